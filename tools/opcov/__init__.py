@@ -1,0 +1,1 @@
+"""Joins what is declared, registered and tested into an operator coverage report."""

@@ -1,0 +1,1 @@
+"""What every layer shares: op names, types, version ranges and errors."""

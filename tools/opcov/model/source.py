@@ -1,0 +1,66 @@
+"""An input file, and the names it goes by."""
+
+import dataclasses
+import pathlib
+
+from absl import logging
+
+from opcov.model.errors import InputError
+from opcov.proto.facts_pb2 import Origin
+
+MAX_TEXT_BYTES = 256 * 2**20
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """A file to read.
+
+    Attributes:
+        path: Where it is. Messages name this.
+        name: What facts call it, which is the same in every checkout.
+        label: The Bazel target that supplied it, if any.
+    """
+
+    path: pathlib.Path
+    name: str
+    label: str = ""
+
+    def data(self, limit: int = MAX_TEXT_BYTES) -> bytes:
+        """Returns the file's bytes, refusing more than `limit` of them."""
+        try:
+            if self.path.stat().st_size > limit:
+                raise self.error(
+                    0,
+                    f"the file is larger than the limit of {limit // 2**20} MiB",
+                    "Check that it is the right file, or split it.",
+                )
+            return self.path.read_bytes()
+        except OSError as error:
+            raise self.error(
+                0, f"cannot read the file: {error.strerror}", "Check the path."
+            ) from error
+
+    def text(self) -> str:
+        """Returns the file as text, with any BOM removed and every line ending as `\\n`."""
+        data = self.data().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise self.error(line, "this is not UTF-8 text", "Save the file as UTF-8.") from error
+        return text
+
+    def origin(self, line: int = 0) -> Origin:
+        """Returns the origin of a fact read at `line`."""
+        return Origin(label=self.label, file=self.name, line=line)
+
+    def error(self, line: int, problem: str, remedy: str) -> InputError:
+        """Returns an error at `line`, or about the whole file if that is zero."""
+        return InputError(self._place(line), problem, remedy)
+
+    def warn(self, line: int, problem: str, remedy: str) -> None:
+        """Tells the user of something that was read, but perhaps not as they meant it."""
+        logging.warning("%s", self.error(line, problem, remedy))
+
+    def _place(self, line: int) -> str:
+        return f"{self.path}:{line}" if line else str(self.path)

@@ -1,0 +1,131 @@
+"""Element types: one spelling to compare them by, and the notation for their combinations."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+
+from opcov.model.errors import excerpt
+from opcov.proto.facts_pb2 import TypeCombination, TypeSet
+
+# ONNX's element types, in the order of their numbers in a model.
+ELEMENT_TYPES = (
+    "undefined float uint8 int8 uint16 int16 int32 int64 string bool float16 double uint32 uint64 "
+    "complex64 complex128 bfloat16 float8e4m3fn float8e4m3fnuz float8e5m2 float8e5m2fnuz uint4 "
+    "int4 float4e2m1 float8e8m0 uint2 int2"
+).split()
+
+_SPELLINGS = {
+    **{name: name for name in ELEMENT_TYPES},
+    **{f"{name}_t": name for name in ELEMENT_TYPES if "int" in name},
+    "float32": "float",
+    "float64": "double",
+    "half": "float16",
+    "mlfloat16": "float16",
+    "int": "int32",
+    "std::string": "string",
+    "int4x2": "int4",
+    "uint4x2": "uint4",
+    "int2x4": "int2",
+    "uint2x4": "uint2",
+    "float4e2m1x2": "float4e2m1",
+}
+
+_NAMED = re.compile(r"\s*(\w+)\s*(?:=|:(?!:))(.*)", re.DOTALL)
+_NESTING = {"(": 1, "<": 1, ")": -1, ">": -1}
+
+
+@functools.cache
+def canonical(written: str) -> str:
+    """Returns ONNX's spelling of a type: `MLFloat16` is `tensor(float16)`.
+
+    A type that ONNX has no name for keeps its own, less any spaces.
+    """
+    compact = "".join(written.split())
+    element = _SPELLINGS.get(compact.lower().removeprefix("tensor(").removesuffix(")"))
+    return f"tensor({element})" if element else compact
+
+
+def combination(*types: str) -> TypeCombination:
+    """Returns the combination of exactly these types, in unnamed slots."""
+    return TypeCombination(slots=[TypeSet(types=[name]) for name in types])
+
+
+def parse(text: str) -> list[TypeCombination]:
+    """Reads the notation that `spell` writes: `float; (int8, float); (T=float|half, I=int64)`.
+
+    Outside parentheses, a comma separates combinations as a semicolon does, unless it is between
+    named slots: `float, double` is two combinations and `T=float, I=int64` is one.
+
+    Raises:
+        ValueError: The brackets do not balance.
+    """
+    combinations = []
+    for group in _split(text, ";"):
+        items = _split(group, ",")
+        if _NAMED.match(group):
+            combinations.append(_parse_slots(items))
+            continue
+        for item in items:
+            bracketed = item.startswith("(") and item.endswith(")")
+            combinations.append(_parse_slots(_split(item[1:-1], ",") if bracketed else [item]))
+    return [found for found in combinations if found.slots]
+
+
+def spell(combinations: Iterable[TypeCombination]) -> str:
+    """Spells combinations as in `float; (int8_t, float)`."""
+    return "; ".join(map(_spell_combination, combinations))
+
+
+def distinct(combinations: Iterable[TypeCombination]) -> list[TypeCombination]:
+    """Sorts combinations, and keeps one of those that differ only in spelling.
+
+    A lone slot that allows several types becomes one combination for each.
+    """
+    found: dict[tuple[tuple[str, ...], ...], TypeCombination] = {}
+    for whole in sorted(_split_lone_slots(combinations), key=_spell_combination):
+        key = tuple(tuple(sorted(map(canonical, slot.types))) for slot in whole.slots)
+        found.setdefault(key, whole)
+    return [found[key] for key in sorted(found, key=lambda key: (len(key), key))]
+
+
+def _split_lone_slots(combinations: Iterable[TypeCombination]) -> Iterator[TypeCombination]:
+    for whole in combinations:
+        if len(whole.slots) == 1:
+            yield from map(combination, whole.slots[0].types)
+        else:
+            yield whole
+
+
+def _spell_combination(whole: TypeCombination) -> str:
+    slots = [
+        (f"{slot.constraint}=" if slot.constraint else "") + "|".join(slot.types)
+        for slot in whole.slots
+    ]
+    return slots[0] if len(slots) == 1 else f"({', '.join(slots)})"
+
+
+def _parse_slots(items: list[str]) -> TypeCombination:
+    whole = TypeCombination()
+    for item in items:
+        if named := _NAMED.match(item):
+            whole.slots.add(constraint=named[1], types=_split(named[2], "|"))
+        elif whole.slots and whole.slots[-1].constraint:
+            whole.slots[-1].types.extend(_split(item, "|"))
+        else:
+            whole.slots.add(types=_split(item, "|"))
+    return whole
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Splits at separators outside brackets, and drops the empty parts."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"[(<>);,|]", text):
+        depth += _NESTING.get(mark[0], 0)
+        if depth < 0:
+            break
+        if depth == 0 and mark[0] == separator:
+            parts.append(text[start : mark.start()])
+            start = mark.end()
+    if depth:
+        raise ValueError(f"the brackets in {excerpt(text)} do not balance")
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]

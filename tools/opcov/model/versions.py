@@ -1,0 +1,74 @@
+"""Version numbers, and sets of them as sorted ranges."""
+
+import re
+from collections.abc import Iterable
+
+from opcov.model.errors import excerpt
+from opcov.proto.facts_pb2 import VersionRange
+
+# The largest C int, which is how runtimes spell an open end.
+OPEN = 2**31 - 1
+
+# The first and the last version, both included.
+Span = tuple[int, int]
+
+# Spreadsheets and data frames write 13 as 13.0 in a column that has gaps.
+_VERSION = re.compile(r"\s*0*([0-9]{1,10})(?:\.0+)?\s*")
+
+
+def parse_version(text: str) -> int:
+    """Reads a version number.
+
+    Raises:
+        ValueError: It is not a whole number from 0 to `OPEN`.
+    """
+    match = _VERSION.fullmatch(text)
+    if not match or int(match[1]) > OPEN:
+        raise ValueError(f"{excerpt(text)} is not a version number")
+    return int(match[1])
+
+
+def parse_range(start: str, end: str = "") -> VersionRange:
+    """Reads the two ends of a range. An empty `end` is open, and so is the largest int.
+
+    Raises:
+        ValueError: An end is not a version, or the range runs backwards.
+    """
+    first, last = parse_version(start), parse_version(end) if end.strip() else OPEN
+    if last < first:
+        raise ValueError(f"the version range {first}-{last} ends before it starts")
+    return to_range((first, last))
+
+
+def to_span(versions: VersionRange) -> Span:
+    """Returns a range as a pair."""
+    return versions.start, versions.end if versions.HasField("end") else OPEN
+
+
+def to_range(span: Span) -> VersionRange:
+    """Returns a pair as a range."""
+    return VersionRange(start=span[0], end=None if span[1] == OPEN else span[1])
+
+
+def join(spans: Iterable[Span]) -> list[Span]:
+    """Sorts spans, and joins those that overlap or touch."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1] + 1:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def contains(spans: Iterable[Span], version: int) -> bool:
+    """Tells whether any of the spans holds the version."""
+    return any(start <= version <= end for start, end in spans)
+
+
+def spell(spans: Iterable[Span]) -> str:
+    """Spells spans as in `1, 4-6, 8+`."""
+    return ", ".join(
+        f"{start}+" if end == OPEN else str(start) if start == end else f"{start}-{end}"
+        for start, end in spans
+    )

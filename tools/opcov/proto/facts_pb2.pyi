@@ -1,0 +1,225 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Origin(_message.Message):
+    __slots__ = ("label", "file", "line")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    file: str
+    line: int
+    def __init__(self, label: _Optional[str] = ..., file: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+
+class Op(_message.Message):
+    __slots__ = ("domain", "name")
+    DOMAIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    domain: str
+    name: str
+    def __init__(self, domain: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class VersionRange(_message.Message):
+    __slots__ = ("start", "end")
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    start: int
+    end: int
+    def __init__(self, start: _Optional[int] = ..., end: _Optional[int] = ...) -> None: ...
+
+class TypeSet(_message.Message):
+    __slots__ = ("constraint", "types")
+    CONSTRAINT_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    constraint: str
+    types: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, constraint: _Optional[str] = ..., types: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class TypeCombination(_message.Message):
+    __slots__ = ("slots",)
+    SLOTS_FIELD_NUMBER: _ClassVar[int]
+    slots: _containers.RepeatedCompositeFieldContainer[TypeSet]
+    def __init__(self, slots: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ...) -> None: ...
+
+class Parameter(_message.Message):
+    __slots__ = ("name", "type", "variadic")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    VARIADIC_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    type: str
+    variadic: bool
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., variadic: _Optional[bool] = ...) -> None: ...
+
+class Schema(_message.Message):
+    __slots__ = ("since", "function", "deprecated", "type_constraints", "inputs", "outputs")
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    TYPE_CONSTRAINTS_FIELD_NUMBER: _ClassVar[int]
+    INPUTS_FIELD_NUMBER: _ClassVar[int]
+    OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+    since: int
+    function: bool
+    deprecated: bool
+    type_constraints: _containers.RepeatedCompositeFieldContainer[TypeSet]
+    inputs: _containers.RepeatedCompositeFieldContainer[Parameter]
+    outputs: _containers.RepeatedCompositeFieldContainer[Parameter]
+    def __init__(self, since: _Optional[int] = ..., function: _Optional[bool] = ..., deprecated: _Optional[bool] = ..., type_constraints: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ...) -> None: ...
+
+class Declaration(_message.Message):
+    __slots__ = ("op", "schemas", "function", "private", "schemaless", "origin")
+    OP_FIELD_NUMBER: _ClassVar[int]
+    SCHEMAS_FIELD_NUMBER: _ClassVar[int]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_FIELD_NUMBER: _ClassVar[int]
+    SCHEMALESS_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    schemas: _containers.RepeatedCompositeFieldContainer[Schema]
+    function: bool
+    private: bool
+    schemaless: bool
+    origin: Origin
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., schemas: _Optional[_Iterable[_Union[Schema, _Mapping]]] = ..., function: _Optional[bool] = ..., private: _Optional[bool] = ..., schemaless: _Optional[bool] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class SchemaDump(_message.Message):
+    __slots__ = ("declarations",)
+    DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
+    declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ...) -> None: ...
+
+class Condition(_message.Message):
+    __slots__ = ("text", "conditional", "branch")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONAL_FIELD_NUMBER: _ClassVar[int]
+    BRANCH_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    conditional: int
+    branch: int
+    def __init__(self, text: _Optional[str] = ..., conditional: _Optional[int] = ..., branch: _Optional[int] = ...) -> None: ...
+
+class Registration(_message.Message):
+    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        KERNEL: _ClassVar[Registration.Kind]
+        BUILTIN: _ClassVar[Registration.Kind]
+        UNLISTED: _ClassVar[Registration.Kind]
+    KERNEL: Registration.Kind
+    BUILTIN: Registration.Kind
+    UNLISTED: Registration.Kind
+    class Matching(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        BY_OPSET: _ClassVar[Registration.Matching]
+        BY_SCHEMA: _ClassVar[Registration.Matching]
+    BY_OPSET: Registration.Matching
+    BY_SCHEMA: Registration.Matching
+    OP_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    MATCHING_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONS_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    backend: str
+    kind: Registration.Kind
+    versions: VersionRange
+    matching: Registration.Matching
+    types: _containers.RepeatedCompositeFieldContainer[TypeCombination]
+    conditions: _containers.RepeatedCompositeFieldContainer[Condition]
+    origin: Origin
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Use(_message.Message):
+    __slots__ = ("op", "opset", "types")
+    OP_FIELD_NUMBER: _ClassVar[int]
+    OPSET_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    opset: int
+    types: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Record(_message.Message):
+    __slots__ = ("name", "uses", "origin")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    USES_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    uses: _containers.RepeatedCompositeFieldContainer[Use]
+    origin: Origin
+    def __init__(self, name: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Test(_message.Message):
+    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin")
+    class KeysEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_TO_FAIL_FIELD_NUMBER: _ClassVar[int]
+    KEYS_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_BACKEND_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    expected_to_fail: bool
+    keys: _containers.ScalarMap[str, str]
+    default_backend: str
+    data: _containers.RepeatedScalarFieldContainer[str]
+    origin: Origin
+    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Case(_message.Message):
+    __slots__ = ("test", "record", "origin")
+    TEST_FIELD_NUMBER: _ClassVar[int]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    test: str
+    record: str
+    origin: Origin
+    def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Waiver(_message.Message):
+    __slots__ = ("op", "domain", "backend", "reason", "origin")
+    OP_FIELD_NUMBER: _ClassVar[int]
+    DOMAIN_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    op: str
+    domain: str
+    backend: str
+    reason: str
+    origin: Origin
+    def __init__(self, op: _Optional[str] = ..., domain: _Optional[str] = ..., backend: _Optional[str] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Facts(_message.Message):
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers")
+    DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
+    REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
+    BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    CASES_FIELD_NUMBER: _ClassVar[int]
+    WAIVERS_FIELD_NUMBER: _ClassVar[int]
+    declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
+    registrations: _containers.RepeatedCompositeFieldContainer[Registration]
+    backends_read: _containers.RepeatedScalarFieldContainer[str]
+    records: _containers.RepeatedCompositeFieldContainer[Record]
+    tests: _containers.RepeatedCompositeFieldContainer[Test]
+    cases: _containers.RepeatedCompositeFieldContainer[Case]
+    waivers: _containers.RepeatedCompositeFieldContainer[Waiver]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[Case, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ...) -> None: ...

@@ -1,0 +1,192 @@
+from opcov.proto import facts_pb2 as _facts_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    UNKNOWN: _ClassVar[State]
+    WAIVED: _ClassVar[State]
+    FLAKY: _ClassVar[State]
+    PASSING: _ClassVar[State]
+    PARTIAL: _ClassVar[State]
+    MISSING: _ClassVar[State]
+    FAILING: _ClassVar[State]
+    REGISTERED: _ClassVar[State]
+    RECORDED: _ClassVar[State]
+
+class Evidence(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    NO_TESTS: _ClassVar[Evidence]
+    EXPECTED: _ClassVar[Evidence]
+UNKNOWN: State
+WAIVED: State
+FLAKY: State
+PASSING: State
+PARTIAL: State
+MISSING: State
+FAILING: State
+REGISTERED: State
+RECORDED: State
+NO_TESTS: Evidence
+EXPECTED: Evidence
+
+class Settings(_message.Message):
+    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links")
+    class Backend(_message.Message):
+        __slots__ = ("name", "title")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        TITLE_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        title: str
+        def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ...) -> None: ...
+    class OpsetsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class OpLinksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    INTRODUCTION_FIELD_NUMBER: _ClassVar[int]
+    COMMAND_FIELD_NUMBER: _ClassVar[int]
+    BACKENDS_FIELD_NUMBER: _ClassVar[int]
+    OPSETS_FIELD_NUMBER: _ClassVar[int]
+    OP_LINKS_FIELD_NUMBER: _ClassVar[int]
+    title: str
+    introduction: str
+    command: str
+    backends: _containers.RepeatedCompositeFieldContainer[Settings.Backend]
+    opsets: _containers.ScalarMap[str, int]
+    op_links: _containers.ScalarMap[str, str]
+    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class TestRun(_message.Message):
+    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_CASES_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    origin: _facts_pb2.Origin
+    evidence: Evidence
+    passed: int
+    failed: int
+    failed_cases: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Cell(_message.Message):
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers")
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    BEHIND_FIELD_NUMBER: _ClassVar[int]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    BUILTIN_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONS_FIELD_NUMBER: _ClassVar[int]
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    INDIRECT_FIELD_NUMBER: _ClassVar[int]
+    REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    WAIVERS_FIELD_NUMBER: _ClassVar[int]
+    backend: str
+    state: State
+    evidence: Evidence
+    versions: _containers.RepeatedCompositeFieldContainer[_facts_pb2.VersionRange]
+    types: _containers.RepeatedCompositeFieldContainer[_facts_pb2.TypeCombination]
+    registered: bool
+    behind: bool
+    function: bool
+    builtin: bool
+    conditions: _containers.RepeatedScalarFieldContainer[str]
+    passed: int
+    failed: int
+    indirect: bool
+    registrations: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Registration]
+    tests: _containers.RepeatedCompositeFieldContainer[TestRun]
+    records: _containers.RepeatedScalarFieldContainer[str]
+    waivers: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Waiver]
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ...) -> None: ...
+
+class Row(_message.Message):
+    __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        DECLARED: _ClassVar[Row.Kind]
+        UNDECLARED: _ClassVar[Row.Kind]
+        SCHEMALESS: _ClassVar[Row.Kind]
+        TEST: _ClassVar[Row.Kind]
+    DECLARED: Row.Kind
+    UNDECLARED: Row.Kind
+    SCHEMALESS: Row.Kind
+    TEST: Row.Kind
+    OP_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SUITE_FIELD_NUMBER: _ClassVar[int]
+    SCHEMAS_FIELD_NUMBER: _ClassVar[int]
+    ORIGINS_FIELD_NUMBER: _ClassVar[int]
+    CELLS_FIELD_NUMBER: _ClassVar[int]
+    op: _facts_pb2.Op
+    kind: Row.Kind
+    suite: str
+    schemas: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Schema]
+    origins: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Origin]
+    cells: _containers.RepeatedCompositeFieldContainer[Cell]
+    def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ...) -> None: ...
+
+class Backend(_message.Message):
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REGISTRATIONS_READ_FIELD_NUMBER: _ClassVar[int]
+    COUNTED_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    PASSING_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    registrations_read: bool
+    counted: int
+    registered: int
+    passing: int
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ...) -> None: ...
+
+class UnattributedFailure(_message.Message):
+    __slots__ = ("backend", "record", "test")
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    TEST_FIELD_NUMBER: _ClassVar[int]
+    backend: str
+    record: str
+    test: str
+    def __init__(self, backend: _Optional[str] = ..., record: _Optional[str] = ..., test: _Optional[str] = ...) -> None: ...
+
+class Report(_message.Message):
+    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures")
+    FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    BACKENDS_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    UNATTRIBUTED_FAILURES_FIELD_NUMBER: _ClassVar[int]
+    format_version: int
+    settings: Settings
+    backends: _containers.RepeatedCompositeFieldContainer[Backend]
+    rows: _containers.RepeatedCompositeFieldContainer[Row]
+    unattributed_failures: _containers.RepeatedCompositeFieldContainer[UnattributedFailure]
+    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ...) -> None: ...

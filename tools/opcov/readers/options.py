@@ -1,0 +1,34 @@
+"""What a user can say about an input that the input does not say itself."""
+
+import dataclasses
+from collections.abc import Mapping
+
+from opcov.proto.facts_pb2 import Registration
+
+OPEN_ENDS = {"this-schema": Registration.BY_SCHEMA, "all-later": Registration.BY_OPSET}
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadOptions:
+    """Settings for reading one file. Each reader uses those that apply to its format.
+
+    Attributes:
+        backend: The backend that the file is about.
+        domain: The domain of the ops for which the file gives none.
+        defines: Preprocessor names that are known to be defined, with their values.
+        undefines: Preprocessor names that are known not to be defined.
+        domain_constants: More C++ constants that name a domain, such as `kMyDomain`.
+        pattern: A regular expression that matches one registration.
+        open_end: What a range with no end covers in a table or a pattern: a key of `OPEN_ENDS`,
+            or empty if the user has not said.
+        name_pattern: A regular expression whose named groups are the keys in a test's name.
+    """
+
+    backend: str = ""
+    domain: str = ""
+    defines: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    undefines: frozenset[str] = frozenset()
+    domain_constants: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    pattern: str = ""
+    open_end: str = ""
+    name_pattern: str = ""
