@@ -1,0 +1,71 @@
+"""Runs a model on OpenCV's dnn module."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+
+import cv2
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+from tests.onnx_backends.cases import Tensor, Value
+from tests.onnx_backends.verdict import BackendError, UntestableError
+
+# The types that cv2 takes and returns only as wider ones, which hold all their values.
+_CARRIERS = {
+    helper.tensor_dtype_to_np_dtype(narrow): np.dtype(wide)
+    for narrow, wide in {
+        TensorProto.BFLOAT16: "float32",
+        TensorProto.FLOAT8E4M3FN: "float32",
+        TensorProto.FLOAT8E4M3FNUZ: "float32",
+        TensorProto.FLOAT8E5M2: "float16",
+        TensorProto.FLOAT8E5M2FNUZ: "float16",
+        TensorProto.FLOAT8E8M0: "float32",
+        TensorProto.FLOAT4E2M1: "float16",
+        TensorProto.INT4: "int8",
+        TensorProto.UINT4: "uint8",
+    }.items()
+}
+
+
+def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]:
+    graph = model.graph
+    serialized = np.frombuffer(model.SerializeToString(), np.uint8)
+    with _engine():
+        net = cv2.dnn.readNetFromONNX(serialized)
+    if net.empty():
+        raise BackendError("the importer rejects the model")
+    if not all(info.type.HasField("tensor_type") for info in [*graph.input, *graph.output]):
+        raise UntestableError("cv2 carries no sequence or optional")
+    feeds = {name: _to_mat(np.asarray(value)) for name, value in inputs.items()}
+    names = [info.name for info in graph.output]
+    with _engine():
+        for name, mat in feeds.items():
+            net.setInput(mat, name)
+        outputs = net.forward(names)
+    return [_from_mat(mat, info.type) for mat, info in zip(outputs, graph.output, strict=True)]
+
+
+@contextlib.contextmanager
+def _engine() -> Iterator[None]:
+    try:
+        yield
+    except cv2.error as error:
+        if "Overload resolution failed" in str(error):
+            raise  # The binding refused our arguments before the engine saw them.
+        message = str(error).partition(" error: ")[2].partition(") ")[2] or str(error)
+        raise BackendError(" ".join(message.replace("\n>", " ").split())) from error
+
+
+def _to_mat(tensor: Tensor) -> cv2.Mat:
+    """Without `wrap_channels=False`, cv2 may read a third axis as an image's channels."""
+    return cv2.Mat(tensor.astype(_CARRIERS.get(tensor.dtype, tensor.dtype)), wrap_channels=False)
+
+
+def _from_mat(mat: Tensor | None, declared: onnx.TypeProto) -> Tensor | None:
+    """Gives a carried tensor its declared type, unless that would round any of its values."""
+    dtype = helper.tensor_dtype_to_np_dtype(declared.tensor_type.elem_type)
+    if mat is None or dtype not in _CARRIERS or mat.dtype != _CARRIERS[dtype]:
+        return mat
+    narrow = mat.astype(dtype)
+    return narrow if np.array_equal(narrow.astype(mat.dtype), mat, equal_nan=True) else mat
