@@ -1,0 +1,189 @@
+"""Reads the kernel tables of ONNX Runtime's execution providers."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from opcov.model import types, versions
+from opcov.model.errors import excerpt
+from opcov.model.ops import DEFAULT_DOMAIN
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts, Registration
+from opcov.readers import cpp_tables
+from opcov.readers.options import ReadOptions
+from opcov.syntax.c_lexing import Code, CodeError, split_arguments, unmask
+from opcov.syntax.c_preprocessor import Preprocessor
+
+# How many versions and types each macro has between the domain and the op.
+_MACROS = {
+    f"ONNX_OPERATOR_{versioned}{typed}KERNEL_CLASS_NAME": (version_count, type_count)
+    for version_count, versioned in enumerate(("", "VERSIONED_"), 1)
+    for type_count, typed in enumerate(("", "TYPED_", "TWO_TYPED_", "THREE_TYPED_"))
+}
+
+_DOMAINS = {
+    "kOnnxDomain": DEFAULT_DOMAIN,
+    "kOnnxDomainAlias": DEFAULT_DOMAIN,
+    "kMIGraphXDomain": DEFAULT_DOMAIN,
+    "kMLDomain": "ai.onnx.ml",
+    "kMSDomain": "com.microsoft",
+    "kMSDmlDomain": "com.microsoft.dml",
+    "kMSExperimentalDomain": "com.microsoft.experimental",
+    "kMSFeaturizersDomain": "com.microsoft.mlfeaturizers",
+    "kMSNchwcDomain": "com.microsoft.nchwc",
+    "kMSInternalNHWCDomain": "com.ms.internal.nhwc",
+    "kNGraphDomain": "com.intel.ai",
+    "kPytorchAtenDomain": "org.pytorch.aten",
+    "kVitisAIDomain": "com.xilinx",
+    "kDynamicDomainByCreate": "xnnpack",
+}
+
+_NAME_THE_BACKEND = "Name the backend: --kernels BACKEND=PATH, or `backend` in a BUILD file."
+
+_PROVIDER = re.compile(r"\bk(\w+)ExecutionProvider\b")
+_STRINGS = re.compile(r'(?:"[^"]*" ?)+')
+_CONSTANT = re.compile(r"(?:\w* ?:: ?)*(\w+)")
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Returns a file's table entries, then the classes that it declares but leaves out."""
+    code = Code(source)
+    tables = cpp_tables.Tables(
+        code, Preprocessor(code, options.defines, options.undefines, opaque=_MACROS)
+    )
+    if not tables.entries and not cpp_tables.has_table(code.text):
+        raise source.error(
+            0,
+            "the file has no table of BuildKernelCreateInfo<...> entries",
+            "Give the file that lists the kernels, such as cpu_execution_provider.cc, "
+            "or describe another form of registration with --pattern.",
+        )
+    builder = _Builder(code, options, tables)
+    builder.add(tables.entries, Registration.KERNEL)
+    builder.add(_unlisted(tables), Registration.UNLISTED)
+    builder.facts.backends_read.extend(builder.backends())
+    return builder.facts
+
+
+def _unlisted(tables: cpp_tables.Tables) -> Iterator[cpp_tables.Mention]:
+    written = {entry[:2] for entry in tables.entries}
+    left = [declared for declared in tables.declarations if declared[:2] not in written]
+    seen = {_class_name(entry) for entry in tables.entries} if left else set()
+    for declared in left:
+        name = _class_name(declared)
+        if declared.macro not in _MACROS or name not in seen:
+            yield declared
+        seen.add(name)
+
+
+def _class_name(mention: cpp_tables.Mention) -> str:
+    """Joins the arguments as the macros do, so that `a, b` and `a_b` name the same class."""
+    return "".join(mention.arguments.split()).replace(",", "_")
+
+
+class _Builder:
+    """Turns mentions into registrations. Arguments that many share are read once."""
+
+    def __init__(self, code: Code, options: ReadOptions, tables: cpp_tables.Tables) -> None:
+        self.facts = Facts()
+        self._code, self._options, self._tables = code, options, tables
+        self._domains = {**_DOMAINS, **options.domain_constants}
+        self._shared: dict[tuple[str, str], Registration] = {}
+
+    def add(self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind") -> None:
+        for mention in mentions:
+            before, _, op = mention.arguments.rpartition(",")
+            op, line = op.strip(), self._code.line(mention.start)
+            try:
+                shared = self._shared.get((mention.macro, before))
+                if shared is None:
+                    shared = self._shared[mention.macro, before] = self._read(mention, line)
+                if not f"_{op}".isidentifier() or not op:
+                    raise CodeError(
+                        f"{excerpt(unmask(op))} is not the name of an op",
+                        "Give the op's name, without quotes, as the last argument.",
+                    )
+            except CodeError as error:
+                self._tables.refuse(mention, error)
+                continue
+            registration = self.facts.registrations.add()
+            registration.CopyFrom(shared)
+            registration.kind = kind
+            registration.op.name = op
+            registration.origin.line = line
+            for branch in mention.context.branches:
+                registration.conditions.add(
+                    text=branch.text, conditional=branch.conditional, branch=branch.number
+                )
+
+    def backends(self) -> list[str]:
+        """Returns the backends that the file is about, even if none of its entries is live."""
+        if self._options.backend:
+            return [self._options.backend]
+        found = {shared.backend for shared in self._shared.values()}
+        found = found or {name.lower() for name in _PROVIDER.findall(self._code.text)}
+        if len(found) != 1 and not self._shared:
+            raise self._code.source.error(
+                0, "no live entry says which backend the table is for", _NAME_THE_BACKEND
+            )
+        return sorted(found)
+
+    def _read(self, mention: cpp_tables.Mention, line: int) -> Registration:
+        if mention.macro not in _MACROS:
+            raise CodeError(
+                f"{excerpt(mention.macro)} is not a known kernel class macro",
+                "Use ONNX_OPERATOR_[VERSIONED_][[TWO_|THREE_]TYPED_]KERNEL_CLASS_NAME. Headers are "
+                "not read: copy a wrapper's #define into this file, "
+                "or give it with --define 'NAME(PARAMETERS)=BODY'.",
+            )
+        version_count, type_count = _MACROS[mention.macro]
+        arguments = [unmask(" ".join(each.split())) for each in split_arguments(mention.arguments)]
+        wanted = ["provider", "domain", *["start", "end"][:version_count], *["type"] * type_count]
+        if len(arguments) != len(wanted) + 1 or not all(arguments):
+            raise CodeError(
+                f"{mention.macro} takes {len(wanted) + 1} arguments, "
+                f"but is given {sum(map(bool, arguments))}"
+                + ("" if all(arguments) else " and an empty one"),
+                f"Write ({', '.join(wanted)}, op).",
+            )
+        provider, domain, *rest = arguments[:-1]
+        try:
+            span = versions.parse_range(*rest[:version_count])
+        except ValueError as error:
+            raise CodeError(
+                str(error),
+                "Write whole numbers, the first no larger than the last. "
+                "Give the value of a header's macro with --define NAME=VALUE.",
+            ) from error
+        registration = Registration(
+            backend=self._options.backend or _backend(provider),
+            versions=span,
+            matching=Registration.BY_SCHEMA,
+            types=[types.combination(*rest[version_count:])] if type_count else [],
+            origin=self._code.source.origin(),
+        )
+        registration.op.domain = self._domain(domain, line)
+        return registration
+
+    def _domain(self, written: str, line: int) -> str:
+        if _STRINGS.fullmatch(written):
+            return "".join(written.split('"')[1::2]) or DEFAULT_DOMAIN
+        constant = _CONSTANT.fullmatch(written)
+        name = constant[1] if constant and written not in self._domains else written
+        if name not in self._domains:
+            self._domains[name] = written
+            self._code.source.warn(
+                line,
+                f"the domain constant {excerpt(written)} is not known, and is kept as written",
+                "Give its value with --domain-constant NAME=DOMAIN.",
+            )
+        return self._domains[name] or DEFAULT_DOMAIN
+
+
+def _backend(provider: str) -> str:
+    named = _PROVIDER.search(provider)
+    if not named:
+        raise CodeError(
+            f"the provider {excerpt(provider)} is not of the form k<Backend>ExecutionProvider",
+            _NAME_THE_BACKEND,
+        )
+    return named[1].lower()
