@@ -13,7 +13,7 @@ from opcov.syntax.c_macros import Macro
 MAX_DEPTH = 100
 MAX_VARIANTS = 256
 # The characters of expansion that a file may ask for: a fixed number, and more for each of its own.
-BASE_BUDGET = 32 * 2**20
+BASE_BUDGET = 8 * 2**20
 BUDGET_PER_CHARACTER = 64
 _STEP_COST = 64
 

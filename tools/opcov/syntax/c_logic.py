@@ -123,4 +123,14 @@ def spell_all(texts: list[str]) -> str:
     """Spells the condition that all of these hold."""
     if len(texts) == 1:
         return texts[0]
-    return " && ".join(f"({text})" if "||" in text or "?" in text else text for text in texts)
+    return " && ".join(f"({text})" if _binds_loosely(text) else text for text in texts)
+
+
+def _binds_loosely(text: str) -> bool:
+    depth = 0
+    for mark in re.findall(r"[()?]|\|\||\bor\b", text):
+        if mark in "()":
+            depth += 1 if mark == "(" else -1
+        elif not depth:
+            return True
+    return False

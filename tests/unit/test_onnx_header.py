@@ -1,0 +1,86 @@
+"""The reader of ONNX's operator set headers."""
+
+import pathlib
+
+import pytest
+
+from opcov.model.errors import InputError
+from opcov.model.source import Source
+from opcov.readers import onnx_header
+from opcov.readers.options import ReadOptions
+
+CLASS = "class ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "sets.h"
+        path.write_bytes(text.encode())
+        facts = onnx_header.read(Source(path, "sets.h"), ReadOptions(**options))
+        return [
+            (each.op.domain, each.op.name, [s.since for s in each.schemas], each.origin.line)
+            for each in facts.declarations
+        ]
+
+    return read
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_declarations(read, ending):
+    lines = [
+        f"\ufeff{CLASS}(Onnx, 13, Abs);",
+        f"{CLASS} (Onnx,",
+        "    6, Abs);",
+        f"// {CLASS}(Onnx, 1, Commented);",
+        "#if 0",
+        f"{CLASS}(Onnx, 1, Dead);",
+        "#elif defined(ONNX_ML)",
+        f"{CLASS}(OnnxML, 1, Scaler); {CLASS}(OnnxML, 1, Scaler);",
+        "#endif",
+        "fn(GetOpSchema<ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME(Onnx, 1, Used)>());",
+    ]
+    assert read(ending.join(lines)) == [
+        ("ai.onnx", "Abs", [6, 13], 1),
+        ("ai.onnx.ml", "Scaler", [1], 8),
+    ]
+
+
+@pytest.mark.parametrize("domain", ["", "ai.onnx.preview"])
+def test_a_preview_op_has_only_the_given_domain(read, domain):
+    text = "class ONNX_PREVIEW_OPERATOR_SET_SCHEMA_CLASS_NAME(1, Adam);"
+    assert read(text, domain=domain) == [(domain, "Adam", [1], 1)]
+
+
+@pytest.mark.parametrize(("given", "domain"), [("", "Mine"), ("com.example", "com.example")])
+def test_an_unknown_operator_set(read, given, domain):
+    assert read(f"{CLASS}(Mine, 1, A);", domain=given) == [(domain, "A", [1], 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"/* {CLASS}(Onnx, 1, A); */", "sets.h: the header declares no op"),
+        (f"\n{CLASS}(Onnx, x, A);", "sets.h:2: 'x' is not a version"),
+        (f"{CLASS}(Onnx, 1);", "sets.h:1: cannot read the arguments"),
+        (f"{CLASS}(Onnx, (1), A);", "sets.h:1: cannot read the arguments"),
+        ("class ONNX_ODD_OPERATOR_SET_SCHEMA_CLASS_NAME(1, A);", "not a known schema class"),
+    ],
+)
+def test_bad_input(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_onnx_headers_agree_with_its_registry():
+    onnx = pytest.importorskip("onnx")
+    found = set()
+    for name in ("operator_sets.h", "operator_sets_ml.h"):
+        source = Source(pathlib.Path(onnx.__file__).parent / "defs" / name, name)
+        for each in onnx_header.read(source, ReadOptions()).declarations:
+            found |= {(each.op.domain, each.op.name, schema.since) for schema in each.schemas}
+    assert found == {
+        (schema.domain or "ai.onnx", schema.name, schema.since_version)
+        for schema in onnx.defs.get_all_schemas_with_history()
+        if schema.domain in ("", "ai.onnx.ml")
+    }
