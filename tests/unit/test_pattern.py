@@ -26,7 +26,11 @@ def read(tmp_path):
 
 @pytest.mark.parametrize(
     ("open_end", "matching"),
-    [("this-schema", Registration.BY_SCHEMA), ("all-later", Registration.BY_OPSET)],
+    [
+        ("this-schema", Registration.BY_SCHEMA),
+        ("all-later", Registration.BY_OPSET),
+        ("", Registration.UNSTATED),
+    ],
 )
 def test_every_group(read, open_end, matching):
     text = "\ufeffgpu a.b:Add 1-4 float, (int8, bool)\r\ncpu :Mul 7-\r\ncpu :Neg -\r\n"
@@ -102,7 +106,6 @@ def test_a_macros_parameter_is_neither_an_op_nor_a_type(read, monkeypatch):
         ("// cpu :Add 1-2", FULL, "matches no registration"),
         ("\n :Add 1-2", FULL, ":2: the pattern matches here with no backend"),
         ("cpu : 1-2", FULL, ":1: the pattern matches here with an empty op"),
-        ("cpu :Add 1-", FULL, ":1: the versions from 1 have no end"),
         ("cpu :Add -2", FULL, ":1: .* has no start"),
         ("cpu :Add x-2", FULL, ":1: 'x' is not a version"),
         ("cpu :Add 1-2 (float", FULL, ":1: the brackets"),

@@ -1,7 +1,7 @@
 """Version numbers, and sets of them as sorted ranges."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from opcov.model.errors import excerpt
 from opcov.proto.facts_pb2 import VersionRange
@@ -59,6 +59,11 @@ def join(spans: Iterable[Span]) -> list[Span]:
         else:
             joined.append((start, end))
     return joined
+
+
+def lifetimes(sinces: Sequence[int]) -> list[Span]:
+    """Returns the opsets of each schema, given where each starts: it lasts until the next."""
+    return list(zip(sinces, [*(since - 1 for since in sinces[1:]), OPEN], strict=False))
 
 
 def contains(spans: Iterable[Span], version: int) -> bool:

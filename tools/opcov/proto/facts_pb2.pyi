@@ -119,8 +119,10 @@ class Registration(_message.Message):
         __slots__ = ()
         BY_OPSET: _ClassVar[Registration.Matching]
         BY_SCHEMA: _ClassVar[Registration.Matching]
+        UNSTATED: _ClassVar[Registration.Matching]
     BY_OPSET: Registration.Matching
     BY_SCHEMA: Registration.Matching
+    UNSTATED: Registration.Matching
     OP_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]

@@ -1,9 +1,11 @@
 """What a user can say about an input that the input does not say itself."""
 
 import dataclasses
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
-from opcov.proto.facts_pb2 import Registration
+from opcov.model.labels import target_name
+from opcov.proto.facts_pb2 import Origin, Registration, Test
 
 OPEN_ENDS = {"this-schema": Registration.BY_SCHEMA, "all-later": Registration.BY_OPSET}
 
@@ -22,6 +24,7 @@ class ReadOptions:
         open_end: What a range with no end covers in a table or a pattern: a key of `OPEN_ENDS`,
             or empty if the user has not said.
         name_pattern: A regular expression whose named groups are the keys in a test's name.
+        expected_to_fail: The file lists the tests of a failing suite.
     """
 
     backend: str = ""
@@ -32,3 +35,17 @@ class ReadOptions:
     pattern: str = ""
     open_end: str = ""
     name_pattern: str = ""
+    expected_to_fail: bool = False
+
+    def test(self, label: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
+        """Returns the test with this label, and what these settings and its tags say of it."""
+        named = re.search(self.name_pattern, target_name(label))
+        pairs = [*(named.groupdict().items() if named else ())]
+        pairs += [tag.partition("=")[::2] for tag in tags]
+        return Test(
+            label=label,
+            expected_to_fail=self.expected_to_fail,
+            keys={key.strip().lower(): value.strip() for key, value in pairs if value},
+            default_backend=self.backend,
+            origin=origin,
+        )

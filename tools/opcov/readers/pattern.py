@@ -117,7 +117,7 @@ def _registration(
     registration = Registration(
         op=Op(domain=groups.get("domain") or options.domain, name=groups["op"]),
         backend=options.backend or groups["backend"],
-        matching=OPEN_ENDS.get(options.open_end),
+        matching=OPEN_ENDS.get(options.open_end, Registration.UNSTATED),
         origin=source.origin(line),
     )
     if not registration.backend:
@@ -133,10 +133,4 @@ def _registration(
         raise source.error(
             line, str(error), "Fix the line, or what the pattern's groups take from it."
         ) from error
-    if start and not registration.versions.HasField("end") and not options.open_end:
-        raise source.error(
-            line,
-            f"the versions from {start} have no end, and nothing says what that covers",
-            f"Give --open-end {' or '.join(OPEN_ENDS)}, or `open_end` in a BUILD file.",
-        )
     return registration

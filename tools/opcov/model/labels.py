@@ -1,0 +1,50 @@
+"""Bazel's labels and paths, spelled the same in every Bazel version and every checkout."""
+
+import re
+
+_LABEL = re.compile(r"(?:@@?(?P<repo>[^/]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
+_EXEC_PATH = re.compile(r"(?:bazel-out/[^/]+/bin/)?(?:external/(?P<repo>[^/]+)/)?(?P<rest>.*)")
+
+
+def normal_label(text: str) -> str:
+    """Returns `//package:name` or `@repo//package:name`, however the label was spelled.
+
+    Raises:
+        ValueError: It is not a label.
+    """
+    repo, package, name = _parts(text)
+    return f"{'@' + repo if repo else ''}//{package}:{name}"
+
+
+def target_name(label: str) -> str:
+    """Returns what follows the colon."""
+    return label.partition(":")[2] or label
+
+
+def label_path(label: str) -> str:
+    """Returns the `normal_path` of the file that a label names."""
+    repo, package, name = _parts(label)
+    return "/".join(filter(None, (repo and f"external/{repo}", package, name)))
+
+
+def normal_path(exec_path: str) -> str:
+    """Returns a file's path in its workspace, or under `external/REPO`, generated or not."""
+    match = _EXEC_PATH.match(exec_path)
+    assert match
+    return (
+        f"external/{_repo_name(match['repo'])}/{match['rest']}" if match["repo"] else match["rest"]
+    )
+
+
+def _parts(label: str) -> tuple[str, str, str]:
+    match = _LABEL.fullmatch(label)
+    if not match or not (match["package"] or match["name"]):
+        raise ValueError(label)
+    name = match["name"] or match["package"].rpartition("/")[2]
+    return _repo_name(match["repo"] or ""), match["package"], name
+
+
+def _repo_name(canonical: str) -> str:
+    """A module's canonical name is `module+`, and an extension's repo is `module++ext+repo`."""
+    parts = re.split("[+~]", canonical)
+    return parts[-1] if len(parts) > 2 else parts[0]

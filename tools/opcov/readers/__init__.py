@@ -1,0 +1,1 @@
+"""Turns files into facts. A format is one module here, and one line in `formats.FORMATS`."""

@@ -1,0 +1,135 @@
+"""The table of formats, and the reading of a file or a folder in any of them."""
+
+import dataclasses
+import importlib
+import os
+import pathlib
+import re
+from collections.abc import Iterator
+
+from absl import logging
+
+from opcov.model.errors import InputError
+from opcov.model.labels import normal_path
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+from opcov.readers.options import ReadOptions
+
+
+@dataclasses.dataclass(frozen=True)
+class Format:
+    """One kind of file.
+
+    Attributes:
+        role: What such a file tells: the stem of its command-line flag.
+        name: What users call the format, which is unique within its role.
+        module: The reader: a module here with `read(source, options)`, imported on first use.
+        suffixes: The extensions that imply the format.
+        marker: A regex that tells such a file from others with its extension, in a folder.
+    """
+
+    role: str
+    name: str
+    module: str
+    suffixes: str
+    marker: str = ""
+
+
+_CPP_ENTRY = r"BuildKernelCreateInfo\s*<[\s\\]*[\w:]+\s*\((?!provider\b)"
+
+# In a role that has a format with the suffix "*", a file with any other extension is in that one.
+FORMATS = (
+    Format("declared", "onnx-header", "onnx_header", ".h .hpp", r"class\s+\w*SCHEMA_CLASS_NAME"),
+    Format("declared", "schema-dump", "schema_dump", ".json"),
+    Format("declared", "op-list", "op_list", ".txt .list .lst"),
+    Format("declared", "op-table", "op_table", ".csv .tsv"),
+    Format("kernels", "cpp", "cpp_kernels", ".cc .cpp .cxx .cu .h .hpp .inc .mm", _CPP_ENTRY),
+    Format("kernels", "table", "kernel_table", ".csv .tsv"),
+    Format("kernels", "pattern", "pattern", ""),
+    Format("records", "onnx", "onnx_model", ".onnx"),
+    Format("tests", "labels", "test_labels", ".txt *"),
+    Format("tests", "query", "test_query", ".json .jsonl"),
+    Format("cases", "table", "case_manifest", ".csv .tsv *"),
+    Format("waivers", "table", "waivers", ".csv .tsv *"),
+    Format("facts", "binary", "stored", ".pb *"),
+)
+
+# For the roles in which a file that yields nothing is surely a mistake: what it should yield.
+_MUST_YIELD = {"declared": "declarations", "kernels": "registrations"}
+
+
+def format_names(role: str) -> list[str]:
+    """Returns the names of a role's formats."""
+    return [format_.name for format_ in FORMATS if format_.role == role]
+
+
+def read_path(
+    role: str, path: pathlib.Path, options: ReadOptions, format_name: str = "", label: str = ""
+) -> Iterator[Facts]:
+    """Yields the facts of a file, or of each fitting file below a folder.
+
+    Args:
+        role: What the file tells.
+        path: The file or the folder.
+        options: What the user says of it.
+        format_name: Its format, if its extension does not tell.
+        label: The Bazel target that supplies it, if any.
+    """
+    formats = _candidates(role, format_name, options)
+    if path.is_dir():
+        found = list(_search(path, formats, label))
+        if not found:
+            raise InputError(str(path), "found nothing to read in this folder", _remedy(role))
+    else:
+        source = source_for(path, label)
+        format_ = _by_suffix(path.suffix, formats) or _by_suffix("*", formats)
+        if not format_ and len(formats) > 1:
+            raise source.error(0, "the extension does not tell the format", _remedy(role))
+        found = [(source, format_ or formats[0])]
+    for source, format_ in found:
+        logging.info("Reading %s as %s", source.path, format_.name)
+        facts = importlib.import_module(f"opcov.readers.{format_.module}").read(source, options)
+        if role in _MUST_YIELD and not facts.ByteSize():
+            raise source.error(
+                0,
+                f"found no {_MUST_YIELD[role]} in this file, read as {format_.name}",
+                "Check that it is the right file and the right format.",
+            )
+        yield facts
+
+
+def source_for(path: pathlib.Path, label: str = "") -> Source:
+    """Returns a file as a source, under a name that holds nothing of this machine."""
+    name = normal_path(path.as_posix()) if label else os.path.relpath(path)
+    return Source(path, os.fsencode(name).decode(errors="replace"), label)
+
+
+def _candidates(role: str, format_name: str, options: ReadOptions) -> list[Format]:
+    if role == "kernels" and options.pattern and format_name in ("", "pattern"):
+        # A pattern applies to a file with any extension, and is its own marker.
+        return [Format(role, "pattern", "pattern", "*", options.pattern)]
+    return [f for f in FORMATS if f.role == role and format_name in ("", f.name)]
+
+
+def _by_suffix(suffix: str, formats: list[Format]) -> Format | None:
+    return next((f for f in formats if suffix.lower() in f.suffixes.split()), None)
+
+
+def _search(
+    folder: pathlib.Path, formats: list[Format], label: str
+) -> Iterator[tuple[Source, Format]]:
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        format_ = _by_suffix(path.suffix, formats) or _by_suffix("*", formats)
+        if hidden or not format_ or not path.is_file():
+            continue
+        source = source_for(path, label)
+        if not format_.marker or re.search(
+            format_.marker, source.data().decode("utf-8-sig", "replace"), re.MULTILINE
+        ):
+            yield source, format_
+
+
+def _remedy(role: str) -> str:
+    known = "; ".join(f"{f.name} ({f.suffixes})" for f in FORMATS if f.role == role and f.suffixes)
+    return f"The formats are: {known}. Name one with --{role}-format, or `format` in a BUILD file."

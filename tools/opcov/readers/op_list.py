@@ -1,0 +1,27 @@
+"""Op lists as text, with one name a line."""
+
+from opcov.model.errors import excerpt
+from opcov.model.ops import parse_op
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+from opcov.readers.options import ReadOptions
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Reads a declaration from each line. `#` starts a comment."""
+    facts = Facts()
+    for line, text in enumerate(source.text().split("\n"), 1):
+        name = text.partition("#")[0].strip()
+        if not name:
+            continue
+        if len(name.split()) > 1 or "," in name or not name.isprintable():
+            raise source.error(
+                line,
+                f"{excerpt(name)} is not one op name",
+                "Write one name a line, and start any other line with #. A table needs a name "
+                "that ends in .csv.",
+            )
+        op = parse_op(name)
+        op.domain = op.domain or options.domain
+        facts.declarations.add(op=op, origin=source.origin(line))
+    return facts
