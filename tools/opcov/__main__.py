@@ -1,0 +1,5 @@
+"""Runs the command line, as `python -m opcov`."""
+
+from opcov.cli.main import run
+
+run()

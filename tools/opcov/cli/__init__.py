@@ -1,0 +1,1 @@
+"""The command line. Each subcommand is one module, and one line in `main.COMMANDS`."""

@@ -1,0 +1,127 @@
+"""The flags that name inputs, and the reading of those inputs."""
+
+import argparse
+import dataclasses
+import pathlib
+from collections.abc import Iterator
+
+from opcov.cli import values
+from opcov.model.labels import normal_label
+from opcov.model.ops import parse_op
+from opcov.proto.facts_pb2 import Facts, Origin, Registration
+from opcov.readers import formats
+from opcov.readers.options import OPEN_ENDS, ReadOptions
+
+# Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
+_INPUTS = {
+    "declared": ("declared", False, "operator set headers, schema dumps or op lists"),
+    "kernels": ("kernels", True, "C++ registrations, kernel tables, or files for --pattern"),
+    "records": ("records", False, "ONNX models"),
+    "passing": ("tests", True, "tests that are expected to pass, as `bazel query` prints them"),
+    "failing": ("tests", True, "tests that are expected to fail"),
+    "cases": ("cases", False, "CSV of the records that each test runs"),
+    "waivers": ("waivers", False, "CSV of the cells to leave out, with reasons"),
+    "facts": ("facts", False, "what `opcov extract` wrote"),
+}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that `read` takes."""
+    inputs = parser.add_argument_group("inputs", "Each can repeat, and a PATH can be a folder.")
+    for flag, (_, takes_backend, help_) in _INPUTS.items():
+        inputs.add_argument(
+            f"--{flag}",
+            action="append",
+            default=[],
+            type=values.named_path if takes_backend else lambda text: ("", pathlib.Path(text)),
+            metavar="[BACKEND=]PATH" if takes_backend else "PATH",
+            help=help_,
+        )
+    inputs.add_argument(
+        "--builtin",
+        action="append",
+        default=[],
+        type=values.pair,
+        metavar="BACKEND=[DOMAIN:]OP",
+        help="an op that a backend handles with no kernel",
+    )
+
+    how = parser.add_argument_group("how to read them")
+    for role in dict.fromkeys(role for role, _, _ in _INPUTS.values()):
+        if len(names := formats.format_names(role)) > 1:
+            how.add_argument(f"--{role}-format", choices=names, help="if not by the extension")
+    how.add_argument("--domain", default="", help="the domain of ops that are given with none")
+    how.add_argument(
+        "--define",
+        action="append",
+        default=[],
+        metavar="NAME[=VALUE]",
+        help="a preprocessor name that is defined",
+    )
+    how.add_argument(
+        "--undefine", action="append", default=[], metavar="NAME", help="one that is not defined"
+    )
+    how.add_argument(
+        "--domain-constant",
+        action="append",
+        default=[],
+        type=values.pair,
+        metavar="CONSTANT=DOMAIN",
+        help="the domain that a C++ constant stands for",
+    )
+    how.add_argument(
+        "--pattern",
+        default="",
+        type=values.regex,
+        metavar="REGEX",
+        help="matches one registration, with groups op and domain, backend, start, end or types",
+    )
+    how.add_argument(
+        "--open-end",
+        default="",
+        choices=OPEN_ENDS,
+        help="what a range with no end covers, in a table or a pattern",
+    )
+    how.add_argument(
+        "--name-pattern",
+        default="",
+        type=values.regex,
+        metavar="REGEX",
+        help="finds keys in a test's name, with groups such as op and backend",
+    )
+    how.add_argument("--label", type=normal_label, help="the Bazel target that supplies the inputs")
+
+
+def read(flags: argparse.Namespace) -> Facts:
+    """Reads every input that the flags name."""
+    facts = Facts()
+    for more in _read_each(flags):
+        facts.MergeFrom(more)
+    for backend, op in flags.builtin:
+        facts.registrations.add(
+            op=parse_op(op),
+            backend=backend,
+            kind=Registration.BUILTIN,
+            origin=Origin(label=flags.label or "--builtin"),
+        )
+    return facts
+
+
+def _read_each(flags: argparse.Namespace) -> Iterator[Facts]:
+    defines = (define.partition("=") for define in flags.define)
+    common = ReadOptions(
+        domain=flags.domain,
+        defines={name: value if equals else "1" for name, equals, value in defines},
+        undefines=frozenset(flags.undefine),
+        domain_constants=dict(flags.domain_constant),
+        pattern=flags.pattern,
+        open_end=flags.open_end,
+        name_pattern=flags.name_pattern,
+    )
+    for flag, (role, _, _) in _INPUTS.items():
+        format_name = getattr(flags, f"{role}_format", None) or ""
+        for backend, path in getattr(flags, flag):
+            options = dataclasses.replace(
+                common, backend=backend, expected_to_fail=flag == "failing"
+            )
+            yield from formats.read_path(role, path, options, format_name, flags.label or "")

@@ -1,0 +1,68 @@
+"""Joins what is declared, registered and tested into an operator coverage report.
+
+Exit codes: 0 for success, and 2 for bad input or misuse.
+"""
+
+import argparse
+import importlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from absl import app
+from absl import logging as absl_logging
+from absl.flags import argparse_flags
+
+from opcov.model.errors import InputError
+
+# Each is a module here with `add_flags(parser)` and `run(flags)`, whose doc string is its help.
+COMMANDS = {
+    "report": "write a coverage report",
+    "render": "write a saved report in another format",
+    "extract": "read inputs into a file of facts, for a later report",
+}
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Parses a command line. Only the chosen command is imported, to keep start-up short."""
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse_flags.ArgumentParser(
+        prog="opcov", description=__doc__, formatter_class=layout
+    )
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=layout)
+        if name in argv[1:]:
+            module = importlib.import_module(f"opcov.cli.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.add_flags(command)
+    return parser.parse_args(argv[1:])
+
+
+def main(flags: argparse.Namespace) -> int:
+    """Runs a parsed command, and returns its exit code."""
+    try:
+        code: int = flags.run(flags)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    return code
+
+
+def run() -> None:
+    """The program's entry point."""
+    # End quietly when `head` has read enough.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # `bazel run` starts in the runfiles, and the user's paths are relative to where they are.
+    os.chdir(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
+    absl_logging.set_verbosity(absl_logging.WARNING)
+    handler = absl_logging.get_absl_handler()
+    assert handler
+    handler.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
+    try:
+        app.run(main, flags_parser=parse)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -1,0 +1,1 @@
+"""Joins facts into a report. `merge.report.merge` is the entrance."""

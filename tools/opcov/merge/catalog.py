@@ -1,0 +1,140 @@
+"""Which ops there are: the declarations joined, and every other name resolved against them."""
+
+import collections
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
+
+from opcov.model.errors import InputError, place
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.proto.facts_pb2 import Declaration, Op, Origin, Schema
+
+
+@dataclasses.dataclass
+class Declared:
+    """All that the declarations say of one op."""
+
+    schemas: dict[int, Schema] = dataclasses.field(default_factory=dict)
+    function: bool = False
+    private: bool = False
+    schemaless: bool = False
+    origins: list[Origin] = dataclasses.field(default_factory=list)
+
+    def add(self, declaration: Declaration) -> None:
+        """Takes in one more declaration. A header gives versions, and a dump adds to them."""
+        for schema in declaration.schemas:
+            known = self.schemas.setdefault(schema.since, Schema(since=schema.since))
+            known.function |= schema.function or declaration.function
+            known.deprecated |= schema.deprecated
+            for field in ("type_constraints", "inputs", "outputs"):
+                if not getattr(known, field):
+                    getattr(known, field).extend(getattr(schema, field))
+        self.schemas = dict(sorted(self.schemas.items()))
+        self.function |= declaration.function and not declaration.schemas
+        self.private |= declaration.private
+        self.schemaless |= declaration.schemaless
+        self.origins.append(declaration.origin)
+
+    def schema_at(self, opset: int) -> Schema | None:
+        """Returns the schema in force at an opset, if the op exists by then."""
+        return next((s for s in reversed(self.schemas.values()) if s.since <= opset), None)
+
+
+class Catalog:
+    """The declared ops, and the opset that the report is about in each domain."""
+
+    def __init__(
+        self, declarations: Sequence[Declaration], mentions: Iterable[Op], opsets: Mapping[str, int]
+    ) -> None:
+        """Joins the declarations.
+
+        Args:
+            declarations: All of them, in a fixed order.
+            mentions: The ops that the other facts name.
+            opsets: The opsets that the user chose, by domain.
+        """
+        self._declared_in = _domains_by_name(declaration.op for declaration in declarations)
+        self._mentioned_in = _domains_by_name(mentions)
+        in_use = set().union(*self._declared_in.values(), *self._mentioned_in.values())
+        self._default = DEFAULT_DOMAIN if DEFAULT_DOMAIN in in_use else ""
+
+        self.declared: dict[OpKey, Declared] = collections.defaultdict(Declared)
+        for declaration in declarations:
+            self.declared[self._declare(declaration)].add(declaration)
+        self.declared = dict(self.declared)
+        self._declared_in = _domains_by_name(key.message() for key in self.declared)
+
+        self._spellings: dict[str, set[str]] = collections.defaultdict(set)
+        self.newest: dict[str, int] = {}
+        for key, declared in self.declared.items():
+            self._spellings[key.name.casefold()].add(key.name)
+            if declared.schemas:
+                self.newest[key.domain] = max(self.newest.get(key.domain, 0), *declared.schemas)
+        self._chosen = {
+            self._default if domain == DEFAULT_DOMAIN else domain: opset
+            for domain, opset in opsets.items()
+        }
+        self._check_chosen(in_use | {self._default})
+
+    def resolve(self, op: Op, origin: Origin) -> OpKey:
+        """Returns the op that a fact means. A name with no domain joins the op of that name."""
+        if op.domain:
+            return OpKey.of(op)
+        if OpKey("", op.name) in self.declared:
+            return OpKey("", op.name)
+        domains = self._declared_in.get(op.name) or self._mentioned_in.get(op.name)
+        return OpKey(_choose(op.name, domains, origin) if domains else self._default, op.name)
+
+    def resolve_typed(self, op: Op, origin: Origin) -> OpKey:
+        """Resolves a name that a person typed, whose letter case need not be the declared one."""
+        spellings = self._spellings.get(op.name.casefold(), ())
+        name = next(iter(spellings)) if len(spellings) == 1 else op.name
+        return self.resolve(Op(domain=op.domain, name=name), origin)
+
+    def chosen_opset(self, key: OpKey) -> int | None:
+        """Returns the opset that the user chose for the op's domain, if any."""
+        return self._chosen.get(key.domain)
+
+    def _declare(self, declaration: Declaration) -> OpKey:
+        # A plain list of names is about the default domain. It must not take a vendor's op of the
+        # same name for its own, so mentions decide only where nothing uses the default domain.
+        op = declaration.op
+        if not op.domain and self._default and op.name not in self._declared_in:
+            return OpKey(self._default, op.name)
+        domains = {op.domain} if op.domain else self._declared_in.get(op.name)
+        domains = domains or self._mentioned_in.get(op.name) or {""}
+        return OpKey(_choose(op.name, domains, declaration.origin), op.name)
+
+    def _check_chosen(self, domains: set[str]) -> None:
+        for domain, opset in sorted(self._chosen.items()):
+            if domain not in domains:
+                raise InputError(
+                    f"opset {domain}={opset}",
+                    "no input names that domain",
+                    f"Choose among: {', '.join(sorted(filter(None, domains)))}.",
+                )
+            if opset > self.newest.get(domain, opset):
+                raise InputError(
+                    f"opset {opset}",
+                    f"the declarations stop at opset {self.newest[domain]}",
+                    "Choose an opset up to that, or give newer declarations.",
+                )
+
+
+def _domains_by_name(ops: Iterable[Op]) -> dict[str, set[str]]:
+    domains: dict[str, set[str]] = {}
+    for op in ops:
+        if op.domain:
+            domains.setdefault(op.name, set()).add(op.domain)
+    return domains
+
+
+def _choose(name: str, domains: set[str], origin: Origin) -> str:
+    if DEFAULT_DOMAIN in domains:
+        return DEFAULT_DOMAIN
+    if len(domains) > 1:
+        raise InputError(
+            place(origin),
+            f"{name} has no domain here, and is an op of several: {', '.join(sorted(domains))}",
+            "Say which one, with a `domain` column, key, tag or attribute.",
+        )
+    return next(iter(domains))

@@ -1,0 +1,1 @@
+"""Turns a report into what users see. `formats.render` is the entrance."""

@@ -1,0 +1,43 @@
+"""The words for a cell, as plain text, which every format shares."""
+
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Cell
+
+MEANINGS = {
+    report_pb2.PASSING: "It has tests, and all pass.",
+    report_pb2.FLAKY: "All its tests pass, some only on a retry.",
+    report_pb2.PARTIAL: "Some of its tests pass, and some fail.",
+    report_pb2.FAILING: "It has tests, and none passes.",
+    report_pb2.REGISTERED: "It is registered or built in, and has no test.",
+    report_pb2.RECORDED: "A serialized case uses it.",
+    report_pb2.MISSING: "Nothing covers it, and it is neither a function nor built in.",
+    report_pb2.UNKNOWN: "The inputs do not say.",
+    report_pb2.WAIVED: "It is left out of the percentages, for a stated reason.",
+}
+
+NOTE_MEANINGS = {
+    "behind": "Its kernels stop short of the op's newest schema.",
+    "function": "It is defined in terms of other ops, so a runtime can run it with no kernel.",
+    "built in": "The backend handles it with no kernel.",
+    "indirect": "It has no cases of its own. Passing cases of several ops use it.",
+    "if": "Some of its kernels are compiled only under this condition.",
+}
+
+
+def notes(cell: Cell) -> list[str]:
+    """Returns what a reader should know of a cell besides its state."""
+    applies = {
+        "behind": cell.behind,
+        "function": cell.function and not cell.registered,
+        "built in": cell.builtin,
+        "indirect": cell.indirect,
+    }
+    return [note for note, true in applies.items() if true] + [
+        f"if {condition}" for condition in cell.conditions
+    ]
+
+
+def score(cell: Cell) -> str:
+    """Returns how many of a cell's tests pass, as in `11 of 12`, or nothing if it has none."""
+    total = cell.passed + cell.failed
+    return f"{cell.passed} of {total}" if total else ""
