@@ -1,0 +1,83 @@
+"""The action that reads inputs into facts, and the provider that carries them."""
+
+visibility("//...")
+
+OpFactsInfo = provider(
+    doc = "Facts for a `coverage_report` to join.",
+    fields = {"facts": "A depset of files, each a serialized `opcov.Facts` message."},
+)
+
+TOOL_ATTRS = {
+    "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "exec"),
+}
+
+def flags(name, values):
+    """Returns `--name=value` for each value that is set. A dict gives `--name=key=value`."""
+    if type(values) == "dict":
+        values = ["%s=%s" % pair for pair in values.items()]
+    return ["--%s=%s" % (name, value) for value in values if value]
+
+def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message):
+    """Runs `opcov` in an action.
+
+    Args:
+      ctx: The rule context, with `TOOL_ATTRS`.
+      command: The subcommand.
+      options: Its flags, other than those that name files.
+      inputs: A dict from the start of a flag, such as `--records=`, to a depset of its files.
+      output: The file to write.
+      mnemonic: The action's mnemonic.
+      progress_message: The action's progress message.
+    """
+
+    # A param file holds one argument a line, so users' text, which can span lines, stays out.
+    head = ctx.actions.args().add(command).add_all(options).add(output, format = "--output=%s")
+    files = ctx.actions.args().use_param_file("--flagfile=%s").set_param_file_format("multiline")
+    for flag, members in inputs.items():
+        files.add_all(members, format_each = flag.replace("%", "%%") + "%s")
+    ctx.actions.run(
+        executable = ctx.executable._opcov,
+        arguments = [head, files],
+        inputs = depset(transitive = inputs.values()),
+        outputs = [output],
+        execution_requirements = {"block-network": ""},
+        mnemonic = mnemonic,
+        progress_message = progress_message,
+        toolchain = None,
+    )
+
+def extract(ctx, name, inputs = {}, options = []):
+    """Reads some inputs into one file of facts.
+
+    Args:
+      ctx: The rule context, with `TOOL_ATTRS`.
+      name: What is read. It is unique within the target.
+      inputs: As for `run_opcov`.
+      options: As for `run_opcov`.
+
+    Returns:
+      The file.
+    """
+    facts = ctx.actions.declare_file("%s.facts/%s.pb" % (ctx.label.name, name))
+    run_opcov(
+        ctx,
+        command = "extract",
+        options = flags("label", [ctx.label]) + options,
+        inputs = inputs,
+        output = facts,
+        mnemonic = "OpcovExtract",
+        progress_message = "Reading %s for %%{label}" % name,
+    )
+    return facts
+
+def extract_each(ctx, flag, options = []):
+    """Reads each of `srcs` in an action of its own, so that an edit reruns only one."""
+    return [
+        extract(ctx, src.short_path.replace("../", "external/"), {flag: depset([src])}, options)
+        for src in ctx.files.srcs
+    ]
+
+def facts_providers(files):
+    """Returns the providers of a target that yields these files of facts."""
+    facts = depset(files)
+    return [DefaultInfo(files = facts), OpFactsInfo(facts = facts)]

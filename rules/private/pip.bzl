@@ -1,0 +1,103 @@
+"""Finds a Python interpreter and installs locked wheels for it, in a repository rule."""
+
+visibility("//...")
+
+_MINIMUM = (3, 10)
+
+_PROBE = "import sys, pip; print(sys.executable, *sys.version_info[:2], sep='\\n')"
+
+def run(rctx, what, arguments, remedy):
+    """Runs a command, and stops the build if it fails.
+
+    Args:
+      rctx: The repository context.
+      what: What the command does, to follow "cannot".
+      arguments: The command.
+      remedy: What the user can do if it fails.
+
+    Returns:
+      Its standard output.
+    """
+    rctx.report_progress(what)
+    result = rctx.execute(arguments, timeout = 1800)
+    if result.return_code:
+        fail("rules_opcov cannot %s.\n%s%s\n%s" % (what, result.stdout, result.stderr, remedy))
+    return result.stdout
+
+def _probe(rctx, command):
+    """Returns the path and version of an interpreter that has pip, or None."""
+    path = command and (command if "/" in str(command) else rctx.which(command))
+    result = path and rctx.execute([path, "-c", _PROBE])
+    if not result or result.return_code:
+        return None
+    executable, major, minor = result.stdout.splitlines()
+    return struct(path = executable, version = (int(major), int(minor)))
+
+def find_python(rctx, prefer = _MINIMUM):
+    """Picks the interpreter: `$OPCOV_PYTHON`, or else the first on `$PATH` that will do.
+
+    Args:
+      rctx: The repository context.
+      prefer: Look past a usable interpreter for one of at least this (major, minor) version.
+
+    Returns:
+      Its path, seen through any version manager's shim.
+    """
+    chosen = rctx.getenv("OPCOV_PYTHON")
+    on_path = ["python3"] + ["python3.%d" % minor for minor in range(_MINIMUM[1], 20)]
+    usable = []
+    for command in [chosen] if chosen else on_path:
+        python = _probe(rctx, command)
+        if python and python.version >= prefer:
+            return python.path
+        if python and python.version >= _MINIMUM:
+            usable.append(python.path)
+    if not usable:
+        fail((
+            "rules_opcov needs Python %d.%d or later with pip, and %s.\n" +
+            "Install one, or name one with --repo_env=OPCOV_PYTHON=/path/to/python3."
+        ) % (_MINIMUM + ("%s is not one" % chosen if chosen else "found none on PATH",)))
+    return usable[0]
+
+def pip(rctx, python, arguments):
+    """Runs pip on exactly the wheels that a lock names, with the user's own index settings.
+
+    Args:
+      rctx: The repository context.
+      python: The interpreter whose pip to run.
+      arguments: The subcommand and its arguments.
+    """
+    run(
+        rctx,
+        "fetch the locked Python packages",
+        [python, "-m", "pip"] + arguments +
+        ["--quiet", "--require-hashes", "--no-deps", "--only-binary=:all:"],
+        "Check that pip can reach a package index. It uses your pip.conf and PIP_* variables.",
+    )
+
+def install(rctx, python, lock):
+    """Installs a lock into the folder `site`, and links the interpreter as `python`.
+
+    The folder is the same, byte for byte, wherever it is made, so that checkouts share a cache.
+
+    Args:
+      rctx: The repository context.
+      python: The interpreter.
+      lock: The label of a requirements file with hashes.
+    """
+    rctx.symlink(python, "python")
+    rctx.watch(lock)
+    pip(rctx, python, ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)])
+
+    # Scripts, and the records that hash them, hold the interpreter's path.
+    rctx.delete("site/bin")
+    for entry in rctx.path("site").readdir(watch = "no"):
+        if entry.basename.endswith(".dist-info"):
+            rctx.delete(entry.get_child("RECORD"))
+
+    # Actions cannot write bytecode, and would compile every import on every run. A file that
+    # does not compile is one that nothing imports, so the exit code is of no interest.
+    rctx.execute(
+        [python, "-m", "compileall", "-qq", "--invalidation-mode=unchecked-hash", "site"],
+        environment = {"PYTHONHASHSEED": "0", "PYTHONPYCACHEPREFIX": ""},
+    )

@@ -1,0 +1,113 @@
+"""Just enough rules to run Python, so that rules_opcov depends on no other module."""
+
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+
+visibility("//...")
+
+_PythonInfo = provider(
+    doc = "Python code that is in the target's runfiles.",
+    fields = {"imports": "A depset of the runfiles folders to import from."},
+)
+
+def runfiles_path(ctx, file):
+    """Returns the path by which the runfiles library finds a file."""
+    if file.short_path.startswith("../"):
+        return file.short_path.removeprefix("../")
+    return ctx.workspace_name + "/" + file.short_path
+
+def shell_quote(text):
+    """Returns `text` as one word of a shell command."""
+    return "'" + text.replace("'", "'\\''") + "'"
+
+def _gather(ctx):
+    repository = ctx.label.repo_name or ctx.workspace_name
+    imports = depset(
+        [repository + "/" + folder for folder in ctx.attr.imports] +
+        [runfiles_path(ctx, folder) for folder in ctx.files.site_packages],
+        transitive = [dep[_PythonInfo].imports for dep in ctx.attr.deps],
+    )
+    runfiles = ctx.runfiles(ctx.files.srcs + ctx.files.data + ctx.files.site_packages).merge_all(
+        [target[DefaultInfo].default_runfiles for target in ctx.attr.deps + ctx.attr.data],
+    )
+    return imports, runfiles
+
+def _library_impl(ctx):
+    imports, runfiles = _gather(ctx)
+    return [DefaultInfo(runfiles = runfiles), _PythonInfo(imports = imports)]
+
+def _executable_impl(ctx):
+    imports, runfiles = _gather(ctx)
+    python = (ctx.attr.python[platform_common.ToolchainInfo] if ctx.attr.python else ctx.toolchains[TOOLCHAIN_TYPE])
+    folders = imports.to_list() + [runfiles_path(ctx, folder) for folder in python.site_packages]
+    arguments = [":".join(folders), ctx.attr.module] + [
+        ctx.expand_location(argument, ctx.attr.data)
+        for argument in ctx.attr.fixed_args
+    ]
+    launcher = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.expand_template(
+        template = ctx.file._launcher,
+        output = launcher,
+        substitutions = {
+            "%{arguments}": " ".join([shell_quote(argument) for argument in arguments]),
+            "%{interpreter}": shell_quote(runfiles_path(ctx, python.interpreter)),
+        },
+        is_executable = True,
+    )
+    return [
+        DefaultInfo(
+            executable = launcher,
+            runfiles = runfiles.merge(ctx.runfiles(transitive_files = python.files)),
+        ),
+        RunEnvironmentInfo(
+            environment = {
+                name: ctx.expand_location(value, ctx.attr.data)
+                for name, value in ctx.attr.env.items()
+            },
+            inherited_environment = getattr(ctx.attr, "env_inherit", []),
+        ),
+    ]
+
+_LIBRARY_ATTRS = {
+    "data": attr.label_list(doc = "Files to put in the runfiles.", allow_files = True),
+    "deps": attr.label_list(doc = "Libraries to import.", providers = [_PythonInfo]),
+    "imports": attr.string_list(doc = "Folders to import from, below the repository's root."),
+    "site_packages": attr.label_list(doc = "Folders of installed wheels.", allow_files = True),
+    "srcs": attr.label_list(doc = "Python files.", allow_files = [".py"]),
+}
+
+_EXECUTABLE_ATTRS = _LIBRARY_ATTRS | {
+    "env": attr.string_dict(doc = "Environment variables. Locations in `data` are expanded."),
+    "fixed_args": attr.string_list(
+        doc = "The first arguments, however it is run. Locations in `data` are expanded.",
+    ),
+    "module": attr.string(doc = "The module to run, as with `python -m`.", mandatory = True),
+    "python": attr.label(
+        doc = "An `opcov_toolchain` to use in place of the registered one.",
+        providers = [platform_common.ToolchainInfo],
+    ),
+    "_launcher": attr.label(default = ":launcher.sh.tpl", allow_single_file = True),
+}
+
+python_library = rule(
+    implementation = _library_impl,
+    doc = "Python code for other targets to import.",
+    attrs = _LIBRARY_ATTRS,
+)
+
+python_binary = rule(
+    implementation = _executable_impl,
+    doc = "Runs a Python module.",
+    attrs = _EXECUTABLE_ATTRS,
+    executable = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+python_test = rule(
+    implementation = _executable_impl,
+    doc = "Runs a Python module as a test.",
+    attrs = _EXECUTABLE_ATTRS | {
+        "env_inherit": attr.string_list(doc = "Variables to take from the user's environment."),
+    },
+    test = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
