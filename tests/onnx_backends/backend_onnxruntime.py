@@ -12,6 +12,7 @@ from onnx import helper, numpy_helper
 from onnxruntime.capi import onnxruntime_pybind11_state as binding
 
 from tests.onnx_backends.cases import Tensor, Value
+from tests.onnx_backends.locales import english_locale
 from tests.onnx_backends.verdict import BackendError
 
 # The engine's own statuses. The binding reports a value it cannot convert with other exceptions.
@@ -22,15 +23,18 @@ _ENGINE_ERRORS = (
     binding.NotImplemented,
     binding.RuntimeException,
 )
-# The status, and the place in C++ with its function's signature.
+# The status, the node's empty name, and the place in C++ with its function's signature.
 _NOISE = re.compile(
-    r"\[ONNXRuntimeError\] : \d+ : \w+ : |\S+\.(cc|h):\d+ .*?\)( const)?( \[.*?\])? "
+    r"\[ONNXRuntimeError\] : \d+ : \w+ : "
+    r"|Non-zero status code .*? Status Message: |Exception during initialization: "
+    r"| with name ''| \(node:''.*"
+    r"|\S+\.(cc|h):\d+ .*?\)( const)?( \[.*?\])? "
 )
 
 
 def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]:
     serialized, options = model.SerializeToString(), _options()
-    with _engine():
+    with english_locale(model), _engine():
         session = ort.InferenceSession(serialized, options, ["CPUExecutionProvider"])
     # Only `run` carries sequences, optionals and strings; only OrtValues carry the narrow types.
     if not any(_is_narrow(info.type) for info in [*model.graph.input, *model.graph.output]):

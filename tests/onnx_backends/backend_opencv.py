@@ -1,6 +1,7 @@
 """Runs a model on OpenCV's dnn module."""
 
 import contextlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import cv2
@@ -26,6 +27,8 @@ _CARRIERS = {
         TensorProto.UINT4: "uint8",
     }.items()
 }
+# The C++ function, and the condition that follows a check's message.
+_NOISE = re.compile(r"in function '.*'(\n> )?| \(expected: .*")
 
 
 def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]:
@@ -54,12 +57,13 @@ def _engine() -> Iterator[None]:
         if "Overload resolution failed" in str(error):
             raise  # The binding refused our arguments before the engine saw them.
         message = str(error).partition(" error: ")[2].partition(") ")[2] or str(error)
-        raise BackendError(" ".join(message.replace("\n>", " ").split())) from error
+        raise BackendError(_NOISE.sub("", message)) from error
 
 
 def _to_mat(tensor: Tensor) -> cv2.Mat:
     """Without `wrap_channels=False`, cv2 may read a third axis as an image's channels."""
-    return cv2.Mat(tensor.astype(_CARRIERS.get(tensor.dtype, tensor.dtype)), wrap_channels=False)
+    carried = tensor.astype(_CARRIERS.get(tensor.dtype, tensor.dtype))
+    return cv2.Mat(carried, wrap_channels=False)  # type: ignore[no-untyped-call]
 
 
 def _from_mat(mat: Tensor | None, declared: onnx.TypeProto) -> Tensor | None:
@@ -67,5 +71,8 @@ def _from_mat(mat: Tensor | None, declared: onnx.TypeProto) -> Tensor | None:
     dtype = helper.tensor_dtype_to_np_dtype(declared.tensor_type.elem_type)
     if mat is None or dtype not in _CARRIERS or mat.dtype != _CARRIERS[dtype]:
         return mat
+    if declared.tensor_type.elem_type == TensorProto.FLOAT8E8M0:
+        # The type has no zero. OpenCV, like Cast's specification, writes its least value as 0.
+        mat = np.where(mat == 0, np.float32(2.0**-127), mat)
     narrow = mat.astype(dtype)
     return narrow if np.array_equal(narrow.astype(mat.dtype), mat, equal_nan=True) else mat

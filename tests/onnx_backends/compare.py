@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -27,42 +27,47 @@ def differences(
     actual: Sequence[object],
     expected: Mapping[str, Value],
     tolerance: Tolerance,
-    random: Collection[str] = (),
+    unspecified: Mapping[str, Tensor],
 ) -> Iterator[Difference]:
-    """Yields every difference. Of the outputs named in `random`, only type and shape count."""
+    """Yields every difference. `unspecified` masks, by output, the elements left out."""
     if len(actual) != len(expected):
         yield _unequal("wrong number of outputs", len(actual), len(expected))
         return
     for got, (name, want) in zip(actual, expected.items(), strict=True):
-        for found in _compare(got, want, None if name in random else tolerance):
+        for found in _compare(got, want, tolerance, unspecified.get(name, np.array(False))):
             yield dataclasses.replace(found, detail=f"output {name}: {found.detail}")
 
 
-def _compare(got: object, want: Value, tolerance: Tolerance | None) -> Iterator[Difference]:
+def _compare(
+    got: object, want: Value, tolerance: Tolerance, ignored: Tensor
+) -> Iterator[Difference]:
     if isinstance(want, np.ndarray) and isinstance(got, np.ndarray | np.generic):
-        yield from _compare_tensors(np.asarray(got), want, tolerance)
+        yield from _compare_tensors(np.asarray(got), want, tolerance, ignored)
     elif isinstance(want, list) and isinstance(got, list):
         if len(got) != len(want):
             yield _unequal("wrong sequence length", len(got), len(want))
             return
         for got_item, want_item in zip(got, want, strict=True):
-            yield from _compare(got_item, want_item, tolerance)
+            yield from _compare(got_item, want_item, tolerance, ignored)
     elif not (want is None and got is None):
         yield _unequal("wrong kind of value", type(got).__name__, type(want).__name__)
 
 
 def _compare_tensors(
-    got: Tensor, want: Tensor, tolerance: Tolerance | None
+    got: Tensor, want: Tensor, tolerance: Tolerance, ignored: Tensor
 ) -> Iterator[Difference]:
     if _element_type(got) != _element_type(want):
         yield _unequal("wrong element type", _element_type(got), _element_type(want))
     elif got.shape != want.shape:
         yield _unequal("wrong shape", got.shape, want.shape)
-    elif tolerance and want.size:
-        errors = _errors(got.ravel(), want.ravel(), tolerance)
+    elif want.size:
+        errors = np.where(ignored, 0.0, _errors(got, want, tolerance)).ravel()
         worst = int(errors.argmax())
         if errors[worst]:
-            detail = f"element {worst} is {got.flat[worst]!r}, expected {want.flat[worst]!r}"
+            detail = (
+                f"element {worst} is {got.flat[worst]}, expected {want.flat[worst]} "
+                f"({errors[worst]:.3g} times the tolerance)"
+            )
             yield Difference("wrong values", detail, float(errors[worst]))
 
 

@@ -9,7 +9,7 @@ import onnx
 from tests.onnx_backends.cases import Value, load_case
 from tests.onnx_backends.compare import Difference, differences
 from tests.onnx_backends.isolation import isolated
-from tests.onnx_backends.randomness import random_values
+from tests.onnx_backends.unspecified import unspecified
 from tests.onnx_backends.verdict import BackendError, Status, UntestableError, Verdict
 
 # Takes a model and its inputs by name, and returns its outputs in the graph's order.
@@ -20,6 +20,7 @@ _MARGIN = 2
 
 
 def judge(backend: Backend, model: Path, seconds: float = 30) -> Verdict:
+    """The verdict on the case whose model.onnx is at `model`."""
     return isolated(lambda: _run(backend, model), seconds)
 
 
@@ -27,19 +28,18 @@ def _run(backend: Backend, model: Path) -> Verdict:
     case = load_case(model)
     found: list[Difference] = []
     for data in case.data_sets:
-        random = random_values(case.model.graph, data.inputs)
+        ignored = unspecified(case.model.graph, data)
         try:
             outputs = backend(case.model, data.inputs)
         except BackendError as error:
             return Verdict(Status.FAILED, str(error), str(error.__cause__ or ""))
         except UntestableError as error:
             return Verdict(Status.UNTESTABLE, str(error))
-        found += differences(outputs, data.outputs, case.tolerance, random)
+        found += differences(outputs, data.outputs, case.tolerance, ignored)
     if not found:
         return Verdict(Status.PASSED)
     worst = max(found, key=lambda difference: difference.error)
-    detail = f"{worst.detail} ({worst.error:.3g} times the tolerance)"
     borderline = 1 / _MARGIN < worst.error < _MARGIN
     if worst.error <= 1:
-        return Verdict(Status.PASSED, "", detail, borderline)
-    return Verdict(Status.FAILED, worst.reason, detail, borderline)
+        return Verdict(Status.PASSED, "", worst.detail, borderline)
+    return Verdict(Status.FAILED, worst.reason, worst.detail, borderline)
