@@ -39,6 +39,8 @@ def coverage_report(
         backends = {},
         opset = None,
         op_links = {},
+        source_url = "",
+        layout = "",
         **kwargs):
     """Joins facts into a report.
 
@@ -63,6 +65,10 @@ def coverage_report(
         number. By default, cells show every version.
       op_links: A dict from domain to the URL of an op's specification, with `{op}` to fill in.
         The domain `*` stands for all others. ONNX's domains are linked by default.
+      source_url: The URL of the workspace's root, such as `https://github.com/you/repo/blob/main`,
+        which turns files and lines into links.
+      layout: Which Markdown page to write: `matrix` (the default), `versions`, `records`,
+        `suites`, `kernels` or `api`.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
@@ -77,7 +83,9 @@ def coverage_report(
             flags("introduction", [introduction]) +
             flags("backend", backends) +
             flags("opset", opset if type(opset) == "dict" else [opset]) +
-            flags("op-link", op_links)
+            flags("op-link", op_links) +
+            flags("source-url", [source_url]) +
+            flags("layout", [layout])
         ),
         **helper_attrs(attrs)
     )

@@ -22,7 +22,7 @@ op_records(name = "cases", srcs = glob(["testdata/**/*.onnx"]))
     attrs = TOOL_ATTRS | {
         "format": attr.string(doc = "The format of `srcs`, if their extensions do not tell."),
         "srcs": attr.label_list(
-            doc = "ONNX models.",
+            doc = "ONNX models or Caffe2 zips.",
             allow_empty = False,
             allow_files = True,
             mandatory = True,

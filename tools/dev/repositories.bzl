@@ -1,36 +1,8 @@
-"""What only the tests and `//docs:coverage` need. A project that uses the rules fetches none of it."""
+"""What only our tests, examples and report need. Each is fetched when first built with."""
 
-load("//rules/private:pip.bzl", "find_python", "install", "pip", "run")
+load("//rules/private:pip.bzl", "find_python", "install", "run")
 load("//rules/private:repositories.bzl", "python_packages")
-
-def _wheel_files_impl(rctx):
-    rctx.file("requirements.txt", "%s --hash=sha256:%s\n" % (rctx.attr.requirement, rctx.attr.sha256))
-    pip(rctx, find_python(rctx), [
-        "download",
-        "--dest=download",
-        "--platform=" + rctx.attr.platform,
-        "--python-version=" + rctx.attr.python_version,
-        "--requirement=requirements.txt",
-    ])
-
-    # Bazel 7 knows an archive by its extension, and a wheel's is not among them.
-    rctx.symlink(rctx.path("download").readdir(watch = "no")[0], "wheel.zip")
-    rctx.extract("wheel.zip", watch_archive = "no")
-    rctx.delete("wheel.zip")
-    rctx.delete("download")
-    rctx.symlink(rctx.attr.build_file, "BUILD.bazel")
-
-_wheel_files = repository_rule(
-    implementation = _wheel_files_impl,
-    doc = "The files in one wheel, as data. It is the same wheel on every host.",
-    attrs = {
-        "build_file": attr.label(doc = "The repository's BUILD file.", mandatory = True),
-        "platform": attr.string(doc = "The wheel's platform tag.", mandatory = True),
-        "python_version": attr.string(doc = "A Python version that it fits.", mandatory = True),
-        "requirement": attr.string(doc = "Its name and version.", mandatory = True),
-        "sha256": attr.string(doc = "Its hash.", mandatory = True),
-    },
-)
+load(":packages.bzl", "conda_files", "npm_files", "wheel_files")
 
 def _onnx_backends_impl(rctx):
     # onnxruntime needs a newer Python than opcov does.
@@ -67,13 +39,61 @@ def dev_repositories():
     """Declares the repositories, for `WORKSPACE` and for the extension alike."""
     python_packages(name = "test_packages", lock = Label("//tools/requirements:test.txt"))
     _onnx_backends(name = "onnx_backends")
-    _wheel_files(
+    wheel_files(
         name = "onnx",
         build_file = Label(":onnx.BUILD.bazel"),
         platform = "manylinux_2_28_x86_64",
         python_version = "3.12",
         requirement = "onnx==1.22.0",
         sha256 = "955e02e1f6d385b53d52f9cd7b9cdf5caf417c300bcfe3c64c6d542be763845b",
+    )
+    wheel_files(
+        name = "onnx_1_7",
+        filegroups = {"operator_sets": ["onnx/defs/operator_sets.h"]},
+        platform = "manylinux1_x86_64",
+        python_version = "3.7",
+        requirement = "onnx==1.7.0",
+        sha256 = "303f5028c1d3b9feaa29890c5cfc78e9424bb143e9bfe04abc4948cbe44183d4",
+    )
+    wheel_files(
+        name = "torch",
+        filegroups = {"serialized_tests": ["caffe2/python/serialized_test/data/operator_test/*.zip"]},
+        platform = "macosx_10_9_x86_64",
+        python_version = "3.7",
+        requirement = "torch==1.4.0",
+        sha256 = "405b9eb40e44037d2525b3ddb5bc4c66b519cd742bff249d4207d23f83e88ea5",
+    )
+    npm_files(
+        name = "onnxjs",
+        filegroups = {
+            "cpu": ["lib/backends/cpu/op-resolve-rules.js"],
+            "published_table": ["docs/operators.md"],
+            "wasm": ["lib/backends/wasm/op-resolve-rules.js"],
+            "webgl": ["lib/backends/webgl/op-resolve-rules.js"],
+        },
+        requirement = "onnxjs@0.1.8",
+        sha256 = "85e66ba1e48d411828d4170dad9f6c7a1906c050c8b471bec882315ff8d0cd3b",
+    )
+    npm_files(
+        name = "onnxruntime_web",
+        filegroups = {
+            "published_webgl_table": ["docs/webgl-operators.md"],
+            "published_webgpu_table": ["docs/webgpu-operators.md"],
+            "webgl": ["lib/onnxjs/backends/webgl/op-resolve-rules.ts"],
+            "webgpu": ["lib/wasm/jsep/webgpu/op-resolve-rules.ts"],
+        },
+        requirement = "onnxruntime-web@1.31.1",
+        sha256 = "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c",
+    )
+    conda_files(
+        name = "onnxruntime_cpp",
+        filegroups = {
+            "c_api": ["include/onnxruntime/core/session/onnxruntime_c_api.h"],
+            "cxx_wrapper": ["include/onnxruntime/core/session/onnxruntime_cxx_*.h"],
+            "headers": ["include/**/*.h"],
+        },
+        requirement = "onnxruntime-cpp=1.24.2=hc421db2_0_cpu",
+        sha256 = "b7bfb985994f2fd5efec3e513e07f4ee54b5b452db93f9e3c377fbffc4a1561c",
     )
 
 dev = module_extension(implementation = lambda _: dev_repositories())

@@ -14,9 +14,10 @@ from opcov.readers.options import OPEN_ENDS, ReadOptions
 
 # Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
 _INPUTS = {
-    "declared": ("declared", False, "operator set headers, schema dumps or op lists"),
-    "kernels": ("kernels", True, "C++ registrations, kernel tables, or files for --pattern"),
-    "records": ("records", False, "ONNX models"),
+    "declared": ("declared", False, "operator set headers, schema dumps, op lists or API structs"),
+    "kernels": ("kernels", True, "C++ registrations, kernel tables, resolve rules and the like"),
+    "used": ("used", True, "the sources of a binding, which call the members of --struct"),
+    "records": ("records", False, "ONNX models or Caffe2 zips"),
     "passing": ("tests", True, "tests that are expected to pass, as `bazel query` prints them"),
     "failing": ("tests", True, "tests that are expected to fail"),
     "cases": ("cases", False, "CSV of the records that each test runs"),
@@ -77,6 +78,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="matches one registration, with groups op and domain, backend, start, end or types",
     )
     how.add_argument(
+        "--macro",
+        action="append",
+        default=[],
+        help="a registration macro with its arguments named, or a preset such as tflite",
+    )
+    how.add_argument("--struct", default="", metavar="NAME", help="the API struct in --declared")
+    how.add_argument(
+        "--call",
+        action="append",
+        default=[],
+        metavar="MACRO",
+        help="a macro or accessor through which --used calls the API",
+    )
+    how.add_argument(
         "--open-end",
         default="",
         choices=OPEN_ENDS,
@@ -115,6 +130,9 @@ def _read_each(flags: argparse.Namespace) -> Iterator[Facts]:
         undefines=frozenset(flags.undefine),
         domain_constants=dict(flags.domain_constant),
         pattern=flags.pattern,
+        macros=tuple(flags.macro),
+        struct=flags.struct,
+        calls=tuple(flags.call),
         open_end=flags.open_end,
         name_pattern=flags.name_pattern,
     )

@@ -1,6 +1,7 @@
 """Joins what is declared, registered and tested into an operator coverage report.
 
-Exit codes: 0 for success, and 2 for bad input or misuse.
+Exit codes: 0 for success, 1 for a check that fails, 2 for bad input or misuse, and 3 when `check`
+cannot tell.
 """
 
 import argparse
@@ -20,6 +21,9 @@ from opcov.model.errors import InputError
 # Each is a module here with `add_flags(parser)` and `run(flags)`, whose doc string is its help.
 COMMANDS = {
     "report": "write a coverage report",
+    "api": "list the members of an API that a binding does not use",
+    "check": "tell whether an ONNX model will run on each backend",
+    "reduce": "comment out the kernels that a reduced build does not need",
     "render": "write a saved report in another format",
     "extract": "read inputs into a file of facts, for a later report",
 }

@@ -24,6 +24,8 @@ class Evidence(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     NO_TESTS: _ClassVar[Evidence]
     EXPECTED: _ClassVar[Evidence]
+    OBSERVED: _ClassVar[Evidence]
+    MIXED: _ClassVar[Evidence]
 UNKNOWN: State
 WAIVED: State
 FLAKY: State
@@ -35,9 +37,11 @@ REGISTERED: State
 RECORDED: State
 NO_TESTS: Evidence
 EXPECTED: Evidence
+OBSERVED: Evidence
+MIXED: Evidence
 
 class Settings(_message.Message):
-    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links")
+    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks")
     class Backend(_message.Message):
         __slots__ = ("name", "title")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +49,19 @@ class Settings(_message.Message):
         name: str
         title: str
         def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ...) -> None: ...
+    class Suite(_message.Message):
+        __slots__ = ("name", "title", "row_key", "source", "exclude")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        TITLE_FIELD_NUMBER: _ClassVar[int]
+        ROW_KEY_FIELD_NUMBER: _ClassVar[int]
+        SOURCE_FIELD_NUMBER: _ClassVar[int]
+        EXCLUDE_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        title: str
+        row_key: str
+        source: str
+        exclude: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., row_key: _Optional[str] = ..., source: _Optional[str] = ..., exclude: _Optional[_Iterable[str]] = ...) -> None: ...
     class OpsetsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -59,38 +76,59 @@ class Settings(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class MarksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     TITLE_FIELD_NUMBER: _ClassVar[int]
     INTRODUCTION_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
     OPSETS_FIELD_NUMBER: _ClassVar[int]
     OP_LINKS_FIELD_NUMBER: _ClassVar[int]
+    LAYOUT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_URL_FIELD_NUMBER: _ClassVar[int]
+    SUITES_FIELD_NUMBER: _ClassVar[int]
+    MARKS_FIELD_NUMBER: _ClassVar[int]
     title: str
     introduction: str
     command: str
     backends: _containers.RepeatedCompositeFieldContainer[Settings.Backend]
     opsets: _containers.ScalarMap[str, int]
     op_links: _containers.ScalarMap[str, str]
-    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    layout: str
+    source_url: str
+    suites: _containers.RepeatedCompositeFieldContainer[Settings.Suite]
+    marks: _containers.ScalarMap[str, str]
+    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class TestRun(_message.Message):
-    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases")
+    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases", "flaky", "skipped", "reason")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     PASSED_FIELD_NUMBER: _ClassVar[int]
     FAILED_FIELD_NUMBER: _ClassVar[int]
     FAILED_CASES_FIELD_NUMBER: _ClassVar[int]
+    FLAKY_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     label: str
     origin: _facts_pb2.Origin
     evidence: Evidence
     passed: int
     failed: int
     failed_cases: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ...) -> None: ...
+    flaky: int
+    skipped: int
+    reason: str
+    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Cell(_message.Message):
-    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers")
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped")
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -108,6 +146,8 @@ class Cell(_message.Message):
     TESTS_FIELD_NUMBER: _ClassVar[int]
     RECORDS_FIELD_NUMBER: _ClassVar[int]
     WAIVERS_FIELD_NUMBER: _ClassVar[int]
+    FLAKY_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
     backend: str
     state: State
     evidence: Evidence
@@ -125,7 +165,9 @@ class Cell(_message.Message):
     tests: _containers.RepeatedCompositeFieldContainer[TestRun]
     records: _containers.RepeatedScalarFieldContainer[str]
     waivers: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Waiver]
-    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ...) -> None: ...
+    flaky: int
+    skipped: int
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ...) -> None: ...
 
 class Row(_message.Message):
     __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells")
@@ -177,16 +219,34 @@ class UnattributedFailure(_message.Message):
     test: str
     def __init__(self, backend: _Optional[str] = ..., record: _Optional[str] = ..., test: _Optional[str] = ...) -> None: ...
 
+class Finding(_message.Message):
+    __slots__ = ("kind", "op", "backend", "problem", "remedy", "origins")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    OP_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    REMEDY_FIELD_NUMBER: _ClassVar[int]
+    ORIGINS_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    op: _facts_pb2.Op
+    backend: str
+    problem: str
+    remedy: str
+    origins: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Origin]
+    def __init__(self, kind: _Optional[str] = ..., op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., backend: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ...) -> None: ...
+
 class Report(_message.Message):
-    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures")
+    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
     ROWS_FIELD_NUMBER: _ClassVar[int]
     UNATTRIBUTED_FAILURES_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     settings: Settings
     backends: _containers.RepeatedCompositeFieldContainer[Backend]
     rows: _containers.RepeatedCompositeFieldContainer[Row]
     unattributed_failures: _containers.RepeatedCompositeFieldContainer[UnattributedFailure]
-    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ...) -> None: ...
+    findings: _containers.RepeatedCompositeFieldContainer[Finding]
+    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ...) -> None: ...

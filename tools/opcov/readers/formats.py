@@ -4,7 +4,7 @@ import dataclasses
 import importlib
 import os
 import pathlib
-import re
+import types
 from collections.abc import Iterator
 
 from absl import logging
@@ -23,30 +23,36 @@ class Format:
     Attributes:
         role: What such a file tells: the stem of its command-line flag.
         name: What users call the format, which is unique within its role.
-        module: The reader: a module here with `read(source, options)`, imported on first use.
+        module: The reader: a module here with `read(source, options)`, imported on first use. If
+            it has `recognizes(source, options)` too, that picks its files out of a folder.
         suffixes: The extensions that imply the format.
-        marker: A regex that tells such a file from others with its extension, in a folder.
+        option: The read option that implies the format instead, when it is set.
     """
 
     role: str
     name: str
     module: str
     suffixes: str
-    marker: str = ""
+    option: str = ""
 
 
-_CPP_ENTRY = r"BuildKernelCreateInfo\s*<[\s\\]*[\w:]+\s*\((?!provider\b)"
+_CPP = ".c .cc .cpp .cxx .cu .h .hpp .inc .mm"
 
 # In a role that has a format with the suffix "*", a file with any other extension is in that one.
 FORMATS = (
-    Format("declared", "onnx-header", "onnx_header", ".h .hpp", r"class\s+\w*SCHEMA_CLASS_NAME"),
+    Format("declared", "onnx-header", "onnx_header", ".h .hpp"),
     Format("declared", "schema-dump", "schema_dump", ".json"),
     Format("declared", "op-list", "op_list", ".txt .list .lst"),
     Format("declared", "op-table", "op_table", ".csv .tsv"),
-    Format("kernels", "cpp", "cpp_kernels", ".cc .cpp .cxx .cu .h .hpp .inc .mm", _CPP_ENTRY),
+    Format("declared", "struct", "api_struct", f".rs {_CPP}", option="struct"),
+    Format("kernels", "cpp", "cpp_kernels", _CPP),
     Format("kernels", "table", "kernel_table", ".csv .tsv"),
-    Format("kernels", "pattern", "pattern", ""),
+    Format("kernels", "resolve-rules", "resolve_rules", ".ts .js .mjs .cjs"),
+    Format("kernels", "pattern", "pattern", "*", option="pattern"),
+    Format("kernels", "macro", "user_macros", _CPP, option="macros"),
+    Format("used", "calls", "api_calls", f".rs {_CPP}"),
     Format("records", "onnx", "onnx_model", ".onnx"),
+    Format("records", "caffe2", "caffe2_zip", ".zip"),
     Format("tests", "labels", "test_labels", ".txt *"),
     Format("tests", "query", "test_query", ".json .jsonl"),
     Format("cases", "table", "case_manifest", ".csv .tsv *"),
@@ -77,18 +83,18 @@ def read_path(
     """
     formats = _candidates(role, format_name, options)
     if path.is_dir():
-        found = list(_search(path, formats, label))
+        found = list(_search(path, formats, options, label))
         if not found:
             raise InputError(str(path), "found nothing to read in this folder", _remedy(role))
     else:
         source = source_for(path, label)
-        format_ = _by_suffix(path.suffix, formats) or _by_suffix("*", formats)
+        format_ = _by_suffix(path, formats)
         if not format_ and len(formats) > 1:
             raise source.error(0, "the extension does not tell the format", _remedy(role))
         found = [(source, format_ or formats[0])]
     for source, format_ in found:
         logging.info("Reading %s as %s", source.path, format_.name)
-        facts = importlib.import_module(f"opcov.readers.{format_.module}").read(source, options)
+        facts = _reader(format_).read(source, options)
         if role in _MUST_YIELD and not facts.ByteSize():
             raise source.error(
                 0,
@@ -105,31 +111,37 @@ def source_for(path: pathlib.Path, label: str = "") -> Source:
 
 
 def _candidates(role: str, format_name: str, options: ReadOptions) -> list[Format]:
-    if role == "kernels" and options.pattern and format_name in ("", "pattern"):
-        # A pattern applies to a file with any extension, and is its own marker.
-        return [Format(role, "pattern", "pattern", "*", options.pattern)]
-    return [f for f in FORMATS if f.role == role and format_name in ("", f.name)]
+    formats = [format_ for format_ in FORMATS if format_.role == role]
+    if format_name:
+        return [format_ for format_ in formats if format_.name == format_name]
+    implied = [f for f in formats if f.option and getattr(options, f.option)]
+    return implied or [format_ for format_ in formats if not format_.option]
 
 
-def _by_suffix(suffix: str, formats: list[Format]) -> Format | None:
-    return next((f for f in formats if suffix.lower() in f.suffixes.split()), None)
+def _by_suffix(path: pathlib.Path, formats: list[Format]) -> Format | None:
+    fitting = (
+        f for end in (path.suffix.lower(), "*") for f in formats if end in f.suffixes.split()
+    )
+    return next(fitting, None)
+
+
+def _reader(format_: Format) -> types.ModuleType:
+    return importlib.import_module(f"opcov.readers.{format_.module}")
 
 
 def _search(
-    folder: pathlib.Path, formats: list[Format], label: str
+    folder: pathlib.Path, formats: list[Format], options: ReadOptions, label: str
 ) -> Iterator[tuple[Source, Format]]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        format_ = _by_suffix(path.suffix, formats) or _by_suffix("*", formats)
+        format_ = _by_suffix(path, formats)
         if hidden or not format_ or not path.is_file():
             continue
-        source = source_for(path, label)
-        if not format_.marker or re.search(
-            format_.marker, source.data().decode("utf-8-sig", "replace"), re.MULTILINE
-        ):
+        source, reader = source_for(path, label), _reader(format_)
+        if not hasattr(reader, "recognizes") or reader.recognizes(source, options):
             yield source, format_
 
 
 def _remedy(role: str) -> str:
-    known = "; ".join(f"{f.name} ({f.suffixes})" for f in FORMATS if f.role == role and f.suffixes)
+    known = "; ".join(f"{f.name} ({f.suffixes})" for f in FORMATS if f.role == role)
     return f"The formats are: {known}. Name one with --{role}-format, or `format` in a BUILD file."

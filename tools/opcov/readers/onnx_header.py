@@ -30,6 +30,11 @@ _DOMAINS = {
 }
 
 
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Tells an operator set header from the other headers in a folder."""
+    return bool(re.search(rb"^\s*class\s+\w*SCHEMA_CLASS_NAME", source.data(), re.MULTILINE))
+
+
 def read(source: Source, options: ReadOptions) -> Facts:
     """Returns one declaration for each op, in the order of their first lines."""
     # Preview ops are in two domains, and the header does not say which op is in which.

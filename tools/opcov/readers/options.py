@@ -21,6 +21,9 @@ class ReadOptions:
         undefines: Preprocessor names that are known not to be defined.
         domain_constants: More C++ constants that name a domain, such as `kMyDomain`.
         pattern: A regular expression that matches one registration.
+        macros: Registration macros with their arguments named, or the names of presets.
+        struct: The Rust or C struct whose members are the ops.
+        calls: The macros or accessors through which a binding calls that struct's members.
         open_end: What a range with no end covers in a table or a pattern: a key of `OPEN_ENDS`,
             or empty if the user has not said.
         name_pattern: A regular expression whose named groups are the keys in a test's name.
@@ -33,6 +36,9 @@ class ReadOptions:
     undefines: frozenset[str] = frozenset()
     domain_constants: Mapping[str, str] = dataclasses.field(default_factory=dict)
     pattern: str = ""
+    macros: tuple[str, ...] = ()
+    struct: str = ""
+    calls: tuple[str, ...] = ()
     open_end: str = ""
     name_pattern: str = ""
     expected_to_fail: bool = False

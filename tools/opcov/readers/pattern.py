@@ -20,6 +20,12 @@ _NAME_THE_BACKEND = (
 )
 
 
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Tells the files in a folder that the pattern matches from the rest."""
+    text = source.data().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return bool(_compile(source, options).search(text))
+
+
 def read(source: Source, options: ReadOptions) -> Facts:
     """Returns one registration for each match outside comments and dead branches."""
     pattern = _compile(source, options)

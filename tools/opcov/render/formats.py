@@ -4,15 +4,20 @@ import importlib
 
 from opcov.proto.report_pb2 import Report
 
-# For each text format, the module here that has its `render(report)`.
-_MODULES = {"md": "matrix_page", "json": "json_report", "csv": "csv_report"}
+# Markdown has several layouts. Each is a module `NAME_page` here, with a `render(report)`.
+LAYOUTS = ("matrix", "versions", "records", "suites", "kernels", "api")
 
-FORMATS = (*_MODULES, "pb")
+# For each other text format, the module here that has its `render(report)`.
+_MODULES = {"html": "html_report", "json": "json_report", "csv": "csv_report", "svg": "badges"}
+
+FORMATS = ("md", *_MODULES, "pb")
 
 
 def render(report: Report, format_name: str) -> bytes:
     """Returns a report in one of `FORMATS`."""
     if format_name == "pb":
         return report.SerializeToString(deterministic=True)
-    text: str = importlib.import_module(f"opcov.render.{_MODULES[format_name]}").render(report)
+    layout = report.settings.layout if report.settings.layout in LAYOUTS else "matrix"
+    module = f"{layout}_page" if format_name == "md" else _MODULES[format_name]
+    text: str = importlib.import_module(f"opcov.render.{module}").render(report)
     return text.encode()

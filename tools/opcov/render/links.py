@@ -2,6 +2,7 @@
 
 import urllib.parse
 
+from opcov.proto.facts_pb2 import Origin
 from opcov.proto.report_pb2 import Row, Settings
 
 _ONNX_DOCS = "https://onnx.ai/onnx/operators/onnx_{}_{{op}}.html"
@@ -11,6 +12,14 @@ _ONNX_LINKS = {
     "ai.onnx.preview": _ONNX_DOCS.format("aionnxpreview"),
     "ai.onnx.preview.training": _ONNX_DOCS.format("aionnxpreviewtraining"),
 }
+
+
+def source_url(origin: Origin, settings: Settings) -> str:
+    """Returns the URL of a line in the workspace, or nothing if none is known."""
+    if not (settings.source_url and origin.file) or origin.file.startswith(("external/", "../")):
+        return ""
+    url = f"{settings.source_url.rstrip('/')}/{urllib.parse.quote(origin.file)}"
+    return f"{url}#L{origin.line}" if origin.line else url
 
 
 def op_url(row: Row, settings: Settings) -> str:

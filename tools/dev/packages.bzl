@@ -1,0 +1,124 @@
+"""The files of a third-party package, as data. The user's own client fetches it by name."""
+
+load("//rules/private:pip.bzl", "find_python", "pip", "run")
+
+_FILEGROUP = """
+filegroup(
+    name = {name},
+    srcs = {srcs},
+    target_compatible_with = {constraints},
+    visibility = ["//visibility:public"],
+)
+"""
+
+_ATTRS = {
+    "filegroups": attr.string_list_dict(doc = "The targets to declare, with their globs."),
+    "requirement": attr.string(doc = "The package's name and version.", mandatory = True),
+    "sha256": attr.string(doc = "The hash of its archive.", mandatory = True),
+}
+
+def _declare(rctx, fetched = True):
+    rctx.file("BUILD.bazel", "".join([
+        _FILEGROUP.format(
+            name = repr(name),
+            srcs = "glob(%r)" % globs if fetched else "[]",
+            constraints = [] if fetched else ["@platforms//:incompatible"],
+        )
+        for name, globs in rctx.attr.filegroups.items()
+    ]))
+
+def _client(rctx, names):
+    """Returns the first of these programs. With none, what needs the package is to be skipped."""
+    found = [rctx.which(name) for name in names if rctx.which(name)]
+    if found:
+        return found[0]
+    rctx.getenv("PATH")
+
+    # buildifier: disable=print
+    print("Skipping what needs %s: install %s." % (rctx.attr.requirement, " or ".join(names)))
+    _declare(rctx, fetched = False)
+    return None
+
+def _downloaded(rctx):
+    return rctx.path("download").readdir(watch = "no")[0]
+
+def _wheel_files_impl(rctx):
+    rctx.file("wheel.txt", "%s --hash=sha256:%s\n" % (rctx.attr.requirement, rctx.attr.sha256))
+    pip(rctx, find_python(rctx), [
+        "download",
+        "--dest=download",
+        "--platform=" + rctx.attr.platform,
+        "--python-version=" + rctx.attr.python_version,
+        "--requirement=wheel.txt",
+    ])
+
+    # Bazel 7 knows an archive by its extension, and a wheel's is not among them.
+    rctx.symlink(_downloaded(rctx), "download/wheel.zip")
+    rctx.extract("download/wheel.zip", watch_archive = "no")
+    rctx.delete("download")
+    if rctx.attr.build_file:
+        rctx.symlink(rctx.attr.build_file, "BUILD.bazel")
+    else:
+        _declare(rctx)
+
+wheel_files = repository_rule(
+    implementation = _wheel_files_impl,
+    doc = "The files of one wheel, which is the same wheel on every host.",
+    attrs = _ATTRS | {
+        "build_file": attr.label(doc = "A BUILD file, in place of `filegroups`."),
+        "platform": attr.string(doc = "The wheel's platform tag.", mandatory = True),
+        "python_version": attr.string(doc = "A Python version that it fits.", mandatory = True),
+    },
+)
+
+def _npm_files_impl(rctx):
+    npm = _client(rctx, ["npm"])
+    if not npm:
+        return
+    rctx.file("download/.keep")
+    archive = run(
+        rctx,
+        "fetch " + rctx.attr.requirement,
+        [npm, "pack", "--silent", "--ignore-scripts", "--pack-destination=download", rctx.attr.requirement],
+        "Check that npm can reach a registry.",
+    )
+    rctx.download_and_extract(
+        "file://%s" % rctx.path("download/" + archive.strip()),
+        sha256 = rctx.attr.sha256,
+        stripPrefix = "package",
+    )
+    rctx.delete("download")
+    _declare(rctx)
+
+npm_files = repository_rule(
+    implementation = _npm_files_impl,
+    doc = "The files of an npm package.",
+    attrs = _ATTRS,
+)
+
+def _conda_files_impl(rctx):
+    conda = _client(rctx, ["micromamba", "mamba", "conda"])
+    if not conda:
+        return
+    run(
+        rctx,
+        "fetch " + rctx.attr.requirement,
+        ["env", "CONDA_SUBDIR=linux-64", conda, "create", "--yes", "--quiet", "--no-deps"] +
+        ["--prefix", rctx.path("download"), "--override-channels", "--channel=conda-forge"] +
+        [rctx.attr.requirement],
+        "Check that conda-forge can be reached.",
+    )
+
+    # The client checked the archive against the hash that it recorded here.
+    record = "download/conda-meta/%s.json" % rctx.attr.requirement.replace("=", "-")
+    sha256 = json.decode(rctx.read(record, watch = "no"))["sha256"]
+    if sha256 != rctx.attr.sha256:
+        fail("%s has the hash %s, not %s." % (rctx.attr.requirement, sha256, rctx.attr.sha256))
+    rctx.symlink("download/include", "include")
+    _declare(rctx)
+
+conda_files = repository_rule(
+    implementation = _conda_files_impl,
+    doc = "The headers of a conda-forge package for Linux, named as `name=version=build`.",
+    attrs = _ATTRS,
+)
