@@ -194,6 +194,52 @@ class Case(_message.Message):
     origin: Origin
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
+class Result(_message.Message):
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin")
+    class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        NO_RESULT: _ClassVar[Result.Outcome]
+        PASSED: _ClassVar[Result.Outcome]
+        FLAKY: _ClassVar[Result.Outcome]
+        FAILED: _ClassVar[Result.Outcome]
+    NO_RESULT: Result.Outcome
+    PASSED: Result.Outcome
+    FLAKY: Result.Outcome
+    FAILED: Result.Outcome
+    class Case(_message.Message):
+        __slots__ = ("name", "group", "outcome", "keys")
+        class KeysEntry(_message.Message):
+            __slots__ = ("key", "value")
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: str
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        GROUP_FIELD_NUMBER: _ClassVar[int]
+        OUTCOME_FIELD_NUMBER: _ClassVar[int]
+        KEYS_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        group: str
+        outcome: Result.Outcome
+        keys: _containers.ScalarMap[str, str]
+        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    OVERRIDES_CASES_FIELD_NUMBER: _ClassVar[int]
+    CASES_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    backend: str
+    outcome: Result.Outcome
+    reason: str
+    overrides_cases: bool
+    cases: _containers.RepeatedCompositeFieldContainer[Result.Case]
+    origin: Origin
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")
     OP_FIELD_NUMBER: _ClassVar[int]
@@ -209,7 +255,7 @@ class Waiver(_message.Message):
     def __init__(self, op: _Optional[str] = ..., domain: _Optional[str] = ..., backend: _Optional[str] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Facts(_message.Message):
-    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers")
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
@@ -217,6 +263,7 @@ class Facts(_message.Message):
     TESTS_FIELD_NUMBER: _ClassVar[int]
     CASES_FIELD_NUMBER: _ClassVar[int]
     WAIVERS_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     registrations: _containers.RepeatedCompositeFieldContainer[Registration]
     backends_read: _containers.RepeatedScalarFieldContainer[str]
@@ -224,4 +271,5 @@ class Facts(_message.Message):
     tests: _containers.RepeatedCompositeFieldContainer[Test]
     cases: _containers.RepeatedCompositeFieldContainer[Case]
     waivers: _containers.RepeatedCompositeFieldContainer[Waiver]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[Case, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ...) -> None: ...
+    results: _containers.RepeatedCompositeFieldContainer[Result]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[Case, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ...) -> None: ...
