@@ -57,7 +57,10 @@ def dev_repositories():
     )
     wheel_files(
         name = "torch",
-        filegroups = {"serialized_tests": ["caffe2/python/serialized_test/data/operator_test/*.zip"]},
+        filegroups = {
+            "library": ["torch/lib/libtorch.dylib"],
+            "serialized_tests": ["caffe2/python/serialized_test/data/operator_test/*.zip"],
+        },
         platform = "macosx_10_9_x86_64",
         python_version = "3.7",
         requirement = "torch==1.4.0",
