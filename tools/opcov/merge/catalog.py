@@ -25,7 +25,7 @@ class Declared:
             known = self.schemas.setdefault(schema.since, Schema(since=schema.since))
             known.function |= schema.function or declaration.function
             known.deprecated |= schema.deprecated
-            for field in ("type_constraints", "inputs", "outputs"):
+            for field in ("type_constraints", "inputs", "outputs", "expansions"):
                 if not getattr(known, field):
                     getattr(known, field).extend(getattr(schema, field))
         self.schemas = dict(sorted(self.schemas.items()))

@@ -31,6 +31,8 @@ _SPELLINGS = {
 }
 
 _NAMED = re.compile(r"\s*(\w+)\s*(?:=|:(?!:))(.*)", re.DOTALL)
+# Schemas write `map(int64, float)` for what runtimes call `map(int64,tensor(float))`.
+_BARE_MAP = re.compile(r"(map\(\w+,)(\w+)\)")
 _NESTING = {"(": 1, "<": 1, ")": -1, ">": -1}
 
 
@@ -42,7 +44,25 @@ def canonical(written: str) -> str:
     """
     compact = "".join(written.split())
     element = _SPELLINGS.get(compact.lower().removeprefix("tensor(").removesuffix(")"))
-    return f"tensor({element})" if element else compact
+    return f"tensor({element})" if element else _BARE_MAP.sub(r"\1tensor(\2))", compact)
+
+
+def unfuse(written: str) -> list[str]:
+    """Splits a name that joins several types, as `float_int8_t` does. Any other is kept whole."""
+    parts = re.split(r"_(?!t(?:_|$))", written)
+    return parts if all(part.lower() in _SPELLINGS for part in parts) else [written]
+
+
+def tensor_of(number: int) -> str:
+    """Spells the tensor whose element type has this number in a model. Zero gives nothing."""
+    return f"tensor({element_name(number)})" if number > 0 else ""
+
+
+def element_name(number: int) -> str:
+    """Spells the element type that has this number in a model. Zero gives nothing."""
+    if number <= 0:
+        return ""
+    return ELEMENT_TYPES[number] if number < len(ELEMENT_TYPES) else f"type{number}"
 
 
 def combination(*types: str) -> TypeCombination:

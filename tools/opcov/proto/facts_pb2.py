@@ -24,13 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17opcov/proto/facts.proto\x12\x05opcov\"3\n\x06Origin\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\r\"\"\n\x02Op\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"7\n\x0cVersionRange\x12\r\n\x05start\x18\x01 \x01(\r\x12\x10\n\x03\x65nd\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_end\",\n\x07TypeSet\x12\x12\n\nconstraint\x18\x01 \x01(\t\x12\r\n\x05types\x18\x02 \x03(\t\"0\n\x0fTypeCombination\x12\x1d\n\x05slots\x18\x01 \x03(\x0b\x32\x0e.opcov.TypeSet\"9\n\tParameter\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x10\n\x08variadic\x18\x03 \x01(\x08\"\xac\x01\n\x06Schema\x12\r\n\x05since\x18\x01 \x01(\r\x12\x10\n\x08\x66unction\x18\x02 \x01(\x08\x12\x12\n\ndeprecated\x18\x03 \x01(\x08\x12(\n\x10type_constraints\x18\x04 \x03(\x0b\x32\x0e.opcov.TypeSet\x12 \n\x06inputs\x18\x05 \x03(\x0b\x32\x10.opcov.Parameter\x12!\n\x07outputs\x18\x06 \x03(\x0b\x32\x10.opcov.Parameter\"\x9a\x01\n\x0b\x44\x65\x63laration\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\x1e\n\x07schemas\x18\x02 \x03(\x0b\x32\r.opcov.Schema\x12\x10\n\x08\x66unction\x18\x03 \x01(\x08\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x12\n\nschemaless\x18\x05 \x01(\x08\x12\x1d\n\x06origin\x18\x06 \x01(\x0b\x32\r.opcov.Origin\"6\n\nSchemaDump\x12(\n\x0c\x64\x65\x63larations\x18\x01 \x03(\x0b\x32\x12.opcov.Declaration\">\n\tCondition\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x63onditional\x18\x02 \x01(\r\x12\x0e\n\x06\x62ranch\x18\x03 \x01(\r\"\x87\x03\n\x0cRegistration\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12&\n\x04kind\x18\x03 \x01(\x0e\x32\x18.opcov.Registration.Kind\x12%\n\x08versions\x18\x04 \x01(\x0b\x32\x13.opcov.VersionRange\x12.\n\x08matching\x18\x05 \x01(\x0e\x32\x1c.opcov.Registration.Matching\x12%\n\x05types\x18\x06 \x03(\x0b\x32\x16.opcov.TypeCombination\x12$\n\nconditions\x18\x07 \x03(\x0b\x32\x10.opcov.Condition\x12\x1d\n\x06origin\x18\x08 \x01(\x0b\x32\r.opcov.Origin\"-\n\x04Kind\x12\n\n\x06KERNEL\x10\x00\x12\x0b\n\x07\x42UILTIN\x10\x01\x12\x0c\n\x08UNLISTED\x10\x02\"5\n\x08Matching\x12\x0c\n\x08\x42Y_OPSET\x10\x00\x12\r\n\tBY_SCHEMA\x10\x01\x12\x0c\n\x08UNSTATED\x10\x02\":\n\x03Use\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\r\n\x05opset\x18\x02 \x01(\r\x12\r\n\x05types\x18\x03 \x03(\t\"O\n\x06Record\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x04uses\x18\x02 \x03(\x0b\x32\n.opcov.Use\x12\x1d\n\x06origin\x18\x03 \x01(\x0b\x32\r.opcov.Origin\"\xc7\x01\n\x04Test\x12\r\n\x05label\x18\x01 \x01(\t\x12\x18\n\x10\x65xpected_to_fail\x18\x02 \x01(\x08\x12#\n\x04keys\x18\x03 \x03(\x0b\x32\x15.opcov.Test.KeysEntry\x12\x17\n\x0f\x64\x65\x66\x61ult_backend\x18\x04 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x05 \x03(\t\x12\x1d\n\x06origin\x18\x06 \x01(\x0b\x32\r.opcov.Origin\x1a+\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"C\n\x04\x43\x61se\x12\x0c\n\x04test\x18\x01 \x01(\t\x12\x0e\n\x06record\x18\x02 \x01(\t\x12\x1d\n\x06origin\x18\x03 \x01(\x0b\x32\r.opcov.Origin\"\xb0\x03\n\x06Result\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12+\n\x07outcome\x18\x03 \x01(\x0e\x32\x15.opcov.Result.OutcomeH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x17\n\x0foverrides_cases\x18\x05 \x01(\x08\x12!\n\x05\x63\x61ses\x18\x06 \x03(\x0b\x32\x12.opcov.Result.Case\x12\x1d\n\x06origin\x18\x07 \x01(\x0b\x32\r.opcov.Origin\x1a\xa4\x01\n\x04\x43\x61se\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12&\n\x07outcome\x18\x03 \x01(\x0e\x32\x15.opcov.Result.Outcome\x12*\n\x04keys\x18\x04 \x03(\x0b\x32\x1c.opcov.Result.Case.KeysEntry\x1a+\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\";\n\x07Outcome\x12\r\n\tNO_RESULT\x10\x00\x12\n\n\x06PASSED\x10\x01\x12\t\n\x05\x46LAKY\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x42\n\n\x08_outcome\"d\n\x06Waiver\x12\n\n\x02op\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61\x63kend\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x1d\n\x06origin\x18\x05 \x01(\x0b\x32\r.opcov.Origin\"\x8c\x02\n\x05\x46\x61\x63ts\x12(\n\x0c\x64\x65\x63larations\x18\x01 \x03(\x0b\x32\x12.opcov.Declaration\x12*\n\rregistrations\x18\x02 \x03(\x0b\x32\x13.opcov.Registration\x12\x15\n\rbackends_read\x18\x03 \x03(\t\x12\x1e\n\x07records\x18\x04 \x03(\x0b\x32\r.opcov.Record\x12\x1a\n\x05tests\x18\x05 \x03(\x0b\x32\x0b.opcov.Test\x12\x1a\n\x05\x63\x61ses\x18\x06 \x03(\x0b\x32\x0b.opcov.Case\x12\x1e\n\x07waivers\x18\x07 \x03(\x0b\x32\r.opcov.Waiver\x12\x1e\n\x07results\x18\x08 \x03(\x0b\x32\r.opcov.Resultb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17opcov/proto/facts.proto\x12\x05opcov\"3\n\x06Origin\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\r\"\"\n\x02Op\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"7\n\x0cVersionRange\x12\r\n\x05start\x18\x01 \x01(\r\x12\x10\n\x03\x65nd\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_end\",\n\x07TypeSet\x12\x12\n\nconstraint\x18\x01 \x01(\t\x12\r\n\x05types\x18\x02 \x03(\t\"0\n\x0fTypeCombination\x12\x1d\n\x05slots\x18\x01 \x03(\x0b\x32\x0e.opcov.TypeSet\"P\n\tParameter\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x10\n\x08variadic\x18\x03 \x01(\x08\x12\x15\n\rheterogeneous\x18\x04 \x01(\x08\"\x89\x02\n\tExpansion\x12\r\n\x05opset\x18\x01 \x01(\r\x12$\n\x05steps\x18\x02 \x03(\x0b\x32\x15.opcov.Expansion.Step\x12=\n\x0ftype_attributes\x18\x03 \x03(\x0b\x32$.opcov.Expansion.TypeAttributesEntry\x1aQ\n\x04Step\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\x0e\n\x06inputs\x18\x02 \x03(\t\x12\x0f\n\x07outputs\x18\x03 \x03(\t\x12\x11\n\tsometimes\x18\x04 \x01(\x08\x1a\x35\n\x13TypeAttributesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"\xd2\x01\n\x06Schema\x12\r\n\x05since\x18\x01 \x01(\r\x12\x10\n\x08\x66unction\x18\x02 \x01(\x08\x12\x12\n\ndeprecated\x18\x03 \x01(\x08\x12(\n\x10type_constraints\x18\x04 \x03(\x0b\x32\x0e.opcov.TypeSet\x12 \n\x06inputs\x18\x05 \x03(\x0b\x32\x10.opcov.Parameter\x12!\n\x07outputs\x18\x06 \x03(\x0b\x32\x10.opcov.Parameter\x12$\n\nexpansions\x18\x07 \x03(\x0b\x32\x10.opcov.Expansion\"\x9a\x01\n\x0b\x44\x65\x63laration\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\x1e\n\x07schemas\x18\x02 \x03(\x0b\x32\r.opcov.Schema\x12\x10\n\x08\x66unction\x18\x03 \x01(\x08\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x12\n\nschemaless\x18\x05 \x01(\x08\x12\x1d\n\x06origin\x18\x06 \x01(\x0b\x32\r.opcov.Origin\"6\n\nSchemaDump\x12(\n\x0c\x64\x65\x63larations\x18\x01 \x03(\x0b\x32\x12.opcov.Declaration\">\n\tCondition\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x0b\x63onditional\x18\x02 \x01(\r\x12\x0e\n\x06\x62ranch\x18\x03 \x01(\r\"\x87\x03\n\x0cRegistration\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12&\n\x04kind\x18\x03 \x01(\x0e\x32\x18.opcov.Registration.Kind\x12%\n\x08versions\x18\x04 \x01(\x0b\x32\x13.opcov.VersionRange\x12.\n\x08matching\x18\x05 \x01(\x0e\x32\x1c.opcov.Registration.Matching\x12%\n\x05types\x18\x06 \x03(\x0b\x32\x16.opcov.TypeCombination\x12$\n\nconditions\x18\x07 \x03(\x0b\x32\x10.opcov.Condition\x12\x1d\n\x06origin\x18\x08 \x01(\x0b\x32\r.opcov.Origin\"-\n\x04Kind\x12\n\n\x06KERNEL\x10\x00\x12\x0b\n\x07\x42UILTIN\x10\x01\x12\x0c\n\x08UNLISTED\x10\x02\"5\n\x08Matching\x12\x0c\n\x08\x42Y_OPSET\x10\x00\x12\r\n\tBY_SCHEMA\x10\x01\x12\x0c\n\x08UNSTATED\x10\x02\":\n\x03Use\x12\x15\n\x02op\x18\x01 \x01(\x0b\x32\t.opcov.Op\x12\r\n\x05opset\x18\x02 \x01(\r\x12\r\n\x05types\x18\x03 \x03(\t\"O\n\x06Record\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x04uses\x18\x02 \x03(\x0b\x32\n.opcov.Use\x12\x1d\n\x06origin\x18\x03 \x01(\x0b\x32\r.opcov.Origin\"\xc7\x01\n\x04Test\x12\r\n\x05label\x18\x01 \x01(\t\x12\x18\n\x10\x65xpected_to_fail\x18\x02 \x01(\x08\x12#\n\x04keys\x18\x03 \x03(\x0b\x32\x15.opcov.Test.KeysEntry\x12\x17\n\x0f\x64\x65\x66\x61ult_backend\x18\x04 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x05 \x03(\t\x12\x1d\n\x06origin\x18\x06 \x01(\x0b\x32\r.opcov.Origin\x1a+\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"C\n\x04\x43\x61se\x12\x0c\n\x04test\x18\x01 \x01(\t\x12\x0e\n\x06record\x18\x02 \x01(\t\x12\x1d\n\x06origin\x18\x03 \x01(\x0b\x32\r.opcov.Origin\"\xb0\x03\n\x06Result\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12+\n\x07outcome\x18\x03 \x01(\x0e\x32\x15.opcov.Result.OutcomeH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x17\n\x0foverrides_cases\x18\x05 \x01(\x08\x12!\n\x05\x63\x61ses\x18\x06 \x03(\x0b\x32\x12.opcov.Result.Case\x12\x1d\n\x06origin\x18\x07 \x01(\x0b\x32\r.opcov.Origin\x1a\xa4\x01\n\x04\x43\x61se\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12&\n\x07outcome\x18\x03 \x01(\x0e\x32\x15.opcov.Result.Outcome\x12*\n\x04keys\x18\x04 \x03(\x0b\x32\x1c.opcov.Result.Case.KeysEntry\x1a+\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\";\n\x07Outcome\x12\r\n\tNO_RESULT\x10\x00\x12\n\n\x06PASSED\x10\x01\x12\t\n\x05\x46LAKY\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x42\n\n\x08_outcome\"d\n\x06Waiver\x12\n\n\x02op\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61\x63kend\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x1d\n\x06origin\x18\x05 \x01(\x0b\x32\r.opcov.Origin\"\x8c\x02\n\x05\x46\x61\x63ts\x12(\n\x0c\x64\x65\x63larations\x18\x01 \x03(\x0b\x32\x12.opcov.Declaration\x12*\n\rregistrations\x18\x02 \x03(\x0b\x32\x13.opcov.Registration\x12\x15\n\rbackends_read\x18\x03 \x03(\t\x12\x1e\n\x07records\x18\x04 \x03(\x0b\x32\r.opcov.Record\x12\x1a\n\x05tests\x18\x05 \x03(\x0b\x32\x0b.opcov.Test\x12\x1a\n\x05\x63\x61ses\x18\x06 \x03(\x0b\x32\x0b.opcov.Case\x12\x1e\n\x07waivers\x18\x07 \x03(\x0b\x32\r.opcov.Waiver\x12\x1e\n\x07results\x18\x08 \x03(\x0b\x32\r.opcov.Resultb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'opcov.proto.facts_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_EXPANSION_TYPEATTRIBUTESENTRY']._loaded_options = None
+  _globals['_EXPANSION_TYPEATTRIBUTESENTRY']._serialized_options = b'8\001'
   _globals['_TEST_KEYSENTRY']._loaded_options = None
   _globals['_TEST_KEYSENTRY']._serialized_options = b'8\001'
   _globals['_RESULT_CASE_KEYSENTRY']._loaded_options = None
@@ -46,41 +48,47 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TYPECOMBINATION']._serialized_start=226
   _globals['_TYPECOMBINATION']._serialized_end=274
   _globals['_PARAMETER']._serialized_start=276
-  _globals['_PARAMETER']._serialized_end=333
-  _globals['_SCHEMA']._serialized_start=336
-  _globals['_SCHEMA']._serialized_end=508
-  _globals['_DECLARATION']._serialized_start=511
-  _globals['_DECLARATION']._serialized_end=665
-  _globals['_SCHEMADUMP']._serialized_start=667
-  _globals['_SCHEMADUMP']._serialized_end=721
-  _globals['_CONDITION']._serialized_start=723
-  _globals['_CONDITION']._serialized_end=785
-  _globals['_REGISTRATION']._serialized_start=788
-  _globals['_REGISTRATION']._serialized_end=1179
-  _globals['_REGISTRATION_KIND']._serialized_start=1079
-  _globals['_REGISTRATION_KIND']._serialized_end=1124
-  _globals['_REGISTRATION_MATCHING']._serialized_start=1126
-  _globals['_REGISTRATION_MATCHING']._serialized_end=1179
-  _globals['_USE']._serialized_start=1181
-  _globals['_USE']._serialized_end=1239
-  _globals['_RECORD']._serialized_start=1241
-  _globals['_RECORD']._serialized_end=1320
-  _globals['_TEST']._serialized_start=1323
-  _globals['_TEST']._serialized_end=1522
-  _globals['_TEST_KEYSENTRY']._serialized_start=1479
-  _globals['_TEST_KEYSENTRY']._serialized_end=1522
-  _globals['_CASE']._serialized_start=1524
-  _globals['_CASE']._serialized_end=1591
-  _globals['_RESULT']._serialized_start=1594
-  _globals['_RESULT']._serialized_end=2026
-  _globals['_RESULT_CASE']._serialized_start=1789
-  _globals['_RESULT_CASE']._serialized_end=1953
-  _globals['_RESULT_CASE_KEYSENTRY']._serialized_start=1479
-  _globals['_RESULT_CASE_KEYSENTRY']._serialized_end=1522
-  _globals['_RESULT_OUTCOME']._serialized_start=1955
-  _globals['_RESULT_OUTCOME']._serialized_end=2014
-  _globals['_WAIVER']._serialized_start=2028
-  _globals['_WAIVER']._serialized_end=2128
-  _globals['_FACTS']._serialized_start=2131
-  _globals['_FACTS']._serialized_end=2399
+  _globals['_PARAMETER']._serialized_end=356
+  _globals['_EXPANSION']._serialized_start=359
+  _globals['_EXPANSION']._serialized_end=624
+  _globals['_EXPANSION_STEP']._serialized_start=488
+  _globals['_EXPANSION_STEP']._serialized_end=569
+  _globals['_EXPANSION_TYPEATTRIBUTESENTRY']._serialized_start=571
+  _globals['_EXPANSION_TYPEATTRIBUTESENTRY']._serialized_end=624
+  _globals['_SCHEMA']._serialized_start=627
+  _globals['_SCHEMA']._serialized_end=837
+  _globals['_DECLARATION']._serialized_start=840
+  _globals['_DECLARATION']._serialized_end=994
+  _globals['_SCHEMADUMP']._serialized_start=996
+  _globals['_SCHEMADUMP']._serialized_end=1050
+  _globals['_CONDITION']._serialized_start=1052
+  _globals['_CONDITION']._serialized_end=1114
+  _globals['_REGISTRATION']._serialized_start=1117
+  _globals['_REGISTRATION']._serialized_end=1508
+  _globals['_REGISTRATION_KIND']._serialized_start=1408
+  _globals['_REGISTRATION_KIND']._serialized_end=1453
+  _globals['_REGISTRATION_MATCHING']._serialized_start=1455
+  _globals['_REGISTRATION_MATCHING']._serialized_end=1508
+  _globals['_USE']._serialized_start=1510
+  _globals['_USE']._serialized_end=1568
+  _globals['_RECORD']._serialized_start=1570
+  _globals['_RECORD']._serialized_end=1649
+  _globals['_TEST']._serialized_start=1652
+  _globals['_TEST']._serialized_end=1851
+  _globals['_TEST_KEYSENTRY']._serialized_start=1808
+  _globals['_TEST_KEYSENTRY']._serialized_end=1851
+  _globals['_CASE']._serialized_start=1853
+  _globals['_CASE']._serialized_end=1920
+  _globals['_RESULT']._serialized_start=1923
+  _globals['_RESULT']._serialized_end=2355
+  _globals['_RESULT_CASE']._serialized_start=2118
+  _globals['_RESULT_CASE']._serialized_end=2282
+  _globals['_RESULT_CASE_KEYSENTRY']._serialized_start=1808
+  _globals['_RESULT_CASE_KEYSENTRY']._serialized_end=1851
+  _globals['_RESULT_OUTCOME']._serialized_start=2284
+  _globals['_RESULT_OUTCOME']._serialized_end=2343
+  _globals['_WAIVER']._serialized_start=2357
+  _globals['_WAIVER']._serialized_end=2457
+  _globals['_FACTS']._serialized_start=2460
+  _globals['_FACTS']._serialized_end=2728
 # @@protoc_insertion_point(module_scope)

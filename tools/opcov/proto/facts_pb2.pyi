@@ -48,30 +48,62 @@ class TypeCombination(_message.Message):
     def __init__(self, slots: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ("name", "type", "variadic")
+    __slots__ = ("name", "type", "variadic", "heterogeneous")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     VARIADIC_FIELD_NUMBER: _ClassVar[int]
+    HETEROGENEOUS_FIELD_NUMBER: _ClassVar[int]
     name: str
     type: str
     variadic: bool
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., variadic: _Optional[bool] = ...) -> None: ...
+    heterogeneous: bool
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., variadic: _Optional[bool] = ..., heterogeneous: _Optional[bool] = ...) -> None: ...
+
+class Expansion(_message.Message):
+    __slots__ = ("opset", "steps", "type_attributes")
+    class Step(_message.Message):
+        __slots__ = ("op", "inputs", "outputs", "sometimes")
+        OP_FIELD_NUMBER: _ClassVar[int]
+        INPUTS_FIELD_NUMBER: _ClassVar[int]
+        OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+        SOMETIMES_FIELD_NUMBER: _ClassVar[int]
+        op: Op
+        inputs: _containers.RepeatedScalarFieldContainer[str]
+        outputs: _containers.RepeatedScalarFieldContainer[str]
+        sometimes: bool
+        def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., inputs: _Optional[_Iterable[str]] = ..., outputs: _Optional[_Iterable[str]] = ..., sometimes: _Optional[bool] = ...) -> None: ...
+    class TypeAttributesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    OPSET_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    TYPE_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+    opset: int
+    steps: _containers.RepeatedCompositeFieldContainer[Expansion.Step]
+    type_attributes: _containers.ScalarMap[str, int]
+    def __init__(self, opset: _Optional[int] = ..., steps: _Optional[_Iterable[_Union[Expansion.Step, _Mapping]]] = ..., type_attributes: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
 class Schema(_message.Message):
-    __slots__ = ("since", "function", "deprecated", "type_constraints", "inputs", "outputs")
+    __slots__ = ("since", "function", "deprecated", "type_constraints", "inputs", "outputs", "expansions")
     SINCE_FIELD_NUMBER: _ClassVar[int]
     FUNCTION_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     TYPE_CONSTRAINTS_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+    EXPANSIONS_FIELD_NUMBER: _ClassVar[int]
     since: int
     function: bool
     deprecated: bool
     type_constraints: _containers.RepeatedCompositeFieldContainer[TypeSet]
     inputs: _containers.RepeatedCompositeFieldContainer[Parameter]
     outputs: _containers.RepeatedCompositeFieldContainer[Parameter]
-    def __init__(self, since: _Optional[int] = ..., function: _Optional[bool] = ..., deprecated: _Optional[bool] = ..., type_constraints: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ...) -> None: ...
+    expansions: _containers.RepeatedCompositeFieldContainer[Expansion]
+    def __init__(self, since: _Optional[int] = ..., function: _Optional[bool] = ..., deprecated: _Optional[bool] = ..., type_constraints: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., expansions: _Optional[_Iterable[_Union[Expansion, _Mapping]]] = ...) -> None: ...
 
 class Declaration(_message.Message):
     __slots__ = ("op", "schemas", "function", "private", "schemaless", "origin")

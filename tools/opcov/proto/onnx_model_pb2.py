@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1copcov/proto/onnx_model.proto\x12\nopcov.onnx\"\x95\x01\n\x05Model\x12\x12\n\nir_version\x18\x01 \x01(\x03\x12 \n\x05graph\x18\x07 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12-\n\x0copset_import\x18\x08 \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\'\n\tfunctions\x18\x19 \x03(\x0b\x32\x14.opcov.onnx.Function\".\n\x0bOpsetImport\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"\xbc\x01\n\x05Graph\x12\x1e\n\x04node\x18\x01 \x03(\x0b\x32\x10.opcov.onnx.Node\x12\'\n\x0binitializer\x18\x05 \x03(\x0b\x32\x12.opcov.onnx.Tensor\x12 \n\x05input\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Value\x12!\n\x06output\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12%\n\nvalue_info\x18\r \x03(\x0b\x32\x11.opcov.onnx.Value\"\xcf\x01\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12\x1e\n\x04node\x18\x07 \x03(\x0b\x32\x10.opcov.onnx.Node\x12-\n\x0copset_import\x18\t \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12%\n\nvalue_info\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x10\n\x08overload\x18\r \x01(\t\"\x90\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12(\n\tattribute\x18\x05 \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x10\n\x08overload\x18\x08 \x01(\t\"Z\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x01g\x18\x06 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12!\n\x06graphs\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Graph\")\n\x06Tensor\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x08 \x01(\t\"5\n\x05Value\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.Type\"\xa1\x03\n\x04Type\x12\x32\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\rsequence_type\x18\x04 \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x12(\n\x08map_type\x18\x05 \x01(\x0b\x32\x14.opcov.onnx.Type.MapH\x00\x12\x39\n\x12sparse_tensor_type\x18\x08 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\roptional_type\x18\t \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x1a\x1f\n\nOfElements\x12\x11\n\telem_type\x18\x01 \x01(\x05\x1a/\n\x08OfValues\x12#\n\telem_type\x18\x01 \x01(\x0b\x32\x10.opcov.onnx.Type\x1a=\n\x03Map\x12\x10\n\x08key_type\x18\x01 \x01(\x05\x12$\n\nvalue_type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.TypeB\x07\n\x05value')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1copcov/proto/onnx_model.proto\x12\nopcov.onnx\"\x95\x01\n\x05Model\x12\x12\n\nir_version\x18\x01 \x01(\x03\x12 \n\x05graph\x18\x07 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12-\n\x0copset_import\x18\x08 \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\'\n\tfunctions\x18\x19 \x03(\x0b\x32\x14.opcov.onnx.Function\".\n\x0bOpsetImport\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"\xf2\x01\n\x05Graph\x12\x1e\n\x04node\x18\x01 \x03(\x0b\x32\x10.opcov.onnx.Node\x12\'\n\x0binitializer\x18\x05 \x03(\x0b\x32\x12.opcov.onnx.Tensor\x12 \n\x05input\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Value\x12!\n\x06output\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12%\n\nvalue_info\x18\r \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x34\n\x12sparse_initializer\x18\x0f \x03(\x0b\x32\x18.opcov.onnx.SparseTensor\"\xff\x01\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12\x1e\n\x04node\x18\x07 \x03(\x0b\x32\x10.opcov.onnx.Node\x12-\n\x0copset_import\x18\t \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12.\n\x0f\x61ttribute_proto\x18\x0b \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12%\n\nvalue_info\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x10\n\x08overload\x18\r \x01(\t\"\x90\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12(\n\tattribute\x18\x05 \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x10\n\x08overload\x18\x08 \x01(\t\"\xcc\x01\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01i\x18\x03 \x01(\x03\x12\x1d\n\x01t\x18\x05 \x01(\x0b\x32\x12.opcov.onnx.Tensor\x12\x1c\n\x01g\x18\x06 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12!\n\x06graphs\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Graph\x12\x15\n\rref_attr_name\x18\x15 \x01(\t\x12/\n\rsparse_tensor\x18\x16 \x01(\x0b\x32\x18.opcov.onnx.SparseTensor\")\n\x06Tensor\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x08 \x01(\t\"2\n\x0cSparseTensor\x12\"\n\x06values\x18\x01 \x01(\x0b\x32\x12.opcov.onnx.Tensor\"5\n\x05Value\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.Type\"\xa1\x03\n\x04Type\x12\x32\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\rsequence_type\x18\x04 \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x12(\n\x08map_type\x18\x05 \x01(\x0b\x32\x14.opcov.onnx.Type.MapH\x00\x12\x39\n\x12sparse_tensor_type\x18\x08 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\roptional_type\x18\t \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x1a\x1f\n\nOfElements\x12\x11\n\telem_type\x18\x01 \x01(\x05\x1a/\n\x08OfValues\x12#\n\telem_type\x18\x01 \x01(\x0b\x32\x10.opcov.onnx.Type\x1a=\n\x03Map\x12\x10\n\x08key_type\x18\x01 \x01(\x05\x12$\n\nvalue_type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.TypeB\x07\n\x05value')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,23 +36,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OPSETIMPORT']._serialized_start=196
   _globals['_OPSETIMPORT']._serialized_end=242
   _globals['_GRAPH']._serialized_start=245
-  _globals['_GRAPH']._serialized_end=433
-  _globals['_FUNCTION']._serialized_start=436
-  _globals['_FUNCTION']._serialized_end=643
-  _globals['_NODE']._serialized_start=646
-  _globals['_NODE']._serialized_end=790
-  _globals['_ATTRIBUTE']._serialized_start=792
-  _globals['_ATTRIBUTE']._serialized_end=882
-  _globals['_TENSOR']._serialized_start=884
-  _globals['_TENSOR']._serialized_end=925
-  _globals['_VALUE']._serialized_start=927
-  _globals['_VALUE']._serialized_end=980
-  _globals['_TYPE']._serialized_start=983
-  _globals['_TYPE']._serialized_end=1400
-  _globals['_TYPE_OFELEMENTS']._serialized_start=1248
-  _globals['_TYPE_OFELEMENTS']._serialized_end=1279
-  _globals['_TYPE_OFVALUES']._serialized_start=1281
-  _globals['_TYPE_OFVALUES']._serialized_end=1328
-  _globals['_TYPE_MAP']._serialized_start=1330
-  _globals['_TYPE_MAP']._serialized_end=1391
+  _globals['_GRAPH']._serialized_end=487
+  _globals['_FUNCTION']._serialized_start=490
+  _globals['_FUNCTION']._serialized_end=745
+  _globals['_NODE']._serialized_start=748
+  _globals['_NODE']._serialized_end=892
+  _globals['_ATTRIBUTE']._serialized_start=895
+  _globals['_ATTRIBUTE']._serialized_end=1099
+  _globals['_TENSOR']._serialized_start=1101
+  _globals['_TENSOR']._serialized_end=1142
+  _globals['_SPARSETENSOR']._serialized_start=1144
+  _globals['_SPARSETENSOR']._serialized_end=1194
+  _globals['_VALUE']._serialized_start=1196
+  _globals['_VALUE']._serialized_end=1249
+  _globals['_TYPE']._serialized_start=1252
+  _globals['_TYPE']._serialized_end=1669
+  _globals['_TYPE_OFELEMENTS']._serialized_start=1517
+  _globals['_TYPE_OFELEMENTS']._serialized_end=1548
+  _globals['_TYPE_OFVALUES']._serialized_start=1550
+  _globals['_TYPE_OFVALUES']._serialized_end=1597
+  _globals['_TYPE_MAP']._serialized_start=1599
+  _globals['_TYPE_MAP']._serialized_end=1660
 # @@protoc_insertion_point(module_scope)

@@ -1,0 +1,79 @@
+"""A report's ops, and the binding of a node's values to a schema's type constraints."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from opcov.check.verdict import Types
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.types import canonical
+from opcov.proto.facts_pb2 import Parameter, Schema
+from opcov.proto.report_pb2 import Report, Row
+
+
+class Signature:
+    """One schema, ready for use.
+
+    Attributes:
+        schema: The schema. It has no parameters if it comes from a header or a list.
+        allowed: The types that each constraint allows.
+    """
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.allowed = {
+            each.constraint: frozenset(map(canonical, each.types))
+            for each in schema.type_constraints
+        }
+        for parameter in (*schema.inputs, *schema.outputs):
+            self.allowed.setdefault(parameter.type, frozenset({canonical(parameter.type)}))
+
+    def values(self, inputs: Types, outputs: Types) -> Iterator[tuple[Parameter, str]]:
+        """Yields each value that a node has, as its parameter and its type."""
+        for parameters, types in ((self.schema.inputs, inputs), (self.schema.outputs, outputs)):
+            for index, type_ in enumerate(types):
+                if type_ is not None and (parameter := parameter_at(parameters, index)):
+                    yield parameter, type_
+
+    def bind(self, inputs: Types, outputs: Types) -> dict[str, str]:
+        """Returns the type of each constraint that a node's values, or the schema, settle."""
+        bound = {name: min(types) for name, types in self.allowed.items() if len(types) == 1}
+        for parameter, type_ in self.values(inputs, outputs):
+            if type_ and not parameter.heterogeneous:
+                bound.setdefault(parameter.type, type_)
+        return bound
+
+
+def parameter_at(parameters: Sequence[Parameter], index: int) -> Parameter | None:
+    """Returns the parameter that takes a node's value. A variadic one takes all the rest."""
+    if index < len(parameters):
+        return parameters[index]
+    return parameters[-1] if parameters and parameters[-1].variadic else None
+
+
+class Declarations:
+    """What a report says of ops, whatever the backend.
+
+    Attributes:
+        report: The report.
+        rows: Its ops. One with no domain counts as being in ONNX's default domain.
+        newest: The opset at which the declarations stop, by domain.
+    """
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.rows = {
+            OpKey(row.op.domain or DEFAULT_DOMAIN, row.op.name): row
+            for row in report.rows
+            if row.kind != Row.TEST
+        }
+        self.newest: dict[str, int] = {}
+        for op, row in self.rows.items():
+            for schema in row.schemas:
+                self.newest[op.domain] = max(schema.since, self.newest.get(op.domain, 0))
+        self.signature = functools.cache(self._signature)
+
+    def _signature(self, op: OpKey, opset: int) -> Signature:
+        """Returns the schema in force at an opset, or an empty one if none is known."""
+        known = op in self.rows and opset <= self.newest.get(op.domain, 0)
+        begun = [each for each in self.rows[op].schemas if each.since <= opset] if known else []
+        return Signature(max(begun, key=lambda schema: schema.since, default=Schema()))

@@ -1,0 +1,180 @@
+"""The verdict on one use of an op on one backend."""
+
+import dataclasses
+
+from opcov.check.declared import Declarations, Signature
+from opcov.check.kernels import Coverage, judge_kernels
+from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.types import canonical
+from opcov.proto.facts_pb2 import Expansion
+from opcov.proto.report_pb2 import Cell, Row
+
+UNREAD = unknown("this backend's registrations were not read")
+
+_CONSTANT, _CAST = OpKey(DEFAULT_DOMAIN, "Constant"), OpKey(DEFAULT_DOMAIN, "Cast")
+_HALF, _FLOAT = "tensor(float16)", "tensor(float)"
+_MAX_EXPANSION_DEPTH = 20
+
+
+class Judge:
+    """One backend of a report.
+
+    Attributes:
+        backend: Its name.
+    """
+
+    def __init__(self, declarations: Declarations, column: int, covered: Coverage) -> None:
+        self._declarations, self._column, self._covered = declarations, column, covered
+        self.backend = declarations.report.backends[column].name
+        self._read = declarations.report.backends[column].registrations_read
+        self._registered = {
+            op for op, row in declarations.rows.items() if row.cells[column].registrations
+        }
+        self._verdicts: dict[Use, Verdict] = {}
+        self._expanding = 0
+
+    def verdict(self, use: Use) -> Verdict:
+        """Judges a use by the declarations, the registrations and the tests."""
+        if use not in self._verdicts:
+            self._verdicts[use] = unknown("its function body uses the op itself")
+            verdict = self._outside_report(use) or self._with_tests(use)
+            if verdict.answer == Answer.BLOCKED and use.function in self._registered:
+                reason = f"{verdict.reason}, but the backend has a kernel for {use.function}"
+                verdict = dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+            self._verdicts[use] = verdict
+        return self._verdicts[use]
+
+    def _outside_report(self, use: Use) -> Verdict | None:
+        """Says why the report does not speak of a use, if it does not."""
+        domain = use.op.domain
+        chosen = self._declarations.report.settings.opsets.get(domain, use.opset)
+        newest = self._declarations.newest.get(domain, use.opset)
+        row = self._declarations.rows.get(use.op)
+        if not use.opset:
+            return unknown(f"the model imports no opset of {domain}")
+        if chosen != use.opset:
+            return unknown(f"the report was made for opset {chosen} alone")
+        if not row or row.kind != Row.DECLARED:
+            return unknown("the report does not declare this op")
+        if use.opset > newest:
+            return unknown(f"the declarations stop at opset {newest}")
+        if row.schemas and use.opset < (first := min(schema.since for schema in row.schemas)):
+            early = row.cells[self._column].registrations
+            if not self._read or any(each.versions.start <= use.opset for each in early):
+                return unknown(f"the op is declared only from opset {first}")
+            return blocked(use.op, f"opset out of range: the op exists from opset {first}")
+        return None
+
+    def _with_tests(self, use: Use) -> Verdict:
+        cell = self._cell(use.op)
+        verdict = self._by_registrations(use) if self._read else UNREAD
+        if verdict.answer == Answer.BLOCKED or not cell.failed:
+            return verdict
+        tests = f"{cell.failed} of its {cell.passed + cell.failed} tests fail{_examples(cell)}"
+        if cell.passed:
+            if verdict.answer != Answer.RUNS:
+                return verdict
+            reason = "; ".join(filter(None, (verdict.reason, tests)))
+            return dataclasses.replace(verdict, reason=reason)
+        if cell.behind:
+            reason = f"{tests}, perhaps only for want of a kernel at the newest opset"
+            return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+        failing = blocked(use.op, f"known failing tests: {tests}")
+        return dataclasses.replace(failing, expands_to=verdict.expands_to)
+
+    def _by_registrations(self, use: Use) -> Verdict:
+        signature, cell = self._declarations.signature(use.op, use.opset), self._cell(use.op)
+        schema = signature.schema
+        for parameter, type_ in signature.values(use.inputs, use.outputs):
+            if type_ and type_ not in signature.allowed[parameter.type]:
+                problem = f"the op's schema does not allow {type_} for {parameter.name}"
+                return blocked(use.op, f"type combination: {problem}")
+        verdict = self._by_kernels(use)
+        if verdict.answer == Answer.RUNS:
+            return unknown("the op is deprecated at this opset") if schema.deprecated else verdict
+        if (schema.function if schema.since else cell.function) and not schema.deprecated:
+            verdict = self._as_function(use, signature, verdict)
+        elif not cell.registrations and (cell.passed or use.op == _CONSTANT):
+            why = "its tests pass" if cell.passed else "most runtimes need none"
+            return unknown(f"no kernel, but {why}; if the backend handles it, list it as built in")
+        if verdict.answer == Answer.BLOCKED and self._runs_widened(use):
+            return dataclasses.replace(
+                verdict,
+                answer=Answer.UNKNOWN,
+                reason="no kernel takes float16, but the runtime may cast it to float",
+                expands_to=verdict.expands_to | {_CAST},
+            )
+        return verdict
+
+    def _by_kernels(self, use: Use) -> Verdict:
+        row, signature = self._declarations.rows[use.op], self._declarations.signature(*use[:2])
+        return judge_kernels(use, signature, row, self._cell(use.op), self._covered)
+
+    def _runs_widened(self, use: Use) -> bool:
+        """ONNX Runtime's CPU provider puts casts around such a node, and its registry is silent."""
+
+        def widen(types: Types) -> Types:
+            return tuple(_FLOAT if type_ == _HALF else type_ for type_ in types)
+
+        widened = use._replace(inputs=widen(use.inputs), outputs=widen(use.outputs))
+        cast = Use(_CAST, use.opset, (_HALF,), (_FLOAT,))
+        return (
+            widened != use
+            and _CAST in self._registered
+            and all(self._by_kernels(each).answer != Answer.BLOCKED for each in (widened, cast))
+        )
+
+    def _as_function(self, use: Use, signature: Signature, kernels: Verdict) -> Verdict:
+        """Judges a function, for which no kernel is sure, by the ops that it expands to."""
+        expansions = signature.schema.expansions
+        if all(op.domain != use.op.domain for op in self._registered):
+            return unknown(f"it is a function, but the backend has no op of {use.op.domain}")
+        if not expansions or self._expanding == _MAX_EXPANSION_DEPTH:
+            return unknown(f"{kernels.reason}; it is a function, but the report lacks its body")
+        usable = [expansion for expansion in expansions if expansion.opset <= use.opset]
+        if not usable:
+            return kernels
+        bound = signature.bind(use.inputs, use.outputs)
+        self._expanding += 1
+        steps = [
+            self._step(step, use, {name: bound.get(name, "") for name in signature.allowed})
+            for step in max(usable, key=lambda expansion: expansion.opset).steps
+        ]
+        self._expanding -= 1
+        needed = frozenset().union(*({op} | verdict.expands_to for op, verdict in steps))
+        answer = max((verdict.answer for _, verdict in steps), default=Answer.RUNS)
+        if answer == Answer.RUNS:
+            return Verdict(answer, "it relies on the runtime to expand it", expands_to=needed)
+        op, worst = next(step for step in steps if step[1].answer == answer)
+        missing = frozenset().union(*(v.missing for _, v in steps if v.answer == Answer.BLOCKED))
+        return Verdict(
+            min(answer, kernels.answer),
+            f"{kernels.reason}; as a function it expands to {op}: {worst.reason}",
+            kernels.missing if use.op in self._registered else missing,
+            needed,
+        )
+
+    def _step(self, step: Expansion.Step, use: Use, bound: dict[str, str]) -> tuple[OpKey, Verdict]:
+        def resolve(written: str) -> str | None:
+            if use.retyped or written == "?":
+                return "" if written else None
+            return bound.get(written, canonical(written) or None)
+
+        op = OpKey(step.op.domain or DEFAULT_DOMAIN, step.op.name)
+        opset = use.opset if op.domain == use.op.domain else 0
+        verdict = self.verdict(
+            Use(op, opset, tuple(map(resolve, step.inputs)), tuple(map(resolve, step.outputs)))
+        )
+        if step.sometimes and verdict.answer == Answer.BLOCKED:
+            reason = f"{verdict.reason} (only some forms of the function use it)"
+            return op, dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+        return op, verdict
+
+    def _cell(self, op: OpKey) -> Cell:
+        return self._declarations.rows[op].cells[self._column]
+
+
+def _examples(cell: Cell) -> str:
+    names = [name for run in cell.tests if run.failed for name in run.failed_cases or [run.label]]
+    return f" ({', '.join(names[:3])}{', ...' if len(names) > 3 else ''})" if names else ""

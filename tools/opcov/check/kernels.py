@@ -1,0 +1,81 @@
+"""Whether one of an op's registrations serves a node."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from opcov.check import kernel_types
+from opcov.check.declared import Signature
+from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
+from opcov.model import types, versions
+from opcov.model.versions import Span
+from opcov.proto.facts_pb2 import Registration
+from opcov.proto.report_pb2 import Cell, Row
+
+# Returns the opsets that a registration covers, given where each of the op's schemas starts.
+Coverage = Callable[[Registration, Sequence[int]], list[Span]]
+
+_TENSOR = re.compile(r"tensor\((\w+)\)")
+
+
+def judge_kernels(
+    use: Use, signature: Signature, row: Row, cell: Cell, covered: Coverage
+) -> Verdict:
+    """Judges a use by the registrations in its cell."""
+    if not cell.registrations:
+        return blocked(use.op, "no kernel")
+    sinces = [schema.since for schema in row.schemas]
+    spans = [
+        covered(each, sinces) if each.HasField("versions") else [(0, versions.OPEN)]
+        for each in cell.registrations
+    ]
+    serving = [
+        each
+        for each, own in zip(cell.registrations, spans, strict=True)
+        if versions.contains(own, use.opset)
+    ]
+    if not serving:
+        reach = versions.spell(versions.join(span for own in spans for span in own))
+        return blocked(use.op, f"opset out of range: the kernels cover {reach or 'no opset'}")
+
+    certain = [each for each in serving if not each.conditions]
+    if _match(certain, signature, use) == Answer.RUNS:
+        unchecked = all(each.kind == Registration.KERNEL and not each.types for each in certain)
+        return Verdict(Answer.RUNS, "its registration names no types" if unchecked else "")
+    answer = _match(serving, signature, use)
+    if answer == Answer.RUNS:
+        conditions = {
+            " && ".join(condition.text for condition in each.conditions)
+            for each in serving
+            if each.conditions and _match([each], signature, use) != Answer.BLOCKED
+        }
+        return unknown(f"its kernel is under an unsettled #if: {'; '.join(sorted(conditions))}")
+    has = _spell_types(signature, use)
+    takes = _short(types.spell(types.distinct(whole for each in serving for whole in each.types)))
+    if answer == Answer.BLOCKED:
+        return blocked(use.op, f"type combination: it has {has}, and the kernels take {takes}")
+    if "" in (*use.inputs, *use.outputs):
+        return unknown(f"a type is not stated and cannot be inferred: it has {has}")
+    return unknown(f"it has {has}, and the kernels do not say which value has which of {takes}")
+
+
+def _match(registrations: Sequence[Registration], signature: Signature, use: Use) -> Answer:
+    if not registrations:
+        return Answer.BLOCKED
+    if any(not each.types for each in registrations):
+        return Answer.RUNS
+    combinations = [whole for each in registrations for whole in each.types]
+    return kernel_types.match(combinations, signature, use)
+
+
+def _spell_types(signature: Signature, use: Use) -> str:
+    """Spells a node's types as in `T=float, I=?`, or with no schema as in `float, int64`."""
+    named = [f"{p.type}={t or '?'}" for p, t in signature.values(use.inputs, use.outputs)]
+    bare = [type_ or "?" for type_ in (*use.inputs, *use.outputs) if type_ is not None]
+    return _short(
+        ", ".join(dict.fromkeys([n for n in named if "(" not in n.split("=")[0]] or bare))
+    )
+
+
+def _short(text: str, limit: int = 300) -> str:
+    text = _TENSOR.sub(r"\1", text)
+    return text if len(text) <= limit else text[:limit] + "..."

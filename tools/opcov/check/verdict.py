@@ -1,0 +1,65 @@
+"""What is asked about a node, and what is answered."""
+
+import dataclasses
+import enum
+from typing import NamedTuple
+
+from opcov.model.ops import OpKey
+
+# The type of each input or output: empty if it is not known, and None if the value is left out.
+Types = tuple[str | None, ...]
+
+
+class Use(NamedTuple):
+    """All that matters of a node. Nodes that are alike in this are judged once.
+
+    Attributes:
+        op: Its op.
+        opset: The opset in force for the op's domain, or zero if the model imports none.
+        inputs: The types of its inputs.
+        outputs: The types of its outputs.
+        retyped: An attribute changes the types inside the op's function body.
+        function: The local function that it is in, if any.
+    """
+
+    op: OpKey
+    opset: int
+    inputs: Types
+    outputs: Types
+    retyped: bool = False
+    function: OpKey | None = None
+
+
+class Answer(enum.IntEnum):
+    """The answer for a whole is the greatest of the answers for its parts."""
+
+    RUNS = 0
+    UNKNOWN = 1
+    BLOCKED = 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Verdict:
+    """The answer for one use on one backend.
+
+    Attributes:
+        answer: Whether it will run.
+        reason: Why not or, if it will, a caveat.
+        missing: If it is blocked, the ops that need work.
+        expands_to: The ops of its function body, if the backend may need them.
+    """
+
+    answer: Answer
+    reason: str = ""
+    missing: frozenset[OpKey] = frozenset()
+    expands_to: frozenset[OpKey] = frozenset()
+
+
+def blocked(op: OpKey, reason: str) -> Verdict:
+    """Returns the verdict on an op that itself needs work."""
+    return Verdict(Answer.BLOCKED, reason, frozenset({op}))
+
+
+def unknown(reason: str) -> Verdict:
+    """Returns the verdict where the inputs do not say."""
+    return Verdict(Answer.UNKNOWN, reason)
