@@ -4,36 +4,11 @@ from collections.abc import Sequence
 
 from opcov.merge.catalog import Catalog, Declared
 from opcov.model import types, versions
-from opcov.model.errors import InputError, place
 from opcov.model.ops import OpKey
+from opcov.model.reach import covered
 from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell
-
-
-def covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
-    """Returns the opsets that a registration with versions covers.
-
-    Args:
-        registration: The registration.
-        sinces: The opset at which each of the op's schemas starts, in order. If there are none,
-            the registration is taken as written.
-    """
-    start, end = versions.to_span(registration.versions)
-    if not sinces:
-        return [(start, end)]
-    if registration.matching == Registration.BY_SCHEMA:
-        last = start if end == OPEN else end
-        return [span for span in versions.lifetimes(sinces) if start <= span[0] <= last]
-    if registration.matching == Registration.UNSTATED and end == OPEN and start < sinces[-1]:
-        raise InputError(
-            place(registration.origin),
-            f"{registration.op.name} is registered from {start} with no end, and the input does "
-            f"not say whether that covers its later schema {sinces[-1]}",
-            "Say what an open end means, with --open-end or `open_end`: this-schema (as in ONNX "
-            "Runtime) or all-later.",
-        )
-    return [(max(start, sinces[0]), end)] if end >= sinces[0] else []
 
 
 def add_support(

@@ -8,7 +8,7 @@ from opcov.model.errors import excerpt
 from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Registration
-from opcov.readers import cpp_tables
+from opcov.readers import code_facts, cpp_tables, cpp_tree
 from opcov.readers.options import ReadOptions
 from opcov.syntax.c_lexing import Code, CodeError, split_arguments, unmask
 from opcov.syntax.c_preprocessor import Preprocessor
@@ -26,6 +26,7 @@ _DOMAINS = {
     "kMIGraphXDomain": DEFAULT_DOMAIN,
     "kMLDomain": "ai.onnx.ml",
     "kMSDomain": "com.microsoft",
+    "kMSAutoMLDomain": "com.microsoft.automl",
     "kMSDmlDomain": "com.microsoft.dml",
     "kMSExperimentalDomain": "com.microsoft.experimental",
     "kMSFeaturizersDomain": "com.microsoft.mlfeaturizers",
@@ -44,24 +45,18 @@ _STRINGS = re.compile(r'(?:"[^"]*" ?)+')
 _CONSTANT = re.compile(r"(?:\w* ?:: ?)*(\w+)")
 
 
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Tells the registration files in a source tree from the rest."""
+    return cpp_tree.is_registration_file(source)
+
+
 def read(source: Source, options: ReadOptions) -> Facts:
     """Returns a file's table entries, then the classes that it declares but leaves out."""
-    code = Code(source)
-    tables = cpp_tables.Tables(
-        code, Preprocessor(code, options.defines, options.undefines, opaque=_MACROS)
-    )
-    if not tables.entries and not cpp_tables.has_table(code.text):
-        raise source.error(
-            0,
-            "the file has no table of BuildKernelCreateInfo<...> entries",
-            "Give the file that lists the kernels, such as cpu_execution_provider.cc, "
-            "or describe another form of registration with --pattern.",
-        )
-    builder = _Builder(code, options, tables)
-    builder.add(tables.entries, Registration.KERNEL)
-    builder.add(_unlisted(tables), Registration.UNLISTED)
-    builder.facts.backends_read.extend(builder.backends())
-    return builder.facts
+    file = KernelFile(source, options)
+    file.add(file.tables.entries, Registration.KERNEL)
+    file.add(_unlisted(file.tables), Registration.UNLISTED)
+    file.facts.backends_read.extend(file.backends())
+    return file.facts
 
 
 def _unlisted(tables: cpp_tables.Tables) -> Iterator[cpp_tables.Mention]:
@@ -80,19 +75,43 @@ def _class_name(mention: cpp_tables.Mention) -> str:
     return "".join(mention.arguments.split()).replace(",", "_")
 
 
-class _Builder:
-    """Turns mentions into registrations. Arguments that many share are read once."""
+class KernelFile:
+    """Turns a file's mentions into registrations. Arguments that many share are read once.
 
-    def __init__(self, code: Code, options: ReadOptions, tables: cpp_tables.Tables) -> None:
+    Attributes:
+        code: The file.
+        tables: Its mentions of kernel classes.
+        facts: The registrations so far.
+        unknown_domains: The domain constants among them whose values are not known.
+    """
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.code = Code(source)
+        self.tables = cpp_tables.Tables(
+            self.code, Preprocessor(self.code, options.defines, options.undefines, opaque=_MACROS)
+        )
+        if not self.tables.entries and not cpp_tables.has_table(self.code.text):
+            raise source.error(
+                0,
+                "the file has no table of BuildKernelCreateInfo<...> entries",
+                "Give the file that lists the kernels, such as cpu_execution_provider.cc. To have "
+                "such files picked out, give a folder, or `tree` in a BUILD file. "
+                "Describe another form of registration with --macro or --pattern.",
+            )
         self.facts = Facts()
-        self._code, self._options, self._tables = code, options, tables
+        self.unknown_domains: set[str] = set()
+        self._options = options
         self._domains = {**_DOMAINS, **options.domain_constants}
         self._shared: dict[tuple[str, str], Registration] = {}
 
-    def add(self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind") -> None:
+    def add(
+        self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind"
+    ) -> list[tuple[cpp_tables.Mention, Registration]]:
+        """Adds the registration of each mention to `facts`, and returns the pairs."""
+        added = []
         for mention in mentions:
             before, _, op = mention.arguments.rpartition(",")
-            op, line = op.strip(), self._code.line(mention.start)
+            op, line = op.strip(), self.code.line(mention.start)
             try:
                 shared = self._shared.get((mention.macro, before))
                 if shared is None:
@@ -103,26 +122,25 @@ class _Builder:
                         "Give the op's name, without quotes, as the last argument.",
                     )
             except CodeError as error:
-                self._tables.refuse(mention, error)
+                self.tables.refuse(mention, error)
                 continue
             registration = self.facts.registrations.add()
             registration.CopyFrom(shared)
             registration.kind = kind
             registration.op.name = op
             registration.origin.line = line
-            for branch in mention.context.branches:
-                registration.conditions.add(
-                    text=branch.text, conditional=branch.conditional, branch=branch.number
-                )
+            code_facts.add_conditions(registration, mention.context)
+            added.append((mention, registration))
+        return added
 
     def backends(self) -> list[str]:
         """Returns the backends that the file is about, even if none of its entries is live."""
         if self._options.backend:
             return [self._options.backend]
         found = {shared.backend for shared in self._shared.values()}
-        found = found or {name.lower() for name in _PROVIDER.findall(self._code.text)}
+        found = found or {name.lower() for name in _PROVIDER.findall(self.code.text)}
         if len(found) != 1 and not self._shared:
-            raise self._code.source.error(
+            raise self.code.source.error(
                 0, "no live entry says which backend the table is for", _NAME_THE_BACKEND
             )
         return sorted(found)
@@ -159,7 +177,7 @@ class _Builder:
             versions=span,
             matching=Registration.BY_SCHEMA,
             types=[types.combination(*rest[version_count:])] if type_count else [],
-            origin=self._code.source.origin(),
+            origin=self.code.source.origin(),
         )
         registration.op.domain = self._domain(domain, line)
         return registration
@@ -171,7 +189,8 @@ class _Builder:
         name = constant[1] if constant and written not in self._domains else written
         if name not in self._domains:
             self._domains[name] = written
-            self._code.source.warn(
+            self.unknown_domains.add(written)
+            self.code.source.warn(
                 line,
                 f"the domain constant {excerpt(written)} is not known, and is kept as written",
                 "Give its value with --domain-constant NAME=DOMAIN.",

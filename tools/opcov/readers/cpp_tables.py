@@ -21,6 +21,7 @@ _TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>;{}]*(?:<[^<>;{}]*>[^<>;{}]*)*>")
 _ANGLE = re.compile(r"\s*<")
 _OPENING = re.compile(r"\s*\(")
 _CLASS = re.compile(rf"\s*(?:(?:class|struct)\s+)?{_SCOPE}(\w+)\s*(?:\((.*)\)\s*)?", re.DOTALL)
+_ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
 _STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
 
 # Nearly every entry and declaration has one of these forms, which take one match each.
@@ -39,6 +40,7 @@ class Mention(NamedTuple):
         end: The offset just past that.
         context: When it is compiled.
         undefined: A macro that has no definition in this context, though it has in others.
+        table: The number of the list in braces that it is in, or 0 if it is in none.
     """
 
     macro: str
@@ -47,6 +49,7 @@ class Mention(NamedTuple):
     end: int
     context: Context
     undefined: str
+    table: int = 0
 
 
 class _Place(NamedTuple):
@@ -57,10 +60,12 @@ class _Place(NamedTuple):
     end: int | None = None
     undefined: str = ""
 
-    def mention(self, macro: str, arguments: str, start: int, end: int) -> Mention:
+    def mention(self, macro: str, arguments: str, start: int, end: int, table: int = 0) -> Mention:
         if self.end is None:
-            return Mention(macro, arguments, self.start + start, self.start + end, self.context, "")
-        return Mention(macro, arguments, self.start, self.end, self.context, self.undefined)
+            start, end = self.start + start, self.start + end
+        else:
+            start, end = self.start, self.end
+        return Mention(macro, arguments, start, end, self.context, self.undefined, table)
 
 
 class Tables:
@@ -69,16 +74,20 @@ class Tables:
     Attributes:
         entries: The classes that it registers.
         declarations: The classes that it declares.
+        placeholders: The entries for `void`, which register nothing.
+        expansions: The texts that each use of a wrapper can stand for, by the use's offset.
     """
 
     def __init__(self, code: Code, preprocessor: Preprocessor) -> None:
         self.entries: list[Mention] = []
         self.declarations: list[Mention] = []
+        self.placeholders: list[Mention] = []
+        self.expansions: dict[int, list[str]] = {}
         self._code, self._macros = code, preprocessor.macros
         self._names = self._macros.names()
         self._warned: set[str] = set()
-        # How many braces of a table are open.
-        self._depth = 0
+        # How many braces of a table are open, and how many have been opened.
+        self._depth = self._opened = 0
         depth_at_if: dict[int, int] = {}
         entered = set()
         for span, text in preprocessor.regions():
@@ -108,6 +117,14 @@ class Tables:
                 "Settle the conditions with --define or --undefine.",
             )
 
+    @property
+    def _table(self) -> int:
+        return self._opened if self._depth else 0
+
+    def _open(self, depth: int) -> None:
+        self._depth = depth
+        self._opened += 1
+
     def _scan(self, text: str, place: _Place) -> None:
         at = 0
         while True:
@@ -130,7 +147,7 @@ class Tables:
             if names and (macro in names or not names.isdisjoint(_WORD.findall(arguments))):
                 break
             start, at = match.span(1)
-            found.append(place.mention(macro, arguments, start, at))
+            found.append(place.mention(macro, arguments, start, at, self._table))
         return at
 
     def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:
@@ -148,14 +165,16 @@ class Tables:
         """Reads what starts at a name or a bracket, and returns where to go on."""
         word, (start, end) = name[1], name.span()
         if word is None:
-            steps = {"{": 1, "}": -1}
-            self._depth += steps.get(name[0], -self._depth)
+            if name[0] == "{":
+                self._open(self._depth + 1)
+            else:
+                self._depth = self._depth - 1 if name[0] == "}" else 0
             return end
         if word == _TABLE_TYPE:
             opening = _TABLE.match(text, end)
             if not opening:
                 return end
-            self._depth = 1
+            self._open(1)
             return opening.end()
         if word in ("class", "struct"):
             declared = _NAME.search(text, end)
@@ -176,17 +195,18 @@ class Tables:
             and any(map(_STARTS_LIST.match, [variant.text for variant in variants] or [term]))
             and (first := _list_start(text, at, start)) is not None
         ):
-            self._depth = 1
+            self._open(1)
             return first
         depth = self._depth
         for variant in variants:
             self._depth = depth
+            self.expansions.setdefault(place.start + start, []).append(variant.text)
             self._scan(
                 variant.text,
                 _Place(place.start + start, variant.context, place.start + end, variant.undefined),
             )
         if not variants:
-            mention = place.mention("", "", start, end)
+            mention = place.mention("", "", start, end, self._table)
             try:
                 self._read_term(word, term, mention)
             except CodeError as error:
@@ -204,10 +224,15 @@ class Tables:
             named = _CLASS.fullmatch(inside)
             if not named:
                 raise _unknown_entry(term)
-            if named[1] != "void":
-                self.entries.append(mention._replace(macro=named[1], arguments=named[2] or ""))
+            found = self.placeholders if named[1] == "void" else self.entries
+            found.append(mention._replace(macro=named[1], arguments=named[2] or ""))
         elif self._depth and word not in ("nullptr", "NULL", "0"):
             raise _unknown_entry(term)
+
+
+def is_entry(text: str) -> bool:
+    """Tells whether a text is one entry of a table, and no more."""
+    return bool(_ENTRY.fullmatch(text))
 
 
 def has_table(text: str) -> bool:

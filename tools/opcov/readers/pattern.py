@@ -3,11 +3,11 @@
 import bisect
 import re
 
-from opcov.model import types, versions
 from opcov.model.errors import excerpt
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Op, Registration
-from opcov.readers.options import OPEN_ENDS, ReadOptions
+from opcov.proto.facts_pb2 import Facts, Registration
+from opcov.readers import code_facts
+from opcov.readers.options import ReadOptions
 from opcov.syntax import c_languages
 from opcov.syntax.c_lexing import Code, unmask
 from opcov.syntax.c_logic import Context
@@ -45,10 +45,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
         groups = {name: value.strip() for name, value in match.groupdict("").items()}
         if _settle_parameters(source, line, span, match, groups):
             registration = _registration(source, line, groups, options)
-            for branch in span.context.branches:
-                registration.conditions.add(
-                    text=branch.text, conditional=branch.conditional, branch=branch.number
-                )
+            code_facts.add_conditions(registration, span.context)
             facts.registrations.append(registration)
     if not facts.registrations and not _matches_only_dead_code(pattern, code, text):
         raise source.error(
@@ -120,23 +117,12 @@ def _registration(
         raise source.error(
             line, "the pattern matches here with an empty op", "Make its op group match a name."
         )
-    registration = Registration(
-        op=Op(domain=groups.get("domain") or options.domain, name=groups["op"]),
-        backend=options.backend or groups["backend"],
-        matching=OPEN_ENDS.get(options.open_end, Registration.UNSTATED),
-        origin=source.origin(line),
-    )
-    if not registration.backend:
+    backend = options.backend or groups["backend"]
+    if not backend:
         raise source.error(line, "the pattern matches here with no backend", _NAME_THE_BACKEND)
-    start, end = groups.get("start", ""), groups.get("end", "")
     try:
-        registration.types.extend(types.parse(groups.get("types", "")))
-        if start:
-            registration.versions.CopyFrom(versions.parse_range(start, end))
-        elif end:
-            raise ValueError(f"the version range ends at {excerpt(end)} but has no start")
+        return code_facts.registration({**groups, "backend": backend}, source.origin(line), options)
     except ValueError as error:
         raise source.error(
             line, str(error), "Fix the line, or what the pattern's groups take from it."
         ) from error
-    return registration

@@ -68,6 +68,10 @@ class Macros:
         """Returns a live view of the names that may be macros."""
         return self._history.keys()
 
+    def latest(self, name: str) -> Macro | None:
+        """Returns what the last directive about a name defined, under whatever condition."""
+        return self._history[name][-1].macro if name in self._history else None
+
     def set(self, name: str, macro: Macro | None, context: Context) -> None:
         """Defines a name in a context or, given no macro, undefines it."""
         if context.formula == TRUE:

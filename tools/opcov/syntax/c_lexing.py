@@ -1,6 +1,7 @@
 """Source text made safe to search with regular expressions."""
 
 import bisect
+import functools
 import itertools
 import re
 
@@ -9,6 +10,7 @@ from opcov.model.source import Source
 from opcov.syntax import c_languages
 
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
+_LEFT_OUT = re.compile(r"\A\ufeff|\\[ \t]*(?:\r\n?|\n)|\r(?=\n)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _PARENTHESIS = re.compile(r"[()]")
@@ -34,11 +36,17 @@ class Code:
     Both keep their length, so each character of `text` stands for one in the file. Only a BOM, the
     CR of a CRLF and C's line continuations are left out, so a line and a column name the same
     character in both.
+
+    Attributes:
+        source: The file.
+        text: What to search.
+        written: The file as it is. `to_bytes` of it gives its bytes back.
     """
 
     def __init__(self, source: Source, language: re.Pattern[str] = c_languages.C) -> None:
         self.source = source
-        text = source.data().decode("utf-8-sig", "surrogateescape")
+        self.written = source.data().decode("utf-8", "surrogateescape")
+        text = self.written.removeprefix("\ufeff")
         if "\0" in text:
             raise source.error(0, "this is not UTF-8 text", "Save the file as UTF-8.")
         if "\r" in text:
@@ -64,6 +72,23 @@ class Code:
         """Returns an error at an offset."""
         return self.source.error(self.line(offset), problem, remedy)
 
+    def written_span(self, start: int, end: int) -> tuple[int, int]:
+        """Returns where a non-empty part of a C file's `text` is in `written`."""
+        offsets, totals = self._left_out
+        return (
+            start + totals[bisect.bisect_right(offsets, start)],
+            end + totals[bisect.bisect_left(offsets, end)],
+        )
+
+    @functools.cached_property
+    def _left_out(self) -> tuple[list[int], list[int]]:
+        """The offsets at which `text` leaves something out, and how much it has before each."""
+        offsets, totals = [], [0]
+        for gap in _LEFT_OUT.finditer(self.written):
+            offsets.append(gap.start() - totals[-1])
+            totals.append(totals[-1] + len(gap[0]))
+        return offsets, totals
+
     def _blank(self, language: re.Pattern[str]) -> str:
         text, pieces, end = self._joined, [], 0
         while token := language.search(text, end):
@@ -80,6 +105,11 @@ class Code:
                 pieces.append(written[0] + mask(written[1:]))
         pieces.append(text[end:])
         return "".join(pieces)
+
+
+def to_bytes(written: str) -> bytes:
+    """Returns the bytes behind a part of `Code.written`."""
+    return written.encode("utf-8", "surrogateescape")
 
 
 def mask(text: str) -> str:

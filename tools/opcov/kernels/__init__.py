@@ -1,0 +1,62 @@
+"""ONNX Runtime's kernel tables as pieces of a file, for writing your own rewriter.
+
+`split` yields each `Entry` of a file's tables, and the `Text` between them. Joining the `data` of
+all pieces gives the file's bytes back.
+
+    for piece in kernels.split("cpu_execution_provider.cc"):
+        if isinstance(piece, kernels.Entry):
+            print(piece.line, [kernel.op for kernel in piece.kernels])
+
+`comment_out` returns the file without the kernels that you choose, in a form that compiles.
+"""
+
+import os
+import pathlib
+from collections.abc import Callable, Iterator
+
+from opcov.kernels import rewriter
+from opcov.kernels.pieces import Entry, Kernel, ParsedFile, Text
+from opcov.model.errors import InputError
+from opcov.readers.formats import source_for
+from opcov.readers.options import ReadOptions
+
+__all__ = ["Entry", "InputError", "Kernel", "ReadOptions", "Text", "comment_out", "split"]
+
+
+def split(
+    path: str | os.PathLike[str], options: ReadOptions | None = None
+) -> Iterator[Text | Entry]:
+    """Yields the pieces of a file, in order.
+
+    Args:
+        path: A file with a table of `BuildKernelCreateInfo<...>` entries.
+        options: Its `defines`, `undefines`, `domain_constants` and `backend`, if any.
+
+    Raises:
+        InputError: The file cannot be read as such. It is raised before any piece is yielded.
+    """
+    return _parse(path, options).pieces()
+
+
+def comment_out(
+    path: str | os.PathLike[str],
+    unwanted: Callable[[Kernel], bool],
+    options: ReadOptions | None = None,
+) -> bytes:
+    """Returns a file with some kernels commented out. It only ever adds bytes.
+
+    A kernel without which the file would not compile stays, with a warning in the log.
+
+    Args:
+        path: As for `split`.
+        unwanted: Tells whether to comment a kernel out.
+        options: As for `split`.
+
+    Raises:
+        InputError: As for `split`.
+    """
+    return rewriter.comment_out(_parse(path, options), unwanted)
+
+
+def _parse(path: str | os.PathLike[str], options: ReadOptions | None) -> ParsedFile:
+    return ParsedFile(source_for(pathlib.Path(path)), options or ReadOptions())
