@@ -4,22 +4,70 @@ load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "extract_each", "fa
 
 visibility("//...")
 
+PREPROCESSOR_ATTRS = {
+    "defines": attr.string_list(doc = "Preprocessor names, as `NAME` or `NAME=VALUE`."),
+    "domain_constants": attr.string_dict(
+        doc = "The domain that each of your own C++ constants stands for.",
+    ),
+    "undefines": attr.string_list(doc = "Preprocessor names that are known not to be defined."),
+}
+
+# Searches a folder that holds the listed files and no others, each at its own path.
+_SEARCH = """
+set -euo pipefail
+opcov=$PWD/$1 facts=$PWD/$2 listing=$3
+shift 3
+tree=$(mktemp -d)
+trap 'rm -rf "$tree"' EXIT
+tar -chf - -T "$listing" | tar -xf - -C "$tree"
+cd "$tree"
+"$opcov" extract --output="$facts" "$@"
+"""
+
+def preprocessor_flags(attrs):
+    """Returns the flags that stand for `PREPROCESSOR_ATTRS`."""
+    return (
+        flags("define", attrs.defines) +
+        flags("undefine", attrs.undefines) +
+        flags("domain-constant", attrs.domain_constants)
+    )
+
+def _search_tree(ctx, options):
+    facts = ctx.actions.declare_file(ctx.label.name + ".tree.pb")
+    listing = ctx.actions.args().add_all(ctx.files.tree)
+    listing.use_param_file("%s", use_always = True).set_param_file_format("multiline")
+    ctx.actions.run_shell(
+        command = _SEARCH,
+        arguments = [ctx.executable._opcov.path, facts.path, listing] +
+                    flags("label", [ctx.label]) + ["--kernels=%s=." % ctx.attr.backend] + options,
+        inputs = ctx.files.tree,
+        tools = [ctx.attr._opcov[DefaultInfo].files_to_run],
+        outputs = [facts],
+        execution_requirements = {"block-network": ""},
+        mnemonic = "OpcovExtract",
+        progress_message = "Searching the source tree of %{label}",
+        toolchain = None,
+        use_default_shell_env = True,
+    )
+    return facts
+
 def _kernel_registrations_impl(ctx):
     attrs = ctx.attr
-    if not attrs.srcs and not attrs.builtin:
-        fail("%s has nothing to read. Give it `srcs` or `builtin`." % ctx.label)
+    if not attrs.srcs and not attrs.tree and not attrs.builtin:
+        fail("%s has nothing to read. Give it `srcs`, `tree` or `builtin`." % ctx.label)
     if attrs.builtin and not attrs.backend:
         fail("%s does not say whose ops are `builtin`. Set `backend`." % ctx.label)
     options = (
         flags("kernels-format", [attrs.format]) +
         flags("domain", [attrs.domain]) +
-        flags("define", attrs.defines) +
-        flags("undefine", attrs.undefines) +
-        flags("domain-constant", attrs.domain_constants) +
+        preprocessor_flags(attrs) +
+        flags("macro", attrs.macros) +
         flags("pattern", [attrs.pattern]) +
         flags("open-end", [attrs.open_end])
     )
     facts = extract_each(ctx, "--kernels=%s=" % attrs.backend, options)
+    if attrs.tree:
+        facts.append(_search_tree(ctx, options))
     if attrs.builtin:
         builtin = flags("builtin", ["%s=%s" % (attrs.backend, op) for op in attrs.builtin])
         facts.append(extract(ctx, "builtin", options = builtin))
@@ -29,7 +77,7 @@ kernel_registrations = rule(
     implementation = _kernel_registrations_impl,
     doc = """The ops that a backend implements, with their versions and types.
 
-Each file is read in an action of its own.
+Each file of `srcs` is read in an action of its own, and all of `tree` in one.
 
 ```starlark
 kernel_registrations(
@@ -40,20 +88,20 @@ kernel_registrations(
 )
 ```
 """,
-    attrs = TOOL_ATTRS | {
+    attrs = TOOL_ATTRS | PREPROCESSOR_ATTRS | {
         "backend": attr.string(doc = "The backend. By default, the one that each entry names."),
         "builtin": attr.string_list(
             doc = "Ops that the backend handles with no kernel, as `Name` or `domain:Name`.",
         ),
-        "defines": attr.string_list(doc = "Preprocessor names, as `NAME` or `NAME=VALUE`."),
         "domain": attr.string(doc = "The domain of the ops for which `srcs` give none."),
-        "domain_constants": attr.string_dict(
-            doc = "The domain that each of your own C++ constants stands for.",
-        ),
         "format": attr.string(doc = "The format of `srcs`, if their extensions do not tell."),
+        "macros": attr.string_list(
+            doc = "Registration macros with their arguments named, such as " +
+                  "`MY_KERNEL(op, _, start, end)`, or the presets `caffe2`, `tensorflow` and `tflite`.",
+        ),
         "open_end": attr.string(
-            doc = "What a range with no end covers in a table or a pattern: `this-schema` or " +
-                  "`all-later`.",
+            doc = "What a range with no end covers in a table, a macro or a pattern: " +
+                  "`this-schema` or `all-later`.",
             values = ["", "all-later", "this-schema"],
         ),
         "pattern": attr.string(
@@ -61,10 +109,15 @@ kernel_registrations(
                   "optionally `domain`, `backend`, `start`, `end` and `types`.",
         ),
         "srcs": attr.label_list(
-            doc = "C++ registration files, kernel tables, or any text that `pattern` matches.",
+            doc = "C++ registration files, kernel tables, or files that `macros` or " +
+                  "`pattern` describe. One that registers nothing is an error.",
             allow_files = True,
         ),
-        "undefines": attr.string_list(doc = "Preprocessor names that are known not to be defined."),
+        "tree": attr.label_list(
+            doc = "Files to search, as `opcov` searches a folder: a glob may take in headers, " +
+                  "tests and files with no registration. A provider that is left out is named.",
+            allow_files = True,
+        ),
     },
     provides = [OpFactsInfo],
 )

@@ -1,0 +1,64 @@
+"""Registration files with only the kernels that a reduced build needs."""
+
+load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "run_opcov")
+load(":kernel_registrations.bzl", "PREPROCESSOR_ATTRS", "preprocessor_flags")
+
+visibility("//...")
+
+def _reduced_kernels_impl(ctx):
+    declared = depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.declared])
+    outputs = []
+    for src in ctx.files.srcs:
+        path = src.short_path.removeprefix(ctx.label.package + "/").replace("../", "external/")
+        outputs.append(ctx.actions.declare_file("%s/%s" % (ctx.label.name, path)))
+        run_opcov(
+            ctx,
+            command = "reduce",
+            options = preprocessor_flags(ctx.attr),
+            inputs = {
+                "--config=": depset([ctx.file.config]),
+                "--facts=": declared,
+                "--kernels=": depset([src]),
+                "--other-kernels=": depset([other for other in ctx.files.srcs if other != src]),
+            },
+            output = outputs[-1],
+            mnemonic = "OpcovReduce",
+            progress_message = "Reducing %s for %%{label}" % src.basename,
+        )
+    return [DefaultInfo(files = depset(outputs))]
+
+reduced_kernels = rule(
+    implementation = _reduced_kernels_impl,
+    doc = """ONNX Runtime's registration files, with the kernels that are not needed commented out.
+
+The output for `PATH` is `NAME/PATH`. A warning names each required op that none of `srcs` has a
+kernel for.
+
+```starlark
+reduced_kernels(
+    name = "mobile",
+    srcs = ["cpu_contrib_kernels.cc", "cpu_execution_provider.cc"],
+    config = "required_ops.config",
+    declared = [":onnx"],
+)
+```
+""",
+    attrs = TOOL_ATTRS | PREPROCESSOR_ATTRS | {
+        "config": attr.label(
+            doc = "The ops, opsets and types that the build needs.",
+            allow_single_file = True,
+            mandatory = True,
+        ),
+        "declared": attr.label_list(
+            doc = "`op_declarations` targets. Without them, an open-ended kernel stays for " +
+                  "every later opset.",
+            providers = [OpFactsInfo],
+        ),
+        "srcs": attr.label_list(
+            doc = "The registration files of the build.",
+            allow_empty = False,
+            allow_files = True,
+            mandatory = True,
+        ),
+    },
+)

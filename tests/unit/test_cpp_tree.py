@@ -1,0 +1,55 @@
+"""Finding the registration files in a source tree."""
+
+import pytest
+
+from tests.unit.kernel_tables import entry, table
+
+
+@pytest.fixture
+def tree(opcov):
+    opcov.write("src/cpu/cpu_execution_provider.cc", table(entry("Add")))
+    return lambda: set(opcov.cells("--kernels=src"))
+
+
+def test_every_file_with_a_table_counts_for_its_provider(opcov, tree):
+    opcov.write("src/training_ops/cpu_training_kernels.cc", table(entry("AddGrad")))
+    opcov.write("src/old/old.cc", f"void f() {{ r.Register({entry('Add', provider='Old')}()); }}")
+    assert tree() == {(op, backend) for op in ("Add", "AddGrad") for backend in ("cpu", "old")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "template <typename T> KernelCreateInfo BuildKernelCreateInfo();",
+        f"#define DEFINE(op) template <> KernelCreateInfo \\\n {entry('op')}() {{ }}",
+        f"#define BOTH(op) {entry('op')}, \\\n {entry('op', 2)}",
+        f"/* {table(entry('Sub'))} */",
+        "/* never closed, and of no concern",
+    ],
+)
+def test_other_code_is_passed_over_quietly(opcov, tree, caplog, text):
+    opcov.write("src/op_kernel.h", text)
+    assert (tree(), caplog.text) == ({("Add", "cpu")}, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("npu_execution_provider.cc", "void Compile();", "no table"),
+        ("session_test.cc", table(entry("Sub", provider="Fake")), "part of a test"),
+        ("onnxruntime/test/ep/kernels.cc", table(entry("Sub", provider="Fake")), "part of a test"),
+        ("trt_execution_provider.cc", table(entry("MemcpyToHost", provider="Trt")), "copy memory"),
+        ("dml.cpp", "{REG_INFO(7, Add)};" + table(entry("If", provider="Dml")), "DirectML"),
+    ],
+)
+def test_a_file_that_would_mislead_is_left_out_and_named(opcov, tree, caplog, name, text, reason):
+    opcov.write(f"src/{name}", text)
+    assert tree() == {("Add", "cpu")}
+    assert f"{name}: left out" in caplog.text
+    assert reason in caplog.text
+
+
+def test_a_file_given_by_name_is_read_or_refused(opcov):
+    test = opcov.write("a_test.cc", table(entry("Sub")))
+    assert set(opcov.cells("--kernels", test)) == {("Sub", "cpu")}
+    assert "`tree`" in opcov.error("report", "--kernels", opcov.write("b.cc", "int x;"))
