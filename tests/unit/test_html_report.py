@@ -1,0 +1,71 @@
+"""What can be told of the HTML report without a browser. The rest is in tests/browser."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
+from opcov.render import html_looks, html_text
+
+
+def test_equal_inputs_give_equal_bytes(opcov):
+    rows = "".join(f"Op{n},d{n % 3},b{n % 4},{n},float;int8;T{n}\n" for n in range(1, 20))
+    kernels = opcov.write("k.csv", "op,domain,backend,start,types\n" + rows)
+    command = [sys.executable, "-m", "opcov", "report", "--kernels", kernels, "--format=html"]
+    path = os.pathsep.join(sys.path)
+    first, second = (
+        subprocess.check_output(command, env={"PYTHONPATH": path, "PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert b"Op19" in first
+    assert first == second
+
+
+@pytest.mark.parametrize("url", ["https://a/b", "HTTP://a", "../a:b", "/a", "a.html#x:y", "?a:b"])
+def test_web_and_relative_urls_are_links(url):
+    assert html_text.href(url) == url
+
+
+@pytest.mark.parametrize("url", ["javascript:0", " javascript:0", "java\tscript:0", "file:///a"])
+def test_other_urls_are_not(url):
+    assert html_text.href(url) == ""
+
+
+def test_the_picker_skips_a_long_run_of_opsets_that_are_alike():
+    report = Report(rows=[Row(schemas=[{"since": 98}, {"since": 1_000_000}])])
+    assert html_looks.opsets(report) == {"": [98, 99, 1_000_000]}
+
+
+def timeline(schemas, **cell):
+    return html_looks.timeline(Row(schemas=schemas), Cell(**cell), Backend(registrations_read=True))
+
+
+def test_an_op_is_a_function_only_at_the_schemas_that_are():
+    line = timeline([{"since": 3}, {"since": 6, "function": True}], function=True)
+    assert line.at(2) is None
+    assert (line.at(5).state, line.at(5).notes) == (report_pb2.MISSING, ())
+    assert (line.at(6).state, line.at(6).notes) == (report_pb2.UNKNOWN, ("function",))
+
+
+def test_conditions_and_types_are_those_of_the_covering_kernels():
+    fused = [{"slots": [{"types": ["float_int8_t"]}]}]
+    line = timeline(
+        [{"since": 1}],
+        registrations=[
+            {"versions": {"start": 1, "end": 4}, "conditions": [{"text": "A"}], "types": fused},
+            {"versions": {"start": 7}, "kind": "BUILTIN"},
+        ],
+    )
+    assert [(opset, look.notes, look.types, look.registered) for opset, look in line.steps] == [
+        (1, ("if A",), ("float", "int8"), True),
+        (5, (), (), False),
+        (7, ("built in",), (), True),
+    ]
+
+
+def test_a_waiver_holds_at_every_opset():
+    line = timeline([{"since": 1}, {"since": 6}], state="WAIVED", waivers=[{"reason": "Later"}])
+    assert [look.state for _, look in line.steps] == [report_pb2.WAIVED]

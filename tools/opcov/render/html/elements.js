@@ -1,0 +1,53 @@
+// Builds the elements that several parts of the page share. Strings always become text.
+
+const MARKS = {
+  passing: "✓",
+  flaky: "↻",
+  partial: "◐",
+  failing: "✕",
+  registered: "◆",
+  recorded: "■",
+  missing: "⊘",
+  unknown: "?",
+  waived: "–",
+};
+
+/** Makes an element. Children can be nested in arrays, and empty ones are left out. */
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const child of children.flat(Infinity)) if (child) made.append(child);
+  return made;
+}
+
+function linkOrText(text, url, attributes = {}) {
+  return url ? element("a", { href: url, ...attributes }, text) : text;
+}
+
+function stateLabel(state) {
+  const mark = element("span", { class: "mark", "aria-hidden": true }, MARKS[state]);
+  return element("span", { class: "state", "data-state": state }, mark, state);
+}
+
+/** The one place where a string becomes markup: a backend's title is the report's own. */
+function backendTitle(column) {
+  return Object.assign(element("span", {}), { innerHTML: data.backends[column].markup });
+}
+
+/** Lists a section's items. At an opset, those that do not hold for it come last and say so. */
+function itemList(items, opset = null) {
+  const holds = ({ spans }) =>
+    opset === null || !spans || spans.some(([start, end]) => start <= opset && opset <= end);
+  const entry = (item) =>
+    element(
+      "li",
+      holds(item) ? {} : { class: "elsewhere" },
+      item.text && element("b", {}, item.text, !holds(item) && ` (not at opset ${opset})`),
+      item.names.length && element("ul", { class: "names" }, item.names.map(nameEntry)),
+      item.remarks.map((remark) => element("p", {}, remark)),
+      item.places.map(([text, url]) => element("p", { class: "place" }, linkOrText(text, url))),
+    );
+  const nameEntry = (name) => element("li", {}, name);
+  const ordered = [...items.filter(holds), ...items.filter((item) => !holds(item))];
+  return element("ul", { class: "items" }, ordered.map(entry));
+}
