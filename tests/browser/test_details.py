@@ -91,7 +91,6 @@ def test_results_waivers_findings_and_failures_that_blame_no_op(show):
     assert sections(page) == {"Waivers": ["No need a.cc:4"]}
     page.click("#appendix details:nth-child(1) summary")
     page.click("#appendix details:nth-child(2) summary")
-    page.settle()
     assert page.texts("#appendix .items > li") == [
         gap,
         "stale-waiver it matches nothing Remove it.",
@@ -118,7 +117,6 @@ def test_text_stays_text(show, text):
     page.click(cell(page, text, 0))
     page.open(page.evaluate("location.href"))
     page.click("#appendix details:nth-child(2) summary")
-    page.settle()
     assert page.texts("#generated code, .card h2, #head [aria-colindex='2']") == [text] * 3
     assert page.texts("#domain option") == ["All", text]
     assert page.text("#details-title") == f"{text} on {text}"

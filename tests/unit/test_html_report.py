@@ -45,9 +45,10 @@ def timeline(schemas, **cell):
 
 def test_an_op_is_a_function_only_at_the_schemas_that_are():
     line = timeline([{"since": 3}, {"since": 6, "function": True}], function=True)
-    assert line.at(2) is None
-    assert (line.at(5).state, line.at(5).notes) == (report_pb2.MISSING, ())
-    assert (line.at(6).state, line.at(6).notes) == (report_pb2.UNKNOWN, ("function",))
+    assert [(opset, look.state, look.notes) for opset, look in line.steps] == [
+        (3, report_pb2.MISSING, ()),
+        (6, report_pb2.UNKNOWN, ("function",)),
+    ]
 
 
 def test_conditions_and_types_are_those_of_the_covering_kernels():

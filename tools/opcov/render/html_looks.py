@@ -44,10 +44,6 @@ class Timeline(NamedTuple):
     overall: Look
     steps: tuple[tuple[int, Look], ...]
 
-    def at(self, opset: int) -> Look | None:
-        """Returns the look at an opset, if the op exists by then."""
-        return next((look for start, look in reversed(self.steps) if start <= opset), None)
-
 
 class _Kernel(NamedTuple):
     spans: list[Span]

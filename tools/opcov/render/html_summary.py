@@ -1,6 +1,7 @@
 """The HTML page's summary: each backend's percentages, and its count of cells in each state."""
 
 import collections
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ _EVIDENCE = {
     report_pb2.OBSERVED: "Test results are observed: they say how each test ended.",
     report_pb2.MIXED: "Test results are observed where there are any, and otherwise expected.",
 }
+
+# By how much, at an opset, the count of cells with a state and a value of `registered` changes.
+_Changes = Mapping[tuple[int, report_pb2.State, bool], int]
 
 
 class Column(NamedTuple):
@@ -58,21 +62,33 @@ def by_opset(
     report: Report, rows: Iterable[Sequence[Timeline]], opsets: Iterable[int]
 ) -> dict[int, Summary]:
     """Sums up the declared ops of one domain at each of its opsets. With none, there is no sum."""
-    alike = [collections.Counter(column) for column in zip(*rows, strict=True)]
-    return {opset: _at(report, alike, opset) for opset in opsets if alike}
+    changes = [_changes(column) for column in zip(*rows, strict=True)]
+    return {opset: _at(report, changes, opset) for opset in opsets if changes}
 
 
-def _at(report: Report, alike: Sequence[Mapping[Timeline, int]], opset: int) -> Summary:
+def _changes(column: Iterable[Timeline]) -> _Changes:
+    changes: collections.Counter[tuple[int, report_pb2.State, bool]] = collections.Counter()
+    for line in column:
+        for opset, look in line.steps:
+            changes[opset, look.state, look.registered] += 1
+        for (_, look), (opset, _) in itertools.pairwise(line.steps):
+            changes[opset, look.state, look.registered] -= 1
+    return changes
+
+
+def _at(report: Report, changes: Sequence[_Changes], opset: int) -> Summary:
     columns = []
-    for backend, timelines in zip(report.backends, alike, strict=True):
-        totals = Backend(registrations_read=backend.registrations_read)
-        looks = [(look, count) for line, count in timelines.items() if (look := line.at(opset))]
+    for backend, column in zip(report.backends, changes, strict=True):
         states: collections.Counter[report_pb2.State] = collections.Counter()
-        for look, count in looks:
-            states[look.state] += count
-        totals.counted = states.total() - states[report_pb2.WAIVED]
-        totals.registered = sum(
-            count for look, count in looks if look.registered and look.state != report_pb2.WAIVED
+        covered = 0
+        for (start, state, registered), change in column.items():
+            if start <= opset:
+                states[state] += change
+                covered += change * (registered and state != report_pb2.WAIVED)
+        totals = Backend(
+            registrations_read=backend.registrations_read,
+            counted=states.total() - states[report_pb2.WAIVED],
+            registered=covered,
         )
         both = [shares.registered(report, totals), shares.Share("passing", "not known by opset")]
         columns.append(Column(both, _in_order(states)))
@@ -88,4 +104,4 @@ def _over(count: int, noun: str) -> str:
 
 
 def _in_order(counts: Mapping[report_pb2.State, int]) -> list[tuple[str, int]]:
-    return [(state_name(state), counts[state]) for state in cell_text.MEANINGS if state in counts]
+    return [(state_name(state), counts[state]) for state in cell_text.MEANINGS if counts.get(state)]

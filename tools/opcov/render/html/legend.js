@@ -8,7 +8,7 @@ function noteKey(note) {
 function showAppendix() {
   for (const { heading, items } of reportSections()) {
     const folded = element("details", {}, element("summary", {}, heading));
-    folded.addEventListener("toggle", () => folded.append(itemList(items)), { once: true });
+    folded.addEventListener("click", () => folded.append(itemList(items)), { once: true });
     byId("appendix").append(folded);
   }
 }
