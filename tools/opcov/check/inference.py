@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from opcov.check.declared import Signature, parameter_at
-from opcov.check.verdict import Types
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.check.verdict import Types, Use
+from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.model.types import tensor_of
-from opcov.proto import onnx_model_pb2 as onnx
 from opcov.proto.facts_pb2 import Parameter
 
 _FLOAT = "tensor(float)"
@@ -34,24 +33,31 @@ _CHOSEN: dict[str, tuple[str, str | int]] = {
 _LITERALS = {"value_float": _FLOAT, "value_int": "tensor(int64)", "value_string": "tensor(string)"}
 
 
-def infer(
-    op: OpKey,
-    signature: Signature,
-    attributes: Mapping[str, onnx.Attribute],
-    inputs: Types,
-    outputs: Types,
-) -> tuple[Types, Types]:
-    """Returns a node's input and output types, with as many filled in as can be."""
-    if op.domain == DEFAULT_DOMAIN and "" in outputs:
-        found = _beyond_constraints(op.name, attributes, inputs)
+def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:
+    """Fills in as many of a node's types as can be.
+
+    Args:
+        use: The node, with the types that are known so far.
+        signature: Its schema.
+        attributes: Each attribute's integer, or the element type of the tensor that it holds.
+    """
+    inputs, outputs, schema = use.inputs, use.outputs, signature.schema
+    if use.op.domain == DEFAULT_DOMAIN:
+        found = _beyond_constraints(use.op.name, attributes, inputs)
         outputs = tuple(
             found[index] if type_ == "" and index < len(found) else type_
             for index, type_ in enumerate(outputs)
         )
-    if "" not in inputs and "" not in outputs:
-        return inputs, outputs
-    bound, schema = signature.bind(inputs, outputs), signature.schema
-    return _fill(inputs, schema.inputs, bound), _fill(outputs, schema.outputs, bound)
+    bound = signature.bind(inputs, outputs)
+    return use._replace(
+        inputs=_fill(inputs, schema.inputs, bound),
+        outputs=_fill(outputs, schema.outputs, bound),
+        retyped=any(
+            attributes.get(name, default) != default
+            for expansion in schema.expansions
+            for name, default in expansion.type_attributes.items()
+        ),
+    )
 
 
 def _fill(types: Types, parameters: Sequence[Parameter], bound: Mapping[str, str]) -> Types:
@@ -63,20 +69,18 @@ def _fill(types: Types, parameters: Sequence[Parameter], bound: Mapping[str, str
     return tuple(filled)
 
 
-def _beyond_constraints(
-    name: str, attributes: Mapping[str, onnx.Attribute], inputs: Types
-) -> list[str]:
+def _beyond_constraints(name: str, attributes: Mapping[str, int], inputs: Types) -> list[str]:
     """Returns the types of an op's first outputs, where its constraints do not tell them."""
 
     def chosen(attribute: str, default: str) -> str:
-        return _named_type(attributes[attribute]) if attribute in attributes else default
+        return tensor_of(attributes[attribute]) if attribute in attributes else default
 
     first = (inputs and inputs[0]) or ""
     match name:
         case "Constant":
             return [
-                _LITERALS.get(str(key).removesuffix("s")) or _named_type(attribute)
-                for key, attribute in attributes.items()
+                _LITERALS.get(str(key).removesuffix("s")) or tensor_of(number)
+                for key, number in attributes.items()
             ]
         case "QuantizeLinear" if len(inputs) < 3 or inputs[2] is None:
             return [chosen("output_dtype", "") or "tensor(uint8)"]
@@ -98,13 +102,6 @@ def _beyond_constraints(
                 default = (default < len(inputs) and inputs[default]) or ""
             return [chosen(attribute, "") or default]
     return []
-
-
-def _named_type(attribute: onnx.Attribute) -> str:
-    """Returns the type that an attribute names by its number, or that of the tensor it holds."""
-    return tensor_of(
-        attribute.i or attribute.t.data_type or attribute.sparse_tensor.values.data_type
-    )
 
 
 def _wrap(container: str, type_: str) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 
 from opcov.check.declared import Declarations, Signature
-from opcov.check.kernels import Coverage, judge_kernels
+from opcov.check.kernels import judge_kernels
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.types import canonical
@@ -24,8 +24,8 @@ class Judge:
         backend: Its name.
     """
 
-    def __init__(self, declarations: Declarations, column: int, covered: Coverage) -> None:
-        self._declarations, self._column, self._covered = declarations, column, covered
+    def __init__(self, declarations: Declarations, column: int) -> None:
+        self._declarations, self._column = declarations, column
         self.backend = declarations.report.backends[column].name
         self._read = declarations.report.backends[column].registrations_read
         self._registered = {
@@ -109,7 +109,7 @@ class Judge:
 
     def _by_kernels(self, use: Use) -> Verdict:
         row, signature = self._declarations.rows[use.op], self._declarations.signature(*use[:2])
-        return judge_kernels(use, signature, row, self._cell(use.op), self._covered)
+        return judge_kernels(use, signature, row, self._cell(use.op))
 
     def _runs_widened(self, use: Use) -> bool:
         """ONNX Runtime's CPU provider puts casts around such a node, and its registry is silent."""
@@ -135,15 +135,25 @@ class Judge:
         usable = [expansion for expansion in expansions if expansion.opset <= use.opset]
         if not usable:
             return kernels
+        body = max(usable, key=lambda expansion: expansion.opset)
         bound = signature.bind(use.inputs, use.outputs)
         self._expanding += 1
         steps = [
             self._step(step, use, {name: bound.get(name, "") for name in signature.allowed})
-            for step in max(usable, key=lambda expansion: expansion.opset).steps
+            for step in body.steps
         ]
         self._expanding -= 1
         needed = frozenset().union(*({op} | verdict.expands_to for op, verdict in steps))
         answer = max((verdict.answer for _, verdict in steps), default=Answer.RUNS)
+        changed = [
+            op
+            for op, _ in steps
+            if self._declarations.signature(op, use.opset).schema.since > body.opset
+        ]
+        if answer == Answer.RUNS and changed:
+            # ONNX Runtime refuses such a body, unless it is built for each node.
+            stale = f"its body is for opset {body.opset}, and {changed[0]} has changed since"
+            return Verdict(Answer.UNKNOWN, f"{kernels.reason}; {stale}", expands_to=needed)
         if answer == Answer.RUNS:
             return Verdict(answer, "it relies on the runtime to expand it", expands_to=needed)
         op, worst = next(step for step in steps if step[1].answer == answer)

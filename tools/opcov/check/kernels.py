@@ -1,25 +1,20 @@
 """Whether one of an op's registrations serves a node."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from opcov.check import kernel_types
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model import types, versions
-from opcov.model.versions import Span
+from opcov.model.reach import covered
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Row
-
-# Returns the opsets that a registration covers, given where each of the op's schemas starts.
-Coverage = Callable[[Registration, Sequence[int]], list[Span]]
 
 _TENSOR = re.compile(r"tensor\((\w+)\)")
 
 
-def judge_kernels(
-    use: Use, signature: Signature, row: Row, cell: Cell, covered: Coverage
-) -> Verdict:
+def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdict:
     """Judges a use by the registrations in its cell."""
     if not cell.registrations:
         return blocked(use.op, "no kernel")

@@ -7,6 +7,7 @@ from opcov.check.inference import infer
 from opcov.check.verdict import Types, Use
 from opcov.model.errors import excerpt
 from opcov.model.source import Source
+from opcov.proto import onnx_model_pb2 as onnx
 from opcov.syntax import onnx_graph
 from opcov.syntax.onnx_graph import Placed, Scope
 
@@ -14,22 +15,30 @@ from opcov.syntax.onnx_graph import Placed, Scope
 def read_uses(source: Source, declarations: Declarations) -> dict[Use, list[Placed]]:
     """Walks a model, inferring types on the way."""
     uses: dict[Use, list[Placed]] = {}
-    for scope, index, node in onnx_graph.walk(source):
-        op = onnx_graph.op_of(source, node)
-        opset = scope.opsets.get(op.domain, 0)
-        signature, attributes = declarations.signature(op, opset), scope.attributes(node)
-        stated = _types(scope, node.input), _types(scope, node.output)
-        inputs, outputs = infer(op, signature, attributes, *stated)
-        scope.types.update(
-            (name, type_) for name, type_ in zip(node.output, outputs, strict=True) if type_
+    inferred: dict[object, Use] = {}
+    for placed in onnx_graph.walk(source):
+        scope, _, node = placed
+        op, attributes, outputs = (
+            onnx_graph.op_of(source, node),
+            _numbers(scope, node),
+            node.output[:],
         )
-        retyped = any(
-            name in attributes and attributes[name].i != default
-            for expansion in signature.schema.expansions
-            for name, default in expansion.type_attributes.items()
+        stated = Use(
+            op,
+            scope.opsets.get(op.domain, 0),
+            _types(scope, node.input[:]),
+            _types(scope, outputs),
+            function=scope.function,
         )
-        use = Use(op, opset, inputs, outputs, retyped, scope.function)
-        uses.setdefault(use, []).append((scope, index, node))
+        key = stated, *attributes.items()
+        if not (use := inferred.get(key)):
+            use = inferred[key] = infer(
+                stated, declarations.signature(op, stated.opset), attributes
+            )
+        for name, type_ in zip(outputs, use.outputs, strict=True):
+            if type_:
+                scope.types[name] = type_
+        uses.setdefault(use, []).append(placed)
     return uses
 
 
@@ -53,3 +62,11 @@ def _quote(name: str | bytes) -> str:
 
 def _types(scope: Scope, names: Iterable[str]) -> Types:
     return tuple(None if name in scope.omitted else scope.types[name] for name in names)
+
+
+def _numbers(scope: Scope, node: onnx.Node) -> dict[str, int]:
+    """Returns each attribute's integer, or the element type of the tensor that it holds."""
+    return {
+        name: each.i or each.t.data_type or each.sparse_tensor.values.data_type
+        for name, each in scope.attributes(node).items()
+    }

@@ -19,7 +19,6 @@ from opcov.check.outcome import Outcome
 from opcov.check.uses import read_uses
 from opcov.check.verdict import Answer
 from opcov.cli import output
-from opcov.merge.support import covered
 from opcov.model.errors import InputError, excerpt
 from opcov.model.reports import RECORDS_COLUMN
 from opcov.model.source import Source
@@ -62,7 +61,7 @@ def run(flags: argparse.Namespace) -> int:
     source = _locate(flags.report, flags.runfiles)
     declarations = Declarations(read_report(source))
     columns = _columns(source, declarations.report, flags.backend)
-    judges = [Judge(declarations, column, covered) for column in columns]
+    judges = [Judge(declarations, column) for column in columns]
     given = (_locate(name, flags.runfiles) for name in flags.models)
     outcomes = []
     for model in {model.path: model for each in given for model in _models(each)}.values():

@@ -53,6 +53,7 @@ def unfuse(written: str) -> list[str]:
     return parts if all(part.lower() in _SPELLINGS for part in parts) else [written]
 
 
+@functools.lru_cache
 def tensor_of(number: int) -> str:
     """Spells the tensor whose element type has this number in a model. Zero gives nothing."""
     return f"tensor({element_name(number)})" if number > 0 else ""

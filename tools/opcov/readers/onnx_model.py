@@ -1,7 +1,7 @@
 """ONNX models, as records of the ops they use."""
 
 import collections
-import pathlib
+import posixpath
 
 from opcov.model.ops import OpKey
 from opcov.model.source import Source
@@ -26,5 +26,6 @@ def read(source: Source, options: ReadOptions) -> Facts:
 
 def _name(source: Source) -> str:
     """ONNX's test data calls every file model.onnx, and names the case by its folder."""
-    path = pathlib.PurePosixPath(source.name)
-    return (path.stem == "model" and path.parent.name) or path.stem
+    folder, file = posixpath.split(source.name)
+    stem = posixpath.splitext(file)[0]
+    return (stem == "model" and posixpath.basename(folder)) or stem

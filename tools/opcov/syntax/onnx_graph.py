@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from google.protobuf.message import DecodeError
@@ -218,7 +219,7 @@ def _opsets(imports: Iterable[onnx.OpsetImport]) -> dict[str, int]:
 
 
 def _graph_types(graph: onnx.Graph) -> dict[str, str]:
-    tensors = (*graph.initializer, *(sparse.values for sparse in graph.sparse_initializer))
+    tensors = itertools.chain(graph.initializer, (each.values for each in graph.sparse_initializer))
     types = {tensor.name: tensor_of(tensor.data_type) for tensor in tensors if tensor.name}
     return types | _value_types((*graph.value_info, *graph.input, *graph.output))
 

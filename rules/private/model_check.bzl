@@ -1,0 +1,95 @@
+"""Whether ONNX models will run, and which ops they need."""
+
+load(":extract.bzl", "TOOL_ATTRS", "flags", "run_opcov")
+load(":python.bzl", "runfiles_path", "shell_quote")
+
+visibility("//...")
+
+_ATTRS = {
+    "backends": attr.string_list(doc = "The report's backends to ask about. By default, all."),
+    "models": attr.label_list(
+        doc = "ONNX models, or folders of them. Files of external weights are not needed.",
+        allow_empty = False,
+        allow_files = True,
+        mandatory = True,
+    ),
+    "report": attr.label(
+        doc = "A report as JSON: the `NAME_json` target of a `coverage_report`, or a saved file.",
+        allow_single_file = [".json", ".pb"],
+        mandatory = True,
+    ),
+}
+
+def _model_check_test_impl(ctx):
+    arguments = (
+        ["check", "--runfiles", "--report=" + runfiles_path(ctx, ctx.file.report)] +
+        flags("backend", ctx.attr.backends) +
+        (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
+        [runfiles_path(ctx, model) for model in ctx.files.models]
+    )
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(
+        script,
+        '#!/bin/sh\nexec "$TEST_SRCDIR"/%s %s "$@"\n' % (
+            shell_quote(runfiles_path(ctx, ctx.executable._opcov)),
+            " ".join([shell_quote(argument) for argument in arguments]),
+        ),
+        is_executable = True,
+    )
+    runfiles = ctx.runfiles([ctx.file.report] + ctx.files.models)
+    return [DefaultInfo(
+        executable = script,
+        runfiles = runfiles.merge(ctx.attr._opcov[DefaultInfo].default_runfiles),
+    )]
+
+model_check_test = rule(
+    implementation = _model_check_test_impl,
+    doc = """Fails unless every model will run on every backend, and names the nodes in the way.
+
+```starlark
+model_check_test(
+    name = "models_test",
+    backends = ["cuda"],
+    models = glob(["models/*.onnx"]),
+    report = ":coverage_json",
+)
+```
+""",
+    attrs = _ATTRS | {
+        "allow_unknown": attr.bool(doc = "Pass where the report cannot tell."),
+        "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "target"),
+    },
+    test = True,
+)
+
+def _reduced_build_config_impl(ctx):
+    config = ctx.actions.declare_file(ctx.label.name + ".config")
+    run_opcov(
+        ctx,
+        command = "check",
+        options = ["--format=config"] + flags("backend", ctx.attr.backends),
+        inputs = {"": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
+        output = config,
+        mnemonic = "OpcovBuildConfig",
+        progress_message = "Listing the ops that the models of %{label} need",
+    )
+    return [DefaultInfo(files = depset([config]))]
+
+reduced_build_config = rule(
+    implementation = _reduced_build_config_impl,
+    doc = """Writes `NAME.config`, the ops that some models need, for `reduced_kernels`.
+
+The report tells which function ops a backend would expand, and to what. A `coverage_report` is
+`testonly` unless you say otherwise, and then this must be too.
+
+```starlark
+reduced_build_config(
+    name = "required_ops",
+    testonly = True,
+    models = glob(["models/*.onnx"]),
+    report = ":coverage_json",
+)
+```
+""",
+    attrs = _ATTRS | TOOL_ATTRS,
+)

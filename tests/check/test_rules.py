@@ -1,0 +1,27 @@
+"""The outputs of the rules, and the tests that must fail."""
+
+import subprocess
+
+from tests.support import data
+
+
+def run(variable):
+    return subprocess.run(data(variable), capture_output=True, text=True, check=False)
+
+
+def test_a_blocked_model_fails_and_is_named_without_the_sandbox():
+    ended = run("BLOCKED")
+    assert ended.returncode == 1, ended.stderr
+    assert ended.stdout.startswith(
+        "onnx/backend/test/data/node/test_max_int16/model.onnx on onnxruntime: will not run\n"
+        "  blocked: Max at opset 13: type combination: it has T=int16"
+    )
+
+
+def test_an_unknown_verdict_fails_by_default():
+    assert run("UNKNOWN").returncode == 3
+
+
+def test_the_config_holds_what_a_function_expands_to():
+    [config] = data("CONFIG")
+    assert config.read_text().splitlines()[1:] == ["ai.onnx;13;Abs", "ai.onnx;25;Cast,CastLike"]
