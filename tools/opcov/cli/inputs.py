@@ -9,7 +9,8 @@ from opcov.cli import values
 from opcov.model.labels import normal_label
 from opcov.model.ops import parse_op
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
-from opcov.readers import formats
+from opcov.proto.report_pb2 import Report
+from opcov.readers import formats, stored
 from opcov.readers.options import OPEN_ENDS, ReadOptions
 
 # Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
@@ -20,6 +21,7 @@ _INPUTS = {
     "records": ("records", False, "ONNX models or Caffe2 zips"),
     "passing": ("tests", True, "tests that are expected to pass, as `bazel query` prints them"),
     "failing": ("tests", True, "tests that are expected to fail"),
+    "results": ("results", True, "Bazel's JSON build events, or JUnit XML"),
     "cases": ("cases", False, "CSV of the records that each test runs"),
     "waivers": ("waivers", False, "CSV of the cells to leave out, with reasons"),
     "facts": ("facts", False, "what `opcov extract` wrote"),
@@ -34,7 +36,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
             f"--{flag}",
             action="append",
             default=[],
-            type=values.named_path if takes_backend else lambda text: ("", pathlib.Path(text)),
+            type=values.named_path if takes_backend else lambda text: ("", values.path(text)),
             metavar="[BACKEND=]PATH" if takes_backend else "PATH",
             help=help_,
         )
@@ -120,6 +122,11 @@ def read(flags: argparse.Namespace) -> Facts:
             origin=Origin(label=flags.label or "--builtin"),
         )
     return facts
+
+
+def read_report(path: pathlib.Path) -> Report:
+    """Reads a saved report or a baseline."""
+    return stored.read_report(formats.source_for(path))
 
 
 def _read_each(flags: argparse.Namespace) -> Iterator[Facts]:

@@ -21,10 +21,17 @@ from opcov.model.errors import InputError
 # Each is a module here with `add_flags(parser)` and `run(flags)`, whose doc string is its help.
 COMMANDS = {
     "report": "write a coverage report",
+    "lint": "print what is probably a mistake in the inputs",
+    "diff": "write what was gained and lost between two reports",
+    "observe": "run the tests, and write the report from their results",
     "api": "list the members of an API that a binding does not use",
     "check": "tell whether an ONNX model will run on each backend",
     "reduce": "comment out the kernels that a reduced build does not need",
     "render": "write a saved report in another format",
+    "badges": "write a badge for each backend of a saved report",
+    "fresh": "check or rewrite the checked-in copies of a report",
+    "ratchet": "check a report against a baseline, or rewrite the baseline",
+    "minimum": "check that backends reach a percentage",
     "extract": "read inputs into a file of facts, for a later report",
 }
 

@@ -3,7 +3,9 @@
 import argparse
 import os
 import pathlib
+import shutil
 import sys
+from collections.abc import Iterable
 
 from opcov.model.errors import InputError
 from opcov.proto.report_pb2 import Report
@@ -23,9 +25,18 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def write_report(report: Report, flags: argparse.Namespace) -> None:
     """Renders a report in the format, and to the place, that the flags name."""
-    extension = flags.output.suffix.lstrip(".").lower() if flags.output else ""
-    format_name = flags.format or (extension if extension in formats.FORMATS else "md")
-    write(formats.render(report, format_name), flags.output)
+    write(formats.render(report, flags.format or format_of(flags.output)), flags.output)
+
+
+def format_of(path: pathlib.Path | None) -> str:
+    """Returns the format that a file's extension implies, or else Markdown."""
+    extension = path.suffix.lstrip(".").lower() if path else ""
+    return extension if extension in formats.FORMATS else "md"
+
+
+def write_lines(lines: Iterable[str], path: pathlib.Path | None) -> None:
+    """Writes lines of text as `write` does."""
+    write("".join(f"{line}\n" for line in lines).encode(), path)
 
 
 def write(data: bytes, path: pathlib.Path | None) -> None:
@@ -43,14 +54,17 @@ def write(data: bytes, path: pathlib.Path | None) -> None:
         raise InputError(
             str(path),
             f"cannot write the file: {error.strerror}",
-            "Check that its folder exists and that you may write to it.",
+            "Check that you may write to its folder.",
         ) from error
 
 
 def _replace(path: pathlib.Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

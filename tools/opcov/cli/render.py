@@ -5,20 +5,23 @@ example:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import output
-from opcov.readers.formats import source_for
-from opcov.readers.stored import read_report
+from opcov.cli import inputs, output, values
+from opcov.model.reports import narrow
+from opcov.render.formats import LAYOUTS
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    parser.add_argument("report", type=pathlib.Path, help="a report, as json or pb")
+    parser.add_argument("report", type=values.path, help="a report, as json or pb")
+    parser.add_argument("--backend", metavar="NAME", help="leave out every other column")
+    parser.add_argument("--layout", choices=LAYOUTS, help="in place of the report's own")
     output.add_flags(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    output.write_report(read_report(source_for(flags.report)), flags)
+    report = inputs.read_report(flags.report)
+    report.settings.layout = flags.layout or report.settings.layout
+    output.write_report(narrow(report, flags.backend) if flags.backend else report, flags)
     return 0

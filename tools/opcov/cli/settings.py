@@ -4,7 +4,7 @@ import argparse
 
 from opcov.cli import values
 from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.proto.report_pb2 import Settings
+from opcov.proto.report_pb2 import Settings, State
 from opcov.render.formats import LAYOUTS
 
 
@@ -41,6 +41,32 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--source-url", default="", metavar="URL", help="the workspace's root, for links to files"
     )
+    group.add_argument(
+        "--mark",
+        action="append",
+        default=[],
+        type=_mark,
+        metavar="STATE=MARKUP",
+        help="the sign for a state in Markdown",
+    )
+
+    suites = parser.add_argument_group("suites", "How to show tests that have no op.")
+    suites.add_argument(
+        "--suite", action="append", default=[], metavar="NAME[=TITLE]", help="the first, in order"
+    )
+    for flag, value, help_ in (
+        ("--row-key", "KEY", "the key that names a row; by default, src"),
+        ("--suite-source", "FILE", "the file that its rows link to, with {row} to fill in"),
+        ("--exclude", "REGEX", "leave out the rows whose names start with a match"),
+    ):
+        suites.add_argument(
+            flag,
+            action="append",
+            default=[],
+            type=_exclusion if flag == "--exclude" else values.pair,
+            metavar=f"SUITE={value}",
+            help=help_,
+        )
 
 
 def read(flags: argparse.Namespace) -> Settings:
@@ -55,4 +81,34 @@ def read(flags: argparse.Namespace) -> Settings:
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,
+        suites=_suites(flags),
+        marks=dict(flags.mark),
     )
+
+
+def _suites(flags: argparse.Namespace) -> list[Settings.Suite]:
+    titles = dict(suite.partition("=")[::2] for suite in flags.suite)
+    named = (name for name, _ in (*flags.row_key, *flags.suite_source, *flags.exclude))
+    return [
+        Settings.Suite(
+            name=name,
+            title=titles.get(name),
+            row_key=dict(flags.row_key).get(name),
+            source=dict(flags.suite_source).get(name),
+            exclude=[pattern for suite, pattern in flags.exclude if suite == name],
+        )
+        for name in dict.fromkeys([*titles, *named])
+    ]
+
+
+def _exclusion(text: str) -> tuple[str, str]:
+    suite, pattern = values.pair(text)
+    return suite, values.regex(pattern)
+
+
+def _mark(text: str) -> tuple[str, str]:
+    state, markup = values.pair(text)
+    states = [name.lower() for name in State.keys()]  # noqa: SIM118
+    if state not in states:
+        raise argparse.ArgumentTypeError(f"the states are: {', '.join(states)}")
+    return state, markup

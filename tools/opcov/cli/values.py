@@ -1,18 +1,36 @@
 """Parsers for the values of flags. Each is an argparse `type`."""
 
 import argparse
+import os
 import pathlib
 import re
 
 from opcov.model.versions import parse_version
 
+# Starts a path that Bazel gave with $(rlocationpath ...).
+RUNFILES = "runfiles:"
+
+
+def path(text: str) -> pathlib.Path:
+    """Reads a path, which is looked up in the program's runfiles if it starts with `runfiles:`."""
+    if not text.startswith(RUNFILES):
+        return pathlib.Path(text)
+    # Only gates and `bazel run` need this, and every action would pay for the import.
+    import runfiles
+
+    files = runfiles.Create()
+    found = files and files.Rlocation(text.removeprefix(RUNFILES), source_repo="")
+    if not found:
+        raise argparse.ArgumentTypeError(f"{text!r} is not in the runfiles")
+    return pathlib.Path(found)
+
 
 def named_path(text: str) -> tuple[str, pathlib.Path]:
     """Reads `[NAME=]PATH`. A file that exists under the whole text is taken as it is."""
-    name, equals, path = text.partition("=")
-    if not equals or "/" in name or pathlib.Path(text).exists():
-        return "", pathlib.Path(text)
-    return name, pathlib.Path(path)
+    name, equals, rest = text.partition("=")
+    if not equals or "/" in name or os.path.lexists(text):
+        return "", path(text)
+    return name, path(rest)
 
 
 def pair(text: str) -> tuple[str, str]:

@@ -2,9 +2,12 @@
 
 import collections
 import dataclasses
-from collections.abc import Collection, Iterable
+import pathlib
+import re
+from collections.abc import Collection, Iterable, Iterator
 
 from opcov.merge.catalog import Catalog
+from opcov.merge.test_names import keyed_op
 from opcov.model.errors import InputError, excerpt, place
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.proto import facts_pb2
@@ -18,12 +21,14 @@ class Case:
 
     Attributes:
         name: The record's name.
+        file: The record's file, which identifies it.
         ops: Every op that it uses.
         subject: Its one op, constants aside. A record of several ops has none.
         speaks_for: Its ops, less those it uses at another schema than that of the chosen opset.
     """
 
     name: str
+    file: str
     ops: frozenset[OpKey]
     subject: OpKey | None
     speaks_for: frozenset[OpKey]
@@ -39,6 +44,7 @@ class Cases:
         tests: Collection[str],
         catalog: Catalog,
     ) -> None:
+        self._catalog = catalog
         self.by_file = {record.origin.file: _case(record, catalog) for record in records}
         self._files_by_name: dict[str, list[str]] = collections.defaultdict(list)
         for file, case in self.by_file.items():
@@ -53,24 +59,69 @@ class Cases:
                 )
             self._listed[entry.test].add(self._find(entry))
 
-    def of(self, test: facts_pb2.Test) -> list[Case]:
-        """Returns the records that are in a test's data, or that a manifest lists for it."""
-        files = self._listed.get(test.label, set()).union(test.data)
-        return [self.by_file[file] for file in sorted(files) if file in self.by_file]
+    def of(
+        self, test: facts_pb2.Test, results: Iterable[facts_pb2.Result], backend: str
+    ) -> tuple[list[Case], dict[str, str]]:
+        """Returns the records that a test runs: by its data, by a manifest, or by its results.
+
+        With them comes the file of the record that each case of the results names, by that name.
+        A case that names no record, but has an `op` key, stands in for a record of that op.
+        """
+        own = self._listed.get(test.label, set()).union(test.data)
+        named, stand_ins = {}, {}
+        for result in results:
+            for case in result.cases:
+                names = _record_names(case, backend)
+                files = next(filter(None, map(self._files_by_name.get, names)), [])
+                files = [file for file in files if file in own] or files
+                if len(files) > 1:
+                    raise _ambiguous(result.origin, case.name, files)
+                if files:
+                    named[case.name] = files[0]
+                elif op := keyed_op(case.keys):
+                    key = self._catalog.resolve_typed(op, result.origin)
+                    ops = frozenset([key])
+                    named[case.name] = f"::{case.name}"
+                    stand_ins[case.name] = Case(case.name, named[case.name], ops, key, ops)
+        files = sorted(own.union(named.values()))
+        cases = [self.by_file[file] for file in files if file in self.by_file]
+        return [*cases, *stand_ins.values()], named
 
     def _find(self, entry: facts_pb2.Case) -> str:
         if entry.record in self.by_file:
             return entry.record
         files = self._files_by_name.get(entry.record, [])
-        if len(files) != 1:
+        if len(files) > 1:
+            raise _ambiguous(entry.origin, entry.record, files)
+        if not files:
             raise InputError(
                 place(entry.origin),
-                f"{len(files) or 'no'} records are called {excerpt(entry.record)}",
-                f"Name one by its file: {', '.join(sorted(files))}."
-                if files
-                else "Add it to the records, or correct the name.",
+                f"no record is called {excerpt(entry.record)}",
+                "Add it to the records, or correct the name.",
             )
         return files[0]
+
+
+def _ambiguous(origin: facts_pb2.Origin, name: str, files: list[str]) -> InputError:
+    return InputError(
+        place(origin),
+        f"{excerpt(name)} fits several records: {', '.join(sorted(files))}",
+        "Rename one, or list the right one by its file in a manifest.",
+    )
+
+
+def _record_names(case: facts_pb2.Result.Case, backend: str) -> Iterator[str]:
+    """Yields the names that a test runner may have made this case's name from, likeliest first."""
+    if "case" in case.keys:
+        yield case.keys["case"]
+        return
+    function, _, parameters = case.name.removesuffix("]").partition("[")
+    for whole in filter(None, (case.name, parameters, *parameters.split("-"), function)):
+        path = pathlib.PurePosixPath(whole)
+        name = path.parent.name if path.name == "model.onnx" else path.stem
+        # ONNX's own runner adds the device to each name.
+        bare = re.sub(f"_(?:cpu|cuda|{re.escape(backend)})$", "", name)
+        yield from (whole, name, bare, bare.removeprefix("test_"))
 
 
 def _case(record: facts_pb2.Record, catalog: Catalog) -> Case:
@@ -79,6 +130,7 @@ def _case(record: facts_pb2.Record, catalog: Catalog) -> Case:
     subjects = ops - {_CONSTANT} or ops
     return Case(
         name=record.name,
+        file=record.origin.file,
         ops=ops,
         subject=next(iter(subjects)) if len(subjects) == 1 else None,
         speaks_for=frozenset(key for key, opset in uses if _at_chosen_schema(key, opset, catalog)),

@@ -35,8 +35,10 @@ def state_of(cell: Cell, *, covered: bool, registrations_read: bool) -> report_p
     """
     if cell.waivers:
         return report_pb2.WAIVED
+    if cell.passed and not cell.failed:
+        return report_pb2.FLAKY if cell.flaky else report_pb2.PASSING
     if cell.passed:
-        return report_pb2.PARTIAL if cell.failed else report_pb2.PASSING
+        return report_pb2.PARTIAL
     if registrations_read and not covered and not cell.function:
         return report_pb2.MISSING
     if cell.failed:

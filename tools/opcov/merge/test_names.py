@@ -1,12 +1,14 @@
 """What a test's name and keys say: its suite, its backend, and its op or its row."""
 
 import dataclasses
+import re
+from collections.abc import Mapping
 
 from opcov.merge.backends import BackendNames
-from opcov.model.errors import InputError, place
-from opcov.model.labels import target_name
+from opcov.model.labels import label_path, target_name
 from opcov.model.ops import parse_op
 from opcov.proto.facts_pb2 import Op, Test
+from opcov.proto.report_pb2 import Settings
 
 _BACKEND_KEYS = ("target_backends", "backend")
 
@@ -18,9 +20,11 @@ class NamedTest:
     Attributes:
         test: The fact.
         suite: Its name up to the first `__`, less `_failing`.
-        backends: The backends that it runs on, as it spells them.
+        backends: The backends that it names, as it spells them.
         op: The op that it names, if any.
         row: The name of its row within its suite, should it have no op.
+        source: The file, or failing that the folder, that holds its code.
+        excluded: The report's settings leave its row out.
     """
 
     test: Test
@@ -28,39 +32,56 @@ class NamedTest:
     backends: list[str]
     op: Op | None
     row: str
+    source: str
+    excluded: bool
 
 
-def name_test(test: Test, known_backends: BackendNames) -> NamedTest:
-    """Reads `suite[_failing]__[backend__][src__]key__value__...`. The test's own keys win.
+def keyed_op(keys: Mapping[str, str]) -> Op | None:
+    """Returns the op that the keys `op` and `domain` name, if they do."""
+    if not keys.get("op"):
+        return None
+    op = parse_op(keys["op"])
+    op.domain = op.domain or keys.get("domain", "")
+    return op
 
-    Args:
-        test: The test.
-        known_backends: The names that are taken for a backend when they come first, with no key.
-    """
-    suite, *parts = target_name(test.label).split("__")
-    suite = suite.removesuffix("_failing")
-    spelled = {}
-    keyed = any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
-    if parts and not keyed and known_backends.knows(parts[0]):
-        spelled["backend"] = parts.pop(0)
-    if len(parts) % 2:
-        spelled["src"] = parts.pop(0)
-    spelled.update(zip(map(str.lower, parts[::2]), parts[1::2], strict=True))
 
-    keys = {**spelled, **test.keys}
-    named = (source.get(key) for source in (test.keys, spelled) for key in _BACKEND_KEYS)
-    backends = next(filter(None, named), test.default_backend).replace(",", " ").split()
-    if not backends:
-        raise InputError(
-            place(test.origin),
-            f"the test {test.label} names no backend",
-            "Name it ...__target_backends__NAME, tag it backend=NAME, or give its suite a backend "
-            "(`backend` on op_tests, or BACKEND=FILE). If the backend comes first in the name, "
-            "with no key, list it in the report's backends.",
+class TestNamer:
+    """Reads `suite[_failing]__[backend__][src__]key__value__...`. A test's own keys win."""
+
+    def __init__(self, settings: Settings, backends: BackendNames) -> None:
+        """The backends are the names that are taken for one when they come first, with no key."""
+        self._suites = {suite.name: suite for suite in settings.suites}
+        self._backends = backends
+
+    def name(self, test: Test) -> NamedTest:
+        """Returns what a test is about."""
+        is_target = test.label.startswith(("//", "@"))
+        first, *parts = (target_name(test.label) if is_target else test.keys["name"]).split("__")
+        spelled = self._spelled(parts)
+        keys = {**spelled, **test.keys}
+        named = (source.get(key) for source in (test.keys, spelled) for key in _BACKEND_KEYS)
+
+        suite = keys.get("suite") or first.removesuffix("_failing")
+        settings = self._suites.get(suite) or Settings.Suite()
+        others = ", ".join(value for key, value in spelled.items() if key not in _BACKEND_KEYS)
+        row = keys.get(settings.row_key.lower()) or keys.get("src") or others
+        row = row or (suite if is_target else first)
+        folder = label_path(f"{test.label.partition(':')[0]}:.")[:-2] if is_target else ""
+        return NamedTest(
+            test=test,
+            suite=suite,
+            backends=next(filter(None, named), "").replace(",", " ").split(),
+            op=keyed_op(keys),
+            row=row,
+            source=settings.source.replace("{row}", row) or keys.get("source") or folder,
+            excluded=any(re.match(pattern, row) for pattern in settings.exclude),
         )
 
-    op = parse_op(keys["op"]) if keys.get("op") else None
-    if op and not op.domain:
-        op.domain = keys.get("domain", "")
-    others = ", ".join(value for key, value in spelled.items() if key not in _BACKEND_KEYS)
-    return NamedTest(test, suite, backends, op, keys.get("src") or others or suite)
+    def _spelled(self, parts: list[str]) -> dict[str, str]:
+        spelled = {}
+        keyed = any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
+        if parts and not keyed and self._backends.knows(parts[0]):
+            spelled["backend"], *parts = parts
+        if len(parts) % 2:
+            spelled["src"], *parts = parts
+        return spelled | dict(zip(map(str.lower, parts[::2]), parts[1::2], strict=True))

@@ -1,5 +1,6 @@
 """What every user of a report needs to know of it."""
 
+from opcov.model.errors import InputError
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
 
@@ -8,6 +9,10 @@ FORMAT_VERSION = 1
 
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
+
+FINDING_KINDS = (
+    "overlap gap open-range unlisted undeclared stale-waiver unexpected-pass unexpected-fail"
+).split()
 
 
 def state_name(state: report_pb2.State) -> str:
@@ -19,6 +24,41 @@ def counted_rows(report: Report) -> list[Row]:
     """Returns the rows that percentages are over: the declared ops or, with none, the tests."""
     declared = [row for row in report.rows if row.kind == Row.DECLARED]
     return declared or [row for row in report.rows if row.kind == Row.TEST]
+
+
+def find_backend(report: Report, name: str) -> int:
+    """Returns the index of the column that a user named."""
+    names = [backend.name for backend in report.backends]
+    for index, candidate in enumerate(names):
+        if candidate.casefold() == name.casefold():
+            return index
+    raise InputError(
+        f"backend {name}", "the report has no such backend", f"It has: {', '.join(names)}."
+    )
+
+
+def narrow(report: Report, backend: str) -> Report:
+    """Returns a report with just one of its columns."""
+    index = find_backend(report, backend)
+    name = report.backends[index].name
+    return Report(
+        format_version=report.format_version,
+        settings=report.settings,
+        backends=[report.backends[index]],
+        rows=[
+            Row(
+                op=row.op,
+                kind=row.kind,
+                suite=row.suite,
+                schemas=row.schemas,
+                origins=row.origins,
+                cells=[row.cells[index]],
+            )
+            for row in report.rows
+        ],
+        unattributed_failures=[f for f in report.unattributed_failures if f.backend == name],
+        findings=[finding for finding in report.findings if finding.backend in ("", name)],
+    )
 
 
 def percent(part: int, whole: int, decimals: int = 1) -> str:

@@ -36,7 +36,7 @@ class Format:
     option: str = ""
 
 
-_CPP = ".c .cc .cpp .cxx .cu .h .hpp .inc .mm"
+_CPP = ".c .cc .cpp .cxx .cu .h .hh .hpp .hxx .inc .inl .ipp .mm"
 
 # In a role that has a format with the suffix "*", a file with any other extension is in that one.
 FORMATS = (
@@ -55,6 +55,8 @@ FORMATS = (
     Format("records", "caffe2", "caffe2_zip", ".zip"),
     Format("tests", "labels", "test_labels", ".txt *"),
     Format("tests", "query", "test_query", ".json .jsonl"),
+    Format("results", "build-events", "build_events", ".json .jsonl"),
+    Format("results", "junit", "junit", ".xml"),
     Format("cases", "table", "case_manifest", ".csv .tsv *"),
     Format("waivers", "table", "waivers", ".csv .tsv *"),
     Format("facts", "binary", "stored", ".pb *"),

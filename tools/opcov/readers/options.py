@@ -3,9 +3,13 @@
 import dataclasses
 import re
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from opcov.model.labels import target_name
-from opcov.proto.facts_pb2 import Origin, Registration, Test
+from opcov.proto.facts_pb2 import Origin, Registration, Result, Test
+
+if TYPE_CHECKING:
+    from opcov.syntax.junit import TestCase
 
 OPEN_ENDS = {"this-schema": Registration.BY_SCHEMA, "all-later": Registration.BY_OPSET}
 
@@ -45,13 +49,23 @@ class ReadOptions:
 
     def test(self, label: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
         """Returns the test with this label, and what these settings and its tags say of it."""
-        named = re.search(self.name_pattern, target_name(label))
-        pairs = [*(named.groupdict().items() if named else ())]
-        pairs += [tag.partition("=")[::2] for tag in tags]
         return Test(
             label=label,
             expected_to_fail=self.expected_to_fail,
-            keys={key.strip().lower(): value.strip() for key, value in pairs if value},
+            keys=self._keys(target_name(label), (tag.partition("=")[::2] for tag in tags)),
             default_backend=self.backend,
             origin=origin,
         )
+
+    def case_results(self, label: str, cases: Iterable["TestCase"], origin: Origin) -> Result:
+        """Returns the result of some XML, and what these settings say of each of its cases."""
+        result = Result(label=label, backend=self.backend, origin=origin)
+        for case in cases:
+            keys = self._keys(case.name, case.properties.items())
+            result.cases.add(name=case.name, group=case.group, outcome=case.outcome, keys=keys)
+        return result
+
+    def _keys(self, name: str, stated: Iterable[tuple[str, str]]) -> dict[str, str]:
+        named = re.search(self.name_pattern, name)
+        pairs = (*(named.groupdict().items() if named else ()), *stated)
+        return {key.strip().lower(): value.strip() for key, value in pairs if value}

@@ -24,6 +24,7 @@ class _Rule:
     tags: list[str]
     # A test's `data`, or the labels that any other rule stands for.
     files: list[str]
+    srcs: list[str]
     origin: Origin
 
 
@@ -42,6 +43,8 @@ def read(source: Source, options: ReadOptions) -> Facts:
         if rule.is_test:
             test = options.test(rule.label, rule.origin, rule.tags)
             test.data.extend(_data(rule, rules))
+            if len(rule.srcs) == 1:
+                test.keys.setdefault("source", rule.srcs[0])
             facts.tests.append(test)
     return facts
 
@@ -64,6 +67,7 @@ def _rule(rule: dict[str, Any], supplier: str) -> _Rule:
         is_test=kind.endswith("_test"),
         tags=[tag.strip() for tag in values.get("tags", [])],
         files=list(map(normal_label, files)),
+        srcs=[label_path(src) for src in values.get("srcs", [])],
         origin=origin,
     )
 

@@ -20,6 +20,7 @@ NOTE_MEANINGS = {
     "function": "It is defined in terms of other ops, so a runtime can run it with no kernel.",
     "built in": "The backend handles it with no kernel.",
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
+    "skipped": "Tests that have no result, and count neither way.",
     "if": "Some of its kernels are compiled only under this condition.",
 }
 
@@ -32,8 +33,11 @@ def notes(cell: Cell) -> list[str]:
         "built in": cell.builtin,
         "indirect": cell.indirect,
     }
-    return [note for note, true in applies.items() if true] + [
-        f"if {condition}" for condition in cell.conditions
+    return [
+        *(note for note, true in applies.items() if true),
+        *([f"skipped {cell.skipped}"] if cell.skipped else []),
+        *sorted({run.reason for run in cell.tests if run.reason and run.reason != "was skipped"}),
+        *(f"if {condition}" for condition in cell.conditions),
     ]
 
 

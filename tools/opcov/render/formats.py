@@ -5,7 +5,7 @@ import importlib
 from opcov.proto.report_pb2 import Report
 
 # Markdown has several layouts. Each is a module `NAME_page` here, with a `render(report)`.
-LAYOUTS = ("matrix", "versions", "records", "suites", "kernels", "api")
+LAYOUTS = ("matrix", "summary", "versions", "records", "suites", "kernels", "api")
 
 # For each other text format, the module here that has its `render(report)`.
 _MODULES = {"html": "html_report", "json": "json_report", "csv": "csv_report", "svg": "badges"}
@@ -13,11 +13,11 @@ _MODULES = {"html": "html_report", "json": "json_report", "csv": "csv_report", "
 FORMATS = ("md", *_MODULES, "pb")
 
 
-def render(report: Report, format_name: str) -> bytes:
-    """Returns a report in one of `FORMATS`."""
+def render(report: Report, format_name: str, layout: str = "") -> bytes:
+    """Returns a report in one of `FORMATS`. Markdown is in the report's own layout by default."""
     if format_name == "pb":
         return report.SerializeToString(deterministic=True)
-    layout = report.settings.layout if report.settings.layout in LAYOUTS else "matrix"
+    layout = next(name for name in (layout, report.settings.layout, "matrix") if name in LAYOUTS)
     module = f"{layout}_page" if format_name == "md" else _MODULES[format_name]
     text: str = importlib.import_module(f"opcov.render.{module}").render(report)
     return text.encode()

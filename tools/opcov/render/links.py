@@ -23,9 +23,9 @@ def source_url(origin: Origin, settings: Settings) -> str:
 
 
 def op_url(row: Row, settings: Settings) -> str:
-    """Returns the URL of an op's specification, or nothing if none is known."""
+    """Returns the URL of an op's specification or a test's source, or nothing if none is known."""
     if row.kind == Row.TEST:
-        return ""
+        return source_url(row.origins[0], settings) if row.origins else ""
     domain = row.op.domain
     template = settings.op_links.get(domain) or settings.op_links.get("*")
     # Runtimes keep ops of their own in ONNX's domains. Only a declared version shows a page exists.

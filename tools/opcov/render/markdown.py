@@ -45,6 +45,11 @@ def folded(summary: str, body: str) -> str:
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
+def plural(count: int, noun: str) -> str:
+    """Spells a count of something."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def backend_titles(report: Report) -> list[str]:
     """Returns the heading of each of a report's columns."""
     titles = {backend.name: backend.title for backend in report.settings.backends}

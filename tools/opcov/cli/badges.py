@@ -1,0 +1,35 @@
+"""Writes a badge for each backend of a saved report, as BACKEND.svg.
+
+example:
+  opcov badges coverage.json --output-dir docs/badges
+"""
+
+import argparse
+import pathlib
+import urllib.parse
+
+from opcov.cli import inputs, output, values
+from opcov.model.reports import narrow
+from opcov.render import formats
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the command's flags."""
+    parser.add_argument("report", type=values.path, help="a report, as json or pb")
+    parser.add_argument(
+        "--output-dir",
+        "--output",
+        type=pathlib.Path,
+        required=True,
+        metavar="FOLDER",
+        help="where to write them",
+    )
+
+
+def run(flags: argparse.Namespace) -> int:
+    """Runs the command."""
+    report = inputs.read_report(flags.report)
+    for backend in report.backends:
+        path = flags.output_dir / f"{urllib.parse.quote(backend.name, safe='')}.svg"
+        output.write(formats.render(narrow(report, backend.name), "svg"), path)
+    return 0

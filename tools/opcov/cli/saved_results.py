@@ -1,0 +1,35 @@
+"""Copies a run's results out of Bazel's output tree, to be read anywhere and at any time."""
+
+import json
+import pathlib
+import shutil
+
+from opcov.cli import output
+from opcov.model.errors import InputError
+from opcov.model.labels import label_path
+from opcov.readers.formats import source_for
+from opcov.syntax import build_events
+
+_LAST_EVENT = '{"id": {"buildFinished": {}}, "lastMessage": true}'
+
+
+def save(events: pathlib.Path, folder: pathlib.Path) -> None:
+    """Replaces a folder by the verdicts, as `events.json`, and each test's XML, in `testlogs`."""
+    source = source_for(events)
+    tests = build_events.tests(source)
+    try:
+        shutil.rmtree(folder / "testlogs", ignore_errors=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        for label, test in tests.items():
+            logs = [a.xml for a in test.last_attempts() if pathlib.Path(a.xml).is_file()]
+            for number, log in enumerate(logs, 1):
+                copy = folder / "testlogs" / label_path(label)
+                copy /= f"run_{number}_of_{len(logs)}" if len(logs) > 1 else ""
+                copy.mkdir(parents=True)
+                shutil.copyfile(log, copy / "test.xml")
+    except OSError as error:
+        raise InputError(
+            str(folder), f"cannot save the results: {error}", "Choose another --output-dir."
+        ) from error
+    kept = sorted(map(json.dumps, build_events.essentials(source)))
+    output.write_lines([*kept, _LAST_EVENT], folder / "events.json")

@@ -1,0 +1,28 @@
+"""Baselines: reports cut down to what a comparison reads."""
+
+from opcov.proto.facts_pb2 import Schema
+from opcov.proto.report_pb2 import Cell, Report, Settings
+
+
+def baseline(report: Report) -> Report:
+    """Returns a report with no files, lines or labels, so that it changes only with coverage."""
+    kept = Report(
+        format_version=report.format_version,
+        settings=Settings(opsets=report.settings.opsets),
+        backends=report.backends,
+    )
+    for row in report.rows:
+        schemas = [Schema(since=schema.since) for schema in row.schemas]
+        cells = kept.rows.add(op=row.op, kind=row.kind, suite=row.suite, schemas=schemas).cells
+        for cell in row.cells:
+            cells.append(cell)
+            _trim(cells[-1])
+    return kept
+
+
+def _trim(cell: Cell) -> None:
+    del cell.types[:], cell.tests[:], cell.waivers[:]
+    for registration in cell.registrations:
+        for field in ("op", "backend", "conditions", "origin"):
+            registration.ClearField(field)
+    cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

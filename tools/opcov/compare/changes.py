@@ -1,0 +1,103 @@
+"""What was gained and lost between two reports. One gain never hides one loss."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from opcov.compare.support import Support
+from opcov.model import types, versions
+from opcov.model.changes import Change
+from opcov.model.errors import InputError
+from opcov.model.ops import OpKey
+from opcov.model.versions import OPEN, Span
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Cell, Report, Row
+
+# A regression is a fall along these. Every other state ranks below them.
+_RANK = {report_pb2.PASSING: 3, report_pb2.FLAKY: 2, report_pb2.PARTIAL: 1}
+
+
+class _Side(NamedTuple):
+    """One cell in one report. Both are empty if the report does not have it."""
+
+    row: Row
+    cell: Cell
+
+
+def changes(old: Report, new: Report) -> list[Change]:
+    """Returns every cell that differs, in the order of its op and backend."""
+    if old.settings.opsets != new.settings.opsets:
+        raise InputError(
+            "opcov",
+            "the two reports are for different opsets, so they cannot be compared",
+            "Make both with the same --opset, or update the baseline.",
+        )
+    before, after = _cells(old), _cells(new)
+    # Opsets that were not yet declared cannot have been lost, though an open range seemed to hold
+    # them. Nor can they, the other way round, have been gained.
+    horizons = _newest_opsets(old), _newest_opsets(new)
+    absent = _Side(Row(), Cell())
+    found = []
+    for key in sorted({*before, *after}):
+        suite, op, backend = key
+        was, now = before.get(key, absent), after.get(key, absent)
+        chosen = old.settings.opsets.get(op.domain)
+        was_within, now_within = (
+            (chosen, chosen) if chosen else (0, newest.get(op.domain, OPEN)) for newest in horizons
+        )
+        change = Change(
+            op=op,
+            suite=suite,
+            backend=backend,
+            before=was.cell if key in before else None,
+            after=now.cell if key in after else None,
+            lost=list(_only_in(was, now, was_within)),
+            gained=list(_only_in(now, was, now_within)),
+            rise=_RANK.get(now.cell.state, 0) - _RANK.get(was.cell.state, 0),
+        )
+        if change.lost or change.gained or _summary(was.cell) != _summary(now.cell):
+            found.append(change)
+    return found
+
+
+def _cells(report: Report) -> dict[tuple[str, OpKey, str], _Side]:
+    return {
+        (row.suite, OpKey.of(row.op), cell.backend): _Side(row, cell)
+        for row in report.rows
+        for cell in row.cells
+    }
+
+
+def _newest_opsets(report: Report) -> dict[str, int]:
+    newest: dict[str, int] = {}
+    for row in report.rows:
+        for schema in row.schemas:
+            newest[row.op.domain] = max(schema.since, newest.get(row.op.domain, 0))
+    return newest
+
+
+def _summary(cell: Cell) -> tuple[int, int, int]:
+    return cell.state, cell.passed, cell.failed
+
+
+def _only_in(ours: _Side, theirs: _Side, within: Span) -> Iterator[str]:
+    """Describes the versions, types and records that one side has and the other lacks."""
+    if records := sorted(set(ours.cell.records) - set(theirs.cell.records)):
+        yield f"records {', '.join(records)}"
+    if not ours.cell.registrations:
+        return
+    own, other = (
+        Support(side.cell, [schema.since for schema in side.row.schemas], within)
+        for side in (ours, theirs)
+    )
+    if spans := own.versions_not_in(other):
+        named = ours.cell.versions or other.spans
+        yield f"versions {_spell(spans, within)}" if named else "its registration"
+    for combinations, spans in own.types_not_in(other):
+        where = "" if spans == own.spans else f" at {_spell(spans, within)}"
+        yield f"types {types.spell(combinations)}{where}"
+
+
+def _spell(spans: list[Span], within: Span) -> str:
+    """A range that reaches the newest opset reads as open, as it does in a report."""
+    newest = within[1] if within[0] != within[1] else None
+    return versions.spell((start, OPEN if end == newest else end) for start, end in spans)

@@ -1,0 +1,113 @@
+"""The versions and types that one cell supports and another does not.
+
+A kernel supports every mix of its versions and of the types in each slot: a box. Boxes are
+subtracted whole, since a kernel with several wide slots has too many mixes to list.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from opcov.model import types, versions
+from opcov.model.reach import covered
+from opcov.model.versions import OPEN, Span
+from opcov.proto.facts_pb2 import Registration, TypeCombination, TypeSet
+from opcov.proto.report_pb2 import Cell
+
+# The starts of some version intervals, and then the canonical types of each slot.
+_Box = tuple[frozenset[int] | frozenset[str], ...]
+_Kernel = tuple[list[Span], Sequence[TypeCombination]]
+
+
+class Support:
+    """What a cell's registrations cover, within the opsets that a comparison is about."""
+
+    def __init__(self, cell: Cell, sinces: Sequence[int], within: Span) -> None:
+        self._kernels: list[_Kernel] = [
+            (spans, registration.types)
+            for registration in cell.registrations
+            if (spans := _clip(_covered(registration, sinces), within))
+        ]
+        self.spans = versions.join(span for spans, _ in self._kernels for span in spans)
+
+    def versions_not_in(self, other: "Support") -> list[Span]:
+        """Returns the opsets that only this one covers."""
+        return [part for gap in _complement(other.spans) for part in _clip(self.spans, gap)]
+
+    def types_not_in(self, other: "Support") -> list[tuple[list[TypeCombination], list[Span]]]:
+        """Returns the combinations that only this one takes, at opsets that both cover.
+
+        A kernel that names no types might take any, so nothing is known to be absent from it.
+        """
+        if self._kernels == other._kernels:
+            return []
+        spans = [
+            span for kernels in (self._kernels, other._kernels) for s, _ in kernels for span in s
+        ]
+        cuts = sorted({cut for start, end in spans for cut in (start, end + 1)})
+        interval = {span[0]: span for span in versions.lifetimes(cuts)}
+        untyped = [span for s, typed in other._kernels if not typed for span in s]
+        comparable = {
+            cut
+            for cut in cuts
+            if versions.contains(other.spans, cut) and not versions.contains(untyped, cut)
+        }
+
+        theirs = [box for box, _ in _boxes(other._kernels, comparable)]
+        lost: dict[tuple[Span, ...], list[TypeCombination]] = {}
+        for box, written in _boxes(self._kernels, comparable):
+            rest = [box]
+            for their in theirs:
+                rest = [part for whole in rest for part in _subtract(whole, their)]
+            for starts, *slots in rest:
+                where = tuple(versions.join(interval[int(start)] for start in starts))
+                lost.setdefault(where, []).append(_as_written(written, slots))
+        return [(types.distinct(found), list(where)) for where, found in sorted(lost.items())]
+
+
+def _covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
+    if registration.HasField("versions"):
+        return covered(registration, sinces)
+    return [(sinces[0] if sinces else 1, OPEN)]
+
+
+def _clip(spans: Sequence[Span], within: Span) -> list[Span]:
+    clipped = ((max(start, within[0]), min(end, within[1])) for start, end in spans)
+    return [(start, end) for start, end in clipped if start <= end]
+
+
+def _complement(spans: Sequence[Span]) -> list[Span]:
+    starts = [0, *(end + 1 for _, end in spans)]
+    ends = [*(start - 1 for start, _ in spans), OPEN]
+    return list(zip(starts, ends, strict=True))
+
+
+def _boxes(kernels: Sequence[_Kernel], cuts: set[int]) -> Iterator[tuple[_Box, TypeCombination]]:
+    for spans, combinations in kernels:
+        if starts := frozenset(cut for cut in cuts if versions.contains(spans, cut)):
+            for whole in combinations:
+                slots = (frozenset(map(types.canonical, slot.types)) for slot in whole.slots)
+                yield (starts, *slots), whole
+
+
+def _subtract(box: _Box, other: _Box) -> Iterator[_Box]:
+    if len(box) != len(other) or any(a.isdisjoint(b) for a, b in zip(box, other, strict=True)):
+        yield box
+        return
+    inside: _Box = ()
+    for index, (ours, theirs) in enumerate(zip(box, other, strict=True)):
+        if rest := ours.difference(theirs):
+            yield (*inside, rest, *box[index + 1 :])
+        inside = (*inside, ours.intersection(theirs))
+
+
+def _as_written(
+    written: TypeCombination, slots: Sequence[frozenset[int] | frozenset[str]]
+) -> TypeCombination:
+    return TypeCombination(
+        slots=[
+            TypeSet(
+                constraint=slot.constraint,
+                types=[name for name in slot.types if types.canonical(name) in kept],
+            )
+            for slot, kept in zip(written.slots, slots, strict=True)
+        ]
+    )

@@ -1,0 +1,79 @@
+"""The findings that show in a finished report, and those of a test's run."""
+
+from collections.abc import Iterator, Sequence
+
+from opcov.merge.outcomes import Verdict
+from opcov.merge.runs import Run
+from opcov.model.ops import OpKey
+from opcov.proto.facts_pb2 import Result, Waiver
+from opcov.proto.report_pb2 import Cell, Finding, Report, Row
+
+
+def unexpected(run: Run, verdict: Verdict) -> Finding | None:
+    """Returns a finding, without its op and backend, if a test did not do as its suite says."""
+    test = run.named.test
+    if run.expected_to_fail and verdict.outcome in (Result.PASSED, Result.FLAKY):
+        kind, problem = "unexpected-pass", "is in a failing suite, but passed"
+        remedy = "Move it to the passing suite."
+    elif run.expected_to_fail is False and verdict.outcome == Result.FAILED:
+        kind, problem = (
+            "unexpected-fail",
+            f"is in a passing suite, but {verdict.reason or 'failed'}",
+        )
+        remedy = "Fix it, or move it to the failing suite."
+    else:
+        return None
+    return Finding(
+        kind=kind, problem=f"{test.label} {problem}", remedy=remedy, origins=[test.origin]
+    )
+
+
+def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
+    """Yields a finding for each use of an op that its domain's declarations lack.
+
+    A domain with no declarations at all says nothing of which ops it has.
+    """
+    for row in report.rows:
+        if row.kind != Row.UNDECLARED or row.op.domain not in declared_domains:
+            continue
+        for cell in row.cells:
+            origins = [each.origin for each in cell.registrations]
+            origins += [each.origin for each in cell.tests]
+            if origins or cell.records:
+                verb = "registers" if cell.registrations else "uses"
+                yield Finding(
+                    kind="undeclared",
+                    op=row.op,
+                    backend=cell.backend,
+                    problem=f"{cell.backend} {verb} {OpKey.of(row.op)}, which is not declared",
+                    remedy="Declare it, or correct its name or its domain.",
+                    origins=origins[:1],
+                )
+
+
+def stale_waivers(report: Report, waivers: Sequence[Waiver]) -> Iterator[Finding]:
+    """Yields a finding for each waiver that matches no cell, or none that needs it."""
+    tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
+    needed: dict[bytes, bool] = {}
+    for row in report.rows:
+        for cell in row.cells if row.kind != Row.UNDECLARED else ():
+            for waiver in cell.waivers:
+                key = waiver.SerializeToString()
+                needed[key] = needed.get(key, False) or not _fine(cell, cell.backend in tested)
+    for waiver in waivers:
+        need = needed.get(waiver.SerializeToString())
+        if not need:
+            why = "matches no declared op" if need is None else "matches only what is covered"
+            yield Finding(
+                kind="stale-waiver",
+                problem=f"the waiver of {waiver.op} {why}",
+                remedy="Remove it." if need is not None else "Correct it, or remove it.",
+                origins=[waiver.origin],
+            )
+
+
+def _fine(cell: Cell, backend_has_tests: bool) -> bool:
+    """Tells whether a cell is as good as its backend's cells can be."""
+    if backend_has_tests:
+        return bool(cell.passed) and not (cell.failed or cell.flaky)
+    return cell.registered

@@ -1,0 +1,129 @@
+"""Pairs the tests in the suites with the results: one run for each test on each backend."""
+
+import collections
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from absl import logging
+
+from opcov.merge.test_names import NamedTest, TestNamer
+from opcov.model.errors import InputError, place
+from opcov.model.labels import label_path
+from opcov.proto.facts_pb2 import Result, Test
+
+
+@dataclasses.dataclass
+class Run:
+    """One test on one backend.
+
+    Attributes:
+        named: The test.
+        backend: The backend, as the inputs spell it.
+        expected_to_fail: What its suite says, or None if it is in none.
+        results: What the results say of it, if anything.
+    """
+
+    named: NamedTest
+    backend: str
+    expected_to_fail: bool | None
+    results: list[Result] = dataclasses.field(default_factory=list)
+
+
+def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> list[Run]:
+    """Returns every run. A result of a test that is in no suite makes a run of its own."""
+    by_label: dict[str, list[Test]] = collections.defaultdict(list)
+    for test in tests:
+        by_label[label_path(test.label)].append(test)
+    results_of: dict[str, list[Result]] = collections.defaultdict(list)
+    reported: dict[str, Test] = collections.defaultdict(Test)
+    for result in results:
+        for key, test, part in _by_test(result):
+            reported[key].MergeFrom(test)
+            results_of[key].append(part)
+
+    runs, strays = [], []
+    for key in sorted({*by_label, *results_of}):
+        listed, own = by_label.get(key, []), results_of.get(key, [])
+        found = _runs_of(reported[key], listed, own, namer)
+        if not found and listed:
+            raise _no_backend(listed[0])
+        if not found:
+            strays.append(Test(label=reported[key].label, origin=own[0].origin))
+        runs.extend(found)
+    if strays and not any(run.results for run in runs):
+        raise _no_backend(strays[0])
+    if strays:
+        logging.warning(
+            "%s: left out the results of %d tests that are in no suite and name no backend, such "
+            "as %s\n  To count them, give the file a backend.",
+            place(strays[0].origin),
+            len(strays),
+            strays[0].label,
+        )
+    return runs
+
+
+def _by_test(result: Result) -> Iterator[tuple[str, Test, Result]]:
+    """Yields each test that a result is of, with a key that all its spellings share.
+
+    In XML of no Bazel target, each case is a test.
+    """
+    if result.label:
+        yield label_path(result.label), Test(label=result.label), result
+        return
+    for case in result.cases:
+        label = f"{case.group.lstrip('/@')}::{case.name}"
+        test = Test(label=label, keys={"suite": case.group, "name": case.name, **case.keys})
+        yield label, test, Result(backend=result.backend, cases=[case], origin=result.origin)
+
+
+def _runs_of(
+    whole: Test, listed: Sequence[Test], results: Sequence[Result], namer: TestNamer
+) -> list[Run]:
+    """Returns one test's runs, given what the results and the suites say of it."""
+    for test in listed:
+        whole.MergeFrom(test)
+    named = namer.name(whole)
+
+    runs: dict[str, Run] = {}
+
+    def run_on(backend: str, test: Test | None) -> Run:
+        to_fail = test.expected_to_fail if test else None
+        run = runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
+        if test and run.expected_to_fail != to_fail:
+            raise _both_suites(test)
+        return run
+
+    # Results that were given no backend are of the same run as those that were.
+    reported_on = [result.backend for result in results if result.backend]
+    for test in listed:
+        for backend in named.backends or _some(test.default_backend) or reported_on:
+            run_on(backend, test)
+    unplaced = dict.fromkeys([run.backend for run in runs.values()] or reported_on)
+    for result in results:
+        for backend in named.backends or _some(result.backend) or unplaced:
+            run_on(backend, None).results.append(result)
+    return list(runs.values())
+
+
+def _some(backend: str) -> list[str]:
+    return [backend] if backend else []
+
+
+def _no_backend(test: Test) -> InputError:
+    return InputError(
+        place(test.origin),
+        f"the test {test.label} names no backend",
+        "Name it ...__target_backends__NAME, tag it backend=NAME, or give its suite or its results "
+        "a backend (`backend = ...`, or BACKEND=FILE). If the backend comes first in the name, "
+        "with no key, list it in the report's backends.",
+    )
+
+
+def _both_suites(test: Test) -> InputError:
+    return InputError(
+        place(test.origin),
+        f"{test.label} is in both a passing and a failing suite",
+        "Take it out of one. To Bazel, a test_suite with no `tests` holds every test in its "
+        "package that its tags do not filter out.",
+    )

@@ -1,0 +1,28 @@
+"""Test results from JUnit XML."""
+
+import re
+
+from opcov.model.labels import normal_label
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+from opcov.readers.options import ReadOptions
+from opcov.syntax import junit
+
+# Where Bazel keeps a target's XML.
+_TESTLOG = re.compile(
+    r"(?:.*/)?(?:bazel-)?testlogs/(?:external/(?P<repo>[^/]+)/)?(?:(?P<package>.*?)/)??"
+    r"(?P<name>[^/]+)(?:/(?:shard|run)_\d+_of_\w+)?/test\.xml"
+)
+
+
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Leaves out of a folder other XML, and the tries that Bazel made before a test's last."""
+    return source.path.parent.name != "test_attempts" and b"<testsuite" in source.data()
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
+    label = ""
+    if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
+        label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")
+    return Facts(results=[options.case_results(label, junit.test_cases(source), source.origin())])
