@@ -1,35 +1,39 @@
-"""The merge, and a genrule for each format."""
+"""The report: one merge, a genrule for each format, and the gates."""
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags", "run_opcov")
+load(":extract.bzl", "flags")
+load(":gates.bzl", "freshness_gate", "in_runfiles", "minimum_gate", "opcov_command", "ratchet_gate")
 load(":helpers.bzl", "helper_attrs", "helper_name")
+load(":python.bzl", "python_binary")
+load(":report_actions.bzl", "all_facts", "badges", "merged_report")
 
 visibility("//...")
 
 _OPCOV = Label("//tools/opcov")
 
 # The suffix of each format's target. The format's name is also its file's extension.
-_FORMATS = {"csv": "_csv", "json": "_json", "md": ""}
+_FORMATS = {"csv": "_csv", "html": "_html", "json": "_json", "md": "", "svg": "_svg"}
 
-def _merge_impl(ctx):
-    report = ctx.actions.declare_file(ctx.label.name + ".pb")
-    run_opcov(
-        ctx,
-        command = "report",
-        options = ["--format=pb"] + ctx.attr.settings,
-        inputs = {"--facts=": depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.deps])},
-        output = report,
-        mnemonic = "OpcovMerge",
-        progress_message = "Merging facts for %{label}",
-    )
-    return [DefaultInfo(files = depset([report]))]
+def suite_table(name, title = "", row_key = "", source = "", exclude = []):
+    """Says how to show the tests of one suite that have no op, for `suites` of `coverage_report`.
 
-_merge = rule(
-    implementation = _merge_impl,
-    attrs = TOOL_ATTRS | {
-        "deps": attr.label_list(allow_empty = False, providers = [OpFactsInfo]),
-        "settings": attr.string_list(),
-    },
-)
+    Args:
+      name: The suite: its tests' names up to the first `__`, less `_failing`.
+      title: Its heading, as markup.
+      row_key: The key whose value names a row. By default, `src`.
+      source: The file that its rows link to, from the workspace's root, with `{row}` to fill in.
+        By default, each test's one source file.
+      exclude: Regexes. A row is left out if its name starts with a match.
+
+    Returns:
+      A value for `suites`.
+    """
+    own = lambda values: ["%s=%s" % (name, value) for value in values if value]
+    return struct(flags = (
+        flags("suite", {name: title}) +
+        flags("row-key", own([row_key])) +
+        flags("suite-source", own([source])) +
+        flags("exclude", own(exclude))
+    ))
 
 def coverage_report(
         name,
@@ -41,14 +45,26 @@ def coverage_report(
         op_links = {},
         source_url = "",
         layout = "",
+        suites = [],
+        marks = {},
+        fail_on = [],
+        checked_in = [],
+        checked_in_regions = [],
+        baseline = None,
+        minimum_registered = {},
+        minimum_passing = {},
         **kwargs):
     """Joins facts into a report.
 
-    | Target | Output |
+    | Target | What it is |
     |---|---|
-    | `NAME`, a genrule | `NAME.md` |
-    | `NAME_json` | `NAME.json` |
-    | `NAME_csv` | `NAME.csv` |
+    | `NAME` | A genrule that writes `NAME.md` |
+    | `NAME_html`, `NAME_json`, `NAME_csv`, `NAME_svg` | The same for `NAME.html` and so on |
+    | `NAME_badges` | A folder with `BACKEND.svg` for each backend |
+    | `NAME_observe` | To run: runs the suites, and writes the report from the results |
+    | `NAME_fresh_test`, `NAME_update` | With `checked_in`: checks the copies, and rewrites them |
+    | `NAME_ratchet_test`, `NAME_baseline_update` | With `baseline`: the same for that |
+    | `NAME_minimum_test` | With a minimum: checks it |
 
     ```starlark
     coverage_report(name = "coverage", deps = [":ops", ":cuda", ":cases", ":e2e"])
@@ -56,8 +72,8 @@ def coverage_report(
 
     Args:
       name: The name of the Markdown target, and the stem of the others.
-      deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests` and `op_waivers`
-        targets.
+      deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests`, `op_results` and
+        `op_waivers` targets.
       title: The page's heading, as markup.
       introduction: Markup to follow the heading.
       backends: The first columns, in order: a list of names, or a dict from name to title.
@@ -67,25 +83,43 @@ def coverage_report(
         The domain `*` stands for all others. ONNX's domains are linked by default.
       source_url: The URL of the workspace's root, such as `https://github.com/you/repo/blob/main`,
         which turns files and lines into links.
-      layout: Which Markdown page to write: `matrix` (the default), `versions`, `records`,
-        `suites`, `kernels` or `api`.
+      layout: Which Markdown page to write: `matrix` (the default), `summary`, `versions`,
+        `records`, `suites`, `kernels` or `api`.
+      suites: `suite_table` values, in the order of their sections.
+      marks: A dict from a state, such as `passing`, to the markup that stands for it.
+      fail_on: The kinds of finding that fail the build, such as `overlap`, or `["all"]`.
+      checked_in: Files in the workspace to keep as copies, each in the format of its extension.
+        They need names other than the outputs', such as `operators.md`.
+      checked_in_regions: Markdown files in which to keep the part between the lines
+        `<!-- opcov:begin [LAYOUT] -->` and `<!-- opcov:end -->`.
+      baseline: A JSON file in the workspace that no cell may fall below.
+      minimum_registered: A dict from backend to the least percentage of ops that are registered.
+      minimum_passing: A dict from backend to the least percentage of ops that pass.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
+    for file in checked_in + [baseline]:
+        if file and file.lstrip(":") in ["%s.%s" % (name, extension) for extension in _FORMATS]:
+            fail("%s is an output of %r. Give the checked-in file another name." % (file, name))
+
     attrs = {"testonly": True} | kwargs
+    label = "//%s:%s" % (native.package_name(), name)
     report = helper_name(name, "report")
-    _merge(
+    merged_report(
         name = report,
         deps = deps,
+        fail_on = fail_on,
         settings = (
-            flags("command", ["bazel build //%s:%s" % (native.package_name(), name)]) +
+            flags("command", ["bazel build " + label]) +
             flags("title", [title]) +
             flags("introduction", [introduction]) +
             flags("backend", backends) +
             flags("opset", opset if type(opset) == "dict" else [opset]) +
             flags("op-link", op_links) +
             flags("source-url", [source_url]) +
-            flags("layout", [layout])
+            flags("layout", [layout]) +
+            flags("mark", marks) +
+            [flag for suite in suites for flag in suite.flags]
         ),
         **helper_attrs(attrs)
     )
@@ -94,8 +128,26 @@ def coverage_report(
             name = name + suffix,
             srcs = [report],
             outs = ["%s.%s" % (name, extension)],
-            cmd = '$(execpath %s) render "$<" --format=%s --output="$@"' % (_OPCOV, extension),
+            cmd = "$(execpath %s) render $(execpath :%s) --output $(execpath :%s.%s)" % (_OPCOV, report, name, extension),
             message = "Rendering %s.%s" % (name, extension),
             tools = [_OPCOV],
             **(attrs | {"tags": (attrs.get("tags") or []) + ["block-network"]})
         )
+    badges(name = name + "_badges", report = report, **attrs)
+    _observe(name, label, deps, report, attrs)
+    freshness_gate(name, report, checked_in, checked_in_regions, attrs)
+    ratchet_gate(name, report, baseline, attrs)
+    minimum_gate(name, report, minimum_registered, minimum_passing, attrs)
+
+def _observe(name, label, deps, report, attrs):
+    facts = helper_name(name, "facts")
+    all_facts(name = facts, deps = deps, **helper_attrs(attrs))
+    arguments = [
+        "observe",
+        "--facts=" + in_runfiles(facts),
+        "--settings-of=" + in_runfiles(report),
+        "--command=bazel run %s_observe" % label,
+        "--output-dir=%s_observed" % name,
+    ]
+    manual = {"tags": helper_attrs(attrs)["tags"]}
+    opcov_command(python_binary, name + "_observe", arguments, [facts, report], attrs | manual)

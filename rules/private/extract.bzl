@@ -31,7 +31,8 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
     """
 
     # A param file holds one argument a line, so users' text, which can span lines, stays out.
-    head = ctx.actions.args().add(command).add_all(options).add(output, format = "--output=%s")
+    head = ctx.actions.args().add(command).add_all(options)
+    head.add_all([output], format_each = "--output=%s", expand_directories = False)
     files = ctx.actions.args().use_param_file("--flagfile=%s").set_param_file_format("multiline")
     for flag, members in inputs.items():
         files.add_all(members, format_each = flag.replace("%", "%%") + "%s")
