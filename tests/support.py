@@ -13,7 +13,7 @@ from opcov.cli import main
 
 
 def data(variable):
-    """Returns the files that a test target names in `env`, with `$(rlocationpaths ...)`."""
+    """Returns the files that a test target has under this name in its `files`."""
     files = runfiles.Create()
     paths = os.environ[variable].split()
     return [

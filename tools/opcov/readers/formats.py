@@ -134,10 +134,15 @@ def _reader(format_: Format) -> types.ModuleType:
 def _search(
     folder: pathlib.Path, formats: list[Format], options: ReadOptions, label: str
 ) -> Iterator[tuple[Source, Format]]:
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+    suffixes = " ".join(format_.suffixes for format_ in formats).split()
+    ends = tuple(suffix.strip("*") for suffix in suffixes)
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "."]
+        found += [f"{parent}/{n}" for n in files if n[0] != "." and n.lower().endswith(ends)]
+    for path in map(pathlib.Path, sorted(found, key=lambda name: name.split("/"))):
         format_ = _by_suffix(path, formats)
-        if hidden or not format_ or not path.is_file():
+        if not format_ or not path.is_file():
             continue
         source, reader = source_for(path, label), _reader(format_)
         if not hasattr(reader, "recognizes") or reader.recognizes(source, options):

@@ -34,7 +34,11 @@ def read_report(source: Source) -> Report:
         document = json_text.document(source, _REMEDY)
         # A newer report has fields that we do not know, and its version is the better message.
         _check_version(source, document.get("format_version"))
-        report = json_text.to_message(source, document, Report(), _REMEDY)
+        try:
+            # The constructor is many times faster, and takes what we write.
+            report = Report(**document)
+        except (TypeError, ValueError):
+            report = json_text.to_message(source, document, Report(), _REMEDY)
     columns = [backend.name for backend in report.backends]
     for row in report.rows:
         if [cell.backend for cell in row.cells] != columns:

@@ -1,0 +1,99 @@
+"""Runs Bazel from a test, in a scratch workspace with a server of its own."""
+
+import contextlib
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support import data
+
+# What `bazel test` sets for the test itself, which would mislead a Bazel that the test starts.
+_OURS = ("TEST_", "RUNFILES_", "JAVA_RUNFILES", "PYTHON_RUNFILES", "XML_OUTPUT_FILE", "BUILD_")
+_NOT_SOURCE = shutil.ignore_patterns(
+    ".git", "bazel-*", "user.bazelrc", "__pycache__", ".*_cache", ".hypothesis", ".venv"
+)
+
+# The flags that go with each version that we support.
+WORLDS = {"9.0.0": [], "7.7.1": ["--noenable_bzlmod"]}
+
+
+def source_root():
+    """Returns the checkout that is being tested."""
+    return data("MODULE_FILE")[0].resolve().parent
+
+
+def checkout(folder):
+    """Copies the checkout, as it is now, to a new folder."""
+    shutil.copytree(source_root(), folder, ignore=_NOT_SOURCE, symlinks=True)
+    return folder
+
+
+def user_environment():
+    """Returns the environment that a user's shell would have."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+
+
+class Workspace:
+    """A folder that Bazel runs in. Its output base is the folder's sibling."""
+
+    def __init__(self, root, version="9.0.0"):
+        self.root = pathlib.Path(root)
+        self.version = version
+        self.output_base = self.root.with_name("output_base_" + self.root.name.replace(" ", "_"))
+        self.command = [str(source_root() / "bazelw"), f"--output_base={self.output_base}"]
+        self.environment = user_environment() | {"USE_BAZEL_VERSION": version}
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+
+    def read(self, name):
+        return (self.root / name).read_text(encoding="utf-8")
+
+    def run(self, command, *arguments):
+        """Runs Bazel. The result's `stdout` has the standard error too."""
+        flags = WORLDS[self.version]
+        ended = subprocess.run(
+            [*self.command, command, *flags, *map(str, arguments)],
+            cwd=self.root,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if ended.returncode == 127 and not os.environ.get("CI"):
+            pytest.skip(f"Bazel {self.version} is not to be had here")
+        return ended
+
+    def ok(self, *arguments):
+        ended = self.run(*arguments)
+        assert ended.returncode == 0, ended.stdout
+        return ended.stdout
+
+    def fails(self, *arguments):
+        ended = self.run(*arguments)
+        assert ended.returncode != 0, ended.stdout
+        assert "Traceback" not in ended.stdout or ".bzl" in ended.stdout, ended.stdout
+        return ended.stdout
+
+    def spawns(self, *arguments):
+        """Builds, and returns the log entry of each action that ran or came from a cache."""
+        log = self.output_base.with_suffix(".log.json")
+        self.ok("build", f"--execution_log_json_file={log}", *arguments)
+        return json.loads("[" + log.read_text(encoding="utf-8").replace("\n}{", "\n},{") + "]")
+
+
+@contextlib.contextmanager
+def workspace(root, version="9.0.0"):
+    """Yields a workspace, and then ends its server and removes what it built."""
+    scratch = Workspace(root, version)
+    try:
+        yield scratch
+    finally:
+        scratch.run("clean", "--expunge")
