@@ -22,10 +22,10 @@ _ATTRS = {
 
 def _model_check_test_impl(ctx):
     arguments = (
-        ["check", "--runfiles", "--report=" + runfiles_path(ctx, ctx.file.report)] +
+        ["check", "--report=runfiles:" + runfiles_path(ctx, ctx.file.report)] +
         flags("backend", ctx.attr.backends) +
         (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
-        [runfiles_path(ctx, model) for model in ctx.files.models]
+        ["runfiles:" + runfiles_path(ctx, model) for model in ctx.files.models]
     )
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(

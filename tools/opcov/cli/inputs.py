@@ -5,13 +5,13 @@ import dataclasses
 import pathlib
 from collections.abc import Iterator
 
-from opcov.cli import values
+from opcov.cli import preprocessor, progress, values
 from opcov.model.labels import normal_label
 from opcov.model.ops import parse_op
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
 from opcov.proto.report_pb2 import Report
 from opcov.readers import formats, stored
-from opcov.readers.options import OPEN_ENDS, ReadOptions
+from opcov.readers.options import OPEN_ENDS
 
 # Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
 _INPUTS = {
@@ -54,24 +54,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         if len(names := formats.format_names(role)) > 1:
             how.add_argument(f"--{role}-format", choices=names, help="if not by the extension")
     how.add_argument("--domain", default="", help="the domain of ops that are given with none")
-    how.add_argument(
-        "--define",
-        action="append",
-        default=[],
-        metavar="NAME[=VALUE]",
-        help="a preprocessor name that is defined",
-    )
-    how.add_argument(
-        "--undefine", action="append", default=[], metavar="NAME", help="one that is not defined"
-    )
-    how.add_argument(
-        "--domain-constant",
-        action="append",
-        default=[],
-        type=values.pair,
-        metavar="CONSTANT=DOMAIN",
-        help="the domain that a C++ constant stands for",
-    )
+    preprocessor.add_flags(how)
     how.add_argument(
         "--pattern",
         default="",
@@ -112,8 +95,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def read(flags: argparse.Namespace) -> Facts:
     """Reads every input that the flags name."""
     facts = Facts()
-    for more in _read_each(flags):
-        facts.MergeFrom(more)
+    with progress.Status() as status:
+        for more in _read_each(flags, status):
+            facts.MergeFrom(more)
     for backend, op in flags.builtin:
         facts.registrations.add(
             op=parse_op(op),
@@ -129,13 +113,10 @@ def read_report(path: pathlib.Path) -> Report:
     return stored.read_report(formats.source_for(path))
 
 
-def _read_each(flags: argparse.Namespace) -> Iterator[Facts]:
-    defines = (define.partition("=") for define in flags.define)
-    common = ReadOptions(
+def _read_each(flags: argparse.Namespace, status: progress.Status) -> Iterator[Facts]:
+    common = dataclasses.replace(
+        preprocessor.read(flags),
         domain=flags.domain,
-        defines={name: value if equals else "1" for name, equals, value in defines},
-        undefines=frozenset(flags.undefine),
-        domain_constants=dict(flags.domain_constant),
         pattern=flags.pattern,
         macros=tuple(flags.macro),
         struct=flags.struct,
@@ -149,4 +130,8 @@ def _read_each(flags: argparse.Namespace) -> Iterator[Facts]:
             options = dataclasses.replace(
                 common, backend=backend, expected_to_fail=flag == "failing"
             )
-            yield from formats.read_path(role, path, options, format_name, flags.label or "")
+            status.text = f"Reading {path}"
+            files = formats.read_path(role, path, options, format_name, flags.label or "")
+            for number, facts in enumerate(files, 2):
+                yield facts
+                status.text = f"Reading file {number} of {path}"

@@ -57,7 +57,7 @@ def main(flags: argparse.Namespace) -> int:
     """Runs a parsed command, and returns its exit code."""
     try:
         code: int = flags.run(flags)
-    except InputError as error:
+    except (InputError, argparse.ArgumentTypeError) as error:
         print(error, file=sys.stderr)
         return 2
     return code

@@ -8,9 +8,10 @@ example:
 """
 
 import argparse
+import dataclasses
 import pathlib
 
-from opcov.cli import output, values
+from opcov.cli import output, preprocessor
 from opcov.kernels import build_config, rewriter
 from opcov.kernels.pieces import ParsedFile
 from opcov.kernels.selection import Selection
@@ -42,27 +43,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{flag}", type=pathlib.Path, action="append", default=[], metavar="FILE", help=help_
         )
-    for flag, metavar, kind, help_ in (
-        ("define", "NAME[=VALUE]", str, "a preprocessor name that is defined"),
-        ("undefine", "NAME", str, "one that is not defined"),
-        ("domain-constant", "CONSTANT=DOMAIN", values.pair, "the domain of a C++ constant"),
-    ):
-        parser.add_argument(
-            f"--{flag}", action="append", default=[], type=kind, metavar=metavar, help=help_
-        )
+    preprocessor.add_flags(parser.add_argument_group("how to read C++"))
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     source = formats.source_for(flags.config)
     config = build_config.read(source)
-    options = ReadOptions(
-        # The provider plays no part, so it need not be one whose name opcov can read.
-        backend="any",
-        defines={name: value for name, _, value in (each.partition("=") for each in flags.define)},
-        undefines=frozenset(flags.undefine),
-        domain_constants=dict(flags.domain_constant),
-    )
+    # The provider plays no part, so it need not be one whose name opcov can read.
+    options = dataclasses.replace(preprocessor.read(flags), backend="any")
     files = [
         ParsedFile(formats.source_for(path), options)
         for path in (flags.kernels, *flags.other_kernels)

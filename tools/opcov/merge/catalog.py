@@ -82,7 +82,10 @@ class Catalog:
         if OpKey("", op.name) in self.declared:
             return OpKey("", op.name)
         domains = self._declared_in.get(op.name) or self._mentioned_in.get(op.name)
-        return OpKey(_choose(op.name, domains, origin) if domains else self._default, op.name)
+        if domains:
+            return OpKey(_choose(op.name, domains, origin), op.name)
+        # An op that the declarations lack could be of any domain.
+        return OpKey("" if self.declared else self._default, op.name)
 
     def resolve_typed(self, op: Op, origin: Origin) -> OpKey:
         """Resolves a name that a person typed, whose letter case need not be the declared one."""

@@ -34,7 +34,7 @@ def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
     A domain with no declarations at all says nothing of which ops it has.
     """
     for row in report.rows:
-        if row.kind != Row.UNDECLARED or row.op.domain not in declared_domains:
+        if row.kind != Row.UNDECLARED or row.op.domain not in ("", *declared_domains):
             continue
         for cell in row.cells:
             origins = [each.origin for each in cell.registrations]

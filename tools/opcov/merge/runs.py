@@ -69,7 +69,7 @@ def _by_test(result: Result) -> Iterator[tuple[str, Test, Result]]:
     In XML of no Bazel target, each case is a test.
     """
     if result.label:
-        yield label_path(result.label), Test(label=result.label), result
+        yield label_path(result.label), Test(label=result.label, keys=result.keys), result
         return
     for case in result.cases:
         label = f"{case.group.lstrip('/@')}::{case.name}"

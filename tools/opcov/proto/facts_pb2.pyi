@@ -227,7 +227,7 @@ class Case(_message.Message):
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -256,6 +256,13 @@ class Result(_message.Message):
         outcome: Result.Outcome
         keys: _containers.ScalarMap[str, str]
         def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    class KeysEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     LABEL_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
@@ -263,6 +270,7 @@ class Result(_message.Message):
     OVERRIDES_CASES_FIELD_NUMBER: _ClassVar[int]
     CASES_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    KEYS_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -270,7 +278,8 @@ class Result(_message.Message):
     overrides_cases: bool
     cases: _containers.RepeatedCompositeFieldContainer[Result.Case]
     origin: Origin
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    keys: _containers.ScalarMap[str, str]
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")

@@ -44,6 +44,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
             outcome=outcome,
             reason=reason,
             overrides_cases=outcome == Result.FAILED and bool(reason),
+            keys=options.test(label, source.origin(), target.tags).keys,
             origin=source.origin(),
         )
         # An action may read only its declared inputs.

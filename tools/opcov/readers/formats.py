@@ -83,18 +83,7 @@ def read_path(
         format_name: Its format, if its extension does not tell.
         label: The Bazel target that supplies it, if any.
     """
-    formats = _candidates(role, format_name, options)
-    if path.is_dir():
-        found = list(_search(path, formats, options, label))
-        if not found:
-            raise InputError(str(path), "found nothing to read in this folder", _remedy(role))
-    else:
-        source = source_for(path, label)
-        format_ = _by_suffix(path, formats)
-        if not format_ and len(formats) > 1:
-            raise source.error(0, "the extension does not tell the format", _remedy(role))
-        found = [(source, format_ or formats[0])]
-    for source, format_ in found:
+    for source, format_ in find(role, path, options, format_name, label):
         logging.info("Reading %s as %s", source.path, format_.name)
         facts = _reader(format_).read(source, options)
         if role in _MUST_YIELD and not facts.ByteSize():
@@ -104,6 +93,27 @@ def read_path(
                 "Check that it is the right file and the right format.",
             )
         yield facts
+
+
+def find(
+    role: str, path: pathlib.Path, options: ReadOptions, format_name: str = "", label: str = ""
+) -> list[tuple[Source, Format]]:
+    """Returns the files that `read_path` reads, each with its format."""
+    formats = _candidates(role, format_name, options)
+    if path.is_dir():
+        if found := list(_search(path, formats, options, label)):
+            return found
+        ends = " ".join(format_.suffixes for format_ in formats)
+        raise InputError(
+            str(path),
+            f"found nothing to read in this folder, among the files that end in: {ends}",
+            "Check the folder, or name the files themselves.",
+        )
+    source = source_for(path, label)
+    format_ = _by_suffix(path, formats)
+    if not format_ and len(formats) > 1:
+        raise source.error(0, "the extension does not tell the format", _remedy(role))
+    return [(source, format_ or formats[0])]
 
 
 def source_for(path: pathlib.Path, label: str = "") -> Source:

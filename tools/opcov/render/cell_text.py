@@ -1,7 +1,7 @@
 """The words for a cell, as plain text, which every format shares."""
 
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Cell
+from opcov.proto.report_pb2 import Cell, Row
 
 MEANINGS = {
     report_pb2.PASSING: "It has tests, and all pass.",
@@ -39,6 +39,11 @@ def notes(cell: Cell) -> list[str]:
         *sorted({run.reason for run in cell.tests if run.reason and run.reason != "was skipped"}),
         *(f"if {condition}" for condition in cell.conditions),
     ]
+
+
+def schemas(row: Row) -> str:
+    """Spells the opsets at which a row's schemas start."""
+    return ", ".join(f"{s.since}{' (deprecated)' * s.deprecated}" for s in row.schemas)
 
 
 def score(cell: Cell) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from opcov.model.changes import Change
-from opcov.model.reports import percent
-from opcov.proto.report_pb2 import Backend, Cell, Report, Settings
-from opcov.render import cell_markup
+from opcov.proto.report_pb2 import Cell, Report, Settings
+from opcov.render import cell_markup, shares
 from opcov.render import markdown as md
 
 # GitHub refuses a comment of over 65,536 characters. These are for each of three tables.
@@ -28,22 +27,19 @@ def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
 
 
 def _totals(old: Report, new: Report) -> str:
-    before = {backend.name: backend for backend in old.backends}
+    before, after = _shares(old), _shares(new)
     lines = []
-    for title, now in zip(md.backend_titles(new), new.backends, strict=True):
-        shares = zip(_shares(before.get(now.name, now)), _shares(now), strict=True)
-        lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in shares)])
+    for title, (name, now) in zip(md.backend_titles(new), after.items(), strict=True):
+        pairs = zip(before.get(name, now), now, strict=True)
+        lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
     return md.table(["Backend", "Registered", "Passing"], lines)
 
 
-def _shares(backend: Backend) -> tuple[str, str]:
-    if not backend.counted:
-        return "unknown", "unknown"
-    registered = percent(backend.registered, backend.counted)
-    return (
-        registered if backend.registrations_read else "unknown",
-        percent(backend.passing, backend.counted),
-    )
+def _shares(report: Report) -> dict[str, tuple[str, str]]:
+    return {
+        backend.name: (shares.registered(report, backend).value, shares.passing(report, at).value)
+        for at, backend in enumerate(report.backends)
+    }
 
 
 def _table(changes: Sequence[Change], settings: Settings) -> Iterator[str]:

@@ -9,7 +9,7 @@ from opcov.model import types
 from opcov.model.reports import state_name
 from opcov.proto.report_pb2 import Report, Row
 from opcov.render import cell_text, html_looks, html_summary, html_text, links
-from opcov.render.html_details import Details, Item, Section, schemas
+from opcov.render.html_details import Details, Item, Section
 from opcov.render.html_looks import Look, Timeline
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -113,7 +113,7 @@ def _row(report: Report, row: Row) -> dict[str, object]:
         "domain": domain,
         "suite": row.suite,
         "since": row.schemas[0].since if row.schemas else 0,
-        "caption": " · ".join(filter(None, (*caption, schemas(row)))),
+        "caption": " · ".join(filter(None, (*caption, cell_text.schemas(row)))),
         "url": html_text.href(links.op_url(row, report.settings)),
     }
 

@@ -11,7 +11,7 @@ from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Origin, Registration, TypeCombination
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row, TestRun
-from opcov.render import html_text, links
+from opcov.render import cell_text, html_text, links
 from opcov.render.html_looks import reach
 
 _EVIDENCE = {report_pb2.OBSERVED: " (observed)", report_pb2.MIXED: " (partly observed)"}
@@ -52,7 +52,7 @@ class Details:
         places = self._places(row.origins)
         if row.kind == Row.TEST:
             return _filled(("Source", [Item("", places)] if places else []))
-        text = f"Schemas {schemas(row)}" if row.schemas else ""
+        text = f"Schemas {cell_text.schemas(row)}" if row.schemas else ""
         return _filled(("Declaration", [Item(text, places)] if text or places else []))
 
     def of_cell(self, row: Row, cell: Cell) -> list[Section]:
@@ -124,11 +124,6 @@ class Details:
             for origin in origins
             if (text := place(origin))
         ]
-
-
-def schemas(row: Row) -> str:
-    """Spells the opsets at which a row's schemas start."""
-    return ", ".join(f"{s.since}{' (deprecated)' * s.deprecated}" for s in row.schemas)
 
 
 def _outcome(tested: Cell | TestRun) -> str:

@@ -7,16 +7,9 @@ from typing import NamedTuple
 
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Backend, Report, Row
+from opcov.proto.report_pb2 import Backend, Report
 from opcov.render import cell_text, shares
 from opcov.render.html_looks import Timeline
-from opcov.render.markdown import plural
-
-_EVIDENCE = {
-    report_pb2.EXPECTED: "Test results are expected: they say which suite each test is in.",
-    report_pb2.OBSERVED: "Test results are observed: they say how each test ended.",
-    report_pb2.MIXED: "Test results are observed where there are any, and otherwise expected.",
-}
 
 # By how much, at an opset, the count of cells with a state and a value of `registered` changes.
 _Changes = Mapping[tuple[int, report_pb2.State, bool], int]
@@ -46,16 +39,7 @@ def overall(report: Report) -> Summary:
         )
         for index, backend in enumerate(report.backends)
     ]
-    noun = "test" if any(row.kind == Row.TEST for row in rows) else "op"
-    sentences = [_over(len(rows), noun)]
-    if opsets := sorted(report.settings.opsets.items()):
-        chosen = ", ".join(f"{domain} opset {opset}" for domain, opset in opsets)
-        sentences.append(f"The report is for {chosen}.")
-    elif any(row.schemas for row in rows):
-        sentences.append("An op counts as registered if its newest schema is.")
-    if evidence := {cell.evidence for row in report.rows for cell in row.cells if cell.evidence}:
-        sentences.append(_EVIDENCE[evidence.pop() if len(evidence) == 1 else report_pb2.MIXED])
-    return Summary(" ".join(sentences), columns)
+    return Summary(shares.scope(report), columns)
 
 
 def by_opset(
@@ -93,14 +77,10 @@ def _at(report: Report, changes: Sequence[_Changes], opset: int) -> Summary:
         both = [shares.registered(report, totals), shares.Share("passing", "not known by opset")]
         columns.append(Column(both, _in_order(states)))
     scope = (
-        f"{_over(states.total(), 'op')} Only the domain's ops that exist at opset {opset} count. "
-        "Tests are set aside unless their op has a single schema."
+        f"{shares.over(states.total(), 'op')} Only the domain's ops that exist at opset {opset} "
+        "count. Tests are set aside unless their op has a single schema."
     )
     return Summary(scope, columns)
-
-
-def _over(count: int, noun: str) -> str:
-    return f"Percentages are over {plural(count, noun)}, less any that are waived."
 
 
 def _in_order(counts: Mapping[report_pb2.State, int]) -> list[tuple[str, int]]:

@@ -11,15 +11,17 @@ _SPECIAL = re.compile(
     [\\`*\[\]<>|&~$@#]        # markup anywhere, or to GitHub: maths, a mention, an issue
     | (?<![^\W_])_ | _(?![^\W_])  # an underscore that is not between two letters
     | :(?=\S) | (?<=www)\.    # an emoji, or a link that needs no brackets
-    | ^[-+=] | (?<=\d)[.)](?=\s)  # a list, or a heading's underline
+    | ^[-+=]                  # a list, or a heading's underline
     """,
     re.VERBOSE,
 )
+_NUMBERED = re.compile(r"^([0-9]+)(?=[.)](?: |$))")
 
 
 def text(value: str) -> str:
     """Returns markup that shows `value` as it is, on one line."""
-    return _SPECIAL.sub(r"\\\g<0>", " ".join(value.split()))
+    escaped = _SPECIAL.sub(r"\\\g<0>", " ".join(value.split()))
+    return _NUMBERED.sub(r"\1\\", escaped)
 
 
 def code(value: str) -> str:

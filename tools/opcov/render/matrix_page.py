@@ -143,7 +143,7 @@ class _Page:
             (
                 [
                     self._name(row, qualified=qualified),
-                    *[_schemas(row)] * versioned,
+                    *[cell_text.schemas(row)] * versioned,
                     *self._cells_of(row),
                 ]
                 for row in rows
@@ -154,13 +154,6 @@ class _Page:
 def _by_domain(rows: Iterable[Row]) -> Iterator[tuple[str, list[Row]]]:
     for domain, group in itertools.groupby(rows, key=lambda row: row.op.domain):
         yield domain, list(group)
-
-
-def _schemas(row: Row) -> str:
-    return ", ".join(
-        f"{schema.since} (deprecated)" if schema.deprecated else str(schema.since)
-        for schema in row.schemas
-    )
 
 
 def _failures(cell: Cell) -> str:
