@@ -313,7 +313,7 @@ def test_choosing_backends(check, opcov):
         "m.onnx on npu: cannot tell",
         "  unknown: this backend's registrations were not read",
     ]
-    assert "Choose among: 'cpu', 'npu'" in run("--backend=gpu").err
+    assert "It has: cpu, npu" in run("--backend=gpu").err
 
 
 def test_ranking_counts_the_models_that_one_op_alone_blocks(check, opcov):
@@ -364,6 +364,6 @@ def test_bad_input(check, opcov):
     assert "not an ONNX model" in check(b"version https://git-lfs", RELU).err
     assert "cannot read the file" in opcov.error("check", "absent.onnx", "--report=r.json")
     pathlib.Path("empty").mkdir()
-    assert "no .onnx file" in opcov.error("check", "empty", "--report=r.json")
+    assert "files that end in: .onnx" in opcov.error("check", "empty", "--report=r.json")
     opcov.ok("report", "--records", opcov.write("m.onnx", model(node("Abs"))), "--output=r.json")
     assert "has no backend" in opcov.error("check", "m.onnx", "--report=r.json")

@@ -1,0 +1,118 @@
+"""What counts as a regression, between two reports and against a baseline."""
+
+import pytest
+
+from tests.unit.samples import events, kernels, model, summary
+
+
+def report(opcov, name, entries=("1, Add",), schemas="1 7 13", tests="", flags=()):
+    """Each letter of `tests` is a test of Add that passes, fails or is flaky (retried)."""
+    statuses = {"p": "PASSED", "f": "FAILED", "r": "FLAKY"}
+    ended = [summary(f"//t:t{n}__op__Add", statuses[each]) for n, each in enumerate(tests)]
+    results = ["--results=cpu=" + opcov.write("e.json", events(*ended))] if tests else []
+    opcov.write("ops.csv", f"op,versions\nAdd,{schemas}\nMul,1\n")
+    opcov.write("k.cc", kernels(*entries))
+    opcov.ok("report", "--declared=ops.csv", "--kernels=k.cc", *results, *flags, "--output", name)
+    return name
+
+
+def compare(opcov, old, new):
+    """Returns the diff, having checked that a baseline gives the same one."""
+    ended = opcov("diff", report(opcov, "old.json", **old), report(opcov, "new.json", **new))
+    opcov.ok("ratchet", "old.json", "--baseline=base.json", "--update")
+    ratchet = opcov("ratchet", "new.json", "--baseline=base.json")
+    assert (ratchet.code, ended.out in ratchet.out) == (ended.code, True)
+    return ended
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("p", "r", 1),
+        ("r", "pf", 1),
+        ("pf", "f", 1),
+        ("p", "", 1),
+        ("", "f", 0),
+        ("f", "", 0),
+        ("f", "p", 0),
+        ("pp", "p", 0),
+    ],
+)
+def test_a_fall_in_state(opcov, old, new, code):
+    assert compare(opcov, {"tests": old}, {"tests": new}).code == code
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        (["1, 12, Add"], ["7, 12, Add", "13, Add"], "lost versions 1-6<br>gained versions 13+"),
+        (["1, Add"], ["1, Mul"], "lost versions 1-6"),
+        (["13, float, Add"], ["13, double, Add"], "lost types float<br>gained types double"),
+        (["13, float, int8_t, Add"], ["13, int8_t, float, Add"], "lost types (float, int8_t)"),
+        # Every version and every type is still there, but not this type at these versions.
+        (
+            ["7, 12, float, Add", "13, float, Add", "13, double, Add"],
+            ["7, 12, float, Add", "13, double, Add"],
+            "lost types float at 13+",
+        ),
+    ],
+)
+def test_a_gain_hides_no_loss(opcov, old, new, lost):
+    ended = compare(opcov, {"entries": old}, {"entries": new})
+    assert ended.code == 1
+    assert lost in ended.out.partition("### Lost")[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"entries": ["1, 12, Add"]}, {"entries": ["7, 12, Add", "1, 6, Add"]}),
+        ({"entries": ["13, MLFloat16, Add"]}, {"entries": ["13, half, Add"]}),
+        # A new schema leaves the kernel behind, but nothing that ran has stopped running.
+        ({"entries": ["13, Add"]}, {"entries": ["13, Add"], "schemas": "1 7 13 14"}),
+    ],
+)
+def test_nothing_lost(opcov, old, new):
+    assert compare(opcov, old, new).code == 0
+
+
+def test_one_type_out_of_a_wide_set(opcov):
+    for name, second in (("old", "a|b|c"), ("new", "a|c")):
+        opcov.write("k.csv", f'op,types\nCast,"T1=a|b|c, T2={second}"\n')
+        opcov.ok("report", "--kernels=x=k.csv", f"--output={name}.json")
+    assert r"lost types (T1=a\|b\|c, T2=b) |" in opcov("diff", "old.json", "new.json").out
+
+
+def test_a_lost_record(opcov):
+    for name in ("a", "b"):
+        opcov.ok(
+            "report",
+            "--records",
+            opcov.write(f"{name}.onnx", model("Add")),
+            f"--output={name}.json",
+        )
+    ended = opcov("diff", "a.json", "b.json")
+    assert (ended.code, "lost records a<br>gained records b" in ended.out) == (1, True)
+
+
+def test_reports_for_two_opsets_are_not_compared(opcov):
+    old, new = report(opcov, "a.json"), report(opcov, "b.json", flags=["--opset=7"])
+    assert "different opsets" in opcov.error("diff", old, new)
+
+
+def test_a_huge_diff_fits_in_a_comment(opcov):
+    for name in ("old", "new"):
+        opcov.write("k.csv", "op\n" + "".join(f"{name}{n}\n" for n in range(2000)))
+        opcov.ok("report", "--kernels=x=k.csv", f"--output={name}.json")
+    page = opcov("diff", "old.json", "new.json").out
+    assert len(page) < 65536
+    assert "2000 regressions, 2000 gains" in page
+    assert "more, which would not fit" in page
+
+
+def test_a_baseline_does_not_change_when_lines_move(opcov, tmp_path):
+    written = set()
+    for entries in (["1, 6, Add", "7, Add"], ["7, Add", "1, 6, Add"]):
+        opcov.ok("ratchet", report(opcov, "r.json", entries), "--baseline=b.json", "--update")
+        written.add((tmp_path / "b.json").read_bytes())
+    assert len(written) == 1
