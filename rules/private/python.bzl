@@ -35,6 +35,31 @@ def _library_impl(ctx):
     imports, runfiles = _gather(ctx)
     return [DefaultInfo(runfiles = runfiles), _PythonInfo(imports = imports)]
 
+def _archive_impl(ctx):
+    python = ctx.toolchains[TOOLCHAIN_TYPE]
+    archive = ctx.actions.declare_file(ctx.label.name + ".zip")
+    above = runfiles_path(ctx, archive).rsplit("/", 2)[0] + "/"
+    listing = ctx.actions.args().use_param_file("%s", use_always = True).set_param_file_format("multiline")
+    for src in ctx.files.srcs:
+        listing.add(runfiles_path(ctx, src).removeprefix(above)).add(src)
+    ctx.actions.run(
+        executable = python.interpreter,
+        arguments = ["-S", "-B", "-X", "utf8", ctx.file._precompile.path, archive.path, listing],
+        inputs = ctx.files.srcs + [ctx.file._precompile],
+        tools = python.files,
+        outputs = [archive],
+        # Python 3.10 writes the members of a set in the order of their hashes.
+        env = {"PYTHONHASHSEED": "0"},
+        execution_requirements = {"block-network": ""},
+        mnemonic = "OpcovPrecompile",
+        progress_message = "Compiling %{label}",
+        toolchain = TOOLCHAIN_TYPE,
+    )
+    return [
+        DefaultInfo(files = depset([archive]), runfiles = ctx.runfiles([archive])),
+        _PythonInfo(imports = depset([runfiles_path(ctx, archive)])),
+    ]
+
 def _executable_impl(ctx):
     imports, runfiles = _gather(ctx)
     python = (ctx.attr.python[platform_common.ToolchainInfo] if ctx.attr.python else ctx.toolchains[TOOLCHAIN_TYPE])
@@ -92,6 +117,19 @@ python_library = rule(
     implementation = _library_impl,
     doc = "Python code for other targets to import.",
     attrs = _LIBRARY_ATTRS,
+)
+
+python_archive = rule(
+    implementation = _archive_impl,
+    doc = """The Python package in this folder, compiled into one file for other targets to import.
+
+An action cannot write bytecode, so with a `python_library` each one compiles its imports anew.
+""",
+    attrs = {
+        "srcs": attr.label_list(doc = "The package's modules and data.", allow_files = True),
+        "_precompile": attr.label(default = ":precompile.py", allow_single_file = True),
+    },
+    toolchains = [TOOLCHAIN_TYPE],
 )
 
 python_binary = rule(
