@@ -1,0 +1,22 @@
+import re
+import shlex
+
+import pytest
+
+from opcov.cli import main
+
+
+@pytest.mark.parametrize("command", main.COMMANDS)
+def test_help_has_examples_that_parse(opcov, command):
+    text = opcov.ok(command, "--help").replace("\\\n", "")
+    section = re.search(r"^examples?:\n((?:  .+\n)+)", text, re.MULTILINE)
+    assert section, f"Give the doc string of cli/{command}.py an example."
+    for line in section[1].splitlines():
+        words = shlex.split(line)
+        assert words[:2] == ["opcov", command]
+        assert main.parse(words).run.__module__ == f"opcov.cli.{command}"
+
+
+def test_help_lists_every_command(opcov):
+    listed = re.findall(r"^    (\w+) +\w", opcov.ok("--help"), re.MULTILINE)
+    assert listed == list(main.COMMANDS)
