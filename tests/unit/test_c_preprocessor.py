@@ -125,7 +125,7 @@ def lines(template, count):
         ("#if 0\n" + lines("#elif defined(A{n})\n", 300) + "#endif", "256 open branches"),
         ("#if " + lines("defined(A{n}) || ", 500) + "0\n#endif", "400 names"),
         (lines("#define A{n} A{next}\n", 5000) + "A0", "limit of 100"),
-        ("#define F(a) a\n" + "F(" * 5000 + ")" * 5000, "limit of 100"),
+        ("#define F(a) a\n" + "F(" * 200 + ")" * 200, "limit of 100"),
         (lines("#define A{n} A{next} A{next}\n", 60) + "A0", "expand past"),
         (lines("#define A{n}() A{next}()A{next}()\n", 60) + "#define A60()\nA0()", "expand past"),
         ("#define F(a) a a a a\n" + "F(" * 40 + "x" + ")" * 40, "expand past"),

@@ -46,10 +46,12 @@ def test_declarations(read, ending):
     ]
 
 
-@pytest.mark.parametrize("domain", ["", "ai.onnx.preview"])
-def test_a_preview_op_has_only_the_given_domain(read, domain):
-    text = "class ONNX_PREVIEW_OPERATOR_SET_SCHEMA_CLASS_NAME(1, Adam);"
-    assert read(text, domain=domain) == [(domain, "Adam", [1], 1)]
+@pytest.mark.parametrize(
+    ("op", "domain"), [("Adam", "ai.onnx.preview.training"), ("FlexAttention", "ai.onnx.preview")]
+)
+def test_the_preview_header_holds_two_domains(read, op, domain):
+    text = f"class ONNX_PREVIEW_OPERATOR_SET_SCHEMA_CLASS_NAME(1, {op});"
+    assert read(text) == [(domain, op, [1], 1)]
 
 
 @pytest.mark.parametrize(("given", "domain"), [("", "Mine"), ("com.example", "com.example")])
@@ -84,3 +86,11 @@ def test_onnx_headers_agree_with_its_registry():
         for schema in onnx.defs.get_all_schemas_with_history()
         if schema.domain in ("", "ai.onnx.ml")
     }
+
+
+def test_a_folder_may_hold_headers_that_declare_no_op(opcov):
+    opcov.write("defs/operator_sets.h", f"{CLASS}(Onnx, 6, Abs);\n")
+    opcov.write("defs/schema.h", f"#define SCHEMA(op, set, n) \\\n  {CLASS}(set, n, op);\n")
+    opcov.write("defs/training.h", f"/*\n{CLASS}(OnnxTraining, 1, Adam);\n*/\nclass OpSet {{}};\n")
+    opcov.write("k.csv", "op,backend\nAbs,cpu\n")
+    assert list(opcov.cells("--declared=defs", "--kernels=k.csv")) == [("Abs", "cpu")]

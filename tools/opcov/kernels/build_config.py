@@ -12,6 +12,9 @@ from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.source import Source
 from opcov.model.versions import parse_version
 
+# A line asks for each of its ops at each of its opsets, which a short line can make huge.
+MAX_NEEDS = 1_000_000
+
 _GLOBAL_TYPES = "!globally_allowed_types"
 _ALL_OPS = "!no_ops_specified_means_all_ops_are_required"
 _OP = re.compile(r"[\s,]*([^\s,{};]+)\s*")
@@ -71,6 +74,8 @@ def read(source: Source) -> BuildConfig:
             f"{typed.op} has types of its own, and the file has {_GLOBAL_TYPES} too",
             "Use one or the other, as ONNX Runtime's build requires.",
         )
+    if not config.needs and not config.all_ops:
+        source.warn(0, "the config asks for no op", f"List some, or add the line {_ALL_OPS}.")
     config.all_ops &= not config.needs
     return config
 
@@ -87,7 +92,10 @@ def _add(config: BuildConfig, text: str, line: int) -> None:
     elif len(rest) == 2:
         domain = DEFAULT_DOMAIN if first.lower() in ("", DEFAULT_DOMAIN) else first
         opsets = dict.fromkeys(map(parse_version, rest[0].split(",")))
-        for name, details in _ops(rest[1]):
+        ops = list(_ops(rest[1]))
+        if len(config.needs) + len(ops) * len(opsets) > MAX_NEEDS:
+            raise ValueError(f"the config is past the limit of {MAX_NEEDS:,} pairs of op and opset")
+        for name, details in ops:
             wanted = _types(name, details)
             config.needs += (Need(OpKey(domain, name), opset, line, *wanted) for opset in opsets)
     elif first or rest:

@@ -8,7 +8,7 @@ from absl import logging
 from opcov.model.errors import InputError
 from opcov.proto.facts_pb2 import Origin
 
-MAX_TEXT_BYTES = 256 * 2**20
+MAX_BYTES = 256 * 2**20
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,30 +25,33 @@ class Source:
     name: str
     label: str = ""
 
-    def data(self, limit: int = MAX_TEXT_BYTES) -> bytes:
-        """Returns the file's bytes, refusing more than `limit` of them."""
+    def data(self) -> bytes:
+        """Returns the file's bytes, refusing more than `MAX_BYTES` of them."""
         try:
-            if self.path.stat().st_size > limit:
-                raise self.error(
-                    0,
-                    f"the file is larger than the limit of {limit // 2**20} MiB",
-                    "Check that it is the right file, or split it.",
-                )
-            return self.path.read_bytes()
+            size = self.path.stat().st_size
+            with self.path.open("rb") as file:
+                # A pipe has no size until it is read.
+                data = file.read(size or MAX_BYTES + 1) if size <= MAX_BYTES else b""
         except OSError as error:
             raise self.error(
                 0, f"cannot read the file: {error.strerror}", "Check the path."
             ) from error
+        if max(size, len(data)) > MAX_BYTES:
+            raise self.error(
+                0,
+                f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB",
+                "Check that it is the right file, or split it.",
+            )
+        return data
 
     def text(self) -> str:
         """Returns the file as text, with any BOM removed and every line ending as `\\n`."""
         data = self.data().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         try:
-            text = data.decode("utf-8-sig")
+            return data.decode().removeprefix("\ufeff")
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise self.error(line, "this is not UTF-8 text", "Save the file as UTF-8.") from error
-        return text
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""

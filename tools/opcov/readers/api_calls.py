@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
+from opcov.readers import code_facts
 from opcov.readers.api_names import ApiNames
 from opcov.readers.options import ReadOptions
 from opcov.syntax import member_access, struct_bodies, tokens
@@ -37,10 +38,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
             backend=binding, origin=source.origin(code.line(member.offset))
         )
         use.op.name, use.op.domain = member.text, options.domain
-        for branch in member.context.branches:
-            use.conditions.add(
-                text=branch.text, conditional=branch.conditional, branch=branch.number
-            )
+        code_facts.add_conditions(use, member.context)
     return facts
 
 

@@ -20,12 +20,14 @@ _KNOWN_MACROS = {
     "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
 }
 _STRUCTS_NAMED = 20
+# Conditional compilation can define a struct more than once.
+MAX_DEFINITIONS = 32
 
 _RUST_FIELD = re.compile(r"\bpub\b\s*(?:\([^()]*\)\s*)?(?:r#)?(\w+)\s*:")
 
 # These match tokens that are joined by spaces, with parentheses and braces emptied of inner ones.
 _POINTER = re.compile(r"\( (?:\w+ )*\* (?:\w+ )*?(\w+) \) \(")
-_FUNCTION_TYPE = re.compile(r"(\w+) (?:\) )?\(")
+_FUNCTION_TYPE = re.compile(r"\b(\w+) (?:\) )?\(")
 _MACRO_USE = re.compile(r"(?:\w+ )*?(?<!\w)([A-Z][A-Z\d_]+) \(")
 _FIELD = re.compile(r"(?:const )?(\w+) (\* )?(?:const )?(\w+(?: , \w+)*)(?: = .*)?")
 _DATA_TYPE = re.compile(r"bool|char|double|float|int|long|short|unsigned|u?int\w+_t|s?size_t")
@@ -43,6 +45,12 @@ def read(source: Source, options: ReadOptions) -> Facts:
     if struct not in structs:
         raise _unknown_struct(source, struct, structs)
     bodies = structs[struct]
+    if len(bodies) > MAX_DEFINITIONS:
+        raise code.error(
+            bodies[MAX_DEFINITIONS].start,
+            f"struct {struct} has more than the limit of {MAX_DEFINITIONS} definitions",
+            "Give the one header that defines the API.",
+        )
     if bodies[-1].stop == len(code.text):
         raise code.error(bodies[-1].start, f"struct {struct} never ends", "Close its brace.")
     rust = tokens.is_rust(source)
@@ -81,7 +89,7 @@ def _c_members(code: Code, bodies: list[range], options: ReadOptions) -> Iterato
     is_function = dict(_typedefs(stream))
     for body in bodies:
         for statement in _statements(token for token in stream if token.offset in body):
-            names = _declared_names(code, statement, is_function)
+            names = set(_declared_names(code, statement, is_function))
             yield from (token for token in dict.fromkeys(statement) if token.text in names)
 
 
@@ -129,6 +137,7 @@ def _statements(stream: Iterable[Token]) -> Iterator[list[Token]]:
     """Splits at semicolons and after methods. It drops what is in braces or inner parentheses."""
     statement: list[Token] = []
     braces = parentheses = 0
+    is_method = False
     for token in stream:
         text = token.text
         braces += (text == "{") - (text == "}")
@@ -136,13 +145,14 @@ def _statements(stream: Iterable[Token]) -> Iterator[list[Token]]:
         if braces or parentheses > 1:
             pass
         elif text == ":" and statement and statement[-1].text in ("public", "protected", "private"):
-            statement = []
-        elif text == ";" or (text == "}" and any(each.text == "(" for each in statement)):
+            statement, is_method = [], False
+        elif text == ";" or (text == "}" and is_method):
             if statement:
                 yield statement
-            statement = []
+            statement, is_method = [], False
         else:
             statement.append(token)
+            is_method |= text == "("
         parentheses -= text == ")"
     if statement:
         yield statement

@@ -11,6 +11,11 @@ from opcov.syntax import table
 _OPTIONAL = ("domain", "backend", "start", "end", "open_end", "types")
 
 
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Tells kernel tables from the other CSV in a folder."""
+    return table.has_header(source, ["op"])
+
+
 def read(source: Source, options: ReadOptions) -> Facts:
     """Reads a registration from each row."""
     rows = list(table.rows(source, ["op"], _OPTIONAL))

@@ -26,19 +26,21 @@ _DOMAINS = {
     "Onnx": DEFAULT_DOMAIN,
     "OnnxML": "ai.onnx.ml",
     "OnnxTraining": "ai.onnx.training",
+    _PREVIEW: "ai.onnx.preview",
     "Microsoft": "com.microsoft",
 }
+# The preview header holds two domains, and does not say that these ops are of the other one.
+_PREVIEW_TRAINING = {"Adagrad", "Adam", "Gradient", "Momentum"}
 
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells an operator set header from the other headers in a folder."""
-    return bool(re.search(rb"^\s*class\s+\w*SCHEMA_CLASS_NAME", source.data(), re.MULTILINE))
+    """Tells the headers in a folder that declare an op, outside a `#define`, from the rest."""
+    return b"SCHEMA_CLASS_NAME" in source.data() and any(_schemas(Code(source), options))
 
 
 def read(source: Source, options: ReadOptions) -> Facts:
     """Returns one declaration for each op, in the order of their first lines."""
-    # Preview ops are in two domains, and the header does not say which op is in which.
-    domains = {**_DOMAINS, _PREVIEW: options.domain, **options.domain_constants}
+    domains = {**_DOMAINS, **options.domain_constants}
     found: dict[OpKey, tuple[int, set[int]]] = {}
     for line, operator_set, since, name in _schemas(Code(source), options):
         if operator_set not in domains:
@@ -49,7 +51,9 @@ def read(source: Source, options: ReadOptions) -> Facts:
                     f"the domain of {excerpt(operator_set)} is not known, and is kept as written",
                     "Give it with --domain.",
                 )
-        found.setdefault(OpKey(domains[operator_set], name), (line, set()))[1].add(since)
+        training = operator_set == _PREVIEW and name in _PREVIEW_TRAINING
+        op = OpKey(domains[operator_set] + ".training" * training, name)
+        found.setdefault(op, (line, set()))[1].add(since)
     if not found:
         raise source.error(
             0,

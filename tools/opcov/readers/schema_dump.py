@@ -12,8 +12,9 @@ def read(source: Source, options: ReadOptions) -> Facts:
     """Reads declarations with their functions and type constraints."""
     dump = json_text.to_message(source, json_text.document(source, _REMEDY), SchemaDump(), _REMEDY)
     for number, declaration in enumerate(dump.declarations, 1):
-        if not declaration.op.name:
-            raise source.error(0, f"declaration {number} has no op name", _REMEDY)
+        name = declaration.op.name = declaration.op.name.strip()
+        if not name or not name.isprintable():
+            raise source.error(0, f"declaration {number} has no readable op name", _REMEDY)
         declaration.op.domain = declaration.op.domain or options.domain
         declaration.origin.CopyFrom(source.origin())
     return Facts(declarations=dump.declarations)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from opcov.syntax.c_expansion import MAX_DEPTH
-from opcov.syntax.c_lexing import Code, CodeError, closing_parenthesis
+from opcov.syntax.c_lexing import Code, CodeError, closing_parenthesis, closings
 from opcov.syntax.c_logic import Context
 from opcov.syntax.c_macros import Macro
 from opcov.syntax.c_preprocessor import Preprocessor
@@ -62,7 +62,7 @@ class CallFinder:
                 yield from self._in_region(text, span.start, span.context)
 
     def _in_region(self, text: str, start: int, context: Context) -> Iterator[Call]:
-        end = 0
+        end, closed = 0, closings(text, "(", ")")
         for word in _WORD.finditer(text):
             if word.start() < end or not (
                 word[0] in self._leads or word[0] in self._macros.names()
@@ -70,22 +70,19 @@ class CallFinder:
                 continue
             place = Call("", None, start + word.start(), context, ())
             try:
-                end = self._term_end(text, word)
+                end = self._term_end(text, word, closed)
                 term = text[word.start() : end]
                 if not self._leads.isdisjoint(_WORD.findall(term)):
                     yield from self._expand(term, _caller(text, word), place)
             except CodeError as error:
                 raise self._code.error(place.offset, error.problem, error.remedy) from error
 
-    def _term_end(self, text: str, word: re.Match[str]) -> int:
+    def _term_end(self, text: str, word: re.Match[str], closed: Collection[int]) -> int:
         """Passes over a name's arguments. Only those of a lead have to be whole."""
         opening = _OPENING.match(text, word.end())
-        try:
-            return closing_parenthesis(text, opening.end() - 1) if opening else word.end()
-        except CodeError:
-            if word[0] in self._leads:
-                raise
-            return word.end()
+        if opening and (opening.end() in closed or word[0] in self._leads):
+            return closing_parenthesis(text, opening.end() - 1)
+        return word.end()
 
     def _expand(self, term: str, caller: str, place: Call) -> Iterator[Call]:
         if len(place.stand_ins) > MAX_DEPTH:
@@ -103,7 +100,8 @@ class CallFinder:
         """Yields what a lead that is left in expanded text stands for."""
         if opening := _OPENING.match(text, word.end()):
             if word[0] in self._names:
-                yield place._replace(arguments=text[opening.end() : self._term_end(text, word) - 1])
+                end = closing_parenthesis(text, opening.end() - 1)
+                yield place._replace(arguments=text[opening.end() : end - 1])
         elif caller and (wrapper := self._macros.latest(word[0])) and wrapper.parameters:
             use = f"{wrapper.name}({', '.join([caller] * len(wrapper.parameters))})"
             yield from self._expand(use, "", place._replace(stand_ins=(*place.stand_ins, caller)))

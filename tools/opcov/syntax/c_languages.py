@@ -17,9 +17,9 @@ def _quoted(quote: str) -> str:
     return rf"{quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}?"
 
 
-def _long(opening: str, closing: str, step: str = r"(?:[^\\]|\\.?)") -> str:
-    """Matches a literal that can span lines."""
-    return rf"{opening}{step}*?(?:{closing}|(?P<unclosed_literal>\Z))"
+def _long(opening: str, closing: str, body: str = r"[^\\]*?(?:\\.?[^\\]*?)*?") -> str:
+    """Matches a literal that can span lines. `re` keeps memory for each turn of a group."""
+    return rf"{opening}{body}(?:{closing}|(?P<unclosed_literal>\Z))"
 
 
 _SLASH_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|(?P<unclosed_comment>\Z))"
@@ -29,7 +29,9 @@ _HASH_COMMENT = r"#[^\n]*"
 C = _language(
     _SLASH_COMMENTS,
     _long(
-        r'"(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))(?P<tag>[^\s()\\]{0,16})\(', r'\)(?P=tag)"', "."
+        r'"(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))(?P<tag>[^\s()\\]{0,16})\(',
+        r'\)(?P=tag)"',
+        ".*?",
     ),
     _quoted('"'),
     # The digit separator of 1'000 opens no literal.
@@ -48,10 +50,10 @@ _JAVASCRIPT = _language(
     _quoted('"'),
     _quoted("'"),
     # A slash starts a regular expression where a value is due, and divides elsewhere.
-    r"(?:[=(,:\[!&|?]|\breturn)\s*/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?",
+    r"(?:[=(,:\[!&|?]|\breturn)\s*/(?![/*])(?:[^/\\\[\n]+|\\.|\[(?:[^\]\\\n]+|\\.)*\]?)*/?",
 )
 _JAVA = _language(_SLASH_COMMENTS, _long('"""', '"""'), _quoted('"'), _quoted("'"))
-_GO = _language(_SLASH_COMMENTS, _long("`", "`", "."), _quoted('"'), _quoted("'"))
+_GO = _language(_SLASH_COMMENTS, _long("`", "`", ".*?"), _quoted('"'), _quoted("'"))
 _PYTHON = _language(
     _HASH_COMMENT, _long("(?P<tag>\"\"\"|''')", "(?P=tag)"), _quoted('"'), _quoted("'")
 )

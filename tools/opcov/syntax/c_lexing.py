@@ -9,6 +9,8 @@ from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.syntax import c_languages
 
+MAX_PARENTHESES = 256
+
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
 _LEFT_OUT = re.compile(r"\A\ufeff|\\[ \t]*(?:\r\n?|\n)|\r(?=\n)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -126,17 +128,32 @@ def closing_parenthesis(text: str, opening: int) -> int:
     """Returns the offset just past the parenthesis that closes the one at `opening`.
 
     Raises:
-        CodeError: There is none.
+        CodeError: There is none, or they nest too deeply.
     """
     depth = 0
     for mark in _PARENTHESIS.finditer(text, opening):
         depth += 1 if mark[0] == "(" else -1
         if not depth:
             return mark.end()
+        if depth > MAX_PARENTHESES:
+            raise CodeError(
+                f"parentheses here nest deeper than the limit of {MAX_PARENTHESES}", "Use fewer."
+            )
     raise CodeError(
         "a parenthesis here is not closed, or is cut off by a directive",
         "Close it. If an #if cuts it, settle that with --define or --undefine.",
     )
+
+
+def closings(text: str, opening: str, closing: str) -> dict[int, int]:
+    """Returns the offset of each closing bracket, by the offset just past the one it closes."""
+    found, starts = {}, []
+    for bracket in re.finditer(f"[{re.escape(opening + closing)}]", text):
+        if bracket[0] == opening:
+            starts.append(bracket.end())
+        elif starts:
+            found[starts.pop()] = bracket.start()
+    return found
 
 
 def split_arguments(text: str) -> list[str]:

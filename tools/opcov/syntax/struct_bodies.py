@@ -2,7 +2,7 @@
 
 import re
 
-from opcov.syntax.c_lexing import Code
+from opcov.syntax.c_lexing import Code, closings
 
 _HEAD = re.compile(
     r"""
@@ -16,7 +16,6 @@ _HEAD = re.compile(
 )
 _NAME_AFTER = re.compile(r"\s*(\w+)")
 _ALIAS = re.compile(r"\btypedef\s+struct\s+(\w+)\s+(\w+)\s*;")
-_BRACE = re.compile(r"[{}]")
 
 
 def bodies(code: Code) -> dict[str, list[range]]:
@@ -24,7 +23,7 @@ def bodies(code: Code) -> dict[str, list[range]]:
 
     Conditional compilation can give a name several bodies. One that never closes runs to the end.
     """
-    text, closing = code.text, _closing_braces(code.text)
+    text, closing = code.text, closings(code.text, "{", "}")
     found: dict[str, list[range]] = {}
     for head in _HEAD.finditer(text):
         body = range(head.end(), closing.get(head.end(), len(text)))
@@ -35,13 +34,3 @@ def bodies(code: Code) -> dict[str, list[range]]:
         if tag in found:
             found.setdefault(alias, found[tag])
     return found
-
-
-def _closing_braces(text: str) -> dict[int, int]:
-    closing, starts = {}, []
-    for brace in _BRACE.finditer(text):
-        if brace[0] == "{":
-            starts.append(brace.end())
-        elif starts:
-            closing[starts.pop()] = brace.start()
-    return closing

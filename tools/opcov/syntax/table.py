@@ -1,17 +1,25 @@
 """CSV files as people save them: any common separator, a title, empty rows, any letter case."""
 
+import collections
 import csv
 import dataclasses
 import io
 import itertools
+import re
 from collections.abc import Collection, Iterator
 
 from opcov.model.errors import InputError, excerpt
 from opcov.model.source import Source
 
+# As many as a spreadsheet has.
+MAX_COLUMNS = 16_384
+
 _SEPARATORS = ",;\t|"
 # How far down the header may be.
 _HEADER_LINES = 50
+# A comment, or the fence round a table that was copied out of Markdown.
+_SKIPPED = ("#", "```")
+_HIDDEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _YES = {"true", "yes", "y", "1", "x"}
 _NO = {"false", "no", "n", "0", ""}
 
@@ -39,48 +47,72 @@ class Row:
         return self.source.error(self.line, problem, remedy)
 
 
+def has_header(source: Source, required: Collection[str]) -> bool:
+    """Tells whether a file has these columns. One that is not UTF-8 is for `rows` to refuse."""
+    lines = source.data().splitlines()[:_HEADER_LINES]
+    text = [line.decode("utf-8-sig", "ignore").replace("\0", "") for line in lines]
+    return bool(_find_header(text, required))
+
+
 def rows(source: Source, required: Collection[str], optional: Collection[str]) -> Iterator[Row]:
     """Yields the rows below the header, each with a value in every required column."""
     lines = io.StringIO(source.text()).readlines()
-    header_line, separator, header = _find_header(source, lines, required)
-    for column in filter(None, header):
-        if header.count(column) > 1:
-            raise source.error(header_line, f"two columns are named {column!r}", "Remove one.")
-        if column not in (*required, *optional):
-            source.warn(
-                header_line,
-                f"the column {excerpt(column)} is ignored",
-                f"The columns that are read are: {', '.join((*required, *optional))}.",
-            )
+    found = _find_header(lines, required)
+    if not found:
+        raise source.error(
+            1,
+            f"found no header with the columns {', '.join(required)}",
+            f"Start the file with a line such as `{','.join(required)}`.",
+        )
+    header_line, separator, header = found
+    _check_header(source, header_line, header, [*required, *optional])
     for line, values in _records(source, lines, header_line, separator):
-        if not any(values) or values[0].startswith("#") or _names(values) == header:
+        if not any(values) or values[0].startswith(_SKIPPED) or _names(values) == header:
             continue
         row = Row(source, line, dict(zip(header, values, strict=False)))
-        pairs = itertools.zip_longest(header, values)
-        if stray := next((value for column, value in pairs if value and not column), None):
-            raise row.error(
-                f"{excerpt(stray)} is in a column with no name",
-                f"Name the column, or put quotes round a value that holds {separator!r}.",
-            )
+        columns = itertools.chain(header, itertools.repeat(""))
+        for column, value in zip(columns, values, strict=False):
+            if value and not column:
+                raise row.error(
+                    f"{excerpt(value)} is in a column with no name",
+                    f"Name the column, or put quotes round a value that holds {separator!r}.",
+                )
+            if not value.isprintable() and (hidden := _HIDDEN.search(value)):
+                raise row.error(
+                    f"{excerpt(value)} holds the invisible character {hidden[0]!r}", "Remove it."
+                )
         for column in required:
             if not row[column]:
                 raise row.error(f"`{column}` is empty", "Fill it in, or remove the row.")
         yield row
 
 
-def _find_header(
-    source: Source, lines: list[str], required: Collection[str]
-) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines[:_HEADER_LINES], 1):
         separator = max(_SEPARATORS, key=line.count)
-        header = _names([value.strip().strip('"') for value in line.split(separator)])
+        values = line.split(separator, MAX_COLUMNS)
+        header = _names([value.strip().strip('"') for value in values])
         if all(column in header for column in required):
             return number, separator, header
-    raise source.error(
-        1,
-        f"found no header with the columns {', '.join(required)}",
-        f"Start the file with a line such as `{','.join(required)}`.",
-    )
+    return None
+
+
+def _check_header(source: Source, line: int, header: list[str], known: list[str]) -> None:
+    if len(header) > MAX_COLUMNS:
+        raise source.error(
+            line,
+            f"the table has more than the limit of {MAX_COLUMNS:,} columns",
+            "Check that each row is on a line of its own.",
+        )
+    for column, count in collections.Counter(filter(None, header)).items():
+        if count > 1:
+            raise source.error(line, f"two columns are named {excerpt(column)}", "Remove one.")
+        if column not in known:
+            source.warn(
+                line,
+                f"the column {excerpt(column)} is ignored",
+                f"The columns that are read are: {', '.join(known)}.",
+            )
 
 
 def _names(values: list[str]) -> list[str]:
@@ -98,5 +130,7 @@ def _records(
             line = skip + reader.line_num + 1
     except csv.Error as error:
         raise source.error(
-            line, f"this is not valid CSV: {error}", "Check the quotes on this row."
+            line,
+            f"this is not valid CSV: {error}",
+            "Check the quotes on this row, and the length of its values.",
         ) from error

@@ -1,0 +1,1 @@
+"""Fuzzing of opcov's parsers, which is run by hand."""

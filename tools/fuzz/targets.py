@@ -1,0 +1,99 @@
+"""What to fuzz: for each parser, its seeds and the command that reads each of them."""
+
+import argparse
+import pathlib
+import shutil
+import zipfile
+
+from google.protobuf import text_format
+
+from opcov.cli import inputs, main, settings
+from opcov.merge.report import merge
+from opcov.proto import onnx_model_pb2
+from opcov.render import formats
+
+_REPORT = "report --declared ops.csv"
+_TESTS = f"{_REPORT} --records model.onnx --passing labels.txt"
+_EVERYTHING = f"{_TESTS} --kernels kernels.csv --waivers waivers.csv --results junit.xml"
+_API = "report --struct ToyApi --call toy --call TOY_CALL --layout api"
+_PATTERN = (
+    "--open-end all-later --pattern "
+    r'kernel\((?P<op>\w*),\s*(?P<start>\w*),\s*(?P<end>\w*),\s*"(?P<types>.*)"\)'
+)
+
+TARGETS = {
+    "table": {
+        "ops.csv": f"{_REPORT} --kernels kernels.csv",
+        "kernels.csv": f"{_REPORT} --kernels kernels.csv",
+        "waivers.csv": f"{_REPORT} --kernels kernels.csv --waivers waivers.csv",
+        "cases.csv": f"{_TESTS} --cases cases.csv",
+    },
+    "lines": {"ops.txt": "report --declared ops.txt --kernels kernels.csv", "labels.txt": _TESTS},
+    "schema-dump": {"schemas.json": "report --declared schemas.json --kernels kernels.csv"},
+    "query": {"query.jsonl": f"{_REPORT} --records model.onnx --passing query.jsonl"},
+    "build-events": {"events.jsonl": f"{_TESTS} --results events.jsonl"},
+    "junit": {"junit.xml": f"{_REPORT} --results cpu=junit.xml"},
+    "cpp": {
+        "provider.cc": f"{_REPORT} --kernels provider.cc",
+        "sets.h": "report --declared sets.h --kernels kernels.csv",
+    },
+    "macros": {
+        "macros.cc": f"{_REPORT} --kernels cpu=macros.cc --macro tensorflow --macro caffe2",
+        "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
+    },
+    "resolve-rules": {"rules.ts": f"{_REPORT} --kernels webgl=rules.ts"},
+    "api": {
+        "api.h": f"{_API} --declared api.h",
+        "api.rs": f"{_API} --declared api.rs",
+        "calls.cc": f"{_API} --declared api.h --used calls.cc",
+        "calls.rs": f"{_API} --declared api.h --used calls.rs",
+    },
+    "reduce": dict.fromkeys(
+        ("required.config", "provider.cc"),
+        "reduce --config required.config --kernels provider.cc --output reduced.cc",
+    ),
+    "onnx": {"model.onnx": _TESTS},
+    "caffe2": {"case.zip": f"{_REPORT} --records case.zip"},
+    "stored": {
+        "report.json": "render report.json",
+        "report.pb": "render report.pb",
+        "facts.pb": "report --facts facts.pb",
+    },
+}
+
+
+def write_seeds() -> None:
+    """Fills the working directory with the seeds, and makes those that are not kept as text."""
+    shutil.copytree(pathlib.Path(__file__).with_name("seeds"), ".", dirs_exist_ok=True)
+    model = text_format.Parse(pathlib.Path("model.txtpb").read_text(), onnx_model_pb2.Model())
+    pathlib.Path("model.onnx").write_bytes(model.SerializeToString())
+    with zipfile.ZipFile("case.zip", "w") as archive:
+        archive.writestr("op.pb", b"\x22\x03Add")
+        archive.writestr("grad_0.pb", b"\x22\x0bAddGradient", zipfile.ZIP_DEFLATED)
+    for command in (
+        f"{_EVERYTHING} --output report.json",
+        f"{_EVERYTHING} --output report.pb",
+        f"{_EVERYTHING.replace('report', 'extract')} --output facts.pb",
+    ):
+        flags = parse(command)
+        flags.run(flags)
+
+
+def parse(command: str) -> argparse.Namespace:
+    """Parses one of the commands."""
+    return main.parse(["opcov", *command.split()])
+
+
+def run(command: str, flags: argparse.Namespace) -> None:
+    """Reads a command's inputs, merges them, and renders the report in every layout and as data."""
+    if command.startswith("reduce"):
+        flags.run(flags)
+        return
+    if command.startswith("render"):
+        report = inputs.read_report(flags.report)
+    else:
+        report = merge(inputs.read(flags), settings.read(flags))
+    for layout in formats.LAYOUTS:
+        formats.render(report, "md", layout)
+    formats.render(report, "csv")
+    formats.render(report, "json")
