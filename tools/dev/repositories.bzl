@@ -25,7 +25,11 @@ def _onnx_backends_impl(rctx):
         "Check that the onnx package runs on this machine.",
     )
     rctx.delete("site/onnx/backend/test/data")
-    rctx.file("index.bzl", "CASES = %s\nHAS_ONNXRUNTIME = %s\n" % (cases.strip(), has_onnxruntime))
+    rctx.file("index.bzl", "CASES = %s\nHAS_ONNXRUNTIME = %s\nPLATFORM = %r\n" % (
+        cases.strip(),
+        has_onnxruntime,
+        rctx.os.name + " " + rctx.os.arch,
+    ))
     rctx.file("BUILD.bazel", 'exports_files(["python", "site"])\n')
 
 _onnx_backends = repository_rule(

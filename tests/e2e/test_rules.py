@@ -1,0 +1,153 @@
+"""The rules as a user meets them, in both of Bazel's worlds."""
+
+import json
+import pathlib
+import shlex
+import shutil
+
+import pytest
+
+from tests.e2e.workspace import WORLDS, checkout, workspace
+from tests.support import cells
+from tests.unit.samples import kernels, model
+
+FIXTURES = pathlib.Path(__file__).with_name("scratch")
+BUILD = (FIXTURES / "BUILD.txt").read_text(encoding="utf-8")
+RUN_OP = (FIXTURES / "run_op.py").read_text(encoding="utf-8")
+REPORT = "//scratch:coverage"
+
+
+@pytest.fixture(scope="module", params=WORLDS)
+def server(request, tmp_path_factory):
+    with workspace(checkout(tmp_path_factory.mktemp("rules") / "ws"), request.param) as scratch:
+        yield scratch
+
+
+@pytest.fixture
+def ws(server):
+    shutil.rmtree(server.root / "scratch", ignore_errors=True)
+    for name, text in {
+        "BUILD": BUILD,
+        "run_op.py": RUN_OP,
+        "op_test.bzl": (FIXTURES / "op_test.bzl").read_bytes(),
+        "opérateurs déclarés.txt": "Abs\nAdd\nMul\nNeg\nSub\n",
+        "modèle un.onnx": model("Sub"),
+        "a.cc": kernels("1, Add", "1, Mul"),
+        "b b.cc": kernels("1, Abs", "1, Neg"),
+    }.items():
+        server.write("scratch/" + name, text)
+    return server
+
+
+def states(ws, file="bazel-bin/scratch/coverage.csv"):
+    return {f"{op} {backend}": c["state"] for (op, backend), c in cells(ws.read(file)).items()}
+
+
+def actions(ws):
+    return sorted(spawn["mnemonic"] for spawn in ws.spawns(REPORT))
+
+
+def observe(ws, folder):
+    bazel = "--bazel=" + shlex.join(ws.command)
+    flags = ["--", *WORLDS[ws.version]]
+    return ws.ok("run", REPORT + "_observe", "--", bazel, f"--output-dir={folder}", *flags)
+
+
+def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
+    ws.ok("build", REPORT, REPORT + "_csv", REPORT + "_html", REPORT + "_badges")
+    assert {cell: state for cell, state in states(ws).items() if state != "unknown"} == {
+        "Abs cpu": "registered",
+        "Add cpu": "passing",
+        "Add gpu": "passing",
+        "Mul cpu": "passing",
+        "Neg cpu": "failing",
+        "Sub cpu": "missing",
+    }
+    page = ws.read("bazel-bin/scratch/coverage.md")
+    assert "\nTwo lines, and\n$(not a variable) 'nor' `this`.\n" in page
+    assert "80.0%" in ws.read("bazel-bin/scratch/coverage_badges/cpu.svg")
+    assert not list(ws.root.glob("bazel-bin/scratch/ops__*")), "no test is built"
+
+
+def test_only_what_changed_is_rerun(ws):
+    ws.ok("build", REPORT)
+    assert actions(ws) == []
+    ws.write("scratch/a.cc", kernels("1, Add", "1, Mul") + "// A remark.\n")
+    assert actions(ws) == ["OpcovExtract"]
+    ws.write("scratch/a.cc", kernels("1, Add"))
+    assert actions(ws) == ["Genrule", "OpcovExtract", "OpcovLint", "OpcovMerge"]
+
+
+def test_a_new_test_target_changes_the_report(ws):
+    new = 'op_test(name = "more__op__Abs__backend__cpu", tags = ["more"])'
+    ws.write("scratch/BUILD", BUILD + new)
+    ws.ok("build", REPORT + "_csv")
+    assert states(ws)["Abs cpu"] == "passing"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "words"),
+    [
+        ("modèle un.onnx", model("Sub")[:9], ["un.onnx: ", "corrupt", "the model again"]),
+        (
+            "a.cc",
+            kernels("1, Add").replace("ONNX_OPERATOR_", "MY_"),
+            ["scratch/a.cc:2: ", "MY_KERNEL_CLASS_NAME", "--define"],
+        ),
+        (
+            "BUILD",
+            BUILD + 'op_test(name = "stray", tags = ["more"])',
+            ["//scratch:stray names no backend", "tag it backend=NAME"],
+        ),
+        ("a.cc", kernels("1, 9, Add", "5, Add"), ["scratch/a.cc:2: overlap: ", "End it at 4."]),
+        ("BUILD", BUILD.replace('{"op": "Neg"}', '{"op": ["Neg", "Nag"]}'), ["Nag", "no test"]),
+    ],
+    ids=["corrupt model", "unknown macro", "no backend", "finding", "stale failing combination"],
+)
+def test_bad_input_stops_the_build(ws, file, text, words):
+    ws.write("scratch/" + file, text)
+    output = ws.fails("build", REPORT)
+    assert [word for word in words if word not in output] == [], output
+
+
+def test_the_gates_see_a_broken_kernel_and_a_lost_registration(ws):
+    gates = [f"{REPORT}_{gate}_test" for gate in ("fresh", "ratchet", "minimum")]
+    assert f"Refresh it: bazel run {REPORT}_update" in ws.fails("test", *gates)
+    ws.ok("run", REPORT + "_update")
+    ws.ok("run", REPORT + "_baseline_update")
+    ws.ok("test", *gates)
+    observe(ws, "scratch/before")
+    before = states(ws, "scratch/before/coverage.csv")
+    assert (before["Mul cpu"], before["Neg cpu"]) == ("passing", "failing")
+    assert before["Add gpu"] == "unknown", "an incompatible test has no result"
+
+    ws.write("scratch/run_op.py", RUN_OP.replace("x * x", "x ** x"))
+    ws.write("scratch/b b.cc", kernels("1, Neg"))
+    assert "unexpected-fail: //scratch:ops__op__Mul__backend__cpu" in observe(ws, "scratch/after")
+    after = states(ws, "scratch/after/coverage.csv")
+    assert dict(after.items() - before.items()) == {"Mul cpu": "failing", "Abs cpu": "missing"}
+
+    reports = "scratch/before/coverage.json", "scratch/after/coverage.json"
+    lost = ws.fails("run", "//tools/opcov", "--", "diff", *reports).partition("### Lost")[2]
+    assert "| Abs | cpu |" in lost
+    assert "| Mul | cpu |" in lost
+
+    # The saved results are plain inputs, with which the ratchet sees the broken kernel too.
+    saved = 'op_results(name = "saved", srcs = glob(["after/results/**"]))\n'
+    build = BUILD.replace('"op_tests",', '"op_results", "op_tests",')
+    ws.write("scratch/BUILD", build.replace('":tests"]', '":tests", ":saved"]') + saved)
+    output = ws.fails("test", *gates, REPORT + "_json", "--keep_going")
+    for words in ("operators.md is stale", "| Abs | cpu |", "| Mul | cpu |", "below the minimum"):
+        assert words in output
+    rows = [json.loads(ws.read(f))["rows"] for f in ("bazel-bin/scratch/coverage.json", reports[1])]
+    assert rows[0] == rows[1]
+
+
+def test_a_test_that_does_not_build_never_reads_as_passing(ws):
+    broken = """
+genrule(name = "broken", outs = ["broken.txt"], cmd = "false")
+op_test(name = "more__op__Abs__backend__cpu", data = [":broken"], tags = ["more"])
+"""
+    ws.write("scratch/BUILD", BUILD + broken)
+    assert "is in a passing suite, but did not build" in observe(ws, "scratch/observed")
+    assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "failing"
