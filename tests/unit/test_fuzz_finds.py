@@ -49,3 +49,9 @@ def test_an_empty_config_gets_a_warning(opcov, caplog):
     opcov.write("k.cc", table(entry("Add")))
     opcov.ok("reduce", "--config", opcov.write("c", ""), "--kernels=k.cc", "--output=out.cc")
     assert "c: the config asks for no op" in caplog.text
+
+
+def test_a_malformed_macro_that_the_file_does_not_use(opcov):
+    opcov.write("use.cc", "\n#define F(...) __VA_OPT__(a\n")
+    message = opcov.error("report", "--struct=Api", "--used=use.cc")
+    assert "use.cc:2: a parenthesis here is not closed" in message

@@ -82,7 +82,10 @@ class Expanded:
         for definitions in idle.values():
             for macro, span in definitions:
                 arguments = ", ".join(f"${name}" for name in macro.parameters or ())
-                body = "".join(macro.substitute(arguments, str))
+                try:
+                    body = "".join(macro.substitute(arguments, str))
+                except CodeError as error:
+                    raise self._code.error(span.start, error.problem, error.remedy) from error
                 yield from _all_at(f"; {{ {body} ; }}", span.start, span.context)
 
     def _add(self, span: Span, text: str, macros: Macros) -> None:
