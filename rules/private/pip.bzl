@@ -6,6 +6,14 @@ _MINIMUM = (3, 10)
 
 _PROBE = "import sys, pip; print(sys.executable, *sys.version_info[:2], sep='\\n')"
 
+_NAME_A_FILE = "`interpreter` must name a file that exists before the build, not a rule or an alias."
+_NAME_A_PYTHON = "Install one, or name one with --repo_env=OPCOV_PYTHON=/path/to/python3."
+
+_CHECK_THE_INDEX = (
+    "Check that pip can reach a package index. It uses your pip.conf and PIP_* variables.\n" +
+    "With no index, give rules_opcov a folder of `wheels`: see its docs/install.md."
+)
+
 def run(rctx, what, arguments, remedy):
     """Runs a command, and stops the build if it fails.
 
@@ -33,17 +41,18 @@ def _probe(rctx, command):
     executable, major, minor = result.stdout.splitlines()
     return struct(path = executable, version = (int(major), int(minor)))
 
-def find_python(rctx, prefer = _MINIMUM):
-    """Picks the interpreter: `$OPCOV_PYTHON`, or else the first on `$PATH` that will do.
+def find_python(rctx, prefer = _MINIMUM, given = None):
+    """Picks the interpreter: the given one, or `$OPCOV_PYTHON`, or else the first on `$PATH` that will do.
 
     Args:
       rctx: The repository context.
       prefer: Look past a usable interpreter for one of at least this (major, minor) version.
+      given: The label of an interpreter, if the user has named one.
 
     Returns:
       Its path, seen through any version manager's shim.
     """
-    chosen = rctx.getenv("OPCOV_PYTHON")
+    chosen = rctx.path(given) if given else rctx.getenv("OPCOV_PYTHON")
     on_path = ["python3"] + ["python3.%d" % minor for minor in range(_MINIMUM[1], 20)]
     usable = []
     for command in [chosen] if chosen else on_path:
@@ -53,29 +62,30 @@ def find_python(rctx, prefer = _MINIMUM):
         if python and python.version >= _MINIMUM:
             usable.append(python.path)
     if not usable:
-        fail((
-            "rules_opcov needs Python %d.%d or later with pip, and %s.\n" +
-            "Install one, or name one with --repo_env=OPCOV_PYTHON=/path/to/python3."
-        ) % (_MINIMUM + ("%s is not one" % chosen if chosen else "found none on PATH",)))
+        fail("rules_opcov needs Python %d.%d or later with pip, and %s.\n%s" % (_MINIMUM + (
+            "%s is not one" % (given or chosen) if chosen else "found none on PATH",
+            _NAME_A_FILE if given else _NAME_A_PYTHON,
+        )))
     return usable[0]
 
-def pip(rctx, python, arguments):
+def pip(rctx, python, arguments, remedy = _CHECK_THE_INDEX):
     """Runs pip on exactly the wheels that a lock names, with the user's own index settings.
 
     Args:
       rctx: The repository context.
       python: The interpreter whose pip to run.
       arguments: The subcommand and its arguments.
+      remedy: What the user can do if it fails.
     """
     run(
         rctx,
         "fetch the locked Python packages",
         [python, "-m", "pip"] + arguments +
         ["--quiet", "--require-hashes", "--no-deps", "--only-binary=:all:"],
-        "Check that pip can reach a package index. It uses your pip.conf and PIP_* variables.",
+        remedy,
     )
 
-def install(rctx, python, lock):
+def install(rctx, python, lock, wheels = None):
     """Installs a lock into the folder `site`, and links the interpreter as `python`.
 
     The folder is the same, byte for byte, wherever it is made, so that checkouts share a cache.
@@ -84,10 +94,23 @@ def install(rctx, python, lock):
       rctx: The repository context.
       python: The interpreter.
       lock: The label of a requirements file with hashes.
+      wheels: The label of a folder to take the wheels from, in place of a package index.
     """
     rctx.symlink(python, "python")
     rctx.watch(lock)
-    pip(rctx, python, ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)])
+    arguments = ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)]
+    if wheels:
+        folder = rctx.path(wheels)
+        fill = "Fill it on a machine like this one that has a package index:\n" + (
+            "  python3 -m pip download --requirement %s --dest %s" % (rctx.path(lock), folder)
+        )
+        if not folder.is_dir:
+            fail("`wheels` is %s, which is not a folder.\n%s" % (wheels, fill))
+        rctx.watch_tree(folder)
+        offline = ["--isolated", "--no-index", "--find-links", folder]
+        pip(rctx, python, arguments + offline, "%s must hold the locked wheels. %s" % (wheels, fill))
+    else:
+        pip(rctx, python, arguments)
 
     # Scripts, and the records that hash them, hold the interpreter's path.
     rctx.delete("site/bin")
