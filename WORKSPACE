@@ -16,6 +16,14 @@ dev_repositories()
     path = "tools/offline/" + name,
 ) for name in [
     "remote_coverage_tools",
-    "rules_cc",
     "rules_shell",
+]]
+
+[local_repository(
+    name = name,
+    path = "tools/dev/java_stand_ins",
+) for name in [
+    "bazel_skylib",
+    "rules_cc",
+    "rules_python",
 ]]
