@@ -1,0 +1,24 @@
+"""Regenerates the manual's reference pages. A test fails when one is out of date."""
+
+import os
+import pathlib
+
+from dev import cli_reference, rules_reference
+
+COMMAND = "./bazelw run //tools/dev:reference"
+
+
+def pages(root: pathlib.Path) -> dict[str, str]:
+    """Returns the text of each page, by its path in the checkout."""
+    notice = f"Generated from the doc strings by `{COMMAND}`. Do not edit."
+    blocks = {
+        "docs/cli.md": ["# The command line", notice, *cli_reference.blocks()],
+        "docs/rules.md": ["# Rules", notice, *rules_reference.blocks(root)],
+    }
+    return {path: "\n\n".join(filter(None, each)) + "\n" for path, each in blocks.items()}
+
+
+if __name__ == "__main__":
+    checkout = pathlib.Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
+    for page, text in pages(checkout).items():
+        (checkout / page).write_text(text, encoding="utf-8")
