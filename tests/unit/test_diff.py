@@ -116,3 +116,23 @@ def test_a_baseline_does_not_change_when_lines_move(opcov, tmp_path):
         opcov.ok("ratchet", report(opcov, "r.json", entries), "--baseline=b.json", "--update")
         written.add((tmp_path / "b.json").read_bytes())
     assert len(written) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        (",7,17,", ",7,14,", "lost versions 15-17"),
+        (",7,,", ",7,13,", "lost versions 14+"),
+        (",7,,", "ai.onnx,7,,", None),
+        (',7,,"T=float, I=int64"', ',7,,"I=int64, T=float"', None),
+    ],
+)
+def test_tables(opcov, old, new, lost):
+    opcov.write("ops.csv", "op,versions\nAdd,7 13\n")
+    for name, row in (("old", old), ("new", new)):
+        opcov.write("k.csv", f"op,domain,start,end,types\nAdd,{row}\n")
+        inputs = "--declared=ops.csv", "--kernels=x=k.csv", "--open-end=all-later"
+        opcov.ok("report", *inputs, f"--output={name}.json")
+    ended = opcov("diff", "old.json", "new.json")
+    assert ended.code == bool(lost)
+    assert (lost or "no change") in ended.out

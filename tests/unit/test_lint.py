@@ -116,3 +116,11 @@ def test_users_choose_what_fails_and_the_page_shows_it_all(opcov):
     codes = [opcov("lint", *inputs, f"--fail-on={k}").code for k in ("overlap", "overlap,gap", "x")]
     assert codes == [0, 1, 2]
     assert "| cpu | no kernel of Conv covers 9-12 |" in opcov.ok("report", *inputs)
+
+
+def test_a_waiver_of_a_later_op_is_not_stale_at_an_earlier_opset(opcov):
+    opcov.write("ops.csv", "op,versions\nAdd,1\nGelu,20\n")
+    opcov.write("w.csv", "op,reason\nGelu,not yet\n")
+    assert not opcov.ok(
+        "lint", "--declared=ops.csv", "--waivers=w.csv", "--backend=x", "--opset=13"
+    )

@@ -234,3 +234,71 @@ def test_results_of_other_tests_are_not_dropped_in_silence(opcov, caplog):
     opcov.cells(*observe(opcov, summary(ADD, "PASSED"), summary("//lib:unrelated", "FAILED")))
     assert "//lib:unrelated" in caplog.text
     assert "names no backend" in opcov.error("report", "--results=results")
+
+
+def scores(found):
+    return {key: (cell["state"], cell["passed"], cell["failed"]) for key, cell in found.items()}
+
+
+def test_cases_of_one_name_in_two_groups_keep_their_own_verdicts(opcov):
+    add = '<testcase classname="AddTest" name="Basic"><property name="op" value="Add"/><failure/>'
+    abs_ = '<testcase classname="AbsTest" name="Basic"><property name="op" value="Abs"/>'
+    opcov.write(
+        "testlogs/k/t/test.xml", f"<testsuite>{add}</testcase>{abs_}</testcase></testsuite>"
+    )
+    assert states(opcov.cells("--results=x=testlogs")) == ["passing", "failing"]
+
+
+@pytest.mark.parametrize(
+    ("status", "inside", "state"),
+    [
+        ("TIMEOUT", '<testcase name="t/s__op__Add"/>', "failing"),
+        ("PASSED", "", "unknown"),
+        (None, '<testcase name="t/s__op__Add"><error/></testcase>', "failing"),
+    ],
+)
+def test_bazels_xml_names_its_target_wherever_it_is_saved(opcov, status, inside, state):
+    inputs = ["--passing=x=" + opcov.write("t.txt", ADD), "--results=r.xml"]
+    opcov.write(
+        "r.xml", f'<testsuites><testsuite name="t/s__op__Add">{inside}</testsuite></testsuites>'
+    )
+    if status:
+        inputs.append("--results=" + opcov.write("e.json", events(summary(ADD, status))))
+    assert states(opcov.cells(*inputs)) == [state]
+
+
+def test_a_failing_record_of_other_ops_is_not_lost(opcov):
+    opcov.write("m/add.onnx", model("Add"))
+    opcov.write("m/expanded.onnx", model("Neg", "Sub"))
+    inputs = (
+        *observe(opcov, summary(ADD, "FAILED"), xml=junit(["add"], ["expanded"])),
+        "--records=m",
+    )
+    report = json.loads(opcov.ok("report", *inputs, "--format=json"))
+    assert [failure["record"] for failure in report["unattributed_failures"]] == ["expanded"]
+    assert states(opcov.cells(*inputs)) == ["passing", "unknown", "unknown"]
+
+
+def test_runs_that_disagree_are_flaky_if_bazel_says_so(opcov):
+    opcov.write("results/testlogs/t/s__op__Add/run_1_of_2/test.xml", junit(failed=["a"]))
+    opcov.write("results/testlogs/t/s__op__Add/run_2_of_2/test.xml", junit(["a"]))
+    assert states(opcov.cells(*observe(opcov, summary(ADD, "FLAKY")))) == ["flaky"]
+
+
+def test_a_marked_failure_in_a_target_that_passed(opcov):
+    xfail = '<testcase name="b"><skipped type="pytest.xfail"/></testcase>'
+    xpass = '<testcase name="c"><failure message="[XPASS(strict)] old"/></testcase>'
+    xml = f'<testsuite><testcase name="a"/>{xfail}{xpass}</testsuite>'
+    inputs = observe(opcov, summary(ADD, "PASSED"), xml=xml)
+    assert scores(opcov.cells(*inputs)) == {("Add", "x"): ("partial", "2", "1")}
+    assert opcov.ok("lint", *inputs) == ""
+
+
+@pytest.mark.parametrize("file", ["r.xml", "testlogs/k/t/test.xml"])
+def test_each_case_can_name_its_backend(opcov, file):
+    opcov.write(file, junit(["t[Add-cpu-a]", "t[Add-cpu-b]", "t[Add-gpu-a]"], ["t[Add-gpu-b]"]))
+    found = opcov.cells("--results", file, r"--name-pattern=\[(?P<op>\w+)-(?P<backend>\w+)")
+    assert scores(found) == {
+        ("Add", "cpu"): ("passing", "2", "0"),
+        ("Add", "gpu"): ("partial", "1", "1"),
+    }

@@ -7,7 +7,7 @@ from opcov.compare.support import Support
 from opcov.model import types, versions
 from opcov.model.changes import Change
 from opcov.model.errors import InputError
-from opcov.model.ops import OpKey
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row
@@ -32,9 +32,7 @@ def changes(old: Report, new: Report) -> list[Change]:
             "Make both with the same --opset, or update the baseline.",
         )
     before, after = _cells(old), _cells(new)
-    # Opsets that were not yet declared cannot have been lost, though an open range seemed to hold
-    # them. Nor can they, the other way round, have been gained.
-    horizons = _newest_opsets(old), _newest_opsets(new)
+    horizons = _horizons(old, new), _horizons(new, old)
     absent = _Side(Row(), Cell())
     found = []
     for key in sorted({*before, *after}):
@@ -61,17 +59,32 @@ def changes(old: Report, new: Report) -> list[Change]:
 
 def _cells(report: Report) -> dict[tuple[str, OpKey, str], _Side]:
     return {
-        (row.suite, OpKey.of(row.op), cell.backend): _Side(row, cell)
+        (row.suite, _op(row), cell.backend): _Side(row, cell)
         for row in report.rows
         for cell in row.cells
     }
+
+
+def _op(row: Row) -> OpKey:
+    """An op with no domain takes the default one as soon as any input names that."""
+    return OpKey(row.op.domain or DEFAULT_DOMAIN, row.op.name)
+
+
+def _horizons(ours: Report, theirs: Report) -> dict[str, int]:
+    """Returns our newest opset in each domain in which they declare newer ones.
+
+    An open range of ours seems to hold those too, but we never ran them and so cannot lose them.
+    """
+    later = _newest_opsets(theirs)
+    return {d: newest for d, newest in _newest_opsets(ours).items() if newest < later.get(d, 0)}
 
 
 def _newest_opsets(report: Report) -> dict[str, int]:
     newest: dict[str, int] = {}
     for row in report.rows:
         for schema in row.schemas:
-            newest[row.op.domain] = max(schema.since, newest.get(row.op.domain, 0))
+            domain = _op(row).domain
+            newest[domain] = max(schema.since, newest.get(domain, 0))
     return newest
 
 

@@ -83,7 +83,8 @@ def _complement(spans: Sequence[Span]) -> list[Span]:
 def _boxes(kernels: Sequence[_Kernel], cuts: set[int]) -> Iterator[tuple[_Box, TypeCombination]]:
     for spans, combinations in kernels:
         if starts := frozenset(cut for cut in cuts if versions.contains(spans, cut)):
-            for whole in combinations:
+            for written in combinations:
+                whole = TypeCombination(slots=sorted(written.slots, key=lambda s: s.constraint))
                 slots = (frozenset(map(types.canonical, slot.types)) for slot in whole.slots)
                 yield (starts, *slots), whole
 

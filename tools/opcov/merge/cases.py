@@ -33,6 +33,10 @@ class Case:
     subject: OpKey | None
     speaks_for: frozenset[OpKey]
 
+    def is_about(self, op: OpKey) -> bool:
+        """Tells whether a test of the op that runs this record would be testing the op."""
+        return op in self.ops and self.subject in (op, None)
+
 
 class Cases:
     """All the records."""
@@ -59,33 +63,30 @@ class Cases:
                 )
             self._listed[entry.test].add(self._find(entry))
 
-    def of(
-        self, test: facts_pb2.Test, results: Iterable[facts_pb2.Result], backend: str
-    ) -> tuple[list[Case], dict[str, str]]:
-        """Returns the records that a test runs: by its data, by a manifest, or by its results.
+    def of(self, test: facts_pb2.Test) -> list[Case]:
+        """Returns the records that are in a test's data, or that a manifest lists for it."""
+        files = self._listed.get(test.label, set()).union(test.data)
+        return [self.by_file[file] for file in sorted(files) if file in self.by_file]
 
-        With them comes the file of the record that each case of the results names, by that name.
+    def named_by(
+        self, case: facts_pb2.Result.Case, origin: facts_pb2.Origin, backend: str, own: list[Case]
+    ) -> Case | None:
+        """Returns the record that a case of some XML names. The test's own records come first.
+
         A case that names no record, but has an `op` key, stands in for a record of that op.
         """
-        own = self._listed.get(test.label, set()).union(test.data)
-        named, stand_ins = {}, {}
-        for result in results:
-            for case in result.cases:
-                names = _record_names(case, backend)
-                files = next(filter(None, map(self._files_by_name.get, names)), [])
-                files = [file for file in files if file in own] or files
-                if len(files) > 1:
-                    raise _ambiguous(result.origin, case.name, files)
-                if files:
-                    named[case.name] = files[0]
-                elif op := keyed_op(case.keys):
-                    key = self._catalog.resolve_typed(op, result.origin)
-                    ops = frozenset([key])
-                    named[case.name] = f"::{case.name}"
-                    stand_ins[case.name] = Case(case.name, named[case.name], ops, key, ops)
-        files = sorted(own.union(named.values()))
-        cases = [self.by_file[file] for file in files if file in self.by_file]
-        return [*cases, *stand_ins.values()], named
+        names = _record_names(case, backend)
+        files = next(filter(None, map(self._files_by_name.get, names)), [])
+        if len(files) > 1:
+            files = [each.file for each in own if each.file in files] or files
+        if len(files) > 1:
+            raise _ambiguous(origin, case.name, files)
+        if files:
+            return self.by_file[files[0]]
+        if op := keyed_op(case.keys):
+            key = self._catalog.resolve_typed(op, origin)
+            return Case(case.name, "", frozenset([key]), key, frozenset([key]))
+        return None
 
     def _find(self, entry: facts_pb2.Case) -> str:
         if entry.record in self.by_file:

@@ -1,9 +1,10 @@
 """The findings that show in a finished report, and those of a test's run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.outcomes import Verdict
 from opcov.merge.runs import Run
+from opcov.merge.states import waivers_for
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Result, Waiver
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
@@ -51,7 +52,9 @@ def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
                 )
 
 
-def stale_waivers(report: Report, waivers: Sequence[Waiver]) -> Iterator[Finding]:
+def stale_waivers(
+    report: Report, waivers: Sequence[Waiver], declared: Iterable[OpKey]
+) -> Iterator[Finding]:
     """Yields a finding for each waiver that matches no cell, or none that needs it."""
     tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
     needed: dict[bytes, bool] = {}
@@ -60,10 +63,18 @@ def stale_waivers(report: Report, waivers: Sequence[Waiver]) -> Iterator[Finding
             for waiver in cell.waivers:
                 key = waiver.SerializeToString()
                 needed[key] = needed.get(key, False) or not _fine(cell, cell.backend in tested)
+    if report.settings.opsets:
+        # An op that does not exist at the chosen opset has no row to show that its waiver is stale.
+        for op in set(declared) - {OpKey.of(row.op) for row in report.rows}:
+            needed |= {w.SerializeToString(): True for w in waivers_for(op.message(), waivers)}
     for waiver in waivers:
         need = needed.get(waiver.SerializeToString())
         if not need:
-            why = "matches no declared op" if need is None else "matches only what is covered"
+            why = (
+                "matches no declared op on any backend"
+                if need is None
+                else "matches only what is covered"
+            )
             yield Finding(
                 kind="stale-waiver",
                 problem=f"the waiver of {waiver.op} {why}",

@@ -25,7 +25,10 @@ class _Kernel:
     @classmethod
     def of(cls, fact: Registration) -> "_Kernel":
         combinations = [
-            tuple(frozenset(map(types.canonical, slot.types)) for slot in whole.slots)
+            tuple(
+                frozenset(map(types.canonical, slot.types))
+                for slot in sorted(whole.slots, key=lambda slot: slot.constraint)
+            )
             for whole in fact.types
         ]
         return cls(fact, versions.to_span(fact.versions), combinations or [()])

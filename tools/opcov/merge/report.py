@@ -17,6 +17,7 @@ from opcov.merge.runs import Run, pair
 from opcov.merge.support import add_support
 from opcov.merge.tally import RowKey, Tally
 from opcov.merge.test_names import TestNamer
+from opcov.merge.trials import trials_of
 from opcov.model.errors import InputError
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
@@ -45,7 +46,7 @@ def merge(facts: Facts, settings: Settings) -> Report:
     found = (
         *join.findings,
         *findings.undeclared(report, {key.domain for key in join.catalog.declared}),
-        *findings.stale_waivers(report, join.waivers),
+        *findings.stale_waivers(report, join.waivers, join.catalog.declared),
     )
     report.findings.extend(sorted(found, key=_finding_order))
     return report
@@ -128,10 +129,10 @@ class _Join:
     def _count(self, run: Run, cases: Cases) -> None:
         named, backend = run.named, self._names[run.backend]
         op = self.catalog.resolve_typed(named.op, named.test.origin) if named.op else None
-        own, records = cases.of(named.test, run.results, backend)
         expected = Verdict(Result.FAILED if run.expected_to_fail else Result.PASSED)
-        verdict = observe(run.results, records) if run.results else expected
-        self.tally.add(named, backend, op, own, verdict)
+        verdict = observe(run.results) if run.results else expected
+        for trial in trials_of(run, op, verdict, cases):
+            self.tally.add(named, backend, op, verdict, trial)
         if finding := findings.unexpected(run, verdict):
             self._note(finding, op or OpKey("", ""), backend)
 

@@ -2,7 +2,7 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from absl import logging
 
@@ -36,8 +36,10 @@ def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> 
         by_label[label_path(test.label)].append(test)
     results_of: dict[str, list[Result]] = collections.defaultdict(list)
     reported: dict[str, Test] = collections.defaultdict(Test)
+    targets = {label_path(each.label): each.label for each in results if each.label}
+    targets |= {key: listed[0].label for key, listed in by_label.items()}
     for result in results:
-        for key, test, part in _by_test(result):
+        for key, test, part in _by_test(result, targets):
             reported[key].MergeFrom(test)
             results_of[key].append(part)
 
@@ -63,14 +65,25 @@ def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> 
     return runs
 
 
-def _by_test(result: Result) -> Iterator[tuple[str, Test, Result]]:
+def case_backend(case: Result.Case) -> str:
+    """Returns the backend that a case of some XML names, if it does."""
+    return case.keys.get("backend", "")
+
+
+def _by_test(result: Result, targets: Mapping[str, str]) -> Iterator[tuple[str, Test, Result]]:
     """Yields each test that a result is of, with a key that all its spellings share.
 
-    In XML of no Bazel target, each case is a test.
+    Bazel names the suite in a target's XML after the target. In XML of no known target, each case
+    is a test.
     """
     if result.label:
         yield label_path(result.label), Test(label=result.label, keys=result.keys), result
         return
+    if (key := result.suite.lstrip("/").replace(":", "/")) in targets:
+        yield key, Test(label=targets[key]), result
+        return
+    if not result.cases:
+        logging.warning("%s: this XML has no case, and is of no known test", place(result.origin))
     for case in result.cases:
         label = f"{case.group.lstrip('/@')}::{case.name}"
         test = Test(label=label, keys={"suite": case.group, "name": case.name, **case.keys})
@@ -95,13 +108,14 @@ def _runs_of(
         return run
 
     # Results that were given no backend are of the same run as those that were.
-    reported_on = [result.backend for result in results if result.backend]
+    by_cases = sorted({case_backend(case) for result in results for case in result.cases} - {""})
+    reported_on = by_cases or [result.backend for result in results if result.backend]
     for test in listed:
         for backend in named.backends or _some(test.default_backend) or reported_on:
             run_on(backend, test)
     unplaced = dict.fromkeys([run.backend for run in runs.values()] or reported_on)
     for result in results:
-        for backend in named.backends or _some(result.backend) or unplaced:
+        for backend in named.backends or by_cases or _some(result.backend) or unplaced:
             run_on(backend, None).results.append(result)
     return list(runs.values())
 

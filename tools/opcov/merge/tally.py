@@ -3,9 +3,9 @@
 import collections
 from typing import NamedTuple
 
-from opcov.merge.cases import Case
 from opcov.merge.outcomes import Verdict
 from opcov.merge.test_names import NamedTest
+from opcov.merge.trials import Trial
 from opcov.model.ops import OpKey
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Result
@@ -33,49 +33,35 @@ class Tally:
         self.unattributed: list[UnattributedFailure] = []
 
     def add(
-        self, named: NamedTest, backend: str, op: OpKey | None, cases: list[Case], verdict: Verdict
+        self, named: NamedTest, backend: str, op: OpKey | None, verdict: Verdict, trial: Trial
     ) -> None:
-        """Counts one test on one backend.
+        """Counts one trial of a test on a backend.
 
         Args:
             named: The test.
             backend: The backend.
             op: The op that the test names, if any.
-            cases: The records that it runs, if they are known.
-            verdict: How it ended, or is expected to.
+            verdict: How the test ended, or is expected to.
+            trial: What to count.
         """
-
-        def count(runs: _Runs, row: RowKey, outcome: Result.Outcome, case_name: str = "") -> None:
-            if row.suite is not None:
-                if named.excluded:
-                    return
-                self.sources[row].add(named.source)
-            _count(runs[row, backend], named, verdict, outcome, case_name)
-
-        own_row = RowKey(op) if op else RowKey(OpKey("", named.row), named.suite)
-        # A failure that no record accounts for must not leave the test's cells all passing.
-        explained = verdict.outcome != Result.FAILED or any(
-            verdict.of(case.file) == Result.FAILED for case in cases
-        )
-        if op:
-            # Its data may hold more than it runs, such as a folder of models that all tests share.
-            cases = [case for case in cases if op in case.ops and case.subject in (op, None)]
-        if not cases or not explained:
-            count(self._own, own_row, verdict.outcome)
-
-        for case in cases:
-            outcome, subject = verdict.of(case.file), op or case.subject
-            if not subject:
-                count(self._own, own_row, outcome, case.name)
-            elif subject in case.speaks_for:
-                count(self._own, RowKey(subject), outcome, case.name)
-            if not subject and outcome == Result.FAILED:
-                self.unattributed.append(
-                    UnattributedFailure(backend=backend, record=case.name, test=named.test.label)
-                )
-            if not case.subject and outcome in (Result.PASSED, Result.FLAKY):
-                for used in case.speaks_for:
-                    count(self._vouching, RowKey(used), outcome, case.name)
+        case = trial.case
+        subject = op if not case or (op and case.is_about(op)) else case.subject
+        if subject:
+            if not case or subject in case.speaks_for:
+                _count(self._own[RowKey(subject), backend], named, verdict, trial)
+        elif not (op or named.excluded):
+            row = RowKey(OpKey("", named.row), named.suite)
+            self.sources[row].add(named.source)
+            _count(self._own[row, backend], named, verdict, trial)
+        if not case or case.subject:
+            return
+        if trial.outcome in (Result.PASSED, Result.FLAKY):
+            for used in case.speaks_for:
+                _count(self._vouching[RowKey(used), backend], named, verdict, trial)
+        elif trial.outcome == Result.FAILED and not subject:
+            self.unattributed.append(
+                UnattributedFailure(backend=backend, record=case.name, test=named.test.label)
+            )
 
     def rows(self) -> set[RowKey]:
         """Returns every row that some test is about."""
@@ -97,14 +83,8 @@ class Tally:
             cell.evidence = run.evidence if agrees else report_pb2.MIXED
 
 
-def _count(
-    runs: dict[str, TestRun],
-    named: NamedTest,
-    verdict: Verdict,
-    outcome: Result.Outcome,
-    case_name: str,
-) -> None:
-    test = named.test
+def _count(runs: dict[str, TestRun], named: NamedTest, verdict: Verdict, trial: Trial) -> None:
+    test, outcome = named.test, trial.outcome
     if test.label not in runs:
         evidence = report_pb2.OBSERVED if verdict.observed else report_pb2.EXPECTED
         runs[test.label] = TestRun(
@@ -115,5 +95,5 @@ def _count(
     run.flaky += outcome == Result.FLAKY
     run.failed += outcome == Result.FAILED
     run.skipped += outcome == Result.NO_RESULT
-    if case_name and outcome == Result.FAILED:
-        run.failed_cases.append(case_name)
+    if trial.name and outcome == Result.FAILED:
+        run.failed_cases.append(trial.name)

@@ -77,7 +77,7 @@ def _linked_xml(
         # The XML is absent under some remote caches, and when the events are another machine's.
         if not pathlib.Path(attempt.xml).is_file():
             continue
-        cases = junit.test_cases(dataclasses.replace(source, path=pathlib.Path(attempt.xml)))
+        cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
         if attempt not in last:
             failed_before |= {(c.group, c.name) for c in cases if c.outcome == Result.FAILED}
             continue

@@ -25,4 +25,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
     label = ""
     if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
         label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")
-    return Facts(results=[options.case_results(label, junit.test_cases(source), source.origin())])
+    document = junit.parse(source)
+    result = options.case_results(label, document.cases, source.origin())
+    result.suite = document.suites.pop() if len(document.suites) == 1 else ""
+    return Facts(results=[result])

@@ -29,7 +29,7 @@ _DENSE_OPSETS = 100
 class Look(NamedTuple):
     """What the matrix shows of a cell, and what its filters and the summary go by."""
 
-    state: report_pb2.State
+    state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
     score: str
     versions: str
     notes: tuple[str, ...]

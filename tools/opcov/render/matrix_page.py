@@ -158,5 +158,5 @@ def _by_domain(rows: Iterable[Row]) -> Iterator[tuple[str, list[Row]]]:
 
 def _failures(cell: Cell) -> str:
     names = [name for run in cell.tests if run.failed for name in run.failed_cases or [run.label]]
-    more = f" and {len(names) - _CASES_SHOWN} more" if len(names) > _CASES_SHOWN else ""
-    return ", ".join(map(md.text, names[:_CASES_SHOWN])) + more
+    more = [f"and {len(names) - _CASES_SHOWN} more"] if len(names) > _CASES_SHOWN else []
+    return "<br>".join([*map(md.text, names[:_CASES_SHOWN]), *more])

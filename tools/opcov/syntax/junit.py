@@ -21,15 +21,23 @@ class TestCase:
     properties: dict[str, str]
 
 
-def test_cases(source: Source) -> list[TestCase]:
-    """Returns the cases in a file, which may be none."""
+@dataclasses.dataclass
+class Document:
+    """One file: the names of its `<testsuite>` elements, and its cases. Either may be none."""
+
+    suites: set[str] = dataclasses.field(default_factory=set)
+    cases: list[TestCase] = dataclasses.field(default_factory=list)
+
+
+def parse(source: Source) -> Document:
+    """Reads a file."""
     return _Parser(source).parse()
 
 
 class _Parser:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._cases: list[TestCase] = []
+        self._document = Document()
         # Each element that is open, and its name attribute.
         self._open: list[tuple[str, str]] = []
         self._expat = expat.ParserCreate()
@@ -37,22 +45,24 @@ class _Parser:
         self._expat.EndElementHandler = lambda _: self._open.pop()
         self._expat.EntityDeclHandler = lambda *_: self._refuse("it defines XML entities")
 
-    def parse(self) -> list[TestCase]:
+    def parse(self) -> Document:
         try:
             self._expat.Parse(self._source.data().lstrip(), True)
         except (expat.ExpatError, LookupError, ValueError) as error:
             self._refuse(f"it is malformed or cut off ({str(error).partition(': line')[0]})")
-        return self._cases
+        return self._document
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open and tag not in ("testsuites", "testsuite"):
             self._refuse("it does not start with <testsuites> or <testsuite>")
         if len(self._open) >= MAX_DEPTH:
             self._refuse(f"it is nested over {MAX_DEPTH} deep")
-        if tag == "testcase":
-            self._cases.append(self._case(attributes))
+        if tag == "testsuite":
+            self._document.suites.add(attributes.get("name", ""))
+        elif tag == "testcase":
+            self._document.cases.append(self._case(attributes))
         elif any(parent == "testcase" for parent, _ in self._open[-2:]):
-            _describe(self._cases[-1], tag, attributes)
+            _describe(self._document.cases[-1], tag, attributes)
         self._open.append((tag, attributes.get("name", "")))
 
     def _case(self, attributes: dict[str, str]) -> TestCase:
@@ -75,7 +85,11 @@ class _Parser:
 def _describe(case: TestCase, tag: str, attributes: dict[str, str]) -> None:
     # pytest files a test that ran, and failed as it was marked to, under <skipped>.
     xfail = attributes.get("type") == "pytest.xfail"
-    if tag in ("failure", "error") or (xfail and "[NOTRUN]" not in attributes.get("message", "")):
+    message = attributes.get("message", "")
+    # It files one that passed, against a strict mark, under <failure>.
+    if tag == "failure" and message.startswith("[XPASS(strict)]"):
+        return
+    if tag in ("failure", "error") or (xfail and "[NOTRUN]" not in message):
         case.outcome = Result.FAILED
     elif tag == "skipped" and case.outcome != Result.FAILED:
         case.outcome = Result.NO_RESULT
