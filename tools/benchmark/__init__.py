@@ -1,0 +1,1 @@
+"""Measures opcov beside its baselines. See docs/performance.md."""

@@ -1,0 +1,55 @@
+"""What the rows share: the programs to run, and the inputs, each made when first needed."""
+
+import argparse
+import contextlib
+import functools
+import os
+import pathlib
+import sys
+
+from benchmark import workspace
+from benchmark.measure import SCRIPTS, Command, Cost, cost
+from benchmark.project import Project
+
+
+class Bench:
+    """One run of the benchmark.
+
+    Attributes:
+        flags: The command line, with the files that Bazel supplies.
+        folder: Where to put inputs and outputs.
+    """
+
+    def __init__(
+        self, flags: argparse.Namespace, folder: pathlib.Path, cleanup: contextlib.ExitStack
+    ) -> None:
+        self.flags, self.folder, self._cleanup = flags, folder, cleanup
+
+    def opcov(self, *arguments: str | pathlib.Path) -> Cost:
+        """Runs opcov through the launcher that actions use."""
+        return cost([self.flags.opcov, *arguments], self.folder)
+
+    def script(self, name: str, *arguments: str | pathlib.Path) -> Cost:
+        """Runs a baseline with opcov's own interpreter and packages."""
+        return self._python(self.flags.python, self.flags.site, [SCRIPTS / name, *arguments])
+
+    def onnx_load(self, path: pathlib.Path) -> Cost:
+        """Runs the baseline that loads a model, or a folder of them, with the onnx package."""
+        return self._python(
+            sys.executable, self.flags.onnx_site, [SCRIPTS / "load_models.py", path]
+        )
+
+    def inputs(self, op_count: int) -> list[str]:
+        """Writes a project, and returns the flags that name its files."""
+        return Project(self.flags.seed, op_count).write(self.folder / f"ops{op_count}")
+
+    @functools.cached_property
+    def workspace(self) -> workspace.Workspace:
+        """A built workspace with 10,000 tests, and 20,000 registrations in 200 files."""
+        checkout = pathlib.Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
+        project = Project(self.flags.seed, 500)
+        return self._cleanup.enter_context(workspace.built(self.folder, checkout, project))
+
+    def _python(self, python: str | pathlib.Path, site: pathlib.Path, script: Command) -> Cost:
+        # As in the launcher, -S spares it the host's site-packages.
+        return cost(["env", f"PYTHONPATH={site}", python, "-S", "-B", *script], self.folder)

@@ -1,0 +1,140 @@
+"""The rows: each measures one piece of work beside its baseline."""
+
+import collections
+import functools
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+
+from benchmark.bench import Bench
+from benchmark.measure import (
+    Cost,
+    Figure,
+    best_of,
+    faster,
+    memory_under,
+    memory_within,
+    within,
+)
+from benchmark.model import write_model
+
+
+def _unchanged(bench: Bench) -> Iterator[Figure]:
+    workspace = bench.workspace
+    yield _actions(workspace.actions(), [])
+    yield faster("time", *best_of(9, workspace.build, workspace.query_suites), target=8)
+
+
+def _edit(bench: Bench) -> Iterator[Figure]:
+    workspace = bench.workspace
+
+    def after(change: Callable[[], None]) -> Cost:
+        change()
+        return workspace.build()
+
+    workspace.add_kernel()
+    yield _actions(workspace.actions(), ["OpcovExtract", "OpcovMerge", "Genrule"])
+    costs = best_of(2, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs))
+    yield faster("time", *costs, target=10)
+
+
+def _comment(bench: Bench) -> Iterator[Figure]:
+    bench.workspace.add_comment()
+    yield _actions(bench.workspace.actions(), ["OpcovExtract"])
+
+
+def _cpp(bench: Bench) -> Iterator[Figure]:
+    flags = _kernels(bench.inputs(2500))
+    files = [flag.partition("=")[2] for flag in flags]
+    costs = best_of(
+        5,
+        lambda: bench.opcov("extract", *flags, "--output=facts.pb"),
+        lambda: bench.script("line_scanner.py", "facts.json", *files),
+    )
+    yield within("time", *costs, target=1.5)
+
+
+def _models(bench: Bench) -> Iterator[Figure]:
+    # In the runfiles each model is a link, which neither side should have to follow.
+    folder = shutil.copytree(bench.flags.node_model.parent.parent, bench.folder / "models")
+    costs = best_of(
+        9,
+        lambda: bench.opcov("extract", f"--records={folder}", "--output=facts.pb"),
+        lambda: bench.onnx_load(folder),
+    )
+    yield faster("time", *costs, target=3)
+
+
+def _check_costs(bench: Bench, layers: int, runs: int) -> tuple[Cost, Cost]:
+    model = write_model(bench.folder / "large.onnx", bench.flags.seed, 2**30, layers)
+    check = functools.partial(bench.opcov, "check", model, f"--report={bench.flags.report}")
+    return best_of(runs, check, lambda: bench.onnx_load(model))
+
+
+def _check(bench: Bench) -> Iterator[Figure]:
+    ours, baseline = _check_costs(bench, layers=256, runs=5)
+    yield faster("time", ours, baseline, target=10)
+    yield memory_under("memory", ours, 150)
+
+
+def _check_nodes(bench: Bench) -> Iterator[Figure]:
+    ours, baseline = _check_costs(bench, layers=2**17, runs=2)
+    yield faster("time", ours, baseline)
+    yield memory_within("memory", ours, baseline)
+
+
+def _startup(bench: Bench) -> Iterator[Figure]:
+    flag = _kernels(bench.inputs(25))[0]
+    costs = best_of(
+        25,
+        lambda: bench.opcov("extract", flag, "--output=facts.pb"),
+        lambda: bench.script("import_libraries.py"),
+    )
+    yield within("time", *costs, target=1.5)
+
+
+def _scale(bench: Bench) -> Iterator[Figure]:
+    reports = (
+        functools.partial(bench.opcov, "report", *bench.inputs(op_count), "--output=report.md")
+        for op_count in (5000, 500)
+    )
+    whole, tenth = best_of(2, *reports)
+    yield within("time", whole, tenth, target=11)
+    yield memory_within("memory", whole, tenth, target=11)
+    yield memory_under("memory", whole, 1000)
+
+
+def _html(bench: Bench) -> Iterator[Figure]:
+    bench.opcov("report", *bench.inputs(5000), "--output=report.pb")
+    page, markdown = best_of(
+        1,
+        lambda: bench.opcov("render", "report.pb", "--output=report.html"),
+        lambda: bench.opcov("render", "report.pb", "--output=report.md"),
+    )
+    yield within("time", page, markdown)
+    yield memory_within("memory", page, markdown)
+
+
+def _kernels(flags: Sequence[str]) -> list[str]:
+    return [flag for flag in flags if flag.startswith("--kernels=")]
+
+
+def _actions(ran: Sequence[str], wanted: Sequence[str]) -> Figure:
+    def spell(mnemonics: Sequence[str]) -> str:
+        counts = collections.Counter(mnemonics)
+        return ", ".join(f"{count} {name}" for name, count in counts.items()) or "0"
+
+    return Figure("actions", spell(ran), target=spell(wanted), holds=sorted(ran) == sorted(wanted))
+
+
+ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "unchanged": _unchanged,
+    "edit": _edit,
+    "comment": _comment,
+    "cpp": _cpp,
+    "models": _models,
+    "check": _check,
+    "startup": _startup,
+    "scale": _scale,
+    "check-nodes": _check_nodes,
+    "html": _html,
+}
