@@ -5,6 +5,7 @@ cannot tell.
 """
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -44,12 +45,14 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, formatter_class=layout)
         if name in argv[1:]:
+            command = commands.add_parser(name, help=summary, formatter_class=layout)
             module = importlib.import_module(f"opcov.cli.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.add_flags(command)
+        else:
+            commands.add_parser(name, help=summary, add_help=False, inherited_absl_flags=None)
     return parser.parse_args(argv[1:])
 
 
@@ -65,6 +68,9 @@ def main(flags: argparse.Namespace) -> int:
 
 def run() -> None:
     """The program's entry point."""
+    # Nearly all that a command allocates is needed to its end, so looking for cycles is wasted.
+    gc.freeze()
+    gc.set_threshold(1_000_000)
     # End quietly when `head` has read enough.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # `bazel run` starts in the runfiles, and the user's paths are relative to where they are.

@@ -1,5 +1,6 @@
 """Bazel's labels and paths, spelled the same in every Bazel version and every checkout."""
 
+import functools
 import re
 
 _LABEL = re.compile(r"(?:@@?(?P<repo>[^/]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
@@ -21,6 +22,7 @@ def target_name(label: str) -> str:
     return label.partition(":")[2] or label
 
 
+@functools.lru_cache
 def label_path(label: str) -> str:
     """Returns the `normal_path` of the file that a label names."""
     repo, package, name = _parts(label)
@@ -44,6 +46,7 @@ def _parts(label: str) -> tuple[str, str, str]:
     return _repo_name(match["repo"] or ""), match["package"], name
 
 
+@functools.lru_cache
 def _repo_name(canonical: str) -> str:
     """A module's canonical name is `module+`, and an extension's repo is `module++ext+repo`."""
     parts = re.split("[+~]", canonical)

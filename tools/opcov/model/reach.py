@@ -1,5 +1,6 @@
 """How far a registration reaches."""
 
+import functools
 from collections.abc import Sequence
 
 from opcov.model import versions
@@ -20,8 +21,7 @@ def covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
     if not sinces:
         return [(start, end)]
     if registration.matching == Registration.BY_SCHEMA:
-        last = start if end == OPEN else end
-        return [span for span in versions.lifetimes(sinces) if start <= span[0] <= last]
+        return list(_schemas_between(start, start if end == OPEN else end, *sinces))
     if registration.matching == Registration.UNSTATED and end == OPEN and start < sinces[-1]:
         raise InputError(
             place(registration.origin),
@@ -31,3 +31,8 @@ def covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
             "Runtime) or all-later.",
         )
     return [(max(start, sinces[0]), end)] if end >= sinces[0] else []
+
+
+@functools.lru_cache(maxsize=2**14)
+def _schemas_between(first: int, last: int, *sinces: int) -> tuple[Span, ...]:
+    return tuple(span for span in versions.lifetimes(sinces) if first <= span[0] <= last)

@@ -2,7 +2,8 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from opcov.model.errors import excerpt
 from opcov.proto.facts_pb2 import TypeCombination, TypeSet
@@ -34,6 +35,9 @@ _NAMED = re.compile(r"\s*(\w+)\s*(?:=|:(?!:))(.*)", re.DOTALL)
 # Schemas write `map(int64, float)` for what runtimes call `map(int64,tensor(float))`.
 _BARE_MAP = re.compile(r"(map\(\w+,)(\w+)\)")
 _NESTING = {"(": 1, "<": 1, ")": -1, ">": -1}
+
+# The types in each slot of a combination, in one spelling.
+_Meaning = tuple[tuple[str, ...], ...]
 
 
 @functools.cache
@@ -102,19 +106,31 @@ def distinct(combinations: Iterable[TypeCombination]) -> list[TypeCombination]:
 
     A lone slot that allows several types becomes one combination for each.
     """
-    found: dict[tuple[tuple[str, ...], ...], TypeCombination] = {}
-    for whole in sorted(_split_lone_slots(combinations), key=_spell_combination):
-        key = tuple(tuple(sorted(map(canonical, slot.types))) for slot in whole.slots)
-        found.setdefault(key, whole)
-    return [found[key] for key in sorted(found, key=lambda key: (len(key), key))]
+    parts = [part for whole in combinations for part in _parts(whole.SerializeToString())]
+    found: dict[_Meaning, TypeCombination] = {}
+    for part in sorted(parts, key=lambda part: (len(part.meaning), part.meaning, part.spelling)):
+        found.setdefault(part.meaning, part.whole)
+    return list(found.values())
 
 
-def _split_lone_slots(combinations: Iterable[TypeCombination]) -> Iterator[TypeCombination]:
-    for whole in combinations:
-        if len(whole.slots) == 1:
-            yield from map(combination, whole.slots[0].types)
-        else:
-            yield whole
+class _Part(NamedTuple):
+    meaning: _Meaning
+    spelling: str
+    whole: TypeCombination
+
+
+@functools.cache
+def _parts(serialized: bytes) -> list[_Part]:
+    """Splits a lone slot. Many kernels share each combination, and bytes can key a cache."""
+    whole = TypeCombination.FromString(serialized)
+    return [
+        _Part(
+            tuple(tuple(sorted(map(canonical, slot.types))) for slot in each.slots),
+            _spell_combination(each),
+            each,
+        )
+        for each in (map(combination, whole.slots[0].types) if len(whole.slots) == 1 else [whole])
+    ]
 
 
 def _spell_combination(whole: TypeCombination) -> str:

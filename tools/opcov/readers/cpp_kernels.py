@@ -1,13 +1,15 @@
 """Reads the kernel tables of ONNX Runtime's execution providers."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from opcov.model import types, versions
 from opcov.model.errors import excerpt
 from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Registration
+from opcov.proto.facts_pb2 import Facts, Op, Registration
 from opcov.readers import code_facts, cpp_tables, cpp_tree
 from opcov.readers.options import ReadOptions
 from opcov.syntax.c_lexing import Code, CodeError, split_arguments, unmask
@@ -76,7 +78,10 @@ def _class_name(mention: cpp_tables.Mention) -> str:
 
 
 class KernelFile:
-    """Turns a file's mentions into registrations. Arguments that many share are read once.
+    """Turns a file's mentions into registrations.
+
+    Mentions share their providers, versions, types and ops. Each of those is read once, into a
+    serialized part of a registration, since serialized messages join by being put end to end.
 
     Attributes:
         code: The file.
@@ -102,32 +107,24 @@ class KernelFile:
         self.unknown_domains: set[str] = set()
         self._options = options
         self._domains = {**_DOMAINS, **options.domain_constants}
-        self._shared: dict[tuple[str, str], Registration] = {}
+        self._backends: set[str] = set()
+        self._homes: dict[tuple[str, str], bytes] = {}
 
     def add(
         self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind"
     ) -> list[tuple[cpp_tables.Mention, Registration]]:
         """Adds the registration of each mention to `facts`, and returns the pairs."""
-        added = []
+        added, registrations = [], self.facts.registrations
+        common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
         for mention in mentions:
-            before, _, op = mention.arguments.rpartition(",")
-            op, line = op.strip(), self.code.line(mention.start)
+            line = self.code.line(mention.start)
             try:
-                shared = self._shared.get((mention.macro, before))
-                if shared is None:
-                    shared = self._shared[mention.macro, before] = self._read(mention, line)
-                if not f"_{op}".isidentifier() or not op:
-                    raise CodeError(
-                        f"{excerpt(unmask(op))} is not the name of an op",
-                        "Give the op's name, without quotes, as the last argument.",
-                    )
+                own = self._read(mention, line)
             except CodeError as error:
                 self.tables.refuse(mention, error)
                 continue
-            registration = self.facts.registrations.add()
-            registration.CopyFrom(shared)
-            registration.kind = kind
-            registration.op.name = op
+            registration = registrations.add()
+            registration.MergeFromString(common + own)
             registration.origin.line = line
             code_facts.add_conditions(registration, mention.context)
             added.append((mention, registration))
@@ -137,15 +134,14 @@ class KernelFile:
         """Returns the backends that the file is about, even if none of its entries is live."""
         if self._options.backend:
             return [self._options.backend]
-        found = {shared.backend for shared in self._shared.values()}
-        found = found or {name.lower() for name in _PROVIDER.findall(self.code.text)}
-        if len(found) != 1 and not self._shared:
+        found = self._backends or {name.lower() for name in _PROVIDER.findall(self.code.text)}
+        if len(found) != 1 and not self._backends:
             raise self.code.source.error(
                 0, "no live entry says which backend the table is for", _NAME_THE_BACKEND
             )
         return sorted(found)
 
-    def _read(self, mention: cpp_tables.Mention, line: int) -> Registration:
+    def _read(self, mention: cpp_tables.Mention, line: int) -> bytes:
         if mention.macro not in _MACROS:
             raise CodeError(
                 f"{excerpt(mention.macro)} is not a known kernel class macro",
@@ -154,33 +150,29 @@ class KernelFile:
                 "or give it with --define 'NAME(PARAMETERS)=BODY'.",
             )
         version_count, type_count = _MACROS[mention.macro]
-        arguments = [unmask(" ".join(each.split())) for each in split_arguments(mention.arguments)]
-        wanted = ["provider", "domain", *["start", "end"][:version_count], *["type"] * type_count]
-        if len(arguments) != len(wanted) + 1 or not all(arguments):
+        arguments, first_type = split_arguments(mention.arguments), 2 + version_count
+        if len(arguments) != first_type + type_count + 1 or not all(arguments):
+            wanted = [*["provider", "domain", "start", "end"][:first_type], *["type"] * type_count]
             raise CodeError(
                 f"{mention.macro} takes {len(wanted) + 1} arguments, "
                 f"but is given {sum(map(bool, arguments))}"
                 + ("" if all(arguments) else " and an empty one"),
                 f"Write ({', '.join(wanted)}, op).",
             )
-        provider, domain, *rest = arguments[:-1]
-        try:
-            span = versions.parse_range(*rest[:version_count])
-        except ValueError as error:
-            raise CodeError(
-                str(error),
-                "Write whole numbers, the first no larger than the last. "
-                "Give the value of a header's macro with --define NAME=VALUE.",
-            ) from error
-        registration = Registration(
-            backend=self._options.backend or _backend(provider),
-            versions=span,
-            matching=Registration.BY_SCHEMA,
-            types=[types.combination(*rest[version_count:])] if type_count else [],
-            origin=self.code.source.origin(),
+        return (
+            _versions_part(*arguments[2:first_type])
+            + self._home_part(arguments[0], arguments[1], line)
+            + _types_part(*arguments[first_type:-1])
+            + _op_part(mention.arguments.rpartition(",")[2])
         )
-        registration.op.domain = self._domain(domain, line)
-        return registration
+
+    def _home_part(self, provider: str, domain: str, line: int) -> bytes:
+        if not (part := self._homes.get((provider, domain))):
+            backend = self._options.backend or _backend(_as_written(provider))
+            self._backends.add(backend)
+            op = Op(domain=self._domain(_as_written(domain), line))
+            part = self._homes[provider, domain] = _part(backend=backend, op=op)
+        return part
 
     def _domain(self, written: str, line: int) -> str:
         if _STRINGS.fullmatch(written):
@@ -196,6 +188,42 @@ class KernelFile:
                 "Give its value with --domain-constant NAME=DOMAIN.",
             )
         return self._domains[name] or DEFAULT_DOMAIN
+
+
+@functools.cache
+def _versions_part(*ends: str) -> bytes:
+    try:
+        return _part(versions=versions.parse_range(*map(_as_written, ends)))
+    except ValueError as error:
+        raise CodeError(
+            str(error),
+            "Write whole numbers, the first no larger than the last. "
+            "Give the value of a header's macro with --define NAME=VALUE.",
+        ) from error
+
+
+@functools.cache
+def _types_part(*names: str) -> bytes:
+    return _part(types=[types.combination(*map(_as_written, names))] if names else [])
+
+
+@functools.cache
+def _op_part(argument: str) -> bytes:
+    name = argument.strip()
+    if not f"_{name}".isidentifier() or not name:
+        raise CodeError(
+            f"{excerpt(unmask(name))} is not the name of an op",
+            "Give the op's name, without quotes, as the last argument.",
+        )
+    return _part(op=Op(name=name))
+
+
+def _part(**fields: Any) -> bytes:
+    return Registration(**fields).SerializeToString()
+
+
+def _as_written(argument: str) -> str:
+    return unmask(" ".join(argument.split()))
 
 
 def _backend(provider: str) -> str:

@@ -25,8 +25,8 @@ _ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
 _STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
 
 # Nearly every entry and declaration has one of these forms, which take one match each.
-_PLAIN_ENTRY = re.compile(rf"[\s,]*({_BUILD}<\s*{_CLASS_MACRO}\(([^()]*)\)>)")
-_PLAIN_DECLARATION = re.compile(rf"[\s;]*(class {_CLASS_MACRO}\(([^()]*)\))")
+_PLAIN_ENTRY = re.compile(rf"[\s,]*({_BUILD}<\s*{_CLASS_MACRO}\(([^)]*)\)>)")
+_PLAIN_DECLARATION = re.compile(rf"[\s;]*(class {_CLASS_MACRO}\(([^)]*)\))")
 _WORD = re.compile(r"\w+")
 
 
@@ -65,7 +65,7 @@ class _Place(NamedTuple):
             start, end = self.start + start, self.start + end
         else:
             start, end = self.start, self.end
-        return Mention(macro, arguments, start, end, self.context, self.undefined, table)
+        return Mention._make((macro, arguments, start, end, self.context, self.undefined, table))
 
 
 class Tables:
@@ -141,13 +141,16 @@ class Tables:
     def _read_plain(self, text: str, at: int, place: _Place) -> int:
         plain = _PLAIN_ENTRY if self._depth else _PLAIN_DECLARATION
         found = self.entries if self._depth else self.declarations
-        names = self._names if place.end is None else None
+        names, table = self._names if place.end is None else None, self._table
         while match := plain.match(text, at):
             _, macro, arguments = match.groups()
+            # `re` looks for one character many times faster than for either of two.
+            if "(" in arguments:
+                break
             if names and (macro in names or not names.isdisjoint(_WORD.findall(arguments))):
                 break
             start, at = match.span(1)
-            found.append(place.mention(macro, arguments, start, at, self._table))
+            found.append(place.mention(macro, arguments, start, at, table))
         return at
 
     def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:

@@ -1,6 +1,7 @@
 """The table of formats, and the reading of a file or a folder in any of them."""
 
 import dataclasses
+import functools
 import importlib
 import os
 import pathlib
@@ -86,7 +87,7 @@ def read_path(
     for source, format_ in find(role, path, options, format_name, label):
         logging.info("Reading %s as %s", source.path, format_.name)
         facts = _reader(format_).read(source, options)
-        if role in _MUST_YIELD and not facts.ByteSize():
+        if role in _MUST_YIELD and not facts.ListFields():
             raise source.error(
                 0,
                 f"found no {_MUST_YIELD[role]} in this file, read as {format_.name}",
@@ -137,6 +138,7 @@ def _by_suffix(path: pathlib.Path, formats: list[Format]) -> Format | None:
     return next(fitting, None)
 
 
+@functools.cache
 def _reader(format_: Format) -> types.ModuleType:
     return importlib.import_module(f"opcov.readers.{format_.module}")
 

@@ -20,7 +20,8 @@ def read(source: Source, options: ReadOptions) -> Facts:
     facts = Facts()
     record = facts.records.add(name=_name(source), origin=source.origin())
     for (op, opset), types in sorted(found.items()):
-        record.uses.add(op=op.message(), opset=opset, types=sorted(types - {""}))
+        use = record.uses.add(opset=opset, types=sorted(types - {""}))
+        use.op.domain, use.op.name = op
     return facts
 
 

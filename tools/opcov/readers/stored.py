@@ -7,7 +7,6 @@ from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report
 from opcov.readers.options import ReadOptions
-from opcov.syntax import json_text
 
 _REMEDY = "Write it again with `opcov report --format json`."
 
@@ -31,6 +30,9 @@ def read_report(source: Source) -> Report:
             raise source.error(0, "this is not an opcov report", _REMEDY) from error
         _check_version(source, report.format_version)
     else:
+        # No action reads JSON, and every one would pay for the import.
+        from opcov.syntax import json_text
+
         document = json_text.document(source, _REMEDY)
         # A newer report has fields that we do not know, and its version is the better message.
         _check_version(source, document.get("format_version"))

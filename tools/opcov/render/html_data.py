@@ -1,5 +1,6 @@
 """The data that the HTML page embeds, which `html/data.js` reads."""
 
+import functools
 import json
 import string
 from collections.abc import Hashable, Iterable, Sequence
@@ -82,6 +83,7 @@ def lists(report: Report, details: Details) -> str:
     """
     texts = _Table[str]()
 
+    @functools.cache
     def text(value: str) -> object:
         # Places and URLs differ mostly in the line number at their end.
         stem = value.rstrip(string.digits)

@@ -4,16 +4,25 @@ import functools
 import json
 
 from google.protobuf import json_format
+from google.protobuf.message import Message
 
 from opcov.proto.report_pb2 import Report
 
 
 def render(report: Report) -> str:
     """Spells the message with every field that has no "absent" meaning, so `0` is never missing."""
+    # Row by row, since a large report takes gigabytes as one tree of dicts.
+    others = {field.name: value for field, value in report.ListFields() if field.name != "rows"}
+    before, after = _in_full(Report(**others)).split('\n "rows": []')
+    rows = ",".join(f"\n{_in_full(row)}".replace("\n", "\n  ") for row in report.rows)
+    return f'{before}\n "rows": [{rows}\n ]{after}\n' if rows else f"{_in_full(report)}\n"
+
+
+def _in_full(message: Message) -> str:
     value = json_format.MessageToDict(
-        report, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
+        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
     )
-    return json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
 
 
 def render_by_row(report: Report) -> str:
