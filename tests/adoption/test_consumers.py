@@ -11,7 +11,7 @@ from tests.adoption.consumer import PYTHON, run
 from tests.e2e.workspace import WORLDS, source_root
 from tests.support import cells
 
-pytestmark = pytest.mark.parametrize("consumer", WORLDS, indirect=True)
+in_both_worlds = pytest.mark.parametrize("consumer", WORLDS, indirect=True)
 
 NO_HOST_PYTHON = "--repo_env=OPCOV_PYTHON=/no/such/python"
 NO_INDEX = ["--repo_env=PIP_NO_INDEX=1", "--repo_env=PIP_FIND_LINKS="]
@@ -65,6 +65,7 @@ def use_own_python(consumer, wheels):
     )
 
 
+@in_both_worlds
 def test_a_registered_toolchain_replaces_the_default(consumer, bazel, wheels):
     package = bazel.root / "toolchain"
     (package / "cpython/bin").mkdir(parents=True)
@@ -75,6 +76,7 @@ def test_a_registered_toolchain_replaces_the_default(consumer, bazel, wheels):
     check_report(bazel, NO_HOST_PYTHON, *NO_INDEX)
 
 
+@in_both_worlds
 def test_the_report_and_its_gates(bazel):
     check_report(bazel)
     failure = bazel.fails("test", "--test_output=errors", *GATES)
@@ -93,6 +95,7 @@ def test_the_report_and_its_gates(bazel):
     assert "3 fail locally" in failure
 
 
+@in_both_worlds
 def test_nothing_of_our_development_leaks(consumer, bazel):
     presubmit = (source_root() / ".bcr/presubmit.yml").read_text("utf-8")
     bazel.ok("build", "//runtime:all", *re.findall(r'"(@rules_opcov//.+)"', presubmit))
@@ -109,6 +112,7 @@ def test_nothing_of_our_development_leaks(consumer, bazel):
         assert re.findall("^//external:(.+)", bazel.ok("query", ours), re.M) == ["opcov_python"]
 
 
+@in_both_worlds
 def test_own_interpreter_and_wheels_with_no_index(consumer, bazel, wheels):
     use_own_python(consumer, wheels)
     check_report(bazel, NO_HOST_PYTHON, *NO_INDEX)
@@ -128,9 +132,17 @@ def test_own_interpreter_and_wheels_with_no_index(consumer, bazel, wheels):
     assert "pip download" in failure
 
 
+@in_both_worlds
 def test_an_interpreter_that_is_none_is_named(consumer, bazel, wheels):
     use_own_python(consumer, wheels)
     bazel.write(consumer.setup_file, bazel.read(consumer.setup_file).replace(":python", ":typo"))
     failure = bazel.fails("build", "//runtime:coverage")
     assert "python_3_12_host//:typo is not one" in failure
     assert "`interpreter` must name a file" in failure
+
+
+@pytest.mark.parametrize("consumer", ["9.0.0"], indirect=True)
+def test_a_second_tag_is_refused(consumer, bazel):
+    extension = consumer.snippet("own_python.").partition("\n")[0]
+    consumer.set_up(f"{consumer.snippet()}{extension}\nopcov.python()\nopcov.python()\n")
+    assert "has 2 `opcov.python` tags" in bazel.fails("build", "//runtime:coverage")
