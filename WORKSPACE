@@ -21,7 +21,7 @@ dev_repositories()
 
 [local_repository(
     name = name,
-    path = "tools/dev/java_stand_ins",
+    path = "tools/offline/java",
 ) for name in [
     "bazel_skylib",
     "rules_cc",

@@ -1,6 +1,7 @@
 """The tests that keep a published report true, and the commands that go with them."""
 
 load(":extract.bzl", "flags")
+load(":helpers.bzl", "GATE_TAG")
 load(":python.bzl", "python_binary", "python_test")
 
 visibility("//...")
@@ -13,14 +14,14 @@ def in_runfiles(label):
 
 def opcov_command(kind, name, arguments, data, attrs):
     """Declares a `python_binary` or a `python_test` that runs `opcov` with fixed arguments."""
-    size = {"size": "small"} if kind == python_test else {}
+    own = {"size": "small", "tags": (attrs.get("tags") or []) + [GATE_TAG]}
     kind(
         name = name,
         data = data,
         fixed_args = arguments,
         module = "opcov",
         deps = [_LIBRARY],
-        **(size | attrs)
+        **(attrs | own if kind == python_test else attrs)
     )
 
 def _workspace_paths(files):

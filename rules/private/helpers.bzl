@@ -2,6 +2,9 @@
 
 visibility("//...")
 
+# Marks a report's own tests, which a suite of all the tests in their package takes in.
+GATE_TAG = "opcov-gate"
+
 def helper_name(name, role):
     """Returns the name of a macro's private target. No user should refer to it."""
     return "_%s_%s" % (name, role)

@@ -89,7 +89,10 @@ kernel_registrations(
 ```
 """,
     attrs = TOOL_ATTRS | PREPROCESSOR_ATTRS | {
-        "backend": attr.string(doc = "The backend. By default, the one that each entry names."),
+        "backend": attr.string(
+            doc = "The backend. By default, the one that each entry names or, for resolve " +
+                  "rules, their folder.",
+        ),
         "builtin": attr.string_list(
             doc = "Ops that the backend handles with no kernel, as `Name` or `domain:Name`.",
         ),
@@ -109,8 +112,8 @@ kernel_registrations(
                   "optionally `domain`, `backend`, `start`, `end` and `types`.",
         ),
         "srcs": attr.label_list(
-            doc = "C++ registration files, kernel tables, or files that `macros` or " +
-                  "`pattern` describe. One that registers nothing is an error.",
+            doc = "C++ registration files, kernel tables, resolve rules, or files that " +
+                  "`macros` or `pattern` describe. One that registers nothing is an error.",
             allow_files = True,
         ),
         "tree": attr.label_list(

@@ -5,7 +5,7 @@ test that is incompatible with the host would make the whole report incompatible
 """
 
 load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", "flags")
-load(":helpers.bzl", "helper_attrs", "helper_name")
+load(":helpers.bzl", "GATE_TAG", "helper_attrs", "helper_name")
 
 visibility("//...")
 
@@ -13,15 +13,19 @@ _PASSING = "let found = tests({suites}) in "
 
 # To Bazel, a suite with no tests and no tag filter means every test in its package. As a failing
 # suite it means none, so what only such a suite brings in is taken out again.
-_FAILING = """
-let groups = kind(test_suite, deps({suites})) in
+# `deps` would run on through the tests, so nested suites are followed one step at a time.
+_FAILING = "let members = {suites} in " + "let members = $members + labels(tests, $members) in " * 10 + """
+let groups = kind(test_suite, $members) in
 let empty = attr(tests, "^\\[\\]$", attr(tags, "^\\[(manual)?\\]$", $groups)) in
-let named = {suites} + labels(tests, $groups) + tests(attr(tests, "^\\[\\]$", $groups - $empty)) in
+let named = $members + tests(attr(tests, "^\\[\\]$", $groups - $empty)) in
 let found = tests({suites}) - (tests($empty) - $named) in
 """
 
-# The tests, and the rules that lead from their `data` to files.
-_WITH_DATA = '$found + kind("^(filegroup|alias|genrule) rule$", deps(labels(data, $found)))'
+# The tests, less a report's own gates, and the rules that lead from their `data` to files.
+_WITH_DATA = """
+let ours = $found - attr(tags, "%s", $found) in
+$ours + kind("^(filegroup|alias|genrule) rule$", deps(labels(data, $ours)))
+""" % GATE_TAG
 
 def _op_tests_impl(ctx):
     backend = ctx.attr.backend

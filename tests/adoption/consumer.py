@@ -11,7 +11,7 @@ from tests.e2e.workspace import source_root, user_environment
 # The interpreter itself, and not the link to it in the runfiles.
 PYTHON = pathlib.Path(sys.executable).resolve()
 
-_STAND_INS = ("tools/offline", "tools/dev/java_stand_ins")
+_STAND_INS = "tools/offline"
 
 
 def run(*command, cwd=None, env=None):
@@ -61,9 +61,8 @@ class Consumer:
         root.mkdir(exist_ok=True)
         for path in root.iterdir():
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        for folder in _STAND_INS:
-            shutil.copytree(source_root() / folder, root / folder)
-        self.bazel.write(".bazelignore", "\n".join(_STAND_INS))
+        shutil.copytree(source_root() / _STAND_INS, root / _STAND_INS)
+        self.bazel.write(".bazelignore", _STAND_INS)
         flags = ["--lockfile_mode=off", "--incompatible_autoload_externally="]
         # With an empty registry and every host blocked, only local files can be fetched.
         self.bazel.write("downloader.cfg", "block *\n")

@@ -69,6 +69,16 @@ def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
     assert not list(ws.root.glob("bazel-bin/scratch/ops__*")), "no test is built"
 
 
+def test_a_suite_of_the_whole_package_leaves_out_the_gates(ws):
+    if ws.version.startswith("7"):
+        pytest.skip("Bazel 7 takes it for a cycle")
+    build = BUILD.replace('    tags = ["manual"],\n)', ")").replace('":more"]', '":all_tests"]')
+    build = build.replace("untagged_and_in_no_suite", "untagged__op__Abs__backend__cpu")
+    ws.write("scratch/BUILD", build + 'test_suite(name = "all_tests")')
+    ws.ok("build", REPORT + "_csv")
+    assert states(ws)["Abs cpu"] == "passing"
+
+
 def test_only_what_changed_is_rerun(ws):
     ws.ok("build", REPORT)
     assert actions(ws) == []

@@ -51,9 +51,20 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.add_flags(command)
+            command.usage = _usage(command)
         else:
             commands.add_parser(name, help=summary, add_help=False, inherited_absl_flags=None)
     return parser.parse_args(argv[1:])
+
+
+def _usage(command: argparse.ArgumentParser) -> str:
+    """Names only what must be given. Every flag would fill the screen before the example."""
+    needed = [
+        " ".join([*flag.option_strings[:1], str(flag.metavar or flag.dest)])
+        for flag in command._actions
+        if flag.required and flag.nargs != "*"
+    ]
+    return " ".join(["%(prog)s", *needed, "[options]"])
 
 
 def main(flags: argparse.Namespace) -> int:

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable
 
+from opcov.cli import progress
 from opcov.model.errors import InputError
 from opcov.proto.report_pb2 import Report
 from opcov.render import formats
@@ -25,7 +26,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def write_report(report: Report, flags: argparse.Namespace) -> None:
     """Renders a report in the format, and to the place, that the flags name."""
-    write(formats.render(report, flags.format or format_of(flags.output)), flags.output)
+    with progress.Status("Writing the report"):
+        data = formats.render(report, flags.format or format_of(flags.output))
+    write(data, flags.output)
 
 
 def format_of(path: pathlib.Path | None) -> str:

@@ -7,7 +7,7 @@ example:
 
 import argparse
 
-from opcov.cli import inputs, output, settings
+from opcov.cli import inputs, output, progress, settings
 from opcov.merge.report import merge
 
 
@@ -20,5 +20,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    output.write_report(merge(inputs.read(flags), settings.read(flags)), flags)
+    facts = inputs.read(flags)
+    with progress.Status("Joining the inputs"):
+        report = merge(facts, settings.read(flags))
+    output.write_report(report, flags)
     return 0
