@@ -164,3 +164,21 @@ def test_a_share_never_rounds_to_none_or_all(part, whole, text):
 
 def test_an_empty_report_is_an_error(opcov):
     assert "would be empty" in opcov.error("report")
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "text"),
+    [
+        ("--declared=", "ops.txt", "Gelu\ncom.microsoft:Gelu\n"),
+        ("--declared=", "ops.csv", "op,domain\nGelu,\nGelu,com.microsoft\n"),
+        ("--kernels=x=", "k.csv", "op,domain\nGelu,\nGelu,com.microsoft\n"),
+    ],
+)
+def test_a_bare_name_beside_a_qualified_one_is_its_own_op(opcov, flag, name, text):
+    found = rows(opcov, flag + opcov.write(name, text), "--backend=x")
+    assert [row[0] for row in found] == ["ai.onnx", "com.microsoft"]
+
+
+def test_an_argument_that_is_not_utf8(opcov):
+    ops = opcov.write("ops.txt", "Add")
+    assert "is not UTF-8" in opcov.error("report", "--declared", ops, "--title=\udcff")

@@ -165,6 +165,7 @@ def test_each_runners_words(opcov, case, state):
         (junit(["a"])[:-20], "malformed or cut off"),
         ("<html/>", "does not start with <testsuites>"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><testsuite/>', "it defines XML entities"),
+        ('<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><testsuite/>', "it defines attribute lists"),
         ("<testsuite>" * 200, "nested over 100 deep"),
     ],
 )
@@ -302,3 +303,8 @@ def test_each_case_can_name_its_backend(opcov, file):
         ("Add", "cpu"): ("passing", "2", "0"),
         ("Add", "gpu"): ("partial", "1", "1"),
     }
+
+
+def test_xml_that_cannot_be_there_is_absent(opcov):
+    tried = attempt(ADD, "PASSED", xml=pathlib.Path("x" * 5000))
+    assert states(opcov.cells(*observe(opcov, tried, summary(ADD, "PASSED")))) == ["passing"]

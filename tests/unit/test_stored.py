@@ -53,6 +53,8 @@ def test_stored_waivers_still_waive(opcov):
         ({"format_version": FORMAT_VERSION + 1, "new": 1}, "Upgrade rules_opcov"),
         ({"rows": []}, "it has no format version"),
         ({"format_version": 1, "rows": 3}, "rows"),
+        ({"format_version": 1, "rows": [{"kind": 99}]}, "unknown state"),
+        ({"format_version": 1, "backends": [{"counted": 10**30}]}, "counted"),
         ({"format_version": 1, "rows": [{"cells": [{}]}]}, "not one a backend"),
     ],
 )

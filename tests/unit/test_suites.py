@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from opcov.proto.facts_pb2 import Facts
 from tests.unit.samples import kernels, model, rule
 
 
@@ -169,3 +170,11 @@ def test_a_manifest_names_cases(opcov):
     assert states(opcov.cells(*inputs)) == {("Add", "x"): "passing"}
     opcov.write("c.csv", "test,case\n//t,test_sub\n")
     assert "c.csv:2: no record is called 'test_sub'" in opcov.error("report", *inputs)
+
+
+def test_a_label_with_no_name_is_refused(opcov):
+    assert "p.txt:1: '//e2e/' is not" in opcov.error(
+        "report", "--passing", opcov.write("p.txt", "//e2e/")
+    )
+    opcov.write("f.pb", Facts(tests=[{"label": "e2e"}]).SerializeToString())
+    assert "not a file of facts" in opcov.error("report", "--facts=f.pb")

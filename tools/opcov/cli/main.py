@@ -7,6 +7,7 @@ cannot tell.
 import argparse
 import gc
 import importlib
+import io
 import logging
 import os
 import signal
@@ -74,6 +75,9 @@ def main(flags: argparse.Namespace) -> int:
     except (InputError, argparse.ArgumentTypeError) as error:
         print(error, file=sys.stderr)
         return 2
+    except UnicodeEncodeError as error:
+        print(f"opcov: {error.object!a} is not UTF-8\n  Write it in UTF-8.", file=sys.stderr)
+        return 2
     return code
 
 
@@ -84,6 +88,8 @@ def run() -> None:
     gc.set_threshold(1_000_000)
     # End quietly when `head` has read enough.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     # `bazel run` starts in the runfiles, and the user's paths are relative to where they are.
     os.chdir(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
     absl_logging.set_verbosity(absl_logging.WARNING)

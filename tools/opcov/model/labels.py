@@ -40,9 +40,9 @@ def normal_path(exec_path: str) -> str:
 
 def _parts(label: str) -> tuple[str, str, str]:
     match = _LABEL.fullmatch(label)
-    if not match or not (match["package"] or match["name"]):
+    name = match and (match["name"] or match["package"].rpartition("/")[2])
+    if not (match and name):
         raise ValueError(label)
-    name = match["name"] or match["package"].rpartition("/")[2]
     return _repo_name(match["repo"] or ""), match["package"], name
 
 

@@ -1,5 +1,6 @@
 """Op names and domains."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.proto.facts_pb2 import Op
@@ -24,6 +25,14 @@ class OpKey(NamedTuple):
 
     def __str__(self) -> str:
         return self.name if self.domain in ("", DEFAULT_DOMAIN) else f"{self.domain}:{self.name}"
+
+
+def tell_namesakes_apart(ops: Sequence[Op]) -> None:
+    """Gives the default domain to each op with none that one file also names with a domain."""
+    qualified = {op.name for op in ops if op.domain}
+    for op in ops:
+        if not op.domain and op.name in qualified:
+            op.domain = DEFAULT_DOMAIN
 
 
 def parse_op(text: str) -> Op:

@@ -1,6 +1,7 @@
 """Test results from Bazel's JSON build events."""
 
 import dataclasses
+import os
 import pathlib
 from collections.abc import Iterator
 
@@ -75,7 +76,7 @@ def _linked_xml(
     last, failed_before = target.last_attempts(), set()
     for attempt in sorted(target.attempts):
         # The XML is absent under some remote caches, and when the events are another machine's.
-        if not pathlib.Path(attempt.xml).is_file():
+        if not os.path.isfile(attempt.xml):  # noqa: PTH113 (pathlib raises on too long a name)
             continue
         cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
         if attempt not in last:

@@ -2,6 +2,7 @@
 
 from opcov.model import types
 from opcov.model.errors import excerpt
+from opcov.model.ops import tell_namesakes_apart
 from opcov.model.source import Source
 from opcov.model.versions import OPEN, parse_range
 from opcov.proto.facts_pb2 import Facts, Op, Registration
@@ -51,6 +52,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
             f"the table has kernels of several backends, and was given as {options.backend!r}",
             "Do not name a backend for it, so that its `backend` column counts.",
         )
+    tell_namesakes_apart([registration.op for registration in facts.registrations])
     return facts
 
 

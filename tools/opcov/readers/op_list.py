@@ -1,7 +1,7 @@
 """Op lists as text, with one name a line."""
 
 from opcov.model.errors import excerpt
-from opcov.model.ops import parse_op
+from opcov.model.ops import parse_op, tell_namesakes_apart
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
 from opcov.readers.options import ReadOptions
@@ -24,4 +24,5 @@ def read(source: Source, options: ReadOptions) -> Facts:
         op = parse_op(name)
         op.domain = op.domain or options.domain
         facts.declarations.add(op=op, origin=source.origin(line))
+    tell_namesakes_apart([declaration.op for declaration in facts.declarations])
     return facts

@@ -2,6 +2,7 @@
 
 import re
 
+from opcov.model.ops import tell_namesakes_apart
 from opcov.model.source import Source
 from opcov.model.versions import parse_version
 from opcov.proto.facts_pb2 import Facts, Op, Schema
@@ -29,4 +30,5 @@ def read(source: Source, options: ReadOptions) -> Facts:
             schemaless=row.flag("schemaless"),
             origin=source.origin(row.line),
         )
+    tell_namesakes_apart([declaration.op for declaration in facts.declarations])
     return facts

@@ -2,10 +2,11 @@
 
 from google.protobuf.message import DecodeError
 
+from opcov.model.labels import normal_label
 from opcov.model.reports import FORMAT_VERSION
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
-from opcov.proto.report_pb2 import Report
+from opcov.proto.report_pb2 import Evidence, Report, Row, State
 from opcov.readers.options import ReadOptions
 
 _REMEDY = "Write it again with `opcov report --format json`."
@@ -14,11 +15,16 @@ _REMEDY = "Write it again with `opcov report --format json`."
 def read(source: Source, options: ReadOptions) -> Facts:
     """Reads what `opcov extract` wrote."""
     try:
-        return Facts.FromString(source.data())
-    except DecodeError as error:
+        facts = Facts.FromString(source.data())
+        for test in facts.tests:
+            normal_label(test.label)
+        for label in filter(None, (result.label for result in facts.results)):
+            normal_label(label)
+    except (DecodeError, ValueError) as error:
         raise source.error(
             0, "this is not a file of facts", "Write it again with `opcov extract`."
         ) from error
+    return facts
 
 
 def read_report(source: Source) -> Report:
@@ -39,12 +45,17 @@ def read_report(source: Source) -> Report:
         try:
             # The constructor is many times faster, and takes what we write.
             report = Report(**document)
-        except (TypeError, ValueError):
+        except (OverflowError, TypeError, ValueError):
             report = json_text.to_message(source, document, Report(), _REMEDY)
     columns = [backend.name for backend in report.backends]
+    kinds, states, evidence = (set(enum.values()) for enum in (Row.Kind, State, Evidence))
     for row in report.rows:
         if [cell.backend for cell in row.cells] != columns:
             raise source.error(0, f"the cells of {row.op.name} are not one a backend", _REMEDY)
+        if row.kind not in kinds or any(
+            cell.state not in states or cell.evidence not in evidence for cell in row.cells
+        ):
+            raise source.error(0, f"the row of {row.op.name} has an unknown state", _REMEDY)
     return report
 
 

@@ -14,7 +14,8 @@ _REMEDY = "Save the output of `bazel query --output=streamed_jsonproto 'tests(//
 
 # For each kind of rule that stands for files, the attribute that names them.
 _FILES_OF = {"filegroup": ("srcs", "data"), "alias": ("actual",), "genrule": ("outs",)}
-_LOCATION = re.compile(r"([^/]+):([0-9]{1,9}):[0-9]+$")
+_NOT_RULES = ("SOURCE_FILE", "GENERATED_FILE", "PACKAGE_GROUP", "ENVIRONMENT_GROUP")
+_LOCATION = re.compile(r"(?<![^/])([^/]+):([0-9]{1,9}):[0-9]+$")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,7 +34,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
     rules = {}
     for line, target in json_text.lines(source, _REMEDY):
         try:
-            if target["type"] == "RULE":
+            if target["type"] not in _NOT_RULES:
                 rule = _rule(target["rule"], source.label)
                 rules[rule.label] = rule
         except (AttributeError, KeyError, TypeError, ValueError) as error:

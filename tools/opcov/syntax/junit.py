@@ -44,6 +44,7 @@ class _Parser:
         self._expat.StartElementHandler = self._start
         self._expat.EndElementHandler = lambda _: self._open.pop()
         self._expat.EntityDeclHandler = lambda *_: self._refuse("it defines XML entities")
+        self._expat.AttlistDeclHandler = lambda *_: self._refuse("it defines attribute lists")
 
     def parse(self) -> Document:
         try:
