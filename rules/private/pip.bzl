@@ -41,12 +41,12 @@ def _probe(rctx, command):
     executable, major, minor = result.stdout.splitlines()
     return struct(path = executable, version = (int(major), int(minor)))
 
-def find_python(rctx, prefer = _MINIMUM, given = None):
+def find_python(rctx, prefer = [], given = None):
     """Picks the interpreter: the given one, or `$OPCOV_PYTHON`, or else the first on `$PATH` that will do.
 
     Args:
       rctx: The repository context.
-      prefer: Look past a usable interpreter for one of at least this (major, minor) version.
+      prefer: Look past a usable interpreter for one of these (major, minor) versions.
       given: The label of an interpreter, if the user has named one.
 
     Returns:
@@ -55,11 +55,11 @@ def find_python(rctx, prefer = _MINIMUM, given = None):
     chosen = rctx.path(given) if given else rctx.getenv("OPCOV_PYTHON")
     on_path = ["python3"] + ["python3.%d" % minor for minor in range(_MINIMUM[1], 20)]
     usable = []
-    for command in [chosen] if chosen else on_path:
+    for command in [chosen] + (on_path if prefer or not chosen else []):
         python = _probe(rctx, command)
-        if python and python.version >= prefer:
-            return python.path
         if python and python.version >= _MINIMUM:
+            if not prefer or python.version in prefer:
+                return python.path
             usable.append(python.path)
     if not usable:
         fail("rules_opcov needs Python %d.%d or later with pip, and %s.\n%s" % (_MINIMUM + (

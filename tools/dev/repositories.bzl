@@ -5,8 +5,8 @@ load("//rules/private:repositories.bzl", "python_packages")
 load(":packages.bzl", "conda_files", "npm_files", "wheel_files")
 
 def _onnx_backends_impl(rctx):
-    # onnxruntime needs a newer Python than opcov does.
-    python = find_python(rctx, prefer = (3, 11))
+    # onnxruntime has wheels for fewer versions of Python than opcov runs on.
+    python = find_python(rctx, prefer = [(3, 11), (3, 12), (3, 13), (3, 14)])
     install(rctx, python, Label("//tools/requirements:onnx_backends.txt"))
     has_onnxruntime = rctx.path("site/onnxruntime").exists
     if not has_onnxruntime:
