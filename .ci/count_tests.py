@@ -1,4 +1,4 @@
-"""Prints how many test cases passed in a run. Fails if one failed, or a whole target was skipped."""
+"""Prints how many test cases passed in a run. Fails if one failed, or a target was skipped."""
 
 import collections
 import json
