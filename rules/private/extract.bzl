@@ -25,6 +25,8 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
       command: The subcommand.
       options: Its flags, other than those that name files.
       inputs: A dict from the start of a flag, such as `--records=`, to a depset of its files.
+        With a space, as in `--results cpu=`, the flag is given once for all of them: argparse's
+        time grows with the square of the number of flags.
       output: The file to write.
       mnemonic: The action's mnemonic.
       progress_message: The action's progress message.
@@ -35,7 +37,11 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
     head.add_all([output], format_each = "--output=%s", expand_directories = False)
     files = ctx.actions.args().use_param_file("--flagfile=%s").set_param_file_format("multiline")
     for flag, members in inputs.items():
-        files.add_all(members, format_each = flag.replace("%", "%%") + "%s")
+        once, space, prefix = flag.replace("%", "%%").partition(" ")
+        if space and "=" not in once:
+            files.add_all(once, members, format_each = prefix + "./%s")
+        else:
+            files.add_all(members, format_each = once + space + prefix + "%s")
     ctx.actions.run(
         executable = ctx.executable._opcov,
         arguments = [head, files],

@@ -5,7 +5,7 @@ load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", 
 visibility("//...")
 
 def _op_results_impl(ctx):
-    inputs = {"--results=%s=" % ctx.attr.backend: depset(ctx.files.srcs)}
+    inputs = {"--results %s=" % ctx.attr.backend: depset(ctx.files.srcs)}
     options = flags("name-pattern", [ctx.attr.name_pattern])
     return facts_providers([extract(ctx, "results", inputs, options)])
 

@@ -182,3 +182,8 @@ def test_a_bare_name_beside_a_qualified_one_is_its_own_op(opcov, flag, name, tex
 def test_an_argument_that_is_not_utf8(opcov):
     ops = opcov.write("ops.txt", "Add")
     assert "is not UTF-8" in opcov.error("report", "--declared", ops, "--title=\udcff")
+
+
+def test_a_flag_takes_what_a_shell_glob_gives(opcov):
+    models = [opcov.write(f"{op}.onnx", model(op)) for op in ("Add", "Mul")]
+    assert [op for op, _ in opcov.cells("--records", *models)] == ["Add", "Mul"]

@@ -30,11 +30,14 @@ _INPUTS = {
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the flags that `read` takes."""
-    inputs = parser.add_argument_group("inputs", "Each can repeat, and a PATH can be a folder.")
+    inputs = parser.add_argument_group(
+        "inputs", "Each can repeat or take several, and a PATH can be a folder."
+    )
     for flag, (_, takes_backend, help_) in _INPUTS.items():
         inputs.add_argument(
             f"--{flag}",
-            action="append",
+            action="extend",
+            nargs="+",
             default=[],
             type=values.named_path if takes_backend else lambda text: ("", values.path(text)),
             metavar="[BACKEND=]PATH" if takes_backend else "PATH",
