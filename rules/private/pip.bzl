@@ -96,7 +96,9 @@ def install(rctx, python, lock, wheels = None):
       lock: The label of a requirements file with hashes.
       wheels: The label of a folder to take the wheels from, in place of a package index.
     """
-    rctx.symlink(python, "python")
+
+    # A virtual environment's link to its interpreter may be in /tmp, which the sandbox hides.
+    rctx.symlink(rctx.path(python).realpath, "python")
     rctx.watch(lock)
     arguments = ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)]
     if wheels:
