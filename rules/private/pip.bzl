@@ -98,7 +98,9 @@ def install(rctx, python, lock, wheels = None):
     """
 
     # A virtual environment's link to its interpreter may be in /tmp, which the sandbox hides.
-    rctx.symlink(rctx.path(python).realpath, "python")
+    path = rctx.path(python)
+    in_venv = path.dirname.dirname.get_child("pyvenv.cfg").exists
+    rctx.symlink(path.realpath if in_venv else path, "python")
     rctx.watch(lock)
     arguments = ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)]
     if wheels:
