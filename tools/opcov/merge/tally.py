@@ -44,8 +44,7 @@ class Tally:
             verdict: How the test ended, or is expected to.
             trial: What to count.
         """
-        case = trial.case
-        subject = op if not case or (op and case.is_about(op)) else case.subject
+        case, subject = trial.case, trial.subject(op)
         if subject:
             if not case or subject in case.speaks_for:
                 _count(self._own[RowKey(subject), backend], named, verdict, trial)

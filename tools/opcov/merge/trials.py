@@ -23,6 +23,12 @@ class Trial:
     name: str = ""
     case: Case | None = None
 
+    def subject(self, op: OpKey | None) -> OpKey | None:
+        """Returns the op that it counts for, given the one that its test names."""
+        if not self.case or (op and self.case.is_about(op)):
+            return op
+        return self.case.subject
+
 
 def trials_of(run: Run, op: OpKey | None, verdict: Verdict, cases: Cases) -> list[Trial]:
     """Returns a run's trials. If it names an op, at least one of them is about that op."""
@@ -45,6 +51,6 @@ def trials_of(run: Run, op: OpKey | None, verdict: Verdict, cases: Cases) -> lis
         hidden = outcome == Result.FAILED != verdict.outcome
         if case or hidden or (verdict.by_case and (named or not own)):
             trials.append(Trial(outcome, case.name if case else key[1], case))
-    if not any(not (op and trial.case) or trial.case.is_about(op) for trial in trials):
+    if not any(not op or trial.subject(op) == op for trial in trials):
         trials.append(Trial(verdict.outcome))
     return trials
