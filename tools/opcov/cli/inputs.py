@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from opcov.cli import preprocessor, progress, values
 from opcov.model.labels import normal_label
-from opcov.model.ops import parse_op
+from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
 from opcov.proto.report_pb2 import Report
 from opcov.readers import formats, stored
@@ -103,7 +103,7 @@ def read(flags: argparse.Namespace) -> Facts:
             facts.MergeFrom(more)
     for backend, op in flags.builtin:
         facts.registrations.add(
-            op=parse_op(op),
+            op=OpKey.parse(op).message(),
             backend=backend,
             kind=Registration.BUILTIN,
             origin=Origin(label=flags.label or "--builtin"),

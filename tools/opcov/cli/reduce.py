@@ -78,5 +78,5 @@ def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:
             for more in formats.read_path(role, path, ReadOptions()):
                 facts.MergeFrom(more)
     # A list of ops with no domain is about ONNX's own.
-    catalog = Catalog(facts.declarations, [OpKey(DEFAULT_DOMAIN, "").message()], {})
+    catalog = Catalog(facts.declarations, [OpKey(DEFAULT_DOMAIN, "")], {})
     return {key: list(declared.schemas) for key, declared in catalog.declared.items()}

@@ -65,6 +65,8 @@ class Cases:
 
     def of(self, test: facts_pb2.Test) -> list[Case]:
         """Returns the records that are in a test's data, or that a manifest lists for it."""
+        if not self.by_file:
+            return []
         files = self._listed.get(test.label, set()).union(test.data)
         return [self.by_file[file] for file in sorted(files) if file in self.by_file]
 
@@ -126,7 +128,7 @@ def _record_names(case: facts_pb2.Result.Case, backend: str) -> Iterator[str]:
 
 
 def _case(record: facts_pb2.Record, catalog: Catalog) -> Case:
-    uses = [(catalog.resolve(use.op, record.origin), use.opset) for use in record.uses]
+    uses = [(catalog.resolve(OpKey.of(use.op), record.origin), use.opset) for use in record.uses]
     ops = frozenset(key for key, _ in uses)
     subjects = ops - {_CONSTANT} or ops
     return Case(

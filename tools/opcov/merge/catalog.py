@@ -4,9 +4,10 @@ import collections
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 
+from opcov.model import versions
 from opcov.model.errors import InputError, place
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.proto.facts_pb2 import Declaration, Op, Origin, Schema
+from opcov.proto.facts_pb2 import Declaration, Origin, Schema
 
 
 @dataclasses.dataclass
@@ -38,12 +39,20 @@ class Declared:
         """Returns the schema in force at an opset, if the op exists by then."""
         return next((s for s in reversed(self.schemas.values()) if s.since <= opset), None)
 
+    def is_function(self, opset: int | None) -> bool:
+        """Tells whether the op is a function at an opset or, with none, at its newest."""
+        schema = self.schema_at(opset or versions.OPEN)
+        return self.function or bool(schema and schema.function)
+
 
 class Catalog:
     """The declared ops, and the opset that the report is about in each domain."""
 
     def __init__(
-        self, declarations: Sequence[Declaration], mentions: Iterable[Op], opsets: Mapping[str, int]
+        self,
+        declarations: Sequence[Declaration],
+        mentions: Iterable[OpKey],
+        opsets: Mapping[str, int],
     ) -> None:
         """Joins the declarations.
 
@@ -52,7 +61,7 @@ class Catalog:
             mentions: The ops that the other facts name.
             opsets: The opsets that the user chose, by domain.
         """
-        self._declared_in = _domains_by_name(declaration.op for declaration in declarations)
+        self._declared_in = _domains_by_name(OpKey.of(each.op) for each in declarations)
         self._mentioned_in = _domains_by_name(mentions)
         in_use = set().union(*self._declared_in.values(), *self._mentioned_in.values())
         self._default = DEFAULT_DOMAIN if DEFAULT_DOMAIN in in_use else ""
@@ -61,37 +70,33 @@ class Catalog:
         for declaration in declarations:
             self.declared[self._declare(declaration)].add(declaration)
         self.declared = dict(self.declared)
-        self._declared_in = _domains_by_name(key.message() for key in self.declared)
+        self._declared_in = _domains_by_name(self.declared)
 
         self._spellings: dict[str, set[str]] = collections.defaultdict(set)
-        self.newest: dict[str, int] = {}
-        for key, declared in self.declared.items():
+        for key in self.declared:
             self._spellings[key.name.casefold()].add(key.name)
-            if declared.schemas:
-                self.newest[key.domain] = max(self.newest.get(key.domain, 0), *declared.schemas)
+        self.newest = versions.newest((op.domain, own.schemas) for op, own in self.declared.items())
         self._chosen = {
             self._default if domain == DEFAULT_DOMAIN else domain: opset
             for domain, opset in opsets.items()
         }
         self._check_chosen(in_use | {self._default})
 
-    def resolve(self, op: Op, origin: Origin) -> OpKey:
+    def resolve(self, op: OpKey, origin: Origin) -> OpKey:
         """Returns the op that a fact means. A name with no domain joins the op of that name."""
-        if op.domain:
-            return OpKey.of(op)
-        if OpKey("", op.name) in self.declared:
-            return OpKey("", op.name)
+        if op.domain or op in self.declared:
+            return op
         domains = self._declared_in.get(op.name) or self._mentioned_in.get(op.name)
         if domains:
             return OpKey(_choose(op.name, domains, origin), op.name)
         # An op that the declarations lack could be of any domain.
         return OpKey("" if self.declared else self._default, op.name)
 
-    def resolve_typed(self, op: Op, origin: Origin) -> OpKey:
+    def resolve_typed(self, op: OpKey, origin: Origin) -> OpKey:
         """Resolves a name that a person typed, whose letter case need not be the declared one."""
         spellings = self._spellings.get(op.name.casefold(), ())
         name = next(iter(spellings)) if len(spellings) == 1 else op.name
-        return self.resolve(Op(domain=op.domain, name=name), origin)
+        return self.resolve(OpKey(op.domain, name), origin)
 
     def chosen_opset(self, key: OpKey) -> int | None:
         """Returns the opset that the user chose for the op's domain, if any."""
@@ -123,11 +128,11 @@ class Catalog:
                 )
 
 
-def _domains_by_name(ops: Iterable[Op]) -> dict[str, set[str]]:
+def _domains_by_name(ops: Iterable[OpKey]) -> dict[str, set[str]]:
     domains: dict[str, set[str]] = {}
-    for op in ops:
-        if op.domain:
-            domains.setdefault(op.name, set()).add(op.domain)
+    for domain, name in set(ops):
+        if domain:
+            domains.setdefault(name, set()).add(domain)
     return domains
 
 

@@ -1,81 +1,38 @@
 """The findings in one backend's kernels for one op: overlaps, gaps and the like."""
 
 import collections
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opcov.model import types, versions
+from opcov.merge.kernels import Kernel, Kernels
+from opcov.model import versions
 from opcov.model.errors import place
-from opcov.model.reach import covered
-from opcov.model.versions import OPEN, Span
+from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Finding
 
-_Slots = tuple[frozenset[str], ...]
 
-
-@dataclasses.dataclass(frozen=True)
-class _Kernel:
-    fact: Registration
-    span: Span
-    # Its type combinations, in one spelling. One that names no types has a single, empty one.
-    combinations: list[_Slots]
-
-    @classmethod
-    def of(cls, fact: Registration) -> "_Kernel":
-        combinations = [
-            tuple(
-                frozenset(map(types.canonical, slot.types))
-                for slot in sorted(whole.slots, key=lambda slot: slot.constraint)
-            )
-            for whole in fact.types
-        ]
-        return cls(fact, versions.to_span(fact.versions), combinations or [()])
-
-    def rivals(self, other: "_Kernel") -> bool:
-        """Tells whether the two can be compiled together, and both take some combination."""
-        branches = {each.conditional: each.branch for each in self.fact.conditions}
-        exclusive = self.fact.origin.file == other.fact.origin.file and any(
-            branches.get(each.conditional, each.branch) != each.branch
-            for each in other.fact.conditions
-        )
-        return not exclusive and any(
-            len(ours) == len(theirs) and all(a & b for a, b in zip(ours, theirs, strict=True))
-            for ours, theirs in itertools.product(self.combinations, other.combinations)
-        )
-
-    def __str__(self) -> str:
-        written = f" on {types.spell(self.fact.types)}" if self.fact.types else ""
-        short = written if len(written) < 60 else ""
-        return f"{self.fact.op.name} {versions.spell([self.span])}{short}"
-
-
-def kernel_findings(facts: Sequence[Registration], sinces: Sequence[int]) -> Iterator[Finding]:
-    """Yields findings, without their op and backend.
-
-    Args:
-        facts: The registrations of one op on one backend.
-        sinces: The opset at which each of the op's schemas starts.
-    """
-    listed = [fact for fact in facts if fact.kind != Registration.UNLISTED]
-    kernels = sorted(
-        (_Kernel.of(fact) for fact in listed if fact.HasField("versions")),
-        key=lambda kernel: (kernel.span, kernel.fact.origin.file, kernel.fact.origin.line),
-    )
-    yield from _unlisted(facts, kernels)
-    for kernel, rival in _next_rivals(kernels):
-        if finding := _overlap(kernel, rival) or _open_range(kernel, rival, sinces):
+def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
+    """Yields findings, without their op and backend."""
+    ordered = sorted((kernel for kernel in kernels.listed if kernel.reach is not None), key=_order)
+    if kernels.unlisted:
+        yield from _unlisted(kernels.unlisted, ordered)
+    for kernel, rival in _next_rivals(ordered):
+        if finding := _overlap(kernel, rival) or _open_range(kernel, rival, kernels.sinces):
             yield finding
-    if len(kernels) == len(listed):
-        yield from _gaps(kernels, sinces)
+    if kernels.versioned and len(kernels.reach) > 1:
+        yield from _gaps(ordered, kernels.reach)
 
 
-def _unlisted(facts: Sequence[Registration], kernels: Sequence[_Kernel]) -> Iterator[Finding]:
-    classes = [_Kernel.of(fact) for fact in facts if fact.kind == Registration.UNLISTED]
-    in_a_table = {(kernel.span, *kernel.combinations) for kernel in kernels} if classes else ()
+def _order(kernel: Kernel) -> tuple[versions.Span, str, int]:
+    origin = kernel.fact.origin
+    return kernel.span, origin.file, origin.line
+
+
+def _unlisted(classes: Sequence[Kernel], kernels: Sequence[Kernel]) -> Iterator[Finding]:
+    in_a_table = {(kernel.span, kernel.types.combinations) for kernel in kernels}
     for declared in classes:
-        if (declared.span, *declared.combinations) not in in_a_table:
+        if (declared.span, declared.types.combinations) not in in_a_table:
             yield Finding(
                 kind="unlisted",
                 problem=f"the kernel class of {declared} is declared, but is in no table",
@@ -84,24 +41,35 @@ def _unlisted(facts: Sequence[Registration], kernels: Sequence[_Kernel]) -> Iter
             )
 
 
-def _next_rivals(kernels: Sequence[_Kernel]) -> Iterator[tuple[_Kernel, _Kernel | None]]:
-    """Yields each kernel with the first rival that follows it."""
+def _next_rivals(kernels: Sequence[Kernel]) -> Iterator[tuple[Kernel, Kernel | None]]:
+    """Yields each kernel with the first rival that follows it and starts before it ends."""
     # Rivals share a type in their first slot, so only those need to be compared.
     later: dict[str, list[int]] = collections.defaultdict(list)
     for index in reversed(range(len(kernels))):
-        kernel = kernels[index]
-        firsts = {name for slots in kernel.combinations for name in (slots[0] if slots else [""])}
-        nearest = (
-            next((at for at in reversed(later[name]) if kernel.rivals(kernels[at])), len(kernels))
-            for name in firsts
-        )
-        at = min(nearest, default=len(kernels))
-        yield kernel, kernels[at] if at < len(kernels) else None
-        for name in firsts:
+        kernel, nearest = kernels[index], len(kernels)
+        for name in kernel.types.firsts:
+            for at in reversed(later[name]):
+                if at >= nearest or kernels[at].span[0] > kernel.span[1]:
+                    break
+                if _are_rivals(kernel, kernels[at]):
+                    nearest = at
             later[name].append(index)
+        yield kernel, kernels[nearest] if nearest < len(kernels) else None
 
 
-def _overlap(kernel: _Kernel, rival: _Kernel | None) -> Finding | None:
+def _are_rivals(one: Kernel, other: Kernel) -> bool:
+    """Tells whether the two can be compiled together, and both take some combination."""
+    branches = {each.conditional: each.branch for each in one.fact.conditions}
+    exclusive = one.fact.origin.file == other.fact.origin.file and any(
+        branches.get(each.conditional, each.branch) != each.branch for each in other.fact.conditions
+    )
+    return not exclusive and any(
+        len(ours) == len(theirs) and all(a & b for a, b in zip(ours, theirs, strict=True))
+        for ours, theirs in itertools.product(one.types.combinations, other.types.combinations)
+    )
+
+
+def _overlap(kernel: Kernel, rival: Kernel | None) -> Finding | None:
     if not rival:
         return None
     start, end = kernel.span
@@ -118,7 +86,7 @@ def _overlap(kernel: _Kernel, rival: _Kernel | None) -> Finding | None:
     )
 
 
-def _open_range(kernel: _Kernel, rival: _Kernel | None, sinces: Sequence[int]) -> Finding | None:
+def _open_range(kernel: Kernel, rival: Kernel | None, sinces: Sequence[int]) -> Finding | None:
     start, end = kernel.span
     if end != OPEN or kernel.fact.matching == Registration.BY_OPSET:
         return None
@@ -138,10 +106,9 @@ def _open_range(kernel: _Kernel, rival: _Kernel | None, sinces: Sequence[int]) -
     )
 
 
-def _gaps(kernels: Sequence[_Kernel], sinces: Sequence[int]) -> Iterator[Finding]:
-    starts = {span: kernel for kernel in kernels for span in covered(kernel.fact, sinces)}
-    after_gap = {span[0]: kernel for span, kernel in starts.items()}
-    for before, after in itertools.pairwise(versions.join(starts)):
+def _gaps(kernels: Sequence[Kernel], reach: Sequence[versions.Span]) -> Iterator[Finding]:
+    after_gap = {start: kernel for kernel in kernels for start, _ in kernel.reach or ()}
+    for before, after in itertools.pairwise(reach):
         gap, kernel = versions.spell([(before[1] + 1, after[0] - 1)]), after_gap[after[0]]
         yield Finding(
             kind="gap",

@@ -2,7 +2,7 @@
 
 import collections
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -10,8 +10,9 @@ from google.protobuf.message import Message
 from opcov.merge import findings, states
 from opcov.merge.backends import BackendNames
 from opcov.merge.cases import Cases
-from opcov.merge.catalog import Catalog
+from opcov.merge.catalog import Catalog, Declared
 from opcov.merge.kernel_findings import kernel_findings
+from opcov.merge.kernels import Kernels
 from opcov.merge.outcomes import Verdict, observe
 from opcov.merge.runs import Run, pair
 from opcov.merge.support import add_support
@@ -22,17 +23,21 @@ from opcov.model.errors import InputError
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
 from opcov.proto.facts_pb2 import Facts, Origin, Registration, Result
-from opcov.proto.report_pb2 import Backend, Cell, Finding, Report, Row, Settings
+from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
 
 _Message = TypeVar("_Message", bound=Message)
+# Registrations by their op and backend, as the inputs spell those.
+_Written = dict[tuple[OpKey, str], list[Registration]]
+
+_EXPECTED_TO_PASS, _EXPECTED_TO_FAIL = Verdict(Result.PASSED), Verdict(Result.FAILED)
 
 
 def merge(facts: Facts, settings: Settings) -> Report:
     """Joins facts into a report."""
     join = _Join(facts, settings)
     report = Report(format_version=FORMAT_VERSION, settings=settings, backends=join.backends)
-    for key, kind in join.row_keys():
-        join.fill_row(report.rows.add(op=key.op.message(), kind=kind, suite=key.suite), key)
+    for key in join.row_keys():
+        join.add_row(report, key)
     if not report.rows:
         raise InputError(
             "opcov",
@@ -57,14 +62,15 @@ class _Join:
 
     def __init__(self, facts: Facts, settings: Settings) -> None:
         configured = [backend.name for backend in settings.backends]
-        registering = {*facts.backends_read, *(found.backend for found in facts.registrations)}
+        written = _as_written(facts.registrations)
+        registering = {*facts.backends_read, *(backend for _, backend in written)}
         namer = TestNamer(settings, BackendNames(configured, registering))
         runs = pair(_canonical(facts.tests), _canonical(facts.results), namer)
         self._names = BackendNames(configured, registering.union(run.backend for run in runs))
 
         mentions = itertools.chain(
-            (found.op for found in facts.registrations),
-            (use.op for record in facts.records for use in record.uses),
+            (op for op, _ in written),
+            (OpKey.of(use.op) for record in facts.records for use in record.uses),
             (run.named.op for run in runs if run.named.op),
         )
         self.catalog = Catalog(_canonical(facts.declarations), mentions, settings.opsets)
@@ -72,7 +78,7 @@ class _Join:
         self.findings: list[Finding] = []
 
         self._registrations: dict[OpKey, dict[str, list[Registration]]] = {}
-        read = self._index_registrations(facts)
+        read = self._index_registrations(written, facts.backends_read)
         self.backends = [Backend(name=n, registrations_read=n in read) for n in self._names.ordered]
 
         labels = {test.label for test in facts.tests}
@@ -89,47 +95,60 @@ class _Join:
         if self._records_only:
             self.backends = [Backend(name=RECORDS_COLUMN, registrations_read=True)]
 
-    def row_keys(self) -> Iterator[tuple[RowKey, Row.Kind]]:
-        """Yields the rows in the report's order: the default domain first, and tests last."""
+    def row_keys(self) -> list[RowKey]:
+        """Returns the rows in the report's order: the default domain first, and tests last."""
         ops = (*self.catalog.declared, *self._registrations, *self._records)
-        for key in sorted(self.tally.rows().union(map(RowKey, ops)), key=_row_order):
-            if (kind := self._kind(key)) is not None:
-                yield key, kind
+        return sorted(self.tally.rows().union(map(RowKey, ops)), key=_row_order)
 
-    def fill_row(self, row: Row, key: RowKey) -> None:
-        """Adds a row's declarations and cells."""
-        if row.kind != Row.TEST and (declared := self.catalog.declared.get(key.op)):
-            row.schemas.extend(declared.schemas.values())
-            row.origins.extend(declared.origins)
+    def add_row(self, report: Report, key: RowKey) -> None:
+        """Adds a row. One that the report leaves out still has its findings."""
+        op, kind = key.op, self._kind(key)
+        declared = (kind != Row.TEST and self.catalog.declared.get(op)) or Declared()
+        kernels = {} if kind == Row.TEST else self._read_kernels(op, list(declared.schemas))
+        if kind is None:
+            return
+        row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
+        row.schemas.extend(declared.schemas.values())
         row.origins.extend(Origin(file=file) for file in sorted(self.tally.sources.get(key, ())))
         waivers = states.waivers_for(row.op, self.waivers)
+        chosen, newest = self.catalog.chosen_opset(op), self.catalog.newest.get(op.domain, 0)
+        function = declared.is_function(chosen) and not self._records_only
         for backend in self.backends:
-            cell = row.cells.add(backend=backend.name)
-            cell.waivers.extend(w for w in waivers if states.waives(w, backend.name))
+            name = backend.name
+            cell = row.cells.add(backend=name, function=function)
+            if waivers:
+                cell.waivers.extend(w for w in waivers if states.waives(w, name))
             self.tally.add_tests(cell, key)
-            covered = row.kind != Row.TEST and self._add_support(cell, key.op)
-            read = backend.registrations_read and row.kind != Row.TEST and not cell.records
+            covered = name in kernels and add_support(cell, kernels[name], chosen, newest)
+            read = backend.registrations_read and kind != Row.TEST
+            if self._records_only and op in self._records:
+                cell.records.extend(sorted(self._records[op]))
+                cell.registered, read = True, False
             cell.state = states.state_of(cell, covered=covered, registrations_read=read)
 
-    def _index_registrations(self, facts: Facts) -> set[str]:
-        """Returns the backends whose registrations were read."""
-        read = {self._names[backend] for backend in facts.backends_read}
-        for found in _canonical(facts.registrations):
-            key, backend = self.catalog.resolve(found.op, found.origin), self._names[found.backend]
-            self._registrations.setdefault(key, {}).setdefault(backend, []).append(found)
-            if found.kind == Registration.KERNEL:
+    def _index_registrations(self, written: _Written, stated: Iterable[str]) -> set[str]:
+        """Returns the backends whose registrations were read, besides those stated to be."""
+        read = {self._names[backend] for backend in stated}
+        for (op, spelling), found in written.items():
+            key, backend = self.catalog.resolve(op, found[0].origin), self._names[spelling]
+            self._registrations.setdefault(key, {}).setdefault(backend, []).extend(found)
+            if backend not in read and any(each.kind == Registration.KERNEL for each in found):
                 read.add(backend)
-        for key, by_backend in self._registrations.items():
-            sinces = list(declared.schemas) if (declared := self.catalog.declared.get(key)) else []
-            for backend, registrations in by_backend.items():
-                for finding in kernel_findings(registrations, sinces):
-                    self._note(finding, key, backend)
         return read
+
+    def _read_kernels(self, op: OpKey, sinces: list[int]) -> dict[str, Kernels]:
+        """Returns an op's registrations by backend, and notes their findings."""
+        found = self._registrations.get(op, {})
+        by_backend = {backend: Kernels(facts, sinces) for backend, facts in found.items()}
+        for backend, kernels in by_backend.items():
+            for finding in kernel_findings(kernels):
+                self._note(finding, op, backend)
+        return by_backend
 
     def _count(self, run: Run, cases: Cases) -> None:
         named, backend = run.named, self._names[run.backend]
         op = self.catalog.resolve_typed(named.op, named.test.origin) if named.op else None
-        expected = Verdict(Result.FAILED if run.expected_to_fail else Result.PASSED)
+        expected = _EXPECTED_TO_FAIL if run.expected_to_fail else _EXPECTED_TO_PASS
         verdict = observe(run.results) if run.results else expected
         for trial in trials_of(run, op, verdict, cases):
             self.tally.add(named, backend, op, verdict, trial)
@@ -139,14 +158,6 @@ class _Join:
     def _note(self, finding: Finding, op: OpKey, backend: str) -> None:
         finding.MergeFrom(Finding(op=op.message(), backend=backend))
         self.findings.append(finding)
-
-    def _add_support(self, cell: Cell, op: OpKey) -> bool:
-        if self._records_only:
-            cell.records.extend(sorted(self._records.get(op, ())))
-            cell.registered = bool(cell.records)
-            return False
-        registrations = self._registrations.get(op, {}).get(cell.backend, ())
-        return add_support(cell, op, registrations, self.catalog)
 
     def _kind(self, key: RowKey) -> Row.Kind | None:
         """Returns the kind of a row, or None to leave it out."""
@@ -161,6 +172,13 @@ class _Join:
         if declared.schemaless:
             return None if "_ENGINE_" in key.op.name else Row.SCHEMALESS
         return Row.DECLARED
+
+
+def _as_written(registrations: Iterable[Registration]) -> _Written:
+    written: _Written = collections.defaultdict(list)
+    for found in _canonical(registrations):
+        written[OpKey.of(found.op), found.backend].append(found)
+    return written
 
 
 def _row_order(key: RowKey) -> tuple[bool, str, bool, OpKey]:

@@ -12,7 +12,7 @@ from opcov.model.labels import label_path
 from opcov.proto.facts_pb2 import Result, Test
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(slots=True)
 class Run:
     """One test on one backend.
 
@@ -46,7 +46,8 @@ def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> 
     runs, strays = [], []
     for key in sorted({*by_label, *results_of}):
         listed, own = by_label.get(key, []), results_of.get(key, [])
-        found = _runs_of(reported[key], listed, own, namer)
+        test = _joined([reported[key], *listed] if own else listed)
+        found = _runs_of(namer.name(test), listed, own)
         if not found and listed:
             raise _no_backend(listed[0])
         if not found:
@@ -90,29 +91,30 @@ def _by_test(result: Result, targets: Mapping[str, str]) -> Iterator[tuple[str, 
         yield label, test, Result(backend=result.backend, cases=[case], origin=result.origin)
 
 
-def _runs_of(
-    whole: Test, listed: Sequence[Test], results: Sequence[Result], namer: TestNamer
-) -> list[Run]:
-    """Returns one test's runs, given what the results and the suites say of it."""
-    for test in listed:
-        whole.MergeFrom(test)
-    named = namer.name(whole)
+def _joined(accounts: Sequence[Test]) -> Test:
+    """Returns all that is said of one test. Where accounts differ, the last holds."""
+    if len(accounts) == 1:
+        return accounts[0]
+    whole = Test()
+    for account in accounts:
+        whole.MergeFrom(account)
+    return whole
 
+
+def _runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result]) -> list[Run]:
+    """Returns one test's runs, given what the suites and the results say of it."""
     runs: dict[str, Run] = {}
 
-    def run_on(backend: str, test: Test | None) -> Run:
-        to_fail = test.expected_to_fail if test else None
-        run = runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
-        if test and run.expected_to_fail != to_fail:
-            raise _both_suites(test)
-        return run
+    def run_on(backend: str, to_fail: bool | None) -> Run:
+        return runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
 
     # Results that were given no backend are of the same run as those that were.
     by_cases = sorted({case_backend(case) for result in results for case in result.cases} - {""})
     reported_on = by_cases or [result.backend for result in results if result.backend]
     for test in listed:
         for backend in named.backends or _some(test.default_backend) or reported_on:
-            run_on(backend, test)
+            if run_on(backend, test.expected_to_fail).expected_to_fail != test.expected_to_fail:
+                raise _both_suites(test)
     unplaced = dict.fromkeys([run.backend for run in runs.values()] or reported_on)
     for result in results:
         for backend in named.backends or by_cases or _some(result.backend) or unplaced:

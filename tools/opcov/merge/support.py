@@ -1,52 +1,40 @@
 """What a backend's registrations cover of one op."""
 
-from collections.abc import Sequence
-
-from opcov.merge.catalog import Catalog, Declared
+from opcov.merge.kernels import Kernels
 from opcov.model import types, versions
-from opcov.model.ops import OpKey
-from opcov.model.reach import covered
-from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell
 
 
-def add_support(
-    cell: Cell, key: OpKey, registrations: Sequence[Registration], catalog: Catalog
-) -> bool:
-    """Fills in what a cell says of registrations, and tells whether any of them covers it."""
-    declared = catalog.declared.get(key) or Declared()
-    sinces = list(declared.schemas)
-    chosen = catalog.chosen_opset(key)
-    schema = declared.schema_at(chosen or OPEN)
-    cell.function = declared.function or bool(schema and schema.function)
-    if not registrations:
+def add_support(cell: Cell, kernels: Kernels, chosen: int | None, newest: int) -> bool:
+    """Fills in what a cell says of registrations, and tells whether any of them covers it.
+
+    Args:
+        cell: The cell.
+        kernels: Its registrations.
+        chosen: The opset that the user chose for the op's domain, if any.
+        newest: The opset at which that domain's declarations stop.
+    """
+    covering = False
+    taken: set[bytes] = set()
+    conditions: set[str] = set()
+    for fact, _, reach, own_types in kernels.listed:
+        cell.registrations.append(fact)
+        if reach is None or (versions.contains(reach, chosen) if chosen else reach):
+            covering = True
+            taken.update(own_types.serialized)
+            if fact.conditions:
+                conditions.update(condition.text for condition in fact.conditions)
+            if fact.kind == Registration.BUILTIN:
+                cell.builtin = True
+    if not covering:
         return False
 
-    covering = []
-    spans: list[Span] = []
-    for registration in registrations:
-        if registration.kind == Registration.UNLISTED:
-            continue
-        cell.registrations.append(registration)
-        own = covered(registration, sinces) if registration.HasField("versions") else None
-        if own is None or (versions.contains(own, chosen) if chosen else own):
-            covering.append(registration)
-        spans.extend(own or ())
-    spans = [span for span in versions.join(spans) if not chosen or span[0] <= chosen <= span[1]]
-
+    spans = [span for span in kernels.reach if not chosen or span[0] <= chosen <= span[1]]
     cell.versions.extend(map(versions.to_range, spans))
-    cell.types.extend(types.distinct(whole for found in covering for whole in found.types))
-    cell.builtin = any(found.kind == Registration.BUILTIN for found in covering)
-    cell.conditions.extend(
-        sorted({condition.text for found in covering for condition in found.conditions})
-    )
-    cell.behind = bool(
-        covering
-        and sinces
-        and not chosen
-        and all(found.HasField("versions") for found in covering)
-        and not versions.contains(spans, catalog.newest[key.domain])
-    )
-    cell.registered = bool(covering) and not cell.behind
-    return bool(covering)
+    cell.types.extend(types.distinct_serialized(frozenset(taken)))
+    cell.conditions.extend(sorted(conditions))
+    to_newest = kernels.sinces and kernels.versioned and not chosen
+    cell.behind = bool(to_newest) and not versions.contains(spans, newest)
+    cell.registered = not cell.behind
+    return True

@@ -1,6 +1,7 @@
 """Ties each run, case by case, to the cells that it says something about."""
 
 import collections
+import dataclasses
 from typing import NamedTuple
 
 from opcov.merge.outcomes import Verdict
@@ -8,8 +9,8 @@ from opcov.merge.test_names import NamedTest
 from opcov.merge.trials import Trial
 from opcov.model.ops import OpKey
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import Cell, TestRun, UnattributedFailure
+from opcov.proto.facts_pb2 import Result, Test
+from opcov.proto.report_pb2 import Cell, UnattributedFailure
 
 
 class RowKey(NamedTuple):
@@ -19,8 +20,21 @@ class RowKey(NamedTuple):
     suite: str | None = None
 
 
+@dataclasses.dataclass(slots=True)
+class _Counts:
+    """What one test says of one cell. See `TestRun`."""
+
+    test: Test
+    verdict: Verdict
+    passed: int = 0
+    failed: int = 0
+    flaky: int = 0
+    skipped: int = 0
+    failed_cases: list[str] = dataclasses.field(default_factory=list)
+
+
 # For each row and backend, what each test says of it.
-_Runs = dict[tuple[RowKey, str], dict[str, TestRun]]
+_Runs = dict[tuple[RowKey, str], dict[str, _Counts]]
 
 
 class Tally:
@@ -48,9 +62,9 @@ class Tally:
         if subject:
             if not case or subject in case.speaks_for:
                 _count(self._own[RowKey(subject), backend], named, verdict, trial)
-        elif not (op or named.excluded):
-            row = RowKey(OpKey("", named.row), named.suite)
-            self.sources[row].add(named.source)
+        elif named.row:
+            row = RowKey(OpKey("", named.row.name), named.row.suite)
+            self.sources[row].add(named.row.source)
             _count(self._own[row, backend], named, verdict, trial)
         if not case or case.subject:
             return
@@ -72,24 +86,31 @@ class Tally:
         vouching = self._vouching.get((row, cell.backend))
         if vouching and not any(run.passed or run.failed for run in runs.values()):
             runs, cell.indirect = runs | vouching, True
-        for _, run in sorted(runs.items()):
-            cell.tests.append(run)
+        for label in sorted(runs):
+            run = runs[label]
+            evidence = report_pb2.OBSERVED if run.verdict.observed else report_pb2.EXPECTED
+            cell.tests.add(
+                label=label,
+                origin=run.test.origin,
+                evidence=evidence,
+                reason=run.verdict.reason,
+                passed=run.passed,
+                failed=run.failed,
+                failed_cases=run.failed_cases,
+                flaky=run.flaky,
+                skipped=run.skipped,
+            )
             cell.passed += run.passed
             cell.failed += run.failed
             cell.flaky += run.flaky
             cell.skipped += run.skipped
-            agrees = cell.evidence in (report_pb2.NO_TESTS, run.evidence)
-            cell.evidence = run.evidence if agrees else report_pb2.MIXED
+            agrees = cell.evidence in (report_pb2.NO_TESTS, evidence)
+            cell.evidence = evidence if agrees else report_pb2.MIXED
 
 
-def _count(runs: dict[str, TestRun], named: NamedTest, verdict: Verdict, trial: Trial) -> None:
-    test, outcome = named.test, trial.outcome
-    if test.label not in runs:
-        evidence = report_pb2.OBSERVED if verdict.observed else report_pb2.EXPECTED
-        runs[test.label] = TestRun(
-            label=test.label, origin=test.origin, evidence=evidence, reason=verdict.reason
-        )
-    run = runs[test.label]
+def _count(runs: dict[str, _Counts], named: NamedTest, verdict: Verdict, trial: Trial) -> None:
+    label, outcome = named.test.label, trial.outcome
+    run = runs.get(label) or runs.setdefault(label, _Counts(named.test, verdict))
     run.passed += outcome in (Result.PASSED, Result.FLAKY)
     run.flaky += outcome == Result.FLAKY
     run.failed += outcome == Result.FAILED

@@ -1,48 +1,52 @@
 """What a test's name and keys say: its suite, its backend, and its op or its row."""
 
-import dataclasses
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from opcov.merge.backends import BackendNames
 from opcov.model.labels import label_path, target_name
-from opcov.model.ops import parse_op
-from opcov.proto.facts_pb2 import Op, Test
+from opcov.model.ops import OpKey
+from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
 
 _BACKEND_KEYS = ("target_backends", "backend")
 
 
-@dataclasses.dataclass(frozen=True)
-class NamedTest:
+class TestRow(NamedTuple):
+    """Where a test with no op is shown.
+
+    Attributes:
+        suite: Its name up to the first `__`, less `_failing`.
+        name: The name of its row within that suite.
+        source: The file, or failing that the folder, that holds its code.
+    """
+
+    suite: str
+    name: str
+    source: str
+
+
+class NamedTest(NamedTuple):
     """A test, and what it is about.
 
     Attributes:
         test: The fact.
-        suite: Its name up to the first `__`, less `_failing`.
         backends: The backends that it names, as it spells them.
-        op: The op that it names, if any.
-        row: The name of its row within its suite, should it have no op.
-        source: The file, or failing that the folder, that holds its code.
-        excluded: The report's settings leave its row out.
+        op: The op that it names, if any, as it spells it.
+        row: Its row, if it names no op and the report's settings do not leave it out.
     """
 
     test: Test
-    suite: str
     backends: list[str]
-    op: Op | None
-    row: str
-    source: str
-    excluded: bool
+    op: OpKey | None
+    row: TestRow | None
 
 
-def keyed_op(keys: Mapping[str, str]) -> Op | None:
+def keyed_op(keys: Mapping[str, str]) -> OpKey | None:
     """Returns the op that the keys `op` and `domain` name, if they do."""
-    if not keys.get("op"):
-        return None
-    op = parse_op(keys["op"])
-    op.domain = op.domain or keys.get("domain", "")
-    return op
+    text = keys.get("op")
+    return OpKey.parse(text, keys.get("domain", "")) if text else None
 
 
 class TestNamer:
@@ -55,33 +59,47 @@ class TestNamer:
 
     def name(self, test: Test) -> NamedTest:
         """Returns what a test is about."""
-        is_target = test.label.startswith(("//", "@"))
-        first, *parts = (target_name(test.label) if is_target else test.keys["name"]).split("__")
+        label, own = test.label, dict(test.keys) if test.keys else {}
+        name = target_name(label) if _is_target(label) else own.get("name", "")
+        first, *parts = name.split("__")
         spelled = self._spelled(parts)
-        keys = {**spelled, **test.keys}
-        named = (source.get(key) for source in (test.keys, spelled) for key in _BACKEND_KEYS)
-
-        suite = keys.get("suite") or first.removesuffix("_failing")
-        settings = self._suites.get(suite) or Settings.Suite()
-        others = ", ".join(value for key, value in spelled.items() if key not in _BACKEND_KEYS)
-        row = keys.get(settings.row_key.lower()) or keys.get("src") or others
-        row = row or (suite if is_target else first)
-        folder = label_path(f"{test.label.partition(':')[0]}:.")[:-2] if is_target else ""
-        return NamedTest(
-            test=test,
-            suite=suite,
-            backends=next(filter(None, named), "").replace(",", " ").split(),
-            op=keyed_op(keys),
-            row=row,
-            source=settings.source.replace("{row}", row) or keys.get("source") or folder,
-            excluded=any(re.match(pattern, row) for pattern in settings.exclude),
-        )
+        backends = _backends(own) or _backends(spelled)
+        op = keyed_op(spelled | own)
+        row = None if op else self._row(label, first, spelled, spelled | own)
+        return NamedTest(test, backends.replace(",", " ").split(), op, row)
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
         spelled = {}
-        keyed = any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
-        if parts and not keyed and self._backends.knows(parts[0]):
+        if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):
             spelled["backend"], *parts = parts
         if len(parts) % 2:
             spelled["src"], *parts = parts
-        return spelled | dict(zip(map(str.lower, parts[::2]), parts[1::2], strict=True))
+        for at in range(0, len(parts), 2):
+            spelled[parts[at].lower()] = parts[at + 1]
+        return spelled
+
+    def _row(
+        self, label: str, first: str, spelled: Mapping[str, str], keys: Mapping[str, str]
+    ) -> TestRow | None:
+        suite = keys.get("suite") or first.removesuffix("_failing")
+        settings = self._suites.get(suite) or Settings.Suite()
+        others = ", ".join(value for key, value in spelled.items() if key not in _BACKEND_KEYS)
+        name = keys.get(settings.row_key.lower()) or keys.get("src") or others
+        name = name or (suite if _is_target(label) else first)
+        if any(re.match(pattern, name) for pattern in settings.exclude):
+            return None
+        folder = label_path(f"{label.partition(':')[0]}:.")[:-2] if _is_target(label) else ""
+        source = settings.source.replace("{row}", name) or keys.get("source") or folder
+        return TestRow(suite, name, source)
+
+
+def _is_target(label: str) -> bool:
+    return label.startswith(("//", "@"))
+
+
+def _has_backend_key(parts: list[str]) -> bool:
+    return any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
+
+
+def _backends(keys: Mapping[str, str]) -> str:
+    return next(filter(None, map(keys.get, _BACKEND_KEYS)), "")

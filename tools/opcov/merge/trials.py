@@ -9,7 +9,7 @@ from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Result
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(slots=True)
 class Trial:
     """One thing that passed or failed.
 
@@ -34,6 +34,8 @@ def trials_of(run: Run, op: OpKey | None, verdict: Verdict, cases: Cases) -> lis
     """Returns a run's trials. If it names an op, at least one of them is about that op."""
     # A test of one op may have more data than it runs, such as a folder that all tests share.
     own = [case for case in cases.of(run.named.test) if not op or case.is_about(op)]
+    if not own and not run.results:
+        return [Trial(verdict.outcome)]
     reported = {
         (each.group, each.name): cases.named_by(each, result.origin, run.backend, own)
         for result in run.results

@@ -19,6 +19,14 @@ class OpKey(NamedTuple):
         """Returns the key of a message."""
         return cls(op.domain, op.name)
 
+    @classmethod
+    def parse(cls, text: str, domain: str = "") -> "OpKey":
+        """Reads `domain:Name`, or `Name` in the given domain. `aten::add` is all a name."""
+        own_domain, colon, name = text.partition(":")
+        if not colon or name.startswith(":"):
+            return cls(domain, text)
+        return cls(own_domain or domain, name)
+
     def message(self) -> Op:
         """Returns the message of this key."""
         return Op(domain=self.domain, name=self.name)
@@ -33,11 +41,3 @@ def tell_namesakes_apart(ops: Sequence[Op]) -> None:
     for op in ops:
         if not op.domain and op.name in qualified:
             op.domain = DEFAULT_DOMAIN
-
-
-def parse_op(text: str) -> Op:
-    """Reads `Name` or `domain:Name`. A name such as `aten::add` has no domain."""
-    domain, colon, name = text.partition(":")
-    if not colon or name.startswith(":"):
-        return Op(name=text)
-    return Op(domain=domain, name=name)

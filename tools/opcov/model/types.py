@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.model.errors import excerpt
@@ -106,11 +106,17 @@ def distinct(combinations: Iterable[TypeCombination]) -> list[TypeCombination]:
 
     A lone slot that allows several types becomes one combination for each.
     """
-    parts = [part for whole in combinations for part in _parts(whole.SerializeToString())]
+    return [*distinct_serialized(frozenset(map(TypeCombination.SerializeToString, combinations)))]
+
+
+@functools.lru_cache(maxsize=2**12)
+def distinct_serialized(combinations: frozenset[bytes]) -> Sequence[TypeCombination]:
+    """Does the same for serialized combinations, which many cells share."""
+    parts = [part for whole in sorted(combinations) for part in _parts(whole)]
     found: dict[_Meaning, TypeCombination] = {}
     for part in sorted(parts, key=lambda part: (len(part.meaning), part.meaning, part.spelling)):
         found.setdefault(part.meaning, part.whole)
-    return list(found.values())
+    return tuple(found.values())
 
 
 class _Part(NamedTuple):

@@ -66,6 +66,15 @@ def lifetimes(sinces: Sequence[int]) -> list[Span]:
     return list(zip(sinces, [*(since - 1 for since in sinces[1:]), OPEN], strict=False))
 
 
+def newest(schemas: Iterable[tuple[str, Iterable[int]]]) -> dict[str, int]:
+    """Returns the opset at which each domain stops, given each op's domain and schema starts."""
+    found: dict[str, int] = {}
+    for domain, sinces in schemas:
+        for since in sinces:
+            found[domain] = max(since, found.get(domain, 0))
+    return found
+
+
 def contains(spans: Iterable[Span], version: int) -> bool:
     """Tells whether any of the spans holds the version."""
     return any(start <= version <= end for start, end in spans)

@@ -1,7 +1,7 @@
 """Op lists as text, with one name a line."""
 
 from opcov.model.errors import excerpt
-from opcov.model.ops import parse_op, tell_namesakes_apart
+from opcov.model.ops import OpKey, tell_namesakes_apart
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
 from opcov.readers.options import ReadOptions
@@ -21,7 +21,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
                 "Write one name a line, and start any other line with #. A table needs a name "
                 "that ends in .csv.",
             )
-        op = parse_op(name)
+        op = OpKey.parse(name).message()
         op.domain = op.domain or options.domain
         facts.declarations.add(op=op, origin=source.origin(line))
     tell_namesakes_apart([declaration.op for declaration in facts.declarations])
