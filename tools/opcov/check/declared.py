@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from opcov.check.verdict import Types
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.reports import newest_opsets
 from opcov.model.types import canonical
 from opcov.proto.facts_pb2 import Parameter, Schema
 from opcov.proto.report_pb2 import Report, Row
@@ -66,10 +67,7 @@ class Declarations:
             for row in report.rows
             if row.kind != Row.TEST
         }
-        self.newest: dict[str, int] = {}
-        for op, row in self.rows.items():
-            for schema in row.schemas:
-                self.newest[op.domain] = max(schema.since, self.newest.get(op.domain, 0))
+        self.newest = newest_opsets(report)
         self.signature = functools.cache(self._signature)
 
     def _signature(self, op: OpKey, opset: int) -> Signature:

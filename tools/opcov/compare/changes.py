@@ -8,6 +8,7 @@ from opcov.model import types, versions
 from opcov.model.changes import Change
 from opcov.model.errors import InputError
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.reports import newest_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row
@@ -75,17 +76,8 @@ def _horizons(ours: Report, theirs: Report) -> dict[str, int]:
 
     An open range of ours seems to hold those too, but we never ran them and so cannot lose them.
     """
-    later = _newest_opsets(theirs)
-    return {d: newest for d, newest in _newest_opsets(ours).items() if newest < later.get(d, 0)}
-
-
-def _newest_opsets(report: Report) -> dict[str, int]:
-    newest: dict[str, int] = {}
-    for row in report.rows:
-        for schema in row.schemas:
-            domain = _op(row).domain
-            newest[domain] = max(schema.since, newest.get(domain, 0))
-    return newest
+    later = newest_opsets(theirs)
+    return {d: newest for d, newest in newest_opsets(ours).items() if newest < later.get(d, 0)}
 
 
 def _summary(cell: Cell) -> tuple[int, int, int]:

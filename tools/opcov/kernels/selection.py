@@ -38,9 +38,7 @@ class Selection:
         self.needed: set[Kernel] = set()
         self.unmet: list[tuple[Need, str]] = []
         self._allowed, self._schemas = config.allowed_types, schemas
-        self._newest: dict[str, int] = collections.defaultdict(int)
-        for key, sinces in schemas.items():
-            self._newest[key.domain] = max([self._newest[key.domain], *sinces])
+        self._newest = versions.newest((key.domain, sinces) for key, sinces in schemas.items())
         by_name = collections.defaultdict(list)
         for kernel in kernels:
             by_name[kernel.op].append(kernel)

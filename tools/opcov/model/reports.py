@@ -1,6 +1,10 @@
 """What every user of a report needs to know of it."""
 
+import functools
+
+from opcov.model import versions
 from opcov.model.errors import InputError
+from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
 
@@ -15,6 +19,7 @@ FINDING_KINDS = (
 ).split()
 
 
+@functools.cache
 def state_name(state: report_pb2.State) -> str:
     """Returns a state as users read it, such as `passing`."""
     return report_pb2.State.Name(state).lower()
@@ -24,6 +29,14 @@ def counted_rows(report: Report) -> list[Row]:
     """Returns the rows that percentages are over: the declared ops or, with none, the tests."""
     declared = [row for row in report.rows if row.kind == Row.DECLARED]
     return declared or [row for row in report.rows if row.kind == Row.TEST]
+
+
+def newest_opsets(report: Report) -> dict[str, int]:
+    """Returns the opset at which the declarations stop, by domain. No domain is the default one."""
+    return versions.newest(
+        (row.op.domain or DEFAULT_DOMAIN, (schema.since for schema in row.schemas))
+        for row in report.rows
+    )
 
 
 def find_backend(report: Report, name: str) -> int:

@@ -27,18 +27,20 @@ NOTE_MEANINGS = {
 
 def notes(cell: Cell) -> list[str]:
     """Returns what a reader should know of a cell besides its state."""
-    applies = {
-        "behind": cell.behind,
-        "function": cell.function and not cell.registered,
-        "built in": cell.builtin,
-        "indirect": cell.indirect,
-    }
-    return [
-        *(note for note, true in applies.items() if true),
-        *([f"skipped {cell.skipped}"] if cell.skipped else []),
-        *sorted({run.reason for run in cell.tests if run.reason and run.reason != "was skipped"}),
-        *(f"if {condition}" for condition in cell.conditions),
-    ]
+    found = []
+    if cell.behind:
+        found.append("behind")
+    if cell.function and not cell.registered:
+        found.append("function")
+    if cell.builtin:
+        found.append("built in")
+    if cell.indirect:
+        found.append("indirect")
+    if cell.skipped:
+        found.append(f"skipped {cell.skipped}")
+    if cell.evidence in (report_pb2.OBSERVED, report_pb2.MIXED):
+        found += sorted({run.reason for run in cell.tests} - {"", "was skipped"})
+    return found + [f"if {condition}" for condition in cell.conditions]
 
 
 def schemas(row: Row) -> str:

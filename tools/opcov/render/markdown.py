@@ -20,8 +20,8 @@ _NUMBERED = re.compile(r"^([0-9]+)(?=[.)](?: |$))")
 
 def text(value: str) -> str:
     """Returns markup that shows `value` as it is, on one line."""
-    escaped = _SPECIAL.sub(r"\\\g<0>", " ".join(value.split()))
-    return _NUMBERED.sub(r"\1\\", escaped)
+    escaped = _SPECIAL.sub(lambda special: "\\" + special[0], " ".join(value.split()))
+    return _NUMBERED.sub(lambda number: number[0] + "\\", escaped)
 
 
 def code(value: str) -> str:

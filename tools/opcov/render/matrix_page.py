@@ -73,10 +73,11 @@ class _Page:
 
     def attention(self) -> Iterator[str]:
         blocks, settings = [], self._report.settings
+        declared = self._rows(Row.DECLARED)
         for index, title in enumerate(self._titles):
             claimed = [
                 (row, cell)
-                for row in self._rows(Row.DECLARED)
+                for row in declared
                 if (cell := row.cells[index]).registered or cell.behind
             ]
             failing = [(row, cell) for row, cell in claimed if cell.failed and not cell.waivers]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from opcov.model import versions
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.reports import newest_opsets
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import cell_text, links
@@ -28,10 +29,7 @@ def render(report: Report) -> str:
 class _Page:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._newest: dict[str, int] = {}
-        for row in report.rows:
-            sinces = [schema.since for schema in row.schemas]
-            self._newest[row.op.domain] = max([self._newest.get(row.op.domain, 0), *sinces])
+        self._newest = newest_opsets(report)
 
     def blocks(self) -> Iterator[str]:
         rows = self._report.rows
@@ -92,7 +90,7 @@ class _Page:
             if chosen and not since <= chosen <= until:
                 continue
             first, last = (chosen, chosen) if chosen else (since, until)
-            needed = min(last, chosen or self._newest[row.op.domain])
+            needed = min(last, chosen or self._newest[row.op.domain or DEFAULT_DOMAIN])
             if any(start <= first and needed <= end for start, end in covered):
                 yield md.link(versions.spell([(first, last)]), _changelog_url(row, since))
 
