@@ -148,17 +148,36 @@ def _search(
 ) -> Iterator[tuple[Source, Format]]:
     suffixes = " ".join(format_.suffixes for format_ in formats).split()
     ends = tuple(suffix.strip("*") for suffix in suffixes)
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "."]
-        found += [f"{parent}/{n}" for n in files if n[0] != "." and n.lower().endswith(ends)]
-    for path in map(pathlib.Path, sorted(found, key=lambda name: name.split("/"))):
-        format_ = _by_suffix(path, formats)
-        if not format_ or not path.is_file():
+    for path in _files_below(folder, ends):
+        if not (format_ := _by_suffix(path, formats)):
             continue
         source, reader = source_for(path, label), _reader(format_)
         if not hasattr(reader, "recognizes") or reader.recognizes(source, options):
             yield source, format_
+
+
+def _files_below(folder: pathlib.Path, ends: tuple[str, ...]) -> Iterator[pathlib.Path]:
+    """Yields files in the order of their paths. It skips hidden names, and links to folders."""
+    pending = _entries(folder)
+    while pending:
+        entry = pending.pop()
+        if entry.is_dir(follow_symlinks=False):
+            pending += _entries(entry)
+        elif entry.name.lower().endswith(ends) and entry.is_file():
+            yield pathlib.Path(entry.path)
+
+
+def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            shown = [entry for entry in entries if entry.name[0] != "."]
+    except OSError as error:
+        raise InputError(
+            os.fspath(folder),
+            f"cannot search the folder: {error.strerror}",
+            "Check that you may read it, or name the files themselves.",
+        ) from error
+    return sorted(shown, key=lambda entry: entry.name, reverse=True)
 
 
 def _remedy(role: str) -> str:
