@@ -92,7 +92,8 @@ class ParsedFile:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.file = KernelFile(source, options)
         self.sites: list[Site] = []
-        pairs = self.file.add(self.file.tables.entries, Registration.KERNEL)
+        added = self.file.add(self.file.tables.entries, Registration.KERNEL)
+        pairs = zip(added, self.file.facts.registrations, strict=True)
         for (start, end), run in itertools.groupby(
             pairs, lambda pair: (pair[0].start, pair[0].end)
         ):

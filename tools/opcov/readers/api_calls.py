@@ -38,7 +38,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
             backend=binding, origin=source.origin(code.line(member.offset))
         )
         use.op.name, use.op.domain = member.text, options.domain
-        code_facts.add_conditions(use, member.context)
+        use.conditions.extend(code_facts.conditions(member.context))
     return facts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from opcov.model import types, versions
 from opcov.model.errors import excerpt
-from opcov.proto.facts_pb2 import Op, Origin, Registration
+from opcov.proto.facts_pb2 import Condition, Op, Origin, Registration
 from opcov.readers.options import OPEN_ENDS, ReadOptions
 from opcov.syntax.c_logic import Context
 
@@ -30,7 +30,9 @@ def registration(fields: Mapping[str, str], origin: Origin, options: ReadOptions
     return found
 
 
-def add_conditions(found: Registration, context: Context) -> None:
-    """Notes the open branches that a registration is in."""
-    for branch in context.branches:
-        found.conditions.add(text=branch.text, conditional=branch.conditional, branch=branch.number)
+def conditions(context: Context) -> list[Condition]:
+    """Returns the open branches that a registration is in."""
+    return [
+        Condition(text=branch.text, conditional=branch.conditional, branch=branch.number)
+        for branch in context.branches
+    ]

@@ -1,6 +1,8 @@
 """Reads the kernel tables of ONNX Runtime's execution providers."""
 
 import functools
+import itertools
+import operator
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,7 +11,7 @@ from opcov.model import types, versions
 from opcov.model.errors import excerpt
 from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Op, Registration
+from opcov.proto.facts_pb2 import Facts, Op, Origin, Registration
 from opcov.readers import code_facts, cpp_tables, cpp_tree
 from opcov.readers.options import ReadOptions
 from opcov.syntax.c_lexing import Code, CodeError, split_arguments, unmask
@@ -112,22 +114,20 @@ class KernelFile:
 
     def add(
         self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind"
-    ) -> list[tuple[cpp_tables.Mention, Registration]]:
-        """Adds the registration of each mention to `facts`, and returns the pairs."""
+    ) -> list[cpp_tables.Mention]:
+        """Adds registrations to `facts`, and returns the mention behind each."""
         added, registrations = [], self.facts.registrations
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
-        for mention in mentions:
-            line = self.code.line(mention.start)
-            try:
-                own = self._read(mention, line)
-            except CodeError as error:
-                self.tables.refuse(mention, error)
-                continue
-            registration = registrations.add()
-            registration.MergeFromString(common + own)
-            registration.origin.line = line
-            code_facts.add_conditions(registration, mention.context)
-            added.append((mention, registration))
+        for context, group in itertools.groupby(mentions, operator.attrgetter("context")):
+            shared = common + _part(conditions=code_facts.conditions(context))
+            for mention in group:
+                try:
+                    own = self._read(mention)
+                except CodeError as error:
+                    self.tables.refuse(mention, error)
+                    continue
+                registrations.add().MergeFromString(shared + own)
+                added.append(mention)
         return added
 
     def backends(self) -> list[str]:
@@ -141,38 +141,21 @@ class KernelFile:
             )
         return sorted(found)
 
-    def _read(self, mention: cpp_tables.Mention, line: int) -> bytes:
-        if mention.macro not in _MACROS:
-            raise CodeError(
-                f"{excerpt(mention.macro)} is not a known kernel class macro",
-                "Use ONNX_OPERATOR_[VERSIONED_][[TWO_|THREE_]TYPED_]KERNEL_CLASS_NAME. Headers are "
-                "not read: copy a wrapper's #define into this file, "
-                "or give it with --define 'NAME(PARAMETERS)=BODY'.",
-            )
-        version_count, type_count = _MACROS[mention.macro]
-        arguments, first_type = split_arguments(mention.arguments), 2 + version_count
-        if len(arguments) != first_type + type_count + 1 or not all(arguments):
-            wanted = [*["provider", "domain", "start", "end"][:first_type], *["type"] * type_count]
-            raise CodeError(
-                f"{mention.macro} takes {len(wanted) + 1} arguments, "
-                f"but is given {sum(map(bool, arguments))}"
-                + ("" if all(arguments) else " and an empty one"),
-                f"Write ({', '.join(wanted)}, op).",
-            )
-        return (
-            _versions_part(*arguments[2:first_type])
-            + self._home_part(arguments[0], arguments[1], line)
-            + _types_part(*arguments[first_type:-1])
-            + _op_part(mention.arguments.rpartition(",")[2])
-        )
+    def _read(self, mention: cpp_tables.Mention) -> bytes:
+        before, _, op = mention.arguments.rpartition(",")
+        shape = _shape(mention.macro, before)
+        if not (shape and op.strip()):
+            raise _wrong_arguments(mention)
+        home, versions_and_types = shape
+        line = self.code.line(mention.start)
+        if home not in self._homes:
+            self._homes[home] = self._home_part(*home, line)
+        return b"".join((self._homes[home], versions_and_types, _op_part(op), _line_part(line)))
 
     def _home_part(self, provider: str, domain: str, line: int) -> bytes:
-        if not (part := self._homes.get((provider, domain))):
-            backend = self._options.backend or _backend(_as_written(provider))
-            self._backends.add(backend)
-            op = Op(domain=self._domain(_as_written(domain), line))
-            part = self._homes[provider, domain] = _part(backend=backend, op=op)
-        return part
+        backend = self._options.backend or _backend(_as_written(provider))
+        self._backends.add(backend)
+        return _part(backend=backend, op=Op(domain=self._domain(_as_written(domain), line)))
 
     def _domain(self, written: str, line: int) -> str:
         if _STRINGS.fullmatch(written):
@@ -188,6 +171,37 @@ class KernelFile:
                 "Give its value with --domain-constant NAME=DOMAIN.",
             )
         return self._domains[name] or DEFAULT_DOMAIN
+
+
+@functools.lru_cache(maxsize=2**14)
+def _shape(macro: str, before_op: str) -> tuple[tuple[str, str], bytes] | None:
+    """Reads the provider and the domain, and the versions and types, unless they do not fit."""
+    if macro not in _MACROS:
+        return None
+    version_count, type_count = _MACROS[macro]
+    arguments, first_type = split_arguments(before_op), 2 + version_count
+    if len(arguments) != first_type + type_count or not all(arguments):
+        return None
+    part = _versions_part(*arguments[2:first_type]) + _types_part(*arguments[first_type:])
+    return (arguments[0], arguments[1]), part
+
+
+def _wrong_arguments(mention: cpp_tables.Mention) -> CodeError:
+    if mention.macro not in _MACROS:
+        return CodeError(
+            f"{excerpt(mention.macro)} is not a known kernel class macro",
+            "Use ONNX_OPERATOR_[VERSIONED_][[TWO_|THREE_]TYPED_]KERNEL_CLASS_NAME. Headers are "
+            "not read: copy a wrapper's #define into this file, "
+            "or give it with --define 'NAME(PARAMETERS)=BODY'.",
+        )
+    version_count, type_count = _MACROS[mention.macro]
+    wanted = ["provider", "domain", *["start", "end"][:version_count], *["type"] * type_count, "op"]
+    given = split_arguments(mention.arguments)
+    return CodeError(
+        f"{mention.macro} takes {len(wanted)} arguments, but is given {sum(map(bool, given))}"
+        + ("" if all(given) else " and an empty one"),
+        f"Write ({', '.join(wanted)}).",
+    )
 
 
 @functools.cache
@@ -216,6 +230,11 @@ def _op_part(argument: str) -> bytes:
             "Give the op's name, without quotes, as the last argument.",
         )
     return _part(op=Op(name=name))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _line_part(line: int) -> bytes:
+    return _part(origin=Origin(line=line))
 
 
 def _part(**fields: Any) -> bytes:

@@ -25,8 +25,9 @@ _ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
 _STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
 
 # Nearly every entry and declaration has one of these forms, which take one match each.
-_PLAIN_ENTRY = re.compile(rf"[\s,]*({_BUILD}<\s*{_CLASS_MACRO}\(([^)]*)\)>)")
-_PLAIN_DECLARATION = re.compile(rf"[\s;]*(class {_CLASS_MACRO}\(([^)]*)\))")
+_PLAIN_CLASS = r"(ONNX_OPERATOR_[A-Z_]*)(?<=KERNEL_CLASS_NAME)\(([^)]*)\)"
+_PLAIN_ENTRY = re.compile(rf"[ \t\n,]*({_BUILD}<\s*{_PLAIN_CLASS}>)")
+_PLAIN_DECLARATION = re.compile(rf"[ \t\n;]*(class {_PLAIN_CLASS})")
 _WORD = re.compile(r"\w+")
 
 

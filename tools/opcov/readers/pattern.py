@@ -45,7 +45,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
         groups = {name: value.strip() for name, value in match.groupdict("").items()}
         if _settle_parameters(source, line, span, match, groups):
             registration = _registration(source, line, groups, options)
-            code_facts.add_conditions(registration, span.context)
+            registration.conditions.extend(code_facts.conditions(span.context))
             facts.registrations.append(registration)
     if not facts.registrations and not _matches_only_dead_code(pattern, code, text):
         raise source.error(

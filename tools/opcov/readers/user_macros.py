@@ -143,5 +143,5 @@ class _Scan:
                 "Check the order of the arguments in --macro. "
                 "Give the value of a constant with --define NAME=VALUE.",
             ) from error
-        code_facts.add_conditions(registration, call.context)
+        registration.conditions.extend(code_facts.conditions(call.context))
         self.facts.registrations.append(registration)

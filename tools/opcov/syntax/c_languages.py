@@ -4,8 +4,10 @@ Each language is a pattern that matches one comment or one literal. A match that
 `/*` or `#` is a comment. A group named `unclosed...` matches where the file ends inside it.
 """
 
+import functools
 import pathlib
 import re
+from collections.abc import Callable
 
 
 def _language(*tokens: str) -> re.Pattern[str]:
@@ -25,7 +27,7 @@ def _long(opening: str, closing: str, body: str = r"[^\\]*?(?:\\.?[^\\]*?)*?") -
 _SLASH_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|(?P<unclosed_comment>\Z))"
 _HASH_COMMENT = r"#[^\n]*"
 
-# Each alternative starts with a fixed character, which lets `re` skip all others quickly.
+# Each alternative starts with a slash or a quote, which `searcher` relies on.
 C = _language(
     _SLASH_COMMENTS,
     _long(
@@ -85,3 +87,12 @@ _PLAIN_TEXT = re.compile(r"\A(?!)")
 def language_of(path: pathlib.PurePath) -> re.Pattern[str]:
     """Returns the language that a file's name implies."""
     return _BY_NAME.get(path.name.lower()) or _BY_NAME.get(path.suffix.lower(), _PLAIN_TEXT)
+
+
+def searcher(language: re.Pattern[str], text: str) -> Callable[[int], re.Match[str] | None]:
+    """Returns a function that finds the text's next comment or literal, from an offset on."""
+    if language is not C:
+        return functools.partial(language.search, text)
+    # `find` passes over the code between them ten times faster than `re` does.
+    starts = text.replace('"', "/").replace("'", "/") + "/"
+    return lambda offset: C.search(text, starts.find("/", offset))

@@ -93,7 +93,8 @@ class Code:
 
     def _blank(self, language: re.Pattern[str]) -> str:
         text, pieces, end = self._joined, [], 0
-        while token := language.search(text, end):
+        search = c_languages.searcher(language, text)
+        while token := search(end):
             start, written, group = token.start(), token[0], token.lastgroup or ""
             is_comment = written.startswith(("//", "/*", "#"))
             pieces.append(text[end:start])

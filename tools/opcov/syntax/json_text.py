@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from opcov.model.source import Source
@@ -41,6 +40,9 @@ def lines(source: Source, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def to_message(source: Source, value: dict[str, Any], message: _Message, remedy: str) -> _Message:
     """Fills in a message from a file's JSON object."""
+    # Most readers of JSON never get here, and would pay for the import.
+    from google.protobuf import json_format
+
     try:
         return json_format.ParseDict(value, message)
     except (json_format.ParseError, OverflowError, TypeError) as error:
