@@ -17,7 +17,7 @@ def flags(name, values):
         values = ["%s=%s" % pair for pair in values.items()]
     return ["--%s=%s" % (name, value) for value in values if value]
 
-def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message):
+def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message, flag = None):
     """Runs `opcov` in an action.
 
     Args:
@@ -25,23 +25,23 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
       command: The subcommand.
       options: Its flags, other than those that name files.
       inputs: A dict from the start of a flag, such as `--records=`, to a depset of its files.
-        With a space, as in `--results cpu=`, the flag is given once for all of them: argparse's
-        time grows with the square of the number of flags.
+        With `flag`, the keys are the start of a value, such as `cpu=`.
       output: The file to write.
       mnemonic: The action's mnemonic.
       progress_message: The action's progress message.
+      flag: A flag to give once for all the files, where they can be many: argparse's time grows
+        with the square of the number of flags.
     """
 
     # A param file holds one argument a line, so users' text, which can span lines, stays out.
     head = ctx.actions.args().add(command).add_all(options)
     head.add_all([output], format_each = "--output=%s", expand_directories = False)
     files = ctx.actions.args().use_param_file("--flagfile=%s").set_param_file_format("multiline")
-    for flag, members in inputs.items():
-        once, space, prefix = flag.replace("%", "%%").partition(" ")
-        if space and "=" not in once:
-            files.add_all(once, members, format_each = prefix + "./%s")
+    for start, members in inputs.items():
+        if flag:
+            files.add_all(flag, members, format_each = start.replace("%", "%%") + "./%s")
         else:
-            files.add_all(members, format_each = once + space + prefix + "%s")
+            files.add_all(members, format_each = start.replace("%", "%%") + "%s")
     ctx.actions.run(
         executable = ctx.executable._opcov,
         arguments = [head, files],
@@ -53,7 +53,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
         toolchain = None,
     )
 
-def extract(ctx, name, inputs = {}, options = []):
+def extract(ctx, name, inputs = {}, options = [], flag = None):
     """Reads some inputs into one file of facts.
 
     Args:
@@ -61,6 +61,7 @@ def extract(ctx, name, inputs = {}, options = []):
       name: What is read. It is unique within the target.
       inputs: As for `run_opcov`.
       options: As for `run_opcov`.
+      flag: As for `run_opcov`.
 
     Returns:
       The file.
@@ -71,6 +72,7 @@ def extract(ctx, name, inputs = {}, options = []):
         command = "extract",
         options = flags("label", [ctx.label]) + options,
         inputs = inputs,
+        flag = flag,
         output = facts,
         mnemonic = "OpcovExtract",
         progress_message = "Reading %s for %%{label}" % name,

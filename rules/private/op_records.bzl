@@ -5,9 +5,9 @@ load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", 
 visibility("//...")
 
 def _op_records_impl(ctx):
-    inputs = {"--records ": depset(transitive = [src[DefaultInfo].files for src in ctx.attr.srcs])}
+    inputs = {"": depset(transitive = [src[DefaultInfo].files for src in ctx.attr.srcs])}
     options = flags("records-format", [ctx.attr.format])
-    return facts_providers([extract(ctx, "records", inputs, options)])
+    return facts_providers([extract(ctx, "records", inputs, options, "--records")])
 
 op_records = rule(
     implementation = _op_records_impl,

@@ -5,9 +5,9 @@ load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", 
 visibility("//...")
 
 def _op_results_impl(ctx):
-    inputs = {"--results %s=" % ctx.attr.backend: depset(ctx.files.srcs)}
+    inputs = {ctx.attr.backend + "=": depset(ctx.files.srcs)}
     options = flags("name-pattern", [ctx.attr.name_pattern])
-    return facts_providers([extract(ctx, "results", inputs, options)])
+    return facts_providers([extract(ctx, "results", inputs, options, "--results")])
 
 op_results = rule(
     implementation = _op_results_impl,

@@ -5,7 +5,7 @@ load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags", "run_opcov")
 visibility("//...")
 
 def _facts(ctx):
-    return {"--facts=": depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.deps])}
+    return {"": depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.deps])}
 
 def _merge_impl(ctx):
     report = ctx.actions.declare_file(ctx.label.name + ".pb")
@@ -13,6 +13,7 @@ def _merge_impl(ctx):
         ctx,
         command = "report",
         options = ["--format=pb"] + ctx.attr.settings,
+        flag = "--facts",
         inputs = _facts(ctx),
         output = report,
         mnemonic = "OpcovMerge",
@@ -46,6 +47,7 @@ def _all_facts_impl(ctx):
         ctx,
         command = "extract",
         options = [],
+        flag = "--facts",
         inputs = _facts(ctx),
         output = facts,
         mnemonic = "OpcovBundle",
