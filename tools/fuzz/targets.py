@@ -50,7 +50,7 @@ TARGETS = {
     },
     "reduce": dict.fromkeys(
         ("required.config", "provider.cc"),
-        "reduce --config required.config --kernels provider.cc --output reduced.cc",
+        "reduce --config required.config --kernels provider.cc --output output",
     ),
     "onnx": {"model.onnx": _TESTS},
     "caffe2": {"case.zip": f"{_REPORT} --records case.zip"},
@@ -59,6 +59,8 @@ TARGETS = {
         "report.pb": "render report.pb",
         "facts.pb": "report --facts facts.pb",
     },
+    "check": dict.fromkeys(("model.onnx", "typed.pb"), "check model.onnx --report typed.pb"),
+    "diff": dict.fromkeys(("report.pb", "typed.pb"), "diff report.pb typed.pb"),
 }
 
 
@@ -73,6 +75,7 @@ def write_seeds() -> None:
     for command in (
         f"{_EVERYTHING} --output report.json",
         f"{_EVERYTHING} --output report.pb",
+        f"{_EVERYTHING} --declared schemas.json --output typed.pb",
         f"{_EVERYTHING.replace('report', 'extract')} --output facts.pb",
     ):
         flags = parse(command)
@@ -85,8 +88,9 @@ def parse(command: str) -> argparse.Namespace:
 
 
 def run(command: str, flags: argparse.Namespace) -> None:
-    """Reads a command's inputs, merges them, and renders the report in every layout and as data."""
-    if command.startswith("reduce"):
+    """Reads a command's inputs, merges them, and renders the report in every layout and format."""
+    if command.startswith(("check", "diff", "reduce")):
+        flags.output = pathlib.Path("output")
         flags.run(flags)
         return
     if command.startswith("render"):
@@ -95,5 +99,5 @@ def run(command: str, flags: argparse.Namespace) -> None:
         report = merge(inputs.read(flags), settings.read(flags))
     for layout in formats.LAYOUTS:
         formats.render(report, "md", layout)
-    formats.render(report, "csv")
-    formats.render(report, "json")
+    for format_name in formats.FORMATS:
+        formats.render(report, format_name)
