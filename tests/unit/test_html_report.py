@@ -67,6 +67,11 @@ def test_conditions_and_types_are_those_of_the_covering_kernels():
     ]
 
 
+def test_why_a_test_failed_shows_at_the_opsets_that_it_is_of():
+    line = timeline([{"since": 1}], registrations=[{}], failed=1, tests=[{"reason": "timed out"}])
+    assert [look.notes for _, look in line.steps] == [("timed out",)]
+
+
 def test_a_waiver_holds_at_every_opset():
     line = timeline([{"since": 1}, {"since": 6}], state="WAIVED", waivers=[{"reason": "Later"}])
     assert [look.state for _, look in line.steps] == [report_pb2.WAIVED]

@@ -40,11 +40,12 @@ def label(state: report_pb2.State, settings: Settings) -> str:
 
 def verdict(cell: Cell, settings: Settings) -> str:
     """Returns a cell's state, and how many of its tests pass."""
-    return ", ".join(filter(None, (label(cell.state, settings), cell_text.score(cell))))
+    state, score = label(cell.state, settings), cell_text.score(cell)
+    return f"{state}, {score}" if score else state
 
 
 def in_full(cell: Cell, settings: Settings) -> str:
     """Returns a cell's verdict, with its versions and notes in small print below."""
-    covered = versions.spell(map(versions.to_span, cell.versions))
-    details = " · ".join(filter(None, (covered, *map(md.text, cell_text.notes(cell)))))
-    return verdict(cell, settings) + (f"<br><sub>{details}</sub>" if details else "")
+    details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
+    details += map(md.text, cell_text.notes(cell))
+    return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")

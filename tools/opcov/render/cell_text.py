@@ -38,9 +38,12 @@ def notes(cell: Cell) -> list[str]:
         found.append("indirect")
     if cell.skipped:
         found.append(f"skipped {cell.skipped}")
-    if cell.evidence in (report_pb2.OBSERVED, report_pb2.MIXED):
-        found += sorted({run.reason for run in cell.tests} - {"", "was skipped"})
-    return found + [f"if {condition}" for condition in cell.conditions]
+    for reason in sorted({run.reason for run in cell.tests[:]}):
+        if reason not in ("", "was skipped"):
+            found.append(reason)
+    if cell.conditions:
+        found += [f"if {condition}" for condition in cell.conditions]
+    return found
 
 
 def schemas(row: Row) -> str:
