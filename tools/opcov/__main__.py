@@ -1,5 +1,11 @@
 """Runs the command line, as `python -m opcov`."""
 
-from opcov.cli.main import run
+import gc
+
+# Nearly all that a command imports or allocates is needed to its end, so looking for cycles is
+# wasted.
+gc.set_threshold(1_000_000)
+
+from opcov.cli.main import run  # noqa: E402
 
 run()

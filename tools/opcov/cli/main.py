@@ -14,7 +14,6 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from absl import app
 from absl import logging as absl_logging
 from absl.flags import argparse_flags
 
@@ -83,20 +82,21 @@ def main(flags: argparse.Namespace) -> int:
 
 def run() -> None:
     """The program's entry point."""
-    # Nearly all that a command allocates is needed to its end, so looking for cycles is wasted.
+    # Spares the collection at exit all that is imported.
     gc.freeze()
-    gc.set_threshold(1_000_000)
     # End quietly when `head` has read enough.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # `bazel run` starts in the runfiles, and the user's paths are relative to where they are.
     os.chdir(os.environ.get("BUILD_WORKING_DIRECTORY", "."))
+    # `absl.app` would do this, but imports a debugger, which takes a twentieth of a short run.
+    absl_logging.use_absl_handler()
     absl_logging.set_verbosity(absl_logging.WARNING)
     handler = absl_logging.get_absl_handler()
     assert handler
     handler.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
     try:
-        app.run(main, flags_parser=parse)
+        sys.exit(main(parse(sys.argv)))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)

@@ -1,6 +1,7 @@
 """An input file, and the names it goes by."""
 
 import dataclasses
+import io
 import pathlib
 
 from absl import logging
@@ -46,11 +47,10 @@ class Source:
 
     def text(self) -> str:
         """Returns the file as text, with any BOM removed and every line ending as `\\n`."""
-        data = self.data().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         try:
-            return data.decode().removeprefix("\ufeff")
+            return io.TextIOWrapper(io.BytesIO(self.data()), "utf-8-sig").read()
         except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
+            line = len(error.object[: error.end].splitlines())
             raise self.error(line, "this is not UTF-8 text", "Save the file as UTF-8.") from error
 
     def origin(self, line: int = 0) -> Origin:
