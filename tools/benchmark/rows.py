@@ -22,6 +22,9 @@ def _unchanged(bench: Bench) -> Iterator[Figure]:
     workspace = bench.workspace
     yield _actions(workspace.actions(), [])
     yield faster("time", *best_of(9, workspace.build, workspace.query_suites), target=8)
+    yield within(
+        "time, against an empty target", *best_of(25, workspace.build, workspace.build_nothing)
+    )
 
 
 def _edit(bench: Bench) -> Iterator[Figure]:
@@ -33,7 +36,7 @@ def _edit(bench: Bench) -> Iterator[Figure]:
 
     workspace.add_kernel()
     yield _actions(workspace.actions(), ["OpcovExtract", "OpcovMerge", "Genrule"])
-    costs = best_of(2, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs))
+    costs = best_of(3, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs))
     yield faster("time", *costs, target=10)
 
 

@@ -29,6 +29,7 @@ package(default_visibility = ["//project:__pkg__"])
 _REPORT = f"""
 load("//rules:defs.bzl", "coverage_report", "kernel_registrations", "op_declarations", "op_tests")
 
+filegroup(name = "empty")
 op_declarations(name = "ops", srcs = ["ops.csv"])
 kernel_registrations(name = "cpp", srcs = glob(["kernels/*.cc"]))
 [op_tests(
@@ -72,6 +73,10 @@ class Workspace:
     def build(self) -> Cost:
         """Builds the Markdown report."""
         return self.bazel("build", _TARGET)
+
+    def build_nothing(self) -> Cost:
+        """Builds an empty filegroup, which is the least that a build can cost."""
+        return self.bazel("build", "//project:empty")
 
     def actions(self) -> list[str]:
         """Builds the report, and returns the mnemonics of the actions that ran."""
