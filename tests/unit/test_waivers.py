@@ -50,3 +50,11 @@ def test_a_waiver_that_matches_nothing_is_found_at_its_line(opcov):
 def test_errors(opcov, content, message):
     opcov.write("w.csv", content)
     assert f"w.csv{message}" in opcov.error("report", *INPUTS)
+
+
+def test_a_waiver_for_each_of_many_ops(opcov):
+    names = [f"Op{number}" for number in range(20_000)]
+    opcov.write("ops.txt", "\n".join(names))
+    opcov.write("w.csv", "op,reason\n" + "".join(f"{name},Later\n" for name in names[1:]))
+    found = opcov.cells("--declared=ops.txt", "--builtin=cpu=Op0", "--waivers=w.csv")
+    assert [op for (op, _), cell in found.items() if cell["state"] != "waived"] == ["Op0"]

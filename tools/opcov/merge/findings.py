@@ -1,12 +1,12 @@
 """The findings that show in a finished report, and those of a test's run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from opcov.merge.outcomes import Verdict
 from opcov.merge.runs import Run
-from opcov.merge.states import waivers_for
+from opcov.merge.waivers import Waivers
 from opcov.model.ops import OpKey
-from opcov.proto.facts_pb2 import Result, Waiver
+from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
 
 
@@ -52,9 +52,7 @@ def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
                 )
 
 
-def stale_waivers(
-    report: Report, waivers: Sequence[Waiver], declared: Iterable[OpKey]
-) -> Iterator[Finding]:
+def stale_waivers(report: Report, waivers: Waivers, declared: Iterable[OpKey]) -> Iterator[Finding]:
     """Yields a finding for each waiver that matches no cell, or none that needs it."""
     tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
     needed: dict[bytes, bool] = {}
@@ -66,8 +64,8 @@ def stale_waivers(
     if report.settings.opsets:
         # An op that does not exist at the chosen opset has no row to show that its waiver is stale.
         for op in set(declared) - {OpKey.of(row.op) for row in report.rows}:
-            needed |= {w.SerializeToString(): True for w in waivers_for(op.message(), waivers)}
-    for waiver in waivers:
+            needed |= {w.SerializeToString(): True for w in waivers.of(op)}
+    for waiver in waivers.all:
         need = needed.get(waiver.SerializeToString())
         if not need:
             why = (

@@ -19,6 +19,7 @@ from opcov.merge.support import add_support
 from opcov.merge.tally import RowKey, Tally
 from opcov.merge.test_names import TestNamer
 from opcov.merge.trials import trials_of
+from opcov.merge.waivers import Waivers, waives
 from opcov.model.errors import InputError
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
@@ -74,7 +75,7 @@ class _Join:
             (run.named.op for run in runs if run.named.op),
         )
         self.catalog = Catalog(_canonical(facts.declarations), mentions, settings.opsets)
-        self.waivers = _canonical(facts.waivers)
+        self.waivers = Waivers(_canonical(facts.waivers))
         self.findings: list[Finding] = []
 
         self._registrations: dict[OpKey, dict[str, list[Registration]]] = {}
@@ -110,14 +111,14 @@ class _Join:
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
         row.schemas.extend(declared.schemas.values())
         row.origins.extend(Origin(file=file) for file in sorted(self.tally.sources.get(key, ())))
-        waivers = states.waivers_for(row.op, self.waivers)
+        waivers = self.waivers.of(op)
         chosen, newest = self.catalog.chosen_opset(op), self.catalog.newest.get(op.domain, 0)
         function = declared.is_function(chosen) and not self._records_only
         for backend in self.backends:
             name = backend.name
             cell = row.cells.add(backend=name, function=function)
             if waivers:
-                cell.waivers.extend(w for w in waivers if states.waives(w, name))
+                cell.waivers.extend(w for w in waivers if waives(w, name))
             self.tally.add_tests(cell, key)
             covered = name in kernels and add_support(cell, kernels[name], chosen, newest)
             read = backend.registrations_read and kind != Row.TEST

@@ -1,28 +1,8 @@
 """A cell's state, and a column's totals."""
 
-import fnmatch
-from collections.abc import Sequence
-
-from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.model.reports import counted_rows
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Op, Waiver
 from opcov.proto.report_pb2 import Cell, Report
-
-
-def waivers_for(op: Op, waivers: Sequence[Waiver]) -> list[Waiver]:
-    """Returns the waivers that match an op on some backend."""
-    return [
-        waiver
-        for waiver in waivers
-        if fnmatch.fnmatchcase(op.name, waiver.op)
-        and fnmatch.fnmatchcase(op.domain or DEFAULT_DOMAIN, waiver.domain or "*")
-    ]
-
-
-def waives(waiver: Waiver, backend: str) -> bool:
-    """Tells whether a waiver applies to a backend."""
-    return fnmatch.fnmatchcase(backend.casefold(), waiver.backend.casefold() or "*")
 
 
 def state_of(cell: Cell, *, covered: bool, registrations_read: bool) -> report_pb2.State:

@@ -1,0 +1,40 @@
+"""Which waivers match a cell."""
+
+import collections
+import fnmatch
+import re
+from collections.abc import Sequence
+
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.proto.facts_pb2 import Waiver
+
+
+class Waivers:
+    """All the waivers. Those that spell out one op are found by its name.
+
+    Attributes:
+        all: The waivers, in a fixed order.
+    """
+
+    def __init__(self, waivers: Sequence[Waiver]) -> None:
+        self.all = waivers
+        self._by_op: dict[str, list[int]] = collections.defaultdict(list)
+        for index, waiver in enumerate(waivers):
+            self._by_op[waiver.op].append(index)
+        self._globs = {
+            op: re.compile(fnmatch.translate(op)) for op in self._by_op if set(op) & set("*?[")
+        }
+
+    def of(self, op: OpKey) -> list[Waiver]:
+        """Returns the waivers that match an op on some backend."""
+        written = [glob for glob, pattern in self._globs.items() if pattern.match(op.name)]
+        if op.name not in self._globs:
+            written.append(op.name)
+        named = (self.all[i] for i in sorted(i for w in written for i in self._by_op.get(w, ())))
+        domain = op.domain or DEFAULT_DOMAIN
+        return [waiver for waiver in named if fnmatch.fnmatchcase(domain, waiver.domain or "*")]
+
+
+def waives(waiver: Waiver, backend: str) -> bool:
+    """Tells whether a waiver applies to a backend."""
+    return fnmatch.fnmatchcase(backend.casefold(), waiver.backend.casefold() or "*")
