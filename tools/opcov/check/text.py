@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from opcov.check.judge import UNREAD
 from opcov.check.outcome import Outcome
 from opcov.check.verdict import Answer
+from opcov.model.errors import printable
 from opcov.model.ops import OpKey
 
 _HEADINGS = {Answer.RUNS: "will run", Answer.BLOCKED: "will not run", Answer.UNKNOWN: "cannot tell"}
@@ -80,11 +81,4 @@ def _by_backend(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
 
 
 def _printable(lines: Iterable[str]) -> str:
-    """Joins lines, with whatever a terminal would act on written as an escape."""
-    return "".join(
-        (line if line.isprintable() else "".join(map(_escape, line))) + "\n" for line in lines
-    )
-
-
-def _escape(character: str) -> str:
-    return character if character.isprintable() else repr(character)[1:-1]
+    return "".join(f"{printable(line)}\n" for line in lines)

@@ -26,3 +26,10 @@ def place(origin: Origin) -> str:
 def excerpt(text: str, limit: int = 80) -> str:
     """Quotes a user's text for a message, on one line and cut to a readable length."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def printable(line: str) -> str:
+    """Returns a line with whatever a terminal would act on written as an escape."""
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)

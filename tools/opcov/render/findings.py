@@ -4,7 +4,7 @@ import html
 import itertools
 from collections.abc import Iterator
 
-from opcov.model.errors import place
+from opcov.model.errors import place, printable
 from opcov.proto.report_pb2 import Finding, Report
 from opcov.render import links
 from opcov.render import markdown as md
@@ -13,8 +13,7 @@ from opcov.render import markdown as md
 def line(finding: Finding) -> str:
     """Returns `file:line: kind: message`, with the remedy at the end of the message."""
     where = place(finding.origins[0]) if finding.origins else ""
-    text = f"{where or 'opcov'}: {finding.kind}: {finding.problem}. {finding.remedy}"
-    return "".join(char if char.isprintable() else " " for char in text)
+    return printable(f"{where or 'opcov'}: {finding.kind}: {finding.problem}. {finding.remedy}")
 
 
 def section(report: Report) -> Iterator[str]:
