@@ -13,6 +13,7 @@ example:
 import argparse
 import difflib
 import itertools
+import os
 import pathlib
 import re
 from collections.abc import Iterator
@@ -49,7 +50,7 @@ def run(flags: argparse.Namespace) -> int:
     workspace.enter(flags)
     stale = False
     for path, wanted in list(_wanted(report, flags)):
-        found = source_for(path).data() if path.exists() else None
+        found = source_for(path).data() if os.path.exists(path) else None
         if found is not None and _lines(found) == _lines(wanted):
             continue
         if flags.update:

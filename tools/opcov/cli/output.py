@@ -49,10 +49,10 @@ def write(data: bytes, path: pathlib.Path | None) -> None:
         sys.stdout.buffer.flush()
         return
     try:
-        if path.exists() and not path.is_file():
+        if os.path.exists(path) and not os.path.isfile(path):
             path.write_bytes(data)  # A device or a pipe, which must not be replaced.
         else:
-            _replace(path.resolve(), data)
+            _replace(pathlib.Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(
             str(path),
@@ -66,7 +66,7 @@ def _replace(path: pathlib.Path, data: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(data)
-        if path.exists():
+        if os.path.exists(path):
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:

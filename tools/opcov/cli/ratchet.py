@@ -7,6 +7,7 @@ example:
 """
 
 import argparse
+import os
 import pathlib
 
 from opcov.cli import inputs, output, workspace
@@ -31,7 +32,7 @@ def run(flags: argparse.Namespace) -> int:
         output.write(json_report.render_by_row(baseline(report)).encode(), flags.baseline)
         print(f"Wrote {flags.baseline}.")
         return 0
-    if not flags.baseline.exists():
+    if not os.path.exists(flags.baseline):
         print(f"{flags.baseline} is missing.\nWrite it: {flags.update_command}")
         return 1
     old = inputs.read_report(flags.baseline)

@@ -1,6 +1,7 @@
 """Copies a run's results out of Bazel's output tree, to be read anywhere and at any time."""
 
 import json
+import os
 import pathlib
 import shutil
 
@@ -21,7 +22,7 @@ def save(events: pathlib.Path, folder: pathlib.Path) -> None:
         shutil.rmtree(folder / "testlogs", ignore_errors=True)
         folder.mkdir(parents=True, exist_ok=True)
         for label, test in tests.items():
-            logs = [a.xml for a in test.last_attempts() if pathlib.Path(a.xml).is_file()]
+            logs = [a.xml for a in test.last_attempts() if os.path.isfile(a.xml)]
             for number, log in enumerate(logs, 1):
                 copy = folder / "testlogs" / label_path(label)
                 copy /= f"run_{number}_of_{len(logs)}" if len(logs) > 1 else ""

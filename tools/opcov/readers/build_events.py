@@ -76,7 +76,7 @@ def _linked_xml(
     last, failed_before = target.last_attempts(), set()
     for attempt in sorted(target.attempts):
         # The XML is absent under some remote caches, and when the events are another machine's.
-        if not os.path.isfile(attempt.xml):  # noqa: PTH113 (pathlib raises on too long a name)
+        if not os.path.isfile(attempt.xml):
             continue
         cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
         if attempt not in last:

@@ -14,6 +14,7 @@ from opcov.model.errors import InputError
 from opcov.model.labels import normal_path
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
+from opcov.readers.folders import files_below
 from opcov.readers.options import ReadOptions
 
 
@@ -101,7 +102,7 @@ def find(
 ) -> list[tuple[Source, Format]]:
     """Returns the files that `read_path` reads, each with its format."""
     formats = _candidates(role, format_name, options)
-    if path.is_dir():
+    if os.path.isdir(path):
         if found := list(_search(path, formats, options, label)):
             return found
         ends = " ".join(format_.suffixes for format_ in formats)
@@ -148,36 +149,12 @@ def _search(
 ) -> Iterator[tuple[Source, Format]]:
     suffixes = " ".join(format_.suffixes for format_ in formats).split()
     ends = tuple(suffix.strip("*") for suffix in suffixes)
-    for path in _files_below(folder, ends):
+    for path in files_below(folder, ends):
         if not (format_ := _by_suffix(path, formats)):
             continue
         source, reader = source_for(path, label), _reader(format_)
         if not hasattr(reader, "recognizes") or reader.recognizes(source, options):
             yield source, format_
-
-
-def _files_below(folder: pathlib.Path, ends: tuple[str, ...]) -> Iterator[pathlib.Path]:
-    """Yields files in the order of their paths. It skips hidden names, and links to folders."""
-    pending = _entries(folder)
-    while pending:
-        entry = pending.pop()
-        if entry.is_dir(follow_symlinks=False):
-            pending += _entries(entry)
-        elif entry.name.lower().endswith(ends) and entry.is_file():
-            yield pathlib.Path(entry.path)
-
-
-def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            shown = [entry for entry in entries if entry.name[0] != "."]
-    except OSError as error:
-        raise InputError(
-            os.fspath(folder),
-            f"cannot search the folder: {error.strerror}",
-            "Check that you may read it, or name the files themselves.",
-        ) from error
-    return sorted(shown, key=lambda entry: entry.name, reverse=True)
 
 
 def _remedy(role: str) -> str:

@@ -5,6 +5,7 @@ then be rules, so that a mistyped one is an error and a list of types is never t
 """
 
 import dataclasses
+import os
 import pathlib
 import re
 from collections.abc import Iterator
@@ -51,7 +52,7 @@ class _Array:
 def recognizes(source: Source, options: ReadOptions) -> bool:
     """Picks the rule files out of a folder, and of a source and its compiled copy, the source."""
     path = source.path
-    compiled = path.suffix.lower() != ".ts" and path.with_suffix(".ts").exists()
+    compiled = path.suffix.lower() != ".ts" and os.path.exists(path.with_suffix(".ts"))
     return path.stem.lower().endswith("resolve-rules") and not compiled
 
 

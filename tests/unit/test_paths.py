@@ -1,0 +1,79 @@
+"""Paths: a folder in place of a file, links, and paths that the system refuses."""
+
+import errno
+import os
+import pathlib
+
+import pytest
+
+from opcov.readers.folders import files_below
+
+
+def ops(opcov):
+    return {op for op, _ in opcov.cells("--kernels=cpu=k")}
+
+
+@pytest.fixture(autouse=True)
+def _folders(opcov):
+    opcov.write("k/add.csv", "op\nAdd\n")
+    opcov.write("other/mul.csv", "op\nMul\n")
+
+
+def test_files_come_in_the_order_of_their_paths_and_hidden_ones_do_not(opcov):
+    for name in ("k/b/z.CSV", "k/b.csv", "k/b-1/a.csv", "k/.a.csv", "k/.git/a.csv", "k/a.txt"):
+        opcov.write(name, "")
+    found = map(str, files_below(pathlib.Path("k"), (".csv",)))
+    assert list(found) == ["k/add.csv", "k/b/z.CSV", "k/b-1/a.csv", "k/b.csv"]
+
+
+def test_a_link_to_a_file_is_read(opcov):
+    pathlib.Path("k/mul.csv").symlink_to("../other/mul.csv")
+    assert ops(opcov) == {"Add", "Mul"}
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "what"),
+    [
+        ("more", "../other", "a link to a folder"),
+        ("gone.csv", "nowhere", "a broken link"),
+        ("loop.csv", "loop.csv", "a broken link"),
+    ],
+)
+def test_a_link_that_is_not_followed_gets_a_warning(opcov, caplog, name, target, what):
+    pathlib.Path("k", name).symlink_to(target)
+    assert ops(opcov) == {"Add"}
+    assert f"k/{name}: left out {what}" in caplog.text
+
+
+def test_bazels_own_links_get_none(opcov, caplog):
+    pathlib.Path("k/bazel-out").symlink_to("../other")
+    assert ops(opcov) == {"Add"}
+    assert not caplog.text
+
+
+def test_a_folder_that_cannot_be_searched_is_an_error(opcov, monkeypatch):
+    """Permissions do not hold for root, so the refusal is stood in for."""
+    opcov.write("k/locked/mul.csv", "op\nMul\n")
+    scandir = os.scandir
+
+    def refusing(folder):
+        if pathlib.Path(folder).name == "locked":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    message = opcov.error("report", "--kernels=cpu=k")
+    assert "k/locked: cannot search the folder: Permission denied" in message
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report --declared %.txt",
+        "check %.onnx --report r.json",
+        "render r.json --output %.md",
+    ],
+)
+def test_a_path_that_the_system_refuses_is_named(opcov, command):
+    opcov.ok("report", "--kernels=cpu=k", "--output=r.json")
+    assert "a" * 300 in opcov.error(*command.replace("%", "a" * 300).split())
