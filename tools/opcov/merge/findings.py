@@ -12,11 +12,11 @@ from opcov.proto.report_pb2 import Cell, Finding, Report, Row
 
 def unexpected(run: Run, verdict: Verdict) -> Finding | None:
     """Returns a finding, without its op and backend, if a test did not do as its suite says."""
-    test = run.named.test
-    if run.expected_to_fail and verdict.outcome in (Result.PASSED, Result.FLAKY):
+    test, outcome = run.named.test, verdict.target or verdict.outcome
+    if run.expected_to_fail and outcome in (Result.PASSED, Result.FLAKY):
         kind, problem = "unexpected-pass", "is in a failing suite, but passed"
         remedy = "Move it to the passing suite."
-    elif run.expected_to_fail is False and verdict.outcome == Result.FAILED:
+    elif run.expected_to_fail is False and outcome == Result.FAILED:
         kind, problem = (
             "unexpected-fail",
             f"is in a passing suite, but {verdict.reason or 'failed'}",

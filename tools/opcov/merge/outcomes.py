@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from opcov.proto.facts_pb2 import Result
 
-# What tells one case of a test's XML from the others: its group and its name.
-CaseKey = tuple[str, str]
+# What tells one case of a test's XML from the others: its group, its name and its op.
+CaseKey = tuple[str, str, str]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,38 +19,53 @@ class Verdict:
         observed: It comes from results, and not from the suite that the test is in.
         reason: Why the test failed or has no result, if that is known.
         by_case: The outcome of each case. It is empty if the XML is absent, or not to be believed.
+        target: The outcome of the whole target, if some of its cases are on other backends.
     """
 
     outcome: Result.Outcome
     observed: bool = False
     reason: str = ""
     by_case: Mapping[CaseKey, Result.Outcome] = dataclasses.field(default_factory=dict)
+    target: "Result.Outcome | None" = None
 
 
-def observe(results: Sequence[Result]) -> Verdict:
-    """Joins the build events and the XML of one test, from any number of runs."""
+def case_key(case: Result.Case) -> CaseKey:
+    """Returns what a case has in common with its other runs."""
+    return case.group, case.name, case.keys.get("op", "")
+
+
+def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Verdict:
+    """Joins the build events and the XML of one test, from any number of runs.
+
+    Args:
+        results: The events and the XML.
+        cases: Those of their cases that are on the backend in question.
+    """
     events = [result for result in results if result.HasField("outcome")]
     by_events = _worst(result.outcome for result in events)
     reason = min((r.reason for r in events if r.outcome == by_events and r.reason), default="")
-    by_case = _by_case(results, flaky=by_events == Result.FLAKY)
+    by_case = _by_case(cases, flaky=by_events == Result.FLAKY)
     by_xml = _worst(by_case.values())
+    everywhere = [case.outcome for result in results for case in result.cases]
 
     # XML can be left from an earlier run, or written before a crash: the events have the last word.
-    unexplained = by_events == Result.FAILED and by_xml != Result.FAILED
+    unexplained = by_events == Result.FAILED and Result.FAILED not in everywhere
     if unexplained or any(result.overrides_cases for result in events):
         return Verdict(Result.FAILED, True, reason)
     if events and by_events == Result.NO_RESULT:
         return Verdict(Result.NO_RESULT, True, reason)
+    target = (by_events or _worst(everywhere)) if len(cases) < len(everywhere) else None
     if len(events) < len(results) and by_xml == Result.NO_RESULT:
-        return Verdict(Result.NO_RESULT, True, "ran no case", by_case)
+        return Verdict(Result.NO_RESULT, True, "ran no case", by_case, target)
+    if target:
+        return Verdict(by_xml, True, reason if by_xml == by_events else "", by_case, target)
     return Verdict(by_events or by_xml, True, reason, by_case)
 
 
-def _by_case(results: Sequence[Result], *, flaky: bool) -> dict[CaseKey, Result.Outcome]:
+def _by_case(cases: Sequence[Result.Case], *, flaky: bool) -> dict[CaseKey, Result.Outcome]:
     seen: dict[CaseKey, set[Result.Outcome]] = collections.defaultdict(set)
-    for result in results:
-        for case in result.cases:
-            seen[case.group, case.name].add(case.outcome)
+    for case in cases:
+        seen[case_key(case)].add(case.outcome)
     by_case = {key: _worst(outcomes) for key, outcomes in seen.items()}
     if flaky:
         # If the XML does not show which cases made the test flaky, any of them may have.

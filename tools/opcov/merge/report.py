@@ -14,7 +14,8 @@ from opcov.merge.catalog import Catalog, Declared
 from opcov.merge.kernel_findings import kernel_findings
 from opcov.merge.kernels import Kernels
 from opcov.merge.outcomes import Verdict, observe
-from opcov.merge.runs import Run, pair
+from opcov.merge.pairing import pair
+from opcov.merge.runs import Run
 from opcov.merge.support import add_support
 from opcov.merge.tally import RowKey, Tally
 from opcov.merge.test_names import TestNamer
@@ -150,7 +151,7 @@ class _Join:
         named, backend = run.named, self._names[run.backend]
         op = self.catalog.resolve_typed(named.op, named.test.origin) if named.op else None
         expected = _EXPECTED_TO_FAIL if run.expected_to_fail else _EXPECTED_TO_PASS
-        verdict = observe(run.results) if run.results else expected
+        verdict = observe(run.results, [case for case, _ in run.cases]) if run.results else expected
         for trial in trials_of(run, op, verdict, cases):
             self.tally.add(named, backend, op, verdict, trial)
         if finding := findings.unexpected(run, verdict):

@@ -1,15 +1,17 @@
-"""Pairs the tests in the suites with the results: one run for each test on each backend."""
+"""Which backends a test and each of its cases are on: one run for each."""
 
 import collections
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 from absl import logging
 
-from opcov.merge.test_names import NamedTest, TestNamer
+from opcov.merge.test_names import NamedTest, keyed_backends
 from opcov.model.errors import InputError, place
-from opcov.model.labels import label_path
-from opcov.proto.facts_pb2 import Result, Test
+from opcov.proto.facts_pb2 import Origin, Result, Test
+
+# Cases of XML, each with its file.
+_Cases = list[tuple[Result.Case, Origin]]
 
 
 @dataclasses.dataclass(slots=True)
@@ -21,119 +23,73 @@ class Run:
         backend: The backend, as the inputs spell it.
         expected_to_fail: What its suite says, or None if it is in none.
         results: What the results say of it, if anything.
+        cases: Those of their cases that are on this backend.
     """
 
     named: NamedTest
     backend: str
     expected_to_fail: bool | None
     results: list[Result] = dataclasses.field(default_factory=list)
+    cases: _Cases = dataclasses.field(default_factory=list)
 
 
-def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> list[Run]:
-    """Returns every run. A result of a test that is in no suite makes a run of its own."""
-    by_label: dict[str, list[Test]] = collections.defaultdict(list)
-    for test in tests:
-        by_label[label_path(test.label)].append(test)
-    results_of: dict[str, list[Result]] = collections.defaultdict(list)
-    reported: dict[str, Test] = collections.defaultdict(Test)
-    targets = {label_path(each.label): each.label for each in results if each.label}
-    targets |= {key: listed[0].label for key, listed in by_label.items()}
-    for result in results:
-        for key, test, part in _by_test(result, targets):
-            reported[key].MergeFrom(test)
-            results_of[key].append(part)
-
-    runs, strays = [], []
-    for key in sorted({*by_label, *results_of}):
-        listed, own = by_label.get(key, []), results_of.get(key, [])
-        test = _joined([reported[key], *listed] if own else listed)
-        found = _runs_of(namer.name(test), listed, own)
-        if not found and listed:
-            raise _no_backend(listed[0])
-        if not found:
-            strays.append(Test(label=reported[key].label, origin=own[0].origin))
-        runs.extend(found)
-    if strays and not any(run.results for run in runs):
-        raise _no_backend(strays[0])
-    if strays:
-        logging.warning(
-            "%s: left out the results of %d tests that are in no suite and name no backend, such "
-            "as %s\n  To count them, give the file a backend.",
-            place(strays[0].origin),
-            len(strays),
-            strays[0].label,
-        )
-    return runs
-
-
-def case_backend(case: Result.Case) -> str:
-    """Returns the backend that a case of some XML names, if it does."""
-    return case.keys.get("backend", "")
-
-
-def _by_test(result: Result, targets: Mapping[str, str]) -> Iterator[tuple[str, Test, Result]]:
-    """Yields each test that a result is of, with a key that all its spellings share.
-
-    Bazel names the suite in a target's XML after the target. In XML of no known target, each case
-    is a test.
-    """
-    if result.label:
-        yield label_path(result.label), Test(label=result.label, keys=result.keys), result
-        return
-    if (key := result.suite.lstrip("/").replace(":", "/")) in targets:
-        yield key, Test(label=targets[key]), result
-        return
-    if not result.cases:
-        logging.warning("%s: this XML has no case, and is of no known test", place(result.origin))
-    for case in result.cases:
-        label = f"{case.group.lstrip('/@')}::{case.name}"
-        test = Test(label=label, keys={"suite": case.group, "name": case.name, **case.keys})
-        yield label, test, Result(backend=result.backend, cases=[case], origin=result.origin)
-
-
-def _joined(accounts: Sequence[Test]) -> Test:
-    """Returns all that is said of one test. Where accounts differ, the last holds."""
-    if len(accounts) == 1:
-        return accounts[0]
-    whole = Test()
-    for account in accounts:
-        whole.MergeFrom(account)
-    return whole
-
-
-def _runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result]) -> list[Run]:
+def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result]) -> list[Run]:
     """Returns one test's runs, given what the suites and the results say of it."""
     runs: dict[str, Run] = {}
 
     def run_on(backend: str, to_fail: bool | None) -> Run:
         return runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
 
+    by_files = [result.backend for result in results if result.backend]
+    expected_on = [named.backends or _some(test.default_backend) for test in listed]
     # Results that were given no backend are of the same run as those that were.
-    by_cases = sorted({case_backend(case) for result in results for case in result.cases} - {""})
-    reported_on = by_cases or [result.backend for result in results if result.backend]
-    for test in listed:
-        for backend in named.backends or _some(test.default_backend) or reported_on:
+    unplaced = [backend for own in expected_on for backend in own or by_files] or by_files
+    sittings: dict[str, list[Result]] = collections.defaultdict(list)
+    for result in results:
+        for home in dict.fromkeys(named.backends or _some(result.backend) or unplaced or [""]):
+            sittings[home].append(result)
+    placed = {home: _cases_by_backend(sitting, home) for home, sitting in sittings.items()}
+
+    reported_on = [backend for by_backend in placed.values() for backend in by_backend if backend]
+    for test, backends in zip(listed, expected_on, strict=True):
+        for backend in backends or reported_on:
             if run_on(backend, test.expected_to_fail).expected_to_fail != test.expected_to_fail:
                 raise _both_suites(test)
-    unplaced = dict.fromkeys([run.backend for run in runs.values()] or reported_on)
-    for result in results:
-        for backend in named.backends or by_cases or _some(result.backend) or unplaced:
-            run_on(backend, None).results.append(result)
+    for home, by_backend in placed.items():
+        if home.casefold() in runs:
+            by_backend.setdefault(home, [])
+        if (left := by_backend.pop("", None)) and by_backend:
+            _warn_of_cases(left)
+        for backend, cases in by_backend.items():
+            run = run_on(backend, None)
+            run.results += sittings[home]
+            run.cases += cases
     return list(runs.values())
+
+
+def _cases_by_backend(results: Sequence[Result], home: str) -> dict[str, _Cases]:
+    """A case is on the backend that it names or, with none, on that of its test or its file."""
+    by_backend: dict[str, _Cases] = collections.defaultdict(list)
+    for result in results:
+        for case in result.cases:
+            for backend in keyed_backends(case.keys) or [home]:
+                by_backend[backend].append((case, result.origin))
+    return by_backend or {home: []}
+
+
+def _warn_of_cases(cases: _Cases) -> None:
+    case, origin = cases[0]
+    logging.warning(
+        "%s: left out %d cases that name no backend, such as %s\n"
+        "  To count them, give the file a backend.",
+        place(origin),
+        len(cases),
+        case.name,
+    )
 
 
 def _some(backend: str) -> list[str]:
     return [backend] if backend else []
-
-
-def _no_backend(test: Test) -> InputError:
-    return InputError(
-        place(test.origin),
-        f"the test {test.label} names no backend",
-        "Name it ...__target_backends__NAME, tag it backend=NAME, or give its suite or its results "
-        "a backend (`backend = ...`, or BACKEND=FILE). If the backend comes first in the name, "
-        "with no key, list it in the report's backends.",
-    )
 
 
 def _both_suites(test: Test) -> InputError:

@@ -49,6 +49,11 @@ def keyed_op(keys: Mapping[str, str]) -> OpKey | None:
     return OpKey.parse(text, keys.get("domain", "")) if text else None
 
 
+def keyed_backends(keys: Mapping[str, str]) -> list[str]:
+    """Returns the backends that the key `backend` or `target_backends` names."""
+    return next(filter(None, map(keys.get, _BACKEND_KEYS)), "").replace(",", " ").split()
+
+
 class TestNamer:
     """Reads `suite[_failing]__[backend__][src__]key__value__...`. A test's own keys win."""
 
@@ -63,10 +68,9 @@ class TestNamer:
         name = target_name(label) if _is_target(label) else own.get("name", "")
         first, *parts = name.split("__")
         spelled = self._spelled(parts)
-        backends = _backends(own) or _backends(spelled)
         op = keyed_op(spelled | own)
         row = None if op else self._row(label, first, spelled, spelled | own)
-        return NamedTest(test, backends.replace(",", " ").split(), op, row)
+        return NamedTest(test, keyed_backends(own) or keyed_backends(spelled), op, row)
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
         spelled = {}
@@ -99,7 +103,3 @@ def _is_target(label: str) -> bool:
 
 def _has_backend_key(parts: list[str]) -> bool:
     return any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
-
-
-def _backends(keys: Mapping[str, str]) -> str:
-    return next(filter(None, map(keys.get, _BACKEND_KEYS)), "")

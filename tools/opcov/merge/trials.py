@@ -3,8 +3,8 @@
 import dataclasses
 
 from opcov.merge.cases import Case, Cases
-from opcov.merge.outcomes import Verdict
-from opcov.merge.runs import Run, case_backend
+from opcov.merge.outcomes import Verdict, case_key
+from opcov.merge.runs import Run
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Result
 
@@ -37,10 +37,7 @@ def trials_of(run: Run, op: OpKey | None, verdict: Verdict, cases: Cases) -> lis
     if not own and not run.results:
         return [Trial(verdict.outcome)]
     reported = {
-        (each.group, each.name): cases.named_by(each, result.origin, run.backend, own)
-        for result in run.results
-        for each in result.cases
-        if case_backend(each).casefold() in ("", run.backend.casefold())
+        case_key(each): cases.named_by(each, origin, run.backend, own) for each, origin in run.cases
     }
     named = {case.file for case in reported.values() if case}
 
