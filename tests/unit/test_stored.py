@@ -56,6 +56,7 @@ def test_stored_waivers_still_waive(opcov):
         ({"format_version": 1, "rows": [{"kind": 99}]}, "unknown state"),
         ({"format_version": 1, "backends": [{"counted": 10**30}]}, "counted"),
         ({"format_version": 1, "rows": [{"cells": [{}]}]}, "not one a backend"),
+        ({"format_version": 1, "backends": [{"name": "a"}, {"name": "a"}]}, "have one name"),
     ],
 )
 def test_what_is_not_a_report_of_ours_is_refused(opcov, document, message):

@@ -58,7 +58,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    declarations = Declarations(inputs.read_report(flags.report))
+    declarations = Declarations(inputs.read_whole_report(flags.report))
     columns = _columns(flags.report, declarations.report, flags.backend)
     judges = [Judge(declarations, column) for column in columns]
     outcomes = []

@@ -6,6 +6,7 @@ import pathlib
 from collections.abc import Iterator
 
 from opcov.cli import preprocessor, progress, values
+from opcov.model.errors import InputError
 from opcov.model.labels import normal_label
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
@@ -45,7 +46,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         )
     inputs.add_argument(
         "--builtin",
-        action="append",
+        action="extend",
+        nargs="+",
         default=[],
         type=values.pair,
         metavar="BACKEND=[DOMAIN:]OP",
@@ -114,6 +116,18 @@ def read(flags: argparse.Namespace) -> Facts:
 def read_report(path: pathlib.Path) -> Report:
     """Reads a saved report or a baseline."""
     return stored.read_report(formats.source_for(path))
+
+
+def read_whole_report(path: pathlib.Path) -> Report:
+    """Reads a saved report, for a command that needs what a baseline leaves out."""
+    report = read_report(path)
+    if report.baseline:
+        raise InputError(
+            str(path),
+            "this is a baseline, which has no findings, conditions or type constraints",
+            "Give the report itself: `opcov report --format json`, or the target NAME_json.",
+        )
+    return report
 
 
 def _read_each(flags: argparse.Namespace, status: progress.Status) -> Iterator[Facts]:

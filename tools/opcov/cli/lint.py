@@ -39,7 +39,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     if flags.report:
-        report = inputs.read_report(flags.report)
+        report = inputs.read_whole_report(flags.report)
     else:
         report = merge(inputs.read(flags), settings.read(flags))
     kinds = FINDING_KINDS if flags.fail_on is None else flags.fail_on

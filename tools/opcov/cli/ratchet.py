@@ -13,6 +13,7 @@ import pathlib
 from opcov.cli import inputs, output, workspace
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
+from opcov.model.errors import InputError
 from opcov.render import diff_page, json_report
 
 
@@ -29,6 +30,10 @@ def run(flags: argparse.Namespace) -> int:
     report = inputs.read_report(flags.report)
     workspace.enter(flags)
     if flags.update:
+        if flags.baseline.suffix == ".pb":
+            raise InputError(
+                str(flags.baseline), "a baseline is JSON", "Give it a name that ends in .json."
+            )
         output.write(json_report.render_by_row(baseline(report)).encode(), flags.baseline)
         print(f"Wrote {flags.baseline}.")
         return 0

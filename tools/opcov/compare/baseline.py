@@ -10,6 +10,7 @@ def baseline(report: Report) -> Report:
         format_version=report.format_version,
         settings=Settings(opsets=report.settings.opsets),
         backends=report.backends,
+        baseline=True,
     )
     for row in report.rows:
         schemas = [Schema(since=schema.since) for schema in row.schemas]

@@ -57,6 +57,7 @@ def narrow(report: Report, backend: str) -> Report:
     return Report(
         format_version=report.format_version,
         settings=report.settings,
+        baseline=report.baseline,
         backends=[report.backends[index]],
         rows=[
             Row(

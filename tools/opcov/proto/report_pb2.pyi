@@ -236,17 +236,19 @@ class Finding(_message.Message):
     def __init__(self, kind: _Optional[str] = ..., op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., backend: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ...) -> None: ...
 
 class Report(_message.Message):
-    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings")
+    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings", "baseline")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
     ROWS_FIELD_NUMBER: _ClassVar[int]
     UNATTRIBUTED_FAILURES_FIELD_NUMBER: _ClassVar[int]
     FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     settings: Settings
     backends: _containers.RepeatedCompositeFieldContainer[Backend]
     rows: _containers.RepeatedCompositeFieldContainer[Row]
     unattributed_failures: _containers.RepeatedCompositeFieldContainer[UnattributedFailure]
     findings: _containers.RepeatedCompositeFieldContainer[Finding]
-    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ...) -> None: ...
+    baseline: bool
+    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., baseline: _Optional[bool] = ...) -> None: ...

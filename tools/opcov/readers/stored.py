@@ -48,6 +48,8 @@ def read_report(source: Source) -> Report:
         except (OverflowError, TypeError, ValueError):
             report = json_text.to_message(source, document, Report(), _REMEDY)
     columns = [backend.name for backend in report.backends]
+    if len(set(columns)) < len(columns):
+        raise source.error(0, "two backends have one name", _REMEDY)
     kinds, states, evidence = (set(enum.values()) for enum in (Row.Kind, State, Evidence))
     for row in report.rows:
         if [cell.backend for cell in row.cells] != columns:
