@@ -27,11 +27,15 @@ def session_error(model):
     return ""
 
 
+def read_verdicts(variable):
+    [output] = locate([os.environ[variable]])
+    return dict(re.findall(r"(\w+)/model\.onnx on onnxruntime: (.*)", output.read_text()))
+
+
 @pytest.fixture(scope="module")
 def cases():
     """Each model's name, our verdict and onnxruntime's error."""
-    [output] = locate([os.environ["VERDICTS"]])
-    verdicts = dict(re.findall(r"(\w+)/model\.onnx on onnxruntime: (.*)", output.read_text()))
+    verdicts = read_verdicts("VERDICTS")
     models = all_models(os.environ["ONNX_NODE_MODEL"])
     assert len(models) == 1765
     assert verdicts.keys() == models.keys()
@@ -45,6 +49,14 @@ def test_it_never_says_will_run_where_a_kernel_is_missing(cases):
 
 def test_it_never_blocks_a_model_that_loads(cases):
     assert [name for name, verdict, error in cases if verdict == "will not run" and not error] == []
+
+
+def test_with_no_schema_dump_it_is_less_sure_and_no_more_wrong(cases):
+    untyped = read_verdicts("UNTYPED_VERDICTS")
+    verdicts = [(name, untyped[name], error) for name, _, error in cases]
+    test_it_never_says_will_run_where_a_kernel_is_missing(verdicts)
+    test_it_never_blocks_a_model_that_loads(verdicts)
+    assert set(untyped.values()) == set(VERDICTS)
 
 
 def test_95_per_cent_are_right_and_definite(cases, capsys):

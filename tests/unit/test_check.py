@@ -53,6 +53,7 @@ SCHEMAS = {
     "Dated": [schema(1, steps=[step("Relu")])],
     "Twice": [schema(6, steps=[step("Relu"), step("Abs")])],
     "Maybe": [schema(6, steps=[step("Relu"), step("Abs", sometimes=True)])],
+    "Retired": [schema(6, steps=[step("Relu")]) | {"deprecated": True}],
     "Opaque": [schema(1, steps=[])],
     "Circular": [schema(1, steps=[step("Circular")])],
 }
@@ -367,3 +368,40 @@ def test_bad_input(check, opcov):
     assert "files that end in: .onnx" in opcov.error("check", "empty", "--report=r.json")
     opcov.ok("report", "--records", opcov.write("m.onnx", model(node("Abs"))), "--output=r.json")
     assert "has no backend" in opcov.error("check", "m.onnx", "--report=r.json")
+
+
+@pytest.mark.parametrize(("inputs", "code"), [("x:float", 3), ("x:double", 1)])
+def test_with_no_schema_a_slot_may_be_that_of_an_absent_value(check, opcov, inputs, code):
+    content = model(node("MaxPool"), inputs=inputs, outputs=inputs.replace("x", "y"))
+    kernel, names = 'MaxPool,1,,"T=float, I=int64"', opcov.write("ops.txt", "MaxPool\n")
+    assert check(content, kernel, declared=names).code == code
+
+
+@pytest.mark.parametrize(
+    ("declared", "op", "opset", "code"),
+    [
+        ("op\nAbs\nMish\n", "Mish", 18, 3),
+        ("op\nAbs\nRelu\n", "Relu", 18, 3),
+        ("op\nAbs\nRelu\n", "Relu", 17, 1),
+        ("op\nAbs\nAdd\n", "Add", 18, 1),
+        ("op,function\nAbs,yes\nMish,no\n", "Mish", 18, 1),
+    ],
+)
+def test_onnxs_functions_need_no_mark_unless_others_have_one(
+    check, opcov, declared, op, opset, code
+):
+    names = opcov.write("ops.csv", declared)
+    assert check(model(node(op), opset=opset), "Abs,1,,", declared=names).code == code
+
+
+@pytest.mark.parametrize("types", ["fp32", "T=fp32", "T=DT_FLOAT|double", "T=tensor(f32)"])
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_type_in_a_spelling_that_is_not_known_blocks_nothing(check, opcov, types, listed):
+    names = opcov.write("ops.txt", "Abs\n") if listed else None
+    content = model(node("Abs"), outputs="y:float")
+    assert check(content, f"Abs,1,,{types}", declared=names).code == 3
+
+
+def test_a_deprecated_function_may_still_be_expanded(check):
+    ended = check(model(node("Retired"), opset=6), RELU)
+    assert (ended.code, "deprecated" in ended.out) == (3, True)

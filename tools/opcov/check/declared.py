@@ -3,10 +3,12 @@
 import functools
 from collections.abc import Iterator, Sequence
 
+from opcov.check.onnx_functions import FUNCTION_SINCE
 from opcov.check.verdict import Types
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.reports import newest_opsets
 from opcov.model.types import canonical
+from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Parameter, Schema
 from opcov.proto.report_pb2 import Report, Row
 
@@ -69,6 +71,20 @@ class Declarations:
         }
         self.newest = newest_opsets(report)
         self.signature = functools.cache(self._signature)
+
+    def is_function(self, op: OpKey, opset: int) -> bool:
+        """Tells whether an op is a function. Declarations that mark none leave that to ONNX."""
+        schema = self.signature(op, opset).schema
+        if schema.type_constraints or self._marks_functions:
+            return schema.function if schema.since else self.rows[op].cells[0].function
+        return opset >= FUNCTION_SINCE.get(op, OPEN)
+
+    @functools.cached_property
+    def _marks_functions(self) -> bool:
+        return any(
+            row.cells[0].function or any(schema.function for schema in row.schemas)
+            for row in self.rows.values()
+        )
 
     def _signature(self, op: OpKey, opset: int) -> Signature:
         """Returns the schema in force at an opset, or an empty one if none is known."""

@@ -91,9 +91,12 @@ class Judge:
                 problem = f"the op's schema does not allow {type_} for {parameter.name}"
                 return blocked(use.op, f"type combination: {problem}")
         verdict = self._by_kernels(use)
+        function = self._declarations.is_function(use.op, use.opset)
+        if schema.deprecated and (function or verdict.answer == Answer.RUNS):
+            return unknown("the op is deprecated at this opset")
         if verdict.answer == Answer.RUNS:
-            return unknown("the op is deprecated at this opset") if schema.deprecated else verdict
-        if (schema.function if schema.since else cell.function) and not schema.deprecated:
+            return verdict
+        if function:
             verdict = self._as_function(use, signature, verdict)
         elif not cell.registrations and (cell.passed or use.op == _CONSTANT):
             why = "its tests pass" if cell.passed else "most runtimes need none"

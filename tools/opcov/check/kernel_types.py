@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use
-from opcov.model.types import canonical, unfuse
+from opcov.model.types import canonical, is_onnx_type, slot_types
 from opcov.proto.facts_pb2 import TypeCombination
 
 # The types that a kernel takes in each position that it restricts.
@@ -42,14 +42,27 @@ def match(combinations: Sequence[TypeCombination], signature: Signature, use: Us
         if all(slot.constraint in names for slot in whole.slots):
             named.append({s.constraint: frozenset(map(canonical, s.types)) for s in whole.slots})
         else:
-            slots = _slots(whole)
+            slots = slot_types(whole.slots)
             unnamed.setdefault(len(slots), []).append(slots)
     # Combinations of one length are taken to order their slots alike.
     answers = [_match(named, values)]
     for alike in unnamed.values():
         found = {_match([*named, *kernels], values) for kernels in _readings(alike, allowed)}
         answers.append(found.pop() if len(found) == 1 else Answer.UNKNOWN)
+    if min(answers) == Answer.BLOCKED and _may_be_misread(combinations, signature, values):
+        return Answer.UNKNOWN
     return min(answers)
+
+
+def _may_be_misread(
+    combinations: Sequence[TypeCombination], signature: Signature, values: Sequence[_Value]
+) -> bool:
+    """Tells whether kernels that seem not to fit could do so all the same."""
+    taken = frozenset().union(*(slot for whole in combinations for slot in slot_types(whole.slots)))
+    if not all(map(is_onnx_type, taken.difference(*signature.allowed.values()))):
+        return True
+    # With no schema, a slot can be that of an optional value which the node leaves out.
+    return not signature.allowed and any(value.candidates & taken for value in values)
 
 
 def _values(signature: Signature, use: Use) -> list[_Value] | None:
@@ -64,14 +77,6 @@ def _values(signature: Signature, use: Use) -> list[_Value] | None:
         _Value(frozenset(names), frozenset({type_}) if type_ else signature.allowed[constraint])
         for (constraint, type_), names in positions.items()
     ]
-
-
-def _slots(whole: TypeCombination) -> _Slots:
-    slots: _Slots = []
-    for slot in whole.slots:
-        parts = [[part] for part in unfuse(slot.types[0])] if len(slot.types) == 1 else [slot.types]
-        slots += [frozenset(map(canonical, types)) for types in parts]
-    return slots
 
 
 def _readings(

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model.errors import excerpt
@@ -55,6 +55,25 @@ def unfuse(written: str) -> list[str]:
     """Splits a name that joins several types, as `float_int8_t` does. Any other is kept whole."""
     parts = re.split(r"_(?!t(?:_|$))", written)
     return parts if all(part.lower() in _SPELLINGS for part in parts) else [written]
+
+
+def slot_types(slots: Iterable[TypeSet]) -> list[frozenset[str]]:
+    """Returns the types of each slot in ONNX's spelling. A fused name gives several slots."""
+    return [frozenset(map(canonical, slot.types)) for slot in unfuse_slots(slots)]
+
+
+def unfuse_slots(slots: Iterable[TypeSet]) -> Iterator[TypeSet]:
+    """Yields the slots, with one for each part of a fused name."""
+    for slot in slots:
+        if len(slot.types) == 1 and len(parts := unfuse(slot.types[0])) > 1:
+            yield from combination(*parts).slots
+        else:
+            yield slot
+
+
+def is_onnx_type(name: str) -> bool:
+    """Tells whether ONNX has a type of this canonical name. It has no `fp32`."""
+    return all(word in ELEMENT_TYPES for word in re.findall(r"\b\w+\b(?!\()", name))
 
 
 @functools.lru_cache
