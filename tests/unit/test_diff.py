@@ -67,6 +67,7 @@ def test_a_gain_hides_no_loss(opcov, old, new, lost):
     ("old", "new"),
     [
         ({"entries": ["1, 12, Add"]}, {"entries": ["7, 12, Add", "1, 6, Add"]}),
+        ({"entries": ["13, float_int8_t, Add"]}, {"entries": ["13, float, int8_t, Add"]}),
         ({"entries": ["13, MLFloat16, Add"]}, {"entries": ["13, half, Add"]}),
         # A new schema leaves the kernel behind, but nothing that ran has stopped running.
         ({"entries": ["13, Add"]}, {"entries": ["13, Add"], "schemas": "1 7 13 14"}),
@@ -74,6 +75,16 @@ def test_a_gain_hides_no_loss(opcov, old, new, lost):
 )
 def test_nothing_lost(opcov, old, new):
     assert compare(opcov, old, new).code == 0
+
+
+@pytest.mark.parametrize("since", [13, 14], ids=["in the newest opset", "in a new opset"])
+def test_a_kernel_that_a_new_schema_leaves_behind_is_another_change(opcov, since):
+    for name, schemas in (("old", "7"), ("new", f"7 {since}")):
+        opcov.write("ops.csv", f"op,versions\nAdd,{schemas}\nMul,13\n")
+        opcov.write("k.cc", kernels("7, Add"))
+        opcov.ok("report", "--declared=ops.csv", "--kernels=k.cc", f"--output={name}.json")
+    others = opcov.ok("diff", "old.json", "new.json").partition("### Other changes")[2]
+    assert "| Add | cpu | 🔹 registered | 🔹 registered, behind |" in others
 
 
 def test_one_type_out_of_a_wide_set(opcov):
@@ -125,6 +136,8 @@ def test_a_baseline_does_not_change_when_lines_move(opcov, tmp_path):
         (",7,,", ",7,13,", "lost versions 14+"),
         (",7,,", "ai.onnx,7,,", None),
         (',7,,"T=float, I=int64"', ',7,,"I=int64, T=float"', None),
+        (',7,,"T=float, I=int64"', ',7,,"(float, int64)"', None),
+        (',7,,"T=float, I=int64"', ',7,,"T=int64, I=float"', "lost types"),
     ],
 )
 def test_tables(opcov, old, new, lost):
@@ -136,3 +149,24 @@ def test_tables(opcov, old, new, lost):
     ended = opcov("diff", "old.json", "new.json")
     assert ended.code == bool(lost)
     assert (lost or "no change") in ended.out
+
+
+def test_one_kernel_out_of_thousands_in_a_cell(opcov):
+    for name, first in (("old", 0), ("new", 1)):
+        rows = "".join(f'Add,1,5,"(float, t{number})"\n' for number in range(first, 5000))
+        opcov.write("k.csv", "op,start,end,types\n" + rows)
+        opcov.ok("report", "--kernels=x=k.csv", f"--output={name}.pb")
+    assert "| lost types (float, t0) |" in opcov("diff", "old.pb", "new.pb").out
+
+
+@pytest.mark.parametrize("command", ["lint", "check m.onnx"])
+def test_a_baseline_does_not_pass_for_the_report(opcov, command):
+    opcov.ok("ratchet", report(opcov, "r.json"), "--baseline=base.json", "--update")
+    opcov.write("m.onnx", model("Add"))
+    message = opcov.error(*command.split(), "--report=base.json")
+    assert "base.json: this is a baseline" in message
+
+
+def test_a_baseline_is_not_written_under_a_name_that_would_not_open(opcov):
+    message = opcov.error("ratchet", report(opcov, "r.json"), "--baseline=b.pb", "--update")
+    assert "b.pb: a baseline is JSON" in message

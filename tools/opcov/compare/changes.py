@@ -41,7 +41,8 @@ def changes(old: Report, new: Report) -> list[Change]:
         was, now = before.get(key, absent), after.get(key, absent)
         chosen = old.settings.opsets.get(op.domain)
         was_within, now_within = (
-            (chosen, chosen) if chosen else (0, newest.get(op.domain, OPEN)) for newest in horizons
+            (chosen or 0, min(chosen or newest.get(op.domain, OPEN), _last_known(*rows)))
+            for newest, rows in zip(horizons, ((was.row, now.row), (now.row, was.row)), strict=True)
         )
         change = Change(
             op=op,
@@ -80,8 +81,17 @@ def _horizons(ours: Report, theirs: Report) -> dict[str, int]:
     return {d: newest for d, newest in newest_opsets(ours).items() if newest < later.get(d, 0)}
 
 
-def _summary(cell: Cell) -> tuple[int, int, int]:
-    return cell.state, cell.passed, cell.failed
+def _last_known(ours: Row, theirs: Row) -> int:
+    """Returns the opset before the first schema that they declare past our last.
+
+    A schema can join an opset that is still in the making, and so move no horizon.
+    """
+    last = ours.schemas[-1].since if ours.schemas else OPEN
+    return min((schema.since - 1 for schema in theirs.schemas if schema.since > last), default=OPEN)
+
+
+def _summary(cell: Cell) -> tuple[int, int, int, bool]:
+    return cell.state, cell.passed, cell.failed, cell.behind
 
 
 def _only_in(ours: _Side, theirs: _Side, within: Span) -> Iterator[str]:

@@ -4,7 +4,8 @@ A kernel supports every mix of its versions and of the types in each slot: a box
 subtracted whole, since a kernel with several wide slots has too many mixes to list.
 """
 
-from collections.abc import Iterator, Sequence
+import collections
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model import types, versions
 from opcov.model.reach import covered
@@ -51,16 +52,40 @@ class Support:
             if versions.contains(other.spans, cut) and not versions.contains(untyped, cut)
         }
 
-        theirs = [box for box, _ in _boxes(other._kernels, comparable)]
+        # Slots pair up by their names if all have one, and otherwise by their order.
+        by_name = self._names_slots() and other._names_slots()
+        theirs = _Boxes(box for box, _ in _boxes(other._kernels, comparable, by_name))
         lost: dict[tuple[Span, ...], list[TypeCombination]] = {}
-        for box, written in _boxes(self._kernels, comparable):
+        for box, written in _boxes(self._kernels, comparable, by_name):
             rest = [box]
-            for their in theirs:
+            for their in theirs.near(box):
                 rest = [part for whole in rest for part in _subtract(whole, their)]
             for starts, *slots in rest:
                 where = tuple(versions.join(interval[int(start)] for start in starts))
                 lost.setdefault(where, []).append(_as_written(written, slots))
         return [(types.distinct(found), list(where)) for where, found in sorted(lost.items())]
+
+    def _names_slots(self) -> bool:
+        wholes = (whole for _, combinations in self._kernels for whole in combinations)
+        return all(s.constraint for whole in wholes if len(whole.slots) > 1 for s in whole.slots)
+
+
+class _Boxes:
+    """Boxes, by what each has in each position."""
+
+    def __init__(self, boxes: Iterable[_Box]) -> None:
+        self._boxes = list(dict.fromkeys(boxes))
+        self._having: dict[tuple[int, int | str], list[int]] = collections.defaultdict(list)
+        for number, box in enumerate(self._boxes):
+            for position, members in enumerate(box):
+                for member in members:
+                    self._having[position, member].append(number)
+
+    def near(self, box: _Box) -> list[_Box]:
+        """Returns a few boxes, among which are all that meet this one."""
+        options = ([self._having[at, each] for each in members] for at, members in enumerate(box))
+        fewest = min(options, key=lambda lists: sum(map(len, lists)))
+        return [self._boxes[number] for number in sorted(set().union(*fewest))]
 
 
 def _covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
@@ -80,13 +105,16 @@ def _complement(spans: Sequence[Span]) -> list[Span]:
     return list(zip(starts, ends, strict=True))
 
 
-def _boxes(kernels: Sequence[_Kernel], cuts: set[int]) -> Iterator[tuple[_Box, TypeCombination]]:
+def _boxes(
+    kernels: Sequence[_Kernel], cuts: set[int], by_name: bool
+) -> Iterator[tuple[_Box, TypeCombination]]:
     for spans, combinations in kernels:
         if starts := frozenset(cut for cut in cuts if versions.contains(spans, cut)):
             for written in combinations:
-                whole = TypeCombination(slots=sorted(written.slots, key=lambda s: s.constraint))
-                slots = (frozenset(map(types.canonical, slot.types)) for slot in whole.slots)
-                yield (starts, *slots), whole
+                whole = TypeCombination(slots=types.unfuse_slots(written.slots))
+                if by_name:
+                    whole.slots.sort(key=lambda slot: slot.constraint)
+                yield (starts, *types.slot_types(whole.slots)), whole
 
 
 def _subtract(box: _Box, other: _Box) -> Iterator[_Box]:

@@ -64,7 +64,9 @@ def _table(changes: Sequence[Change], settings: Settings) -> Iterator[str]:
 
 
 def _side(cell: Cell | None, settings: Settings) -> str:
-    return cell_markup.verdict(cell, settings) if cell else "not in the report"
+    if not cell:
+        return "not in the report"
+    return cell_markup.verdict(cell, settings) + ", behind" * cell.behind
 
 
 def _cut(text: str) -> str:
