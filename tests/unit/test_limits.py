@@ -94,6 +94,11 @@ PAST_A_LIMIT = {
     "columns": ("ops.csv", lambda: "op" + ",a" * (LONG // 2), "limit of 16,384 columns"),
     "value": ("ops.csv", lambda: "op\n" + "a" * LONG, "field limit (131072)"),
     "header": ("ops.csv", lambda: "\n" * 50 + "op\nAdd", "found no header"),
+    "ranges": (
+        "kernels.csv",
+        lambda: "op,start,end\n" + numbered("Add,{next},{next}\n", 10**4),
+        "limit of 200 version ranges",
+    ),
     "json": ("schemas.json", lambda: "[" * LONG, "nested too deeply"),
     "json lines": ("events.json", lambda: '{"id":' * 10**6, "nested too deeply"),
     "xml depth": ("junit.xml", lambda: "<testsuite>" * 10**6, "nested over 100 deep"),

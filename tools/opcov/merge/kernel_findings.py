@@ -11,6 +11,9 @@ from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Finding
 
+# So many kernels are compared sooner than a good slot to tell them apart by is found.
+_FEW = 8
+
 
 def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
     """Yields findings, without their op and backend."""
@@ -43,11 +46,12 @@ def _unlisted(classes: Sequence[Kernel], kernels: Sequence[Kernel]) -> Iterator[
 
 def _next_rivals(kernels: Sequence[Kernel]) -> Iterator[tuple[Kernel, Kernel | None]]:
     """Yields each kernel with the first rival that follows it and starts before it ends."""
-    # Rivals share a type in their first slot, so only those need to be compared.
+    # Rivals share a type in each slot, so only those that do in one need to be compared.
+    position = _most_varied_slot(kernels) if len(kernels) > _FEW else 0
     later: dict[str, list[int]] = collections.defaultdict(list)
     for index in reversed(range(len(kernels))):
         kernel, nearest = kernels[index], len(kernels)
-        for name in kernel.types.firsts:
+        for name in kernel.types.column(position):
             for at in reversed(later[name]):
                 if at >= nearest or kernels[at].span[0] > kernel.span[1]:
                     break
@@ -55,6 +59,12 @@ def _next_rivals(kernels: Sequence[Kernel]) -> Iterator[tuple[Kernel, Kernel | N
                     nearest = at
             later[name].append(index)
         yield kernel, kernels[nearest] if nearest < len(kernels) else None
+
+
+def _most_varied_slot(kernels: Sequence[Kernel]) -> int:
+    width = max(len(kernel.types.columns) for kernel in kernels)
+    variety = [len({kernel.types.column(at) for kernel in kernels}) for at in range(width)]
+    return variety.index(max(variety)) if variety else 0
 
 
 def _are_rivals(one: Kernel, other: Kernel) -> bool:

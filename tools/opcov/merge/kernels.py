@@ -1,13 +1,19 @@
 """One backend's registrations of one op, each read out of its message once."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.model import types, versions
+from opcov.model.errors import InputError, place
 from opcov.model.reach import covered
 from opcov.model.versions import Span
 from opcov.proto.facts_pb2 import Registration, TypeCombination
+
+MAX_RANGES = 200
+
+_NO_SLOT = frozenset({""})
 
 
 class KernelTypes(NamedTuple):
@@ -17,12 +23,17 @@ class KernelTypes(NamedTuple):
         serialized: Each combination as it is written.
         combinations: The types in each slot of each, in one spelling. A registration that names no
             types has a single combination with no slots.
-        firsts: The types in their first slots.
+        columns: The types in their first slots, in their second ones, and so on. A combination
+            that is too short for a column has an empty name there.
     """
 
     serialized: tuple[bytes, ...]
     combinations: tuple[tuple[frozenset[str], ...], ...]
-    firsts: frozenset[str]
+    columns: tuple[frozenset[str], ...]
+
+    def column(self, position: int) -> frozenset[str]:
+        """Returns one of the columns, or what one past their end would hold."""
+        return self.columns[position] if position < len(self.columns) else _NO_SLOT
 
 
 class Kernel(NamedTuple):
@@ -76,6 +87,14 @@ class Kernels:
                 self.listed.append(Kernel(fact, span, None, taken))
                 self.versioned = False
         self.reach = versions.join(spans)
+        if len(self.listed) > MAX_RANGES and len({each.span for each in self.listed}) > MAX_RANGES:
+            fact = self.listed[0].fact
+            raise InputError(
+                place(fact.origin),
+                f"{fact.op.name} has more than the limit of {MAX_RANGES} version ranges on "
+                f"{fact.backend}",
+                "Check that the right numbers are read as its versions.",
+            )
 
 
 @functools.cache
@@ -88,5 +107,5 @@ def _read_types(*serialized: bytes) -> KernelTypes:
         )
         for whole in map(TypeCombination.FromString, serialized)
     ) or ((),)
-    firsts = frozenset(name for slots in combinations for name in (slots[0] if slots else [""]))
-    return KernelTypes(serialized, combinations, firsts)
+    columns = itertools.zip_longest(*combinations, fillvalue=_NO_SLOT)
+    return KernelTypes(serialized, combinations, tuple(frozenset().union(*c) for c in columns))
