@@ -3,10 +3,13 @@
 import errno
 import os
 import pathlib
+import subprocess
+import sys
 
 import pytest
 
 from opcov.readers.folders import files_below
+from tests.unit.samples import junit
 
 
 def ops(opcov):
@@ -77,3 +80,49 @@ def test_a_folder_that_cannot_be_searched_is_an_error(opcov, monkeypatch):
 def test_a_path_that_the_system_refuses_is_named(opcov, command):
     opcov.ok("report", "--kernels=cpu=k", "--output=r.json")
     assert "a" * 300 in opcov.error(*command.replace("%", "a" * 300).split())
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "text"),
+    [
+        ("--kernels=cpu=k", "k/b.csv", "Operator\nMul\n"),
+        ("--results=cpu=k", "k/b.xml", junit(failed=["b"]).encode("utf-16")),
+        ("--results=cpu=k", "k/b.json", ""),
+    ],
+)
+def test_a_file_that_is_not_recognized_gets_a_warning(opcov, caplog, flag, name, text):
+    opcov.write("k/a.xml", junit(["a"]))
+    opcov.write(name, text)
+    opcov.ok("report", flag)
+    assert f"{name}: left out, as" in caplog.text
+
+
+def test_a_targets_xml_is_read_whatever_is_in_it(opcov):
+    inputs = "--passing=cpu=" + opcov.write("t.txt", "//p:t"), "--results=testlogs"
+    log = opcov.write("testlogs/p/t/test.xml", junit(failed=["a"]).encode("utf-16"))
+    assert opcov.cells(*inputs)["t", "cpu"]["state"] == "failing"
+    opcov.write(log, "")
+    assert "test.xml:1: this is not JUnit XML" in opcov.error("report", *inputs)
+
+
+@pytest.mark.parametrize(("content", "problem"), [(None, "flags"), (b"--title=\xff", "not UTF-8")])
+def test_a_flagfile_that_cannot_be_read(opcov, content, problem):
+    if content:
+        opcov.write("flags", content)
+    assert problem in opcov.error("report", "--flagfile=flags").splitlines()[-1]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="only Linux has it")
+@pytest.mark.parametrize("command", ["render r.json", "minimum r.json --registered=cpu=1"])
+def test_a_full_disk_behind_the_standard_output(opcov, command):
+    opcov.ok("report", "--kernels=cpu=k", "--output=r.json")
+    with pathlib.Path("/dev/full").open("wb") as full:
+        ended = subprocess.run(
+            [sys.executable, "-m", "opcov", *command.split()],
+            env={"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert ended.returncode == 2
+    assert ended.stderr.startswith("opcov: [Errno 28] No space left on device")

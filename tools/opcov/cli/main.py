@@ -14,6 +14,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from absl import flags as absl_flags
 from absl import logging as absl_logging
 from absl.flags import argparse_flags
 
@@ -54,7 +55,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             command.usage = _usage(command)
         else:
             commands.add_parser(name, help=summary, add_help=False, inherited_absl_flags=None)
-    return parser.parse_args(argv[1:])
+    try:
+        return parser.parse_args(argv[1:])
+    except absl_flags.Error as error:
+        parser.error(str(error))
+    except UnicodeDecodeError:
+        parser.error("a --flagfile is not UTF-8 text. Save it as UTF-8.")
 
 
 def _usage(command: argparse.ArgumentParser) -> str:
@@ -97,6 +103,12 @@ def run() -> None:
     assert handler
     handler.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
     try:
-        sys.exit(main(parse(sys.argv)))
+        code = main(parse(sys.argv))
+        sys.stdout.flush()
     except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
+        code = 128 + signal.SIGINT
+    except OSError as error:
+        print(f"opcov: {error}\n  Check where the output goes, and its disk.", file=sys.stderr)
+        # At exit, Python would try once more to write what is left.
+        os._exit(2)
+    sys.exit(code)

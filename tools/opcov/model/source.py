@@ -65,5 +65,9 @@ class Source:
         """Tells the user of something that was read, but perhaps not as they meant it."""
         logging.warning("%s", self.error(line, problem, remedy))
 
+    def leave_out(self, reason: str) -> None:
+        """Tells the user that the search of a folder passes over this file."""
+        self.warn(0, f"left out, as {reason}", "To read it all the same, give it by name.")
+
     def _place(self, line: int) -> str:
         return f"{self.path}:{line}" if line else str(self.path)

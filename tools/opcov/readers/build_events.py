@@ -28,7 +28,9 @@ _STATUSES = {
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
     """Tells build events from the other JSON in a folder."""
-    return b'"id"' in source.data()[:16]
+    if not (fits := b'"id"' in source.data()[:16]) and "test.outputs" not in source.path.parts:
+        source.leave_out("it does not start with a build event")
+    return fits
 
 
 def read(source: Source, options: ReadOptions) -> Facts:

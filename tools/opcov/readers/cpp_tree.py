@@ -31,7 +31,7 @@ def is_registration_file(source: Source) -> bool:
         return False
     reason = _reason_to_leave_out(source, text)
     if reason:
-        source.warn(0, f"left out, as {reason}", "To read it all the same, give it by name.")
+        source.leave_out(reason)
     return not reason
 
 

@@ -17,7 +17,12 @@ _TESTLOG = re.compile(
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
     """Leaves out of a folder other XML, and the tries that Bazel made before a test's last."""
-    return source.path.parent.name != "test_attempts" and b"<testsuite" in source.data()
+    if source.path.parent.name == "test_attempts":
+        return False
+    fits = source.path.name == "test.xml" or b"<testsuite" in source.data()
+    if not fits and "test.outputs" not in source.path.parts:
+        source.leave_out("it has no <testsuite>")
+    return fits
 
 
 def read(source: Source, options: ReadOptions) -> Facts:

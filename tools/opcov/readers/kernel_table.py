@@ -14,7 +14,9 @@ _OPTIONAL = ("domain", "backend", "start", "end", "open_end", "types")
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
     """Tells kernel tables from the other CSV in a folder."""
-    return table.has_header(source, ["op"])
+    if not (fits := table.has_header(source, ["op"])):
+        source.leave_out("it has no header with the column op")
+    return fits
 
 
 def read(source: Source, options: ReadOptions) -> Facts:
