@@ -98,8 +98,9 @@ def coverage_report(
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
-    for file in checked_in + [baseline]:
-        if file and file.lstrip(":") in ["%s.%s" % (name, extension) for extension in _FORMATS]:
+    outputs = [native.package_relative_label("%s.%s" % (name, extension)) for extension in _FORMATS]
+    for file in checked_in + checked_in_regions + [baseline]:
+        if file and native.package_relative_label(file) in outputs:
             fail("%s is an output of %r. Give the checked-in file another name." % (file, name))
 
     attrs = {"testonly": True} | kwargs

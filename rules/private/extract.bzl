@@ -11,11 +11,16 @@ TOOL_ATTRS = {
     "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "exec"),
 }
 
+def _fixed(name, value):
+    if type(value) == "select":
+        fail("the %s cannot be a select(). Declare a target for each choice." % name)
+    return value
+
 def flags(name, values):
     """Returns `--name=value` for each value that is set. A dict gives `--name=key=value`."""
     if type(values) == "dict":
-        values = ["%s=%s" % pair for pair in values.items()]
-    return ["--%s=%s" % (name, value) for value in values if value]
+        values = ["%s=%s" % (key, _fixed(name, value)) for key, value in values.items()]
+    return ["--%s=%s" % (name, value) for value in _fixed(name, values) if _fixed(name, value)]
 
 def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message, flag = None):
     """Runs `opcov` in an action.

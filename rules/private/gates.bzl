@@ -24,9 +24,21 @@ def opcov_command(kind, name, arguments, data, attrs):
         **(attrs | own if kind == python_test else attrs)
     )
 
+def _workspace_path(file):
+    label, here = native.package_relative_label(file), native.package_relative_label(":here")
+    if label.repo_name != here.repo_name:
+        fail("%s is in another repository. A checked-in file must be in the report's own." % file)
+    if label.package == here.package and "/" in label.name:
+        parts = label.name.split("/")
+        folders = ["/".join(parts[:count]) for count in range(1, len(parts))]
+        for folder in native.subpackages(include = folders, allow_empty = True):
+            package = (here.package + "/" + folder).lstrip("/")
+            name = label.name.removeprefix(folder + "/")
+            fail("%s is in another package. Export it there, and name it //%s:%s." % (file, package, name))
+    return (label.package + "/" + label.name).lstrip("/")
+
 def _workspace_paths(files):
-    labels = [native.package_relative_label(file) for file in files]
-    return [(label.package + "/" + label.name).lstrip("/") for label in labels]
+    return [_workspace_path(file) for file in files]
 
 def _if_present(files):
     """A file of this package that is missing must fail the test, and not the command to write it."""

@@ -12,18 +12,6 @@ PREPROCESSOR_ATTRS = {
     "undefines": attr.string_list(doc = "Preprocessor names that are known not to be defined."),
 }
 
-# Searches a folder that holds the listed files and no others, each at its own path.
-_SEARCH = """
-set -euo pipefail
-opcov=$PWD/$1 facts=$PWD/$2 listing=$3
-shift 3
-tree=$(mktemp -d)
-trap 'rm -rf "$tree"' EXIT
-tar -chf - -T "$listing" | tar -xf - -C "$tree"
-cd "$tree"
-"$opcov" extract --output="$facts" "$@"
-"""
-
 def preprocessor_flags(attrs):
     """Returns the flags that stand for `PREPROCESSOR_ATTRS`."""
     return (
@@ -32,28 +20,9 @@ def preprocessor_flags(attrs):
         flags("domain-constant", attrs.domain_constants)
     )
 
-def _search_tree(ctx, options):
-    facts = ctx.actions.declare_file(ctx.label.name + ".tree.pb")
-    listing = ctx.actions.args().add_all(ctx.files.tree)
-    listing.use_param_file("%s", use_always = True).set_param_file_format("multiline")
-    ctx.actions.run_shell(
-        command = _SEARCH,
-        arguments = [ctx.executable._opcov.path, facts.path, listing] +
-                    flags("label", [ctx.label]) + ["--kernels=%s=." % ctx.attr.backend] + options,
-        inputs = ctx.files.tree,
-        tools = [ctx.attr._opcov[DefaultInfo].files_to_run],
-        outputs = [facts],
-        execution_requirements = {"block-network": ""},
-        mnemonic = "OpcovExtract",
-        progress_message = "Searching the source tree of %{label}",
-        toolchain = None,
-        use_default_shell_env = True,
-    )
-    return facts
-
 def _kernel_registrations_impl(ctx):
     attrs = ctx.attr
-    if not attrs.srcs and not attrs.tree and not attrs.builtin:
+    if not ctx.files.srcs and not ctx.files.tree and not attrs.builtin:
         fail("%s has nothing to read. Give it `srcs`, `tree` or `builtin`." % ctx.label)
     if attrs.builtin and not attrs.backend:
         fail("%s does not say whose ops are `builtin`. Set `backend`." % ctx.label)
@@ -66,8 +35,9 @@ def _kernel_registrations_impl(ctx):
         flags("open-end", [attrs.open_end])
     )
     facts = extract_each(ctx, "--kernels=%s=" % attrs.backend, options)
-    if attrs.tree:
-        facts.append(_search_tree(ctx, options))
+    if ctx.files.tree:
+        tree = {attrs.backend + "=": depset(ctx.files.tree)}
+        facts.append(extract(ctx, "tree", tree, options + ["--search"], "--kernels"))
     if attrs.builtin:
         builtin = flags("builtin", ["%s=%s" % (attrs.backend, op) for op in attrs.builtin])
         facts.append(extract(ctx, "builtin", options = builtin))

@@ -68,7 +68,7 @@ def _reduced_build_config_impl(ctx):
         ctx,
         command = "check",
         options = ["--format=config"] + flags("backend", ctx.attr.backends),
-        inputs = {"": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
+        inputs = {"./": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
         output = config,
         mnemonic = "OpcovBuildConfig",
         progress_message = "Listing the ops that the models of %{label} need",

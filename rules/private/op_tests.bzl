@@ -53,16 +53,22 @@ def _query(name, template, suites, attrs):
     if not suites:
         return []
     labels = " + ".join(['"%s"' % native.package_relative_label(suite) for suite in suites])
+
+    # Of a label that is no test and no suite, `tests` says nothing unless it is in a suite.
+    whole = name.removesuffix(".jsonl")
+    native.test_suite(name = whole, tests = suites, tags = ["manual"], visibility = ["//visibility:private"])
     native.genquery(
         name = name,
-        expression = template.format(suites = "(%s)" % labels) + _WITH_DATA,
+        expression = 'let checked = tests("%s") in ' % native.package_relative_label(whole) + template.format(suites = "(%s)" % labels) + _WITH_DATA,
         opts = [
             "--output=streamed_jsonproto",
             "--proto:output_rule_attrs=actual,data,outs,srcs,tags",
             "--noproto:default_values",
+            "--noproto:flatten_selects",
             "--noproto:rule_inputs_and_outputs",
+            "--strict_test_suite",
         ],
-        scope = suites,
+        scope = [whole],
         **helper_attrs(attrs)
     )
     return [name]

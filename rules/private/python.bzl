@@ -60,14 +60,17 @@ def _archive_impl(ctx):
         _PythonInfo(imports = depset([runfiles_path(ctx, archive)])),
     ]
 
+def _expand(ctx, argument):
+    """Expands a path at the end of an argument, less the quotes that Bazel gives an unusual one."""
+    before, start, rest = argument.partition("$(rlocationpath ")
+    path = ctx.expand_location(start + rest, ctx.attr.data)
+    return before + (path[1:-1].replace("'\\''", "'") if path.startswith("'") else path)
+
 def _executable_impl(ctx):
     imports, runfiles = _gather(ctx)
     python = (ctx.attr.python[platform_common.ToolchainInfo] if ctx.attr.python else ctx.toolchains[TOOLCHAIN_TYPE])
     folders = imports.to_list() + [runfiles_path(ctx, folder) for folder in python.site_packages]
-    arguments = [":".join(folders), ctx.attr.module] + [
-        ctx.expand_location(argument, ctx.attr.data)
-        for argument in ctx.attr.fixed_args
-    ]
+    arguments = [":".join(folders), ctx.attr.module] + [_expand(ctx, each) for each in ctx.attr.fixed_args]
     launcher = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.expand_template(
         template = ctx.file._launcher,
@@ -103,7 +106,7 @@ _LIBRARY_ATTRS = {
 _EXECUTABLE_ATTRS = _LIBRARY_ATTRS | {
     "env": attr.string_dict(doc = "Environment variables. Locations in `data` are expanded."),
     "fixed_args": attr.string_list(
-        doc = "The first arguments, however it is run. Locations in `data` are expanded.",
+        doc = "The first arguments, however it is run. Each can end in the `$(rlocationpath)` of some `data`.",
     ),
     "module": attr.string(doc = "The module to run, as with `python -m`.", mandatory = True),
     "python": attr.label(

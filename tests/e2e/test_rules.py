@@ -9,10 +9,11 @@ import pytest
 
 from tests.e2e.workspace import WORLDS, checkout, workspace
 from tests.support import cells
-from tests.unit.samples import kernels, model
+from tests.unit.samples import junit, kernels, model
 
 FIXTURES = pathlib.Path(__file__).with_name("scratch")
 BUILD = (FIXTURES / "BUILD.txt").read_text(encoding="utf-8")
+RECORDS = (FIXTURES / "records.BUILD.txt").read_text(encoding="utf-8")
 RUN_OP = (FIXTURES / "run_op.py").read_text(encoding="utf-8")
 REPORT = "//scratch:coverage"
 
@@ -161,3 +162,66 @@ op_test(name = "more__op__Abs__backend__cpu", data = [":broken"], tags = ["more"
     ws.write("scratch/BUILD", BUILD + broken)
     assert "is in a passing suite, but did not build" in observe(ws, "scratch/observed")
     assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "failing"
+
+
+def test_records_that_a_test_has_through_a_rule_a_folder_or_a_select(ws):
+    for file, op in {
+        "mül.onnx": "Mul",
+        "abs.in": "Abs",
+        "d/n.onnx": "Neg",
+        "s.onnx": "Sub",
+    }.items():
+        ws.write("scratch/" + file, model(op))
+    ws.write("scratch/BUILD", RECORDS)
+    assert "s.onnx only in some configurations" in ws.ok("build", REPORT + "_csv")
+    assert states(ws) == {
+        "Abs cpu": "passing",
+        "Mul cpu": "passing",
+        "Neg cpu": "passing",
+        "Sub cpu": "unknown",
+    }
+
+
+def test_names_that_are_not_ascii_reach_the_results_and_the_gates(ws):
+    failing = 'op_test(name = "mëre__op__Abs__backend__cpu", args = ["Neg"], tags = ["more"])'
+    ws.write("scratch/BUILD", BUILD.replace('"coverage"', '"côverage"') + failing)
+    ws.ok("run", "//scratch:côverage_update")
+    assert "Abs" in ws.read("scratch/operators.md")
+    ws.write("scratch/BUILD", BUILD + failing)
+    assert "unexpected-fail: //scratch:mëre__op__Abs" in observe(ws, "scratch/observed")
+    assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "failing"
+    assert list(ws.root.glob("scratch/observed/results/testlogs/scratch/mëre*/test.xml"))
+
+
+def test_a_tree_and_a_copy_of_the_test_logs_need_no_tool_and_no_sorting(ws):
+    logs = "scratch/testlogs/scratch/ops__op__Add__backend__cpu/"
+    ws.write(logs + "test.xml", junit(failed=["a"]))
+    for name in ("test.log", "test.cache_status", "test.outputs/coverage.xml"):
+        ws.write(logs + name, "Not a result.")
+    build = BUILD.replace('srcs = glob(["*.cc"])', 'tree = glob(["*.cc", "*.py"])')
+    build = build.replace('"op_tests",', '"op_results", "op_tests",')
+    saved = 'op_results(name = "saved", srcs = glob(["testlogs/**"]))'
+    ws.write("scratch/BUILD", build.replace('":tests"]', '":tests", ":saved"]') + saved)
+    spawns = ws.spawns(REPORT + "_csv")
+    ours = [spawn for spawn in spawns if spawn["mnemonic"] == "OpcovExtract"]
+    assert {pathlib.Path(spawn["commandArgs"][0]).name for spawn in ours} == {"opcov.sh"}
+    assert (states(ws)["Abs cpu"], states(ws)["Add cpu"]) == ("registered", "failing")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"operators.md"', '"//scratch:coverage.md"', "is an output of"),
+        ('"baseline.json"', '"@platforms//:b.json"', "is in another repository"),
+        ('"operators.md"', '"inner/operators.md"', "name it //scratch/inner:operators.md"),
+        ("fail_on", 'title = select({"//conditions:default": "A"}), fail_on', "cannot be a select"),
+        ('":more"]', '":records"]', "does not refer to a test or test_suite"),
+        ('glob(["*.cc"])', '["//scratch/inner:none"]', "has nothing to read"),
+    ],
+)
+def test_a_setting_that_could_not_work_is_refused(ws, old, new, words):
+    ws.write(
+        "scratch/inner/BUILD", 'filegroup(name = "none", visibility = ["//visibility:public"])'
+    )
+    ws.write("scratch/BUILD", BUILD.replace(old, new))
+    assert words in ws.fails("build", REPORT)
