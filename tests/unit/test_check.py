@@ -385,6 +385,7 @@ def test_with_no_schema_a_slot_may_be_that_of_an_absent_value(check, opcov, inpu
         ("op\nAbs\nRelu\n", "Relu", 17, 1),
         ("op\nAbs\nAdd\n", "Add", 18, 1),
         ("op,function\nAbs,yes\nMish,no\n", "Mish", 18, 1),
+        ("op,domain,function\nAbs,ai.onnx\nMish,ai.onnx\nFn,acme,yes\n", "Mish", 18, 3),
     ],
 )
 def test_onnxs_functions_need_no_mark_unless_others_have_one(

@@ -87,6 +87,24 @@ def test_a_kernel_that_a_new_schema_leaves_behind_is_another_change(opcov, since
     assert "| Add | cpu | 🔹 registered | 🔹 registered, behind |" in others
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "flags", "lost"),
+    [
+        ("Conv,1,22,a", "Abs,1,,a", ["--opset=22"], "lost versions 22"),
+        ("Conv,1,22,a", "Conv,1,18,a", [], "lost versions 19+"),
+        ("Conv,11,22,a;b", "Conv,11,22,a", [], "lost types b"),
+    ],
+)
+def test_a_new_schema_excuses_no_edit_of_a_kernel(opcov, old, new, flags, lost):
+    for name, schemas, row in (("old", "1 11", old), ("new", "1 11 19", new)):
+        opcov.write("ops.csv", f"op,versions\nAbs,1 22\nConv,{schemas}\n")
+        opcov.write("k.csv", f"op,start,end,types\n{row}\n")
+        inputs = "--declared=ops.csv", "--kernels=x=k.csv", "--open-end=this-schema"
+        opcov.ok("report", *inputs, *flags, f"--output={name}.json")
+    ended = opcov("diff", "old.json", "new.json")
+    assert (ended.code, lost in ended.out) == (1, True)
+
+
 def test_one_type_out_of_a_wide_set(opcov):
     for name, second in (("old", "a|b|c"), ("new", "a|c")):
         opcov.write("k.csv", f'op,types\nCast,"T1=a|b|c, T2={second}"\n')
@@ -137,6 +155,9 @@ def test_a_baseline_does_not_change_when_lines_move(opcov, tmp_path):
         (",7,,", "ai.onnx,7,,", None),
         (',7,,"T=float, I=int64"', ',7,,"I=int64, T=float"', None),
         (',7,,"T=float, I=int64"', ',7,,"(float, int64)"', None),
+        (",7,,float_int64", ',7,,"T=float, I=int64"', None),
+        (',7,,"(a, a); (A=b, B=c)"', ',7,,"(a, a); (B=c, A=b)"', None),
+        (',7,,"(a, a); (A=b, B=c)"', ',7,,"(a, a); (B=b, A=c)"', "lost types (A=b, B=c)"),
         (',7,,"T=float, I=int64"', ',7,,"T=int64, I=float"', "lost types"),
     ],
 )

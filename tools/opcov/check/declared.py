@@ -73,18 +73,19 @@ class Declarations:
         self.signature = functools.cache(self._signature)
 
     def is_function(self, op: OpKey, opset: int) -> bool:
-        """Tells whether an op is a function. Declarations that mark none leave that to ONNX."""
+        """Tells whether an op is a function. Where its domain marks none, ONNX decides."""
         schema = self.signature(op, opset).schema
-        if schema.type_constraints or self._marks_functions:
+        if schema.type_constraints or op.domain in self._marking_functions:
             return schema.function if schema.since else self.rows[op].cells[0].function
         return opset >= FUNCTION_SINCE.get(op, OPEN)
 
     @functools.cached_property
-    def _marks_functions(self) -> bool:
-        return any(
-            row.cells[0].function or any(schema.function for schema in row.schemas)
-            for row in self.rows.values()
-        )
+    def _marking_functions(self) -> set[str]:
+        return {
+            op.domain
+            for op, row in self.rows.items()
+            if row.cells[0].function or any(schema.function for schema in row.schemas)
+        }
 
     def _signature(self, op: OpKey, opset: int) -> Signature:
         """Returns the schema in force at an opset, or an empty one if none is known."""

@@ -41,8 +41,7 @@ def changes(old: Report, new: Report) -> list[Change]:
         was, now = before.get(key, absent), after.get(key, absent)
         chosen = old.settings.opsets.get(op.domain)
         was_within, now_within = (
-            (chosen or 0, min(chosen or newest.get(op.domain, OPEN), _last_known(*rows)))
-            for newest, rows in zip(horizons, ((was.row, now.row), (now.row, was.row)), strict=True)
+            (chosen, chosen) if chosen else (0, newest.get(op.domain, OPEN)) for newest in horizons
         )
         change = Change(
             op=op,
@@ -81,15 +80,6 @@ def _horizons(ours: Report, theirs: Report) -> dict[str, int]:
     return {d: newest for d, newest in newest_opsets(ours).items() if newest < later.get(d, 0)}
 
 
-def _last_known(ours: Row, theirs: Row) -> int:
-    """Returns the opset before the first schema that they declare past our last.
-
-    A schema can join an opset that is still in the making, and so move no horizon.
-    """
-    last = ours.schemas[-1].since if ours.schemas else OPEN
-    return min((schema.since - 1 for schema in theirs.schemas if schema.since > last), default=OPEN)
-
-
 def _summary(cell: Cell) -> tuple[int, int, int, bool]:
     return cell.state, cell.passed, cell.failed, cell.behind
 
@@ -100,16 +90,18 @@ def _only_in(ours: _Side, theirs: _Side, within: Span) -> Iterator[str]:
         yield f"records {', '.join(records)}"
     if not ours.cell.registrations:
         return
-    own, other = (
-        Support(side.cell, [schema.since for schema in side.row.schemas], within)
-        for side in (ours, theirs)
-    )
+    own = Support(ours.cell, _sinces(ours.row), within, _sinces(theirs.row))
+    other = Support(theirs.cell, _sinces(theirs.row), within)
     if spans := own.versions_not_in(other):
         named = ours.cell.versions or other.spans
         yield f"versions {_spell(spans, within)}" if named else "its registration"
     for combinations, spans in own.types_not_in(other):
         where = "" if spans == own.spans else f" at {_spell(spans, within)}"
         yield f"types {types.spell(combinations)}{where}"
+
+
+def _sinces(row: Row) -> list[int]:
+    return [schema.since for schema in row.schemas]
 
 
 def _spell(spans: list[Span], within: Span) -> str:

@@ -5,6 +5,7 @@ subtracted whole, since a kernel with several wide slots has too many mixes to l
 """
 
 import collections
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model import types, versions
@@ -21,11 +22,23 @@ _Kernel = tuple[list[Span], Sequence[TypeCombination]]
 class Support:
     """What a cell's registrations cover, within the opsets that a comparison is about."""
 
-    def __init__(self, cell: Cell, sinces: Sequence[int], within: Span) -> None:
+    def __init__(
+        self, cell: Cell, sinces: Sequence[int], within: Span, foreseen: Sequence[int] = ()
+    ) -> None:
+        """Reads a cell.
+
+        Args:
+            cell: The cell.
+            sinces: The opset at which each of its op's schemas starts.
+            within: The opsets to look at.
+            foreseen: The other report's starts. A schema can join an opset that is still in the
+                making, and a kernel that it leaves behind has lost nothing.
+        """
+        later = [since for since in foreseen if sinces and since > sinces[-1]]
         self._kernels: list[_Kernel] = [
             (spans, registration.types)
             for registration in cell.registrations
-            if (spans := _clip(_covered(registration, sinces), within))
+            if (spans := _clip(_covered(registration, sinces, later), within))
         ]
         self.spans = versions.join(span for spans, _ in self._kernels for span in spans)
 
@@ -52,45 +65,55 @@ class Support:
             if versions.contains(other.spans, cut) and not versions.contains(untyped, cut)
         }
 
-        # Slots pair up by their names if all have one, and otherwise by their order.
-        by_name = self._names_slots() and other._names_slots()
-        theirs = _Boxes(box for box, _ in _boxes(other._kernels, comparable, by_name))
+        theirs = _Boxes(_boxes(other._kernels, comparable))
         lost: dict[tuple[Span, ...], list[TypeCombination]] = {}
-        for box, written in _boxes(self._kernels, comparable, by_name):
+        for box, written in _boxes(self._kernels, comparable):
             rest = [box]
-            for their in theirs.near(box):
+            for their in theirs.near(box, _names(written)):
                 rest = [part for whole in rest for part in _subtract(whole, their)]
             for starts, *slots in rest:
                 where = tuple(versions.join(interval[int(start)] for start in starts))
                 lost.setdefault(where, []).append(_as_written(written, slots))
         return [(types.distinct(found), list(where)) for where, found in sorted(lost.items())]
 
-    def _names_slots(self) -> bool:
-        wholes = (whole for _, combinations in self._kernels for whole in combinations)
-        return all(s.constraint for whole in wholes if len(whole.slots) > 1 for s in whole.slots)
-
 
 class _Boxes:
-    """Boxes, by what each has in each position."""
+    """Boxes, by the intervals and the types in them."""
 
-    def __init__(self, boxes: Iterable[_Box]) -> None:
-        self._boxes = list(dict.fromkeys(boxes))
-        self._having: dict[tuple[int, int | str], list[int]] = collections.defaultdict(list)
-        for number, box in enumerate(self._boxes):
-            for position, members in enumerate(box):
-                for member in members:
-                    self._having[position, member].append(number)
+    def __init__(self, boxes: Iterable[tuple[_Box, TypeCombination]]) -> None:
+        self._boxes = list(dict.fromkeys((box, _names(written)) for box, written in boxes))
+        self._having: dict[object, list[int]] = collections.defaultdict(list)
+        for number, (box, _) in enumerate(self._boxes):
+            for member in itertools.chain(*box):
+                self._having[member].append(number)
 
-    def near(self, box: _Box) -> list[_Box]:
-        """Returns a few boxes, among which are all that meet this one."""
-        options = ([self._having[at, each] for each in members] for at, members in enumerate(box))
+    def near(self, box: _Box, names: Sequence[str]) -> Iterator[_Box]:
+        """Yields a few boxes, among which are all that meet this one, with their slots like its.
+
+        Slots pair up by name if all of both have one, and otherwise in the order they are written.
+        """
+        options = ([self._having[member] for member in members] for members in box)
         fewest = min(options, key=lambda lists: sum(map(len, lists)))
-        return [self._boxes[number] for number in sorted(set().union(*fewest))]
+        for number in sorted(set().union(*fewest)):
+            (starts, *slots), their_names = self._boxes[number]
+            if len(names) == len(their_names) and all((*names, *their_names)):
+                pairs = sorted(zip(_by_name(names), _by_name(their_names), strict=True))
+                slots = [slots[position] for _, position in pairs]
+            yield starts, *slots
 
 
-def _covered(registration: Registration, sinces: Sequence[int]) -> list[Span]:
+def _names(whole: TypeCombination) -> tuple[str, ...]:
+    return tuple(slot.constraint for slot in whole.slots)
+
+
+def _by_name(names: Sequence[str]) -> list[int]:
+    return sorted(range(len(names)), key=names.__getitem__)
+
+
+def _covered(registration: Registration, sinces: Sequence[int], later: list[int]) -> list[Span]:
     if registration.HasField("versions"):
-        return covered(registration, sinces)
+        by_schema = registration.matching == Registration.BY_SCHEMA
+        return covered(registration, [*sinces, *later] if by_schema else sinces)
     return [(sinces[0] if sinces else 1, OPEN)]
 
 
@@ -105,15 +128,11 @@ def _complement(spans: Sequence[Span]) -> list[Span]:
     return list(zip(starts, ends, strict=True))
 
 
-def _boxes(
-    kernels: Sequence[_Kernel], cuts: set[int], by_name: bool
-) -> Iterator[tuple[_Box, TypeCombination]]:
+def _boxes(kernels: Sequence[_Kernel], cuts: set[int]) -> Iterator[tuple[_Box, TypeCombination]]:
     for spans, combinations in kernels:
         if starts := frozenset(cut for cut in cuts if versions.contains(spans, cut)):
             for written in combinations:
                 whole = TypeCombination(slots=types.unfuse_slots(written.slots))
-                if by_name:
-                    whole.slots.sort(key=lambda slot: slot.constraint)
                 yield (starts, *types.slot_types(whole.slots)), whole
 
 
