@@ -144,3 +144,15 @@ def test_errors(opcov):
     assert "a.rs:2: this comment never ends" in opcov.error(*command(opcov, "a.rs", "\n/* /* */"))
     assert "is not the name of a macro" in opcov.error(*command(opcov, "a.rs", ""), "--call=a,b")
     assert "missing --struct, --used" in opcov.error("api", "--declared=sys.rs")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "((const OrtApi*)raw)->A(); ((const OrtTrainingApi*)raw)->B();",
+        "const OrtApi& one(*g); one.A();",
+        "const OrtApi* all[2] = {g, g}; all[0]->A();",
+    ],
+)
+def test_casts_references_and_arrays(opcov, body):
+    assert used(opcov, "use.cc", f"void f(void* raw) {{ {body} }}") == "A"

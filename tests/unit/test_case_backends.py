@@ -1,8 +1,10 @@
 """XML whose cases name their own backends."""
 
+import pathlib
+
 import pytest
 
-from tests.unit.samples import events, summary
+from tests.unit.samples import attempt, events, summary
 
 TARGET = "//p:t"
 LOG = "testlogs/p/t/test.xml"
@@ -87,3 +89,29 @@ def test_a_crash_fails_the_cases_of_every_backend(opcov):
         ("Add", "cpu"): "failing",
         ("Add", "gpu"): "failing",
     }
+
+
+def test_a_failure_that_is_left_out_does_not_excuse_the_target(opcov, caplog):
+    opcov.write(LOG, xml(case("add", op="Add", backend="cpu"), case("set_up", True)))
+    opcov.write("e.json", events(summary(TARGET, "FAILED")))
+    assert counted(opcov, "--results", LOG, "e.json") == {("Add", "cpu"): "failing"}
+    assert "such as set_up, which failed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("other", "cell"),
+    [({"op": "Add", "backend": "gpu"}, ("Add", "gpu")), ({"op": "Mul"}, ("Mul", "cpu"))],
+)
+def test_only_the_namesake_that_needed_a_retry_is_flaky(opcov, other, cell):
+    tries = []
+    for number, status in ((1, "FAILED"), (2, "PASSED")):
+        opcov.write(f"{number}.xml", xml(case("t", op="Add"), case("t", number == 1, **other)))
+        tries.append(attempt(TARGET, status, number, xml=pathlib.Path(f"{number}.xml")))
+    opcov.write("e.json", events(*tries, summary(TARGET, "FLAKY")))
+    assert counted(opcov, "--results=cpu=e.json") == {("Add", "cpu"): "passing", cell: "flaky"}
+
+
+def test_cases_of_one_name_and_two_domains(opcov):
+    opcov.write(LOG, xml(case("t", op="Gelu", domain="a"), case("t", True, op="Gelu", domain="b")))
+    lines = opcov.ok("report", f"--results=x={LOG}", "--format=csv").split()[1:]
+    assert [line.split(",")[::3][:2] for line in lines] == [["a", "passing"], ["b", "failing"]]

@@ -53,3 +53,23 @@ def test_a_file_given_by_name_is_read_or_refused(opcov):
     test = opcov.write("a_test.cc", table(entry("Sub")))
     assert set(opcov.cells("--kernels", test)) == {("Sub", "cpu")}
     assert "`tree`" in opcov.error("report", "--kernels", opcov.write("b.cc", "int x;"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{entry('Sub')},",
+        f"#define W(op) {entry('op')}\nW(Sub),",
+        f"void f() {{ all.push_back(&{entry('Sub')}); }}",
+    ],
+)
+def test_entries_outside_a_table_count(opcov, tree, text):
+    opcov.write("src/more.inc", text)
+    assert tree() == {("Add", "cpu"), ("Sub", "cpu")}
+
+
+def test_files_can_be_searched_as_a_folder_is(opcov):
+    files = [opcov.write(name, "int x;") for name in ("a.cc", "notes.md")]
+    assert "found nothing to read" in opcov.error("report", "--search", "--kernels", *files)
+    files.append(opcov.write("b.cc", table(entry("Add"))))
+    assert list(opcov.cells("--search", "--kernels", *files)) == [("Add", "cpu")]

@@ -94,3 +94,13 @@ def test_a_folder_may_hold_headers_that_declare_no_op(opcov):
     opcov.write("defs/training.h", f"/*\n{CLASS}(OnnxTraining, 1, Adam);\n*/\nclass OpSet {{}};\n")
     opcov.write("k.csv", "op,backend\nAbs,cpu\n")
     assert list(opcov.cells("--declared=defs", "--kernels=k.csv")) == [("Abs", "cpu")]
+
+
+def test_an_export_macro_before_the_name(read):
+    exported = CLASS.replace("class", "class ONNX_API")
+    assert read(f"{exported}(Onnx, 6, Abs);") == [("ai.onnx", "Abs", [6], 1)]
+
+
+def test_a_wrapper_that_declares_is_not_passed_over(read):
+    with pytest.raises(InputError, match=r"sets\.h:3: DECL declares a schema"):
+        read(f"#define DECL(op) {CLASS}(Onnx, 1, op)\n{CLASS}(Onnx, 6, Abs);\nDECL(Relu);")

@@ -115,3 +115,10 @@ def test_a_macros_parameter_is_neither_an_op_nor_a_type(read, monkeypatch):
 def test_bad_input(read, text, regex, message):
     with pytest.raises(InputError, match=message):
         read(text, regex, backend="")
+
+
+def test_a_folders_files_are_picked_by_what_is_outside_their_comments(opcov):
+    opcov.write("k/a.cc", "REG(/* op = */Add)")
+    opcov.write("k/b.h", "// As in REG(Name).")
+    opcov.write("k/c.bin", b"\0\xff")
+    assert list(opcov.cells("--kernels=x=k", r"--pattern=REG\(\s*(?P<op>\w+)")) == [("Add", "x")]

@@ -184,3 +184,9 @@ def test_an_empty_or_broken_file_is_an_error(opcov, text, start):
 def test_what_cannot_be_followed_gets_a_warning(opcov, caplog, text, warning):
     assert ("ai.onnx", "Abs") in versions(opcov, text)
     assert warning in caplog.text
+
+
+@pytest.mark.parametrize("tail", ["];\nrules.push(['Add', '', '7+', add]);", "].concat(OTHERS);"])
+def test_rules_that_are_added_later_get_a_warning(opcov, caplog, tail):
+    versions(opcov, "const rules = [\n  ['Abs', '', '6+', abs],\n" + tail)
+    assert "this change to the rules is not read" in caplog.text

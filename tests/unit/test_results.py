@@ -308,3 +308,17 @@ def test_each_case_can_name_its_backend(opcov, file):
 def test_xml_that_cannot_be_there_is_absent(opcov):
     tried = attempt(ADD, "PASSED", xml=pathlib.Path("x" * 5000))
     assert states(opcov.cells(*observe(opcov, tried, summary(ADD, "PASSED")))) == ["passing"]
+
+
+def test_the_cases_that_bazel_makes_up_for_shards_are_one(opcov):
+    for shard, ending in ((1, "failed"), (2, "passed")):
+        made_up = junit(**{ending: [f"t/s__op__Add.sh_shard_{shard}/2"]})
+        opcov.write(f"results/testlogs/t/s__op__Add/shard_{shard}_of_2/test.xml", made_up)
+    found = opcov.cells(*observe(opcov, summary(ADD, "FAILED")))
+    assert scores(found) == {("Add", "x"): ("failing", "0", "1")}
+
+
+def test_an_earlier_try_is_passed_over_even_by_name(opcov):
+    tried = opcov.write("testlogs/t/s__op__Add/test_attempts/attempt_1.xml", junit(failed=["a"]))
+    found = opcov.cells("--results", f"x={tried}", "x=" + opcov.write(LOG, junit(["a"])))
+    assert scores(found) == {("Add", "x"): ("passing", "1", "0")}

@@ -178,3 +178,40 @@ def test_a_label_with_no_name_is_refused(opcov):
     )
     opcov.write("f.pb", Facts(tests=[{"label": "e2e"}]).SerializeToString())
     assert "not a file of facts" in opcov.error("report", "--facts=f.pb")
+
+
+def test_a_query_with_no_test_in_it_is_refused(opcov):
+    message = opcov.error(
+        "report", "--failing", opcov.write("q.jsonl", rule("//t:s", "test_suite"))
+    )
+    assert "q.jsonl: none of these rules, such as //t:s, is a test" in message
+
+
+def test_a_folder_in_a_tests_data_stands_for_the_records_below_it(opcov):
+    for name, op in (("t/models/deep/a", "Add"), ("t/models/b", "Mul"), ("t/models2/c", "Neg")):
+        opcov.write(f"{name}.onnx", model(op))
+    opcov.write("p.jsonl", rule("//t:a__backend__x", data=["//t:models"]))
+    found = states(opcov.cells("--records=t", "--passing=p.jsonl"))
+    assert found == {("Add", "x"): "passing", ("Mul", "x"): "passing", ("Neg", "x"): "unknown"}
+
+
+def test_a_record_in_one_branch_of_a_select_is_not_counted(opcov, caplog):
+    for op in ("Add", "Mul", "Neg"):
+        opcov.write(f"t/{op}.onnx", model(op))
+    parts = [[["Add"]], [["Mul", "Neg"], ["Mul"]]]
+    elements = [
+        {"entries": [{"stringListValue": [f"//t:{op}.onnx" for op in ops]} for ops in branches]}
+        for branches in parts
+    ]
+    target = json.loads(rule("//t:a__backend__x"))
+    target["rule"]["attribute"] = [{"name": "data", "selectorList": {"elements": elements}}]
+    found = opcov.cells("--records=t", "--passing", opcov.write("p.jsonl", json.dumps(target)))
+    assert [cell["state"] for cell in found.values()] == ["passing", "passing", "unknown"]
+    assert "has t/Neg.onnx only in some configurations" in caplog.text
+
+
+@pytest.mark.parametrize("written", ["mül", "mÃ¼l"], ids=["as UTF-8", "a character a byte"])
+def test_names_that_are_not_ascii_in_a_query(opcov, written):
+    opcov.write("t/mül.onnx", model("Mul"))
+    opcov.write("p.jsonl", rule("//t:a", data=[f"//t:{written}.onnx"], tags=[f"backend={written}"]))
+    assert states(opcov.cells("--records=t", "--passing=p.jsonl")) == {("Mul", "mül"): "passing"}

@@ -19,6 +19,8 @@ def states(opcov, *flags):
         f"py_test rule {ADD}\n",
         f"{ADD} (9f3a1c2)\n",
         f"{ADD} (null)\n",
+        f"{ADD}  # flaky: see the log\n",
+        ADD.replace("e2e", "end to end"),
         f"@{ADD}\n@@{ADD}\n{ADD}\n",
     ],
 )
@@ -38,7 +40,18 @@ def test_failing_tests_and_a_default_backend(opcov):
     }
 
 
-@pytest.mark.parametrize("line", ["Loading: 0 packages loaded", ":add", "e2e:add", "//"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Loading: 0 packages loaded",
+        ":add",
+        "e2e:add",
+        "//",
+        f"{ADD}   FAILED in 0.3s",
+        f"{ADD} {ADD}",
+        "test_suite rule //e2e:ops",
+    ],
+)
 def test_other_lines_are_refused(opcov, line):
     opcov.write("p.txt", f"{ADD}\n{line}\n")
     assert f"p.txt:2: {line!r} is not a label" in opcov.error("report", "--passing=p.txt")

@@ -180,3 +180,25 @@ def test_bad_input(opcov, macro, text, problem):
 def test_a_macro_with_no_backend_needs_one(opcov):
     path = opcov.write("ops.cc", "K(A)")
     assert "which backend" in opcov.error("report", "--kernels", path, "--macro=K(op)")
+
+
+@pytest.mark.parametrize(
+    "how", ["--macro=K(op, domain)", r"--pattern=K\((?P<op>\w+), (?P<domain>[\w:]+)"]
+)
+def test_domain_constants(opcov, how):
+    opcov.write("k.cc", "K(Add, kOnnxDomain) K(Gelu, onnxruntime::kMSDomain) K(Own, kMyDomain)")
+    message = opcov.error("report", "--kernels=x=k.cc", how)
+    assert "k.cc:1: the domain constant 'kMyDomain' needs a --domain-constant" in message
+    found = opcov.cells("--kernels=x=k.cc", how, "--domain-constant=kMyDomain=my")
+    assert [cell["domain"] for cell in found.values()] == ["ai.onnx", "com.microsoft", "my"]
+
+
+def test_a_backend_can_be_renamed_but_not_to_another_device(opcov):
+    opcov.write("k/mul.hip", "REGISTER_HIP_OPERATOR(Mul, A);")
+    assert list(opcov.cells("--kernels=amd=k", "--macro=caffe2")) == [("Mul", "amd")]
+    assert "another backend (hip)" in opcov.error("report", "--kernels=cpu=k", "--macro=caffe2")
+
+
+def test_a_macro_and_a_pattern_together_are_refused(opcov):
+    inputs = "--kernels=x=" + opcov.write("k.cc", "K(Add)"), "--macro=K(op)", "--pattern=(?P<op>A)"
+    assert "both are given" in opcov.error("report", *inputs)

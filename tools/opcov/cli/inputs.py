@@ -58,6 +58,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     for role in dict.fromkeys(role for role, _, _ in _INPUTS.values()):
         if len(names := formats.format_names(role)) > 1:
             how.add_argument(f"--{role}-format", choices=names, help="if not by the extension")
+    how.add_argument(
+        "--search", action="store_true", help="pick among the files given, as among a folder's"
+    )
     how.add_argument("--domain", default="", help="the domain of ops that are given with none")
     preprocessor.add_flags(how)
     how.add_argument(
@@ -143,12 +146,25 @@ def _read_each(flags: argparse.Namespace, status: progress.Status) -> Iterator[F
     )
     for flag, (role, _, _) in _INPUTS.items():
         format_name = getattr(flags, f"{role}_format", None) or ""
-        for backend, path in getattr(flags, flag):
+        for backend, paths in _groups(getattr(flags, flag), together=flags.search):
             options = dataclasses.replace(
                 common, backend=backend, expected_to_fail=flag == "failing"
             )
-            status.text = f"Reading {path}"
-            files = formats.read_path(role, path, options, format_name, flags.label or "")
-            for number, facts in enumerate(files, 2):
+            status.text = f"Reading {paths[0]}"
+            if flags.search:
+                files = formats.search(role, paths, options, format_name, flags.label or "")
+            else:
+                files = formats.find(role, paths[0], options, format_name, flags.label or "")
+            for number, facts in enumerate(formats.read_all(files, options), 2):
                 yield facts
-                status.text = f"Reading file {number} of {path}"
+                status.text = f"Reading file {number} of {paths[0]}"
+
+
+def _groups(
+    given: list[tuple[str, pathlib.Path]], *, together: bool
+) -> list[tuple[str, list[pathlib.Path]]]:
+    """Returns each path with its backend, or else all the paths of each backend."""
+    if not together:
+        return [(backend, [path]) for backend, path in given]
+    backends = dict.fromkeys(backend for backend, _ in given)
+    return [(name, [path for backend, path in given if backend == name]) for name in backends]

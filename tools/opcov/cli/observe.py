@@ -1,7 +1,8 @@
 """Runs the passing and failing tests with Bazel, and writes the report from their results.
 
-The folder gets the report in each format and, in `results`, what `--results` or `op_results` can
-read later. A failing test is a result, not an error. Flags after `--` go to `bazel test`.
+The folder gets the report as Markdown, HTML, JSON and CSV and, in `results`, what `--results` or
+`op_results` can read later. A failing test is a result, not an error. Flags after `--` go to
+`bazel test`.
 
 example:
   opcov observe --declared ops.txt --passing passing.txt --failing failing.txt \\
@@ -41,6 +42,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--settings-of", type=values.path, metavar="REPORT", help="take its title, layout and so on"
     )
+    parser.add_argument(
+        "--run-backend",
+        default="",
+        metavar="NAME",
+        help="the backend of this run, for the tests whose names and tags give none",
+    )
     parser.add_argument("bazel_flags", nargs="*", help="more flags for `bazel test`, after --")
     inputs.add_flags(parser)
     settings.add_flags(parser)
@@ -59,10 +66,13 @@ def run(flags: argparse.Namespace) -> int:
 
     results = flags.output_dir / "results"
     with tempfile.TemporaryDirectory() as scratch:
-        events = _bazel_test(sorted({test.label for test in facts.tests}), flags, scratch)
-        saved_results.save(events, results)
-    del facts.results[:]
-    for more in read_path("results", results, ReadOptions(name_pattern=flags.name_pattern)):
+        labels = sorted({test.bazel_label or test.label for test in facts.tests})
+        events = _bazel_test(labels, flags, scratch)
+        saved_results.save(events, results, asked={test.label for test in facts.tests})
+    options = ReadOptions(backend=flags.run_backend, name_pattern=flags.name_pattern)
+    for more in read_path("results", results, options):
+        for result in more.results:
+            result.fresh = True
         facts.MergeFrom(more)
 
     report = merge(facts, chosen)
@@ -94,7 +104,7 @@ def _bazel_test(labels: list[str], flags: argparse.Namespace, scratch: str) -> p
     # Our runfiles are not those of the tests.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("RUNFILES_")}
     try:
-        subprocess.run(command, cwd=root, env=environment, stdout=sys.stderr, check=False)
+        subprocess.run(command, cwd=root, env=environment, stdout=sys.__stderr__, check=False)
     except OSError as error:
         raise InputError(
             command[0], f"cannot run Bazel: {error.strerror}", "Name it with --bazel."

@@ -14,8 +14,11 @@ from opcov.syntax import build_events
 _LAST_EVENT = '{"id": {"buildFinished": {}}, "lastMessage": true}'
 
 
-def save(events: pathlib.Path, folder: pathlib.Path) -> None:
-    """Replaces a folder by the verdicts, as `events.json`, and each test's XML, in `testlogs`."""
+def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
+    """Replaces a folder by the verdicts, as `events.json`, and each test's XML, in `testlogs`.
+
+    A test that Bazel was asked for and says nothing of, as under a tag filter, is saved as skipped.
+    """
     source = source_for(events)
     tests = build_events.tests(source)
     try:
@@ -32,5 +35,9 @@ def save(events: pathlib.Path, folder: pathlib.Path) -> None:
         raise InputError(
             str(folder), f"cannot save the results: {error}", "Choose another --output-dir."
         ) from error
-    kept = sorted(map(json.dumps, build_events.essentials(source)))
+    skipped = (
+        {"id": {"targetCompleted": {"label": label}}, "aborted": {"reason": "SKIPPED"}}
+        for label in asked - tests.keys()
+    )
+    kept = sorted(map(json.dumps, (*build_events.essentials(source), *skipped)))
     output.write_lines([*kept, _LAST_EVENT], folder / "events.json")

@@ -2,13 +2,17 @@
 
 import collections
 import dataclasses
+import itertools
 import pathlib
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from absl import logging
 
 from opcov.merge.catalog import Catalog
 from opcov.merge.test_names import keyed_op
 from opcov.model.errors import InputError, excerpt, place
+from opcov.model.labels import label_path
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.proto import facts_pb2
 
@@ -43,13 +47,19 @@ class Cases:
 
     def __init__(
         self,
-        records: Iterable[facts_pb2.Record],
+        records: Sequence[facts_pb2.Record],
         manifest: Iterable[facts_pb2.Case],
         tests: Collection[str],
         catalog: Catalog,
     ) -> None:
         self._catalog = catalog
         self.by_file = {record.origin.file: _case(record, catalog) for record in records}
+        # What a test's data can name a record by: itself, a folder above it, or its rule.
+        self._files_in: dict[str, list[str]] = collections.defaultdict(list)
+        for origin in (record.origin for record in records):
+            rule = [label_path(origin.label)] if origin.label else []
+            for path in (*itertools.accumulate(origin.file.split("/"), "{}/{}".format), *rule):
+                self._files_in[path].append(origin.file)
         self._files_by_name: dict[str, list[str]] = collections.defaultdict(list)
         for file, case in self.by_file.items():
             self._files_by_name[case.name].append(file)
@@ -67,8 +77,19 @@ class Cases:
         """Returns the records that are in a test's data, or that a manifest lists for it."""
         if not self.by_file:
             return []
-        files = self._listed.get(test.label, set()).union(test.data)
-        return [self.by_file[file] for file in sorted(files) if file in self.by_file]
+        files = self._listed.get(test.label, set()) | self._below(test.data)
+        if test.selected_data and (unsure := self._below(test.selected_data) - files):
+            logging.warning(
+                "%s: %s has %s only in some configurations, so it counts only if results name it\n"
+                "  To count it always, list it in a manifest.",
+                place(test.origin),
+                test.label,
+                min(unsure),
+            )
+        return [self.by_file[file] for file in sorted(files)]
+
+    def _below(self, paths: Iterable[str]) -> set[str]:
+        return {file for path in paths for file in self._files_in.get(path, ())}
 
     def named_by(
         self, case: facts_pb2.Result.Case, origin: facts_pb2.Origin, backend: str, own: list[Case]

@@ -4,10 +4,8 @@ import collections
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 
+from opcov.model.cases import CaseKey, case_key
 from opcov.proto.facts_pb2 import Result
-
-# What tells one case of a test's XML from the others: its group, its name and its op.
-CaseKey = tuple[str, str, str]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,11 +27,6 @@ class Verdict:
     target: "Result.Outcome | None" = None
 
 
-def case_key(case: Result.Case) -> CaseKey:
-    """Returns what a case has in common with its other runs."""
-    return case.group, case.name, case.keys.get("op", "")
-
-
 def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Verdict:
     """Joins the build events and the XML of one test, from any number of runs.
 
@@ -44,9 +37,14 @@ def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Verdict:
     events = [result for result in results if result.HasField("outcome")]
     by_events = _worst(result.outcome for result in events)
     reason = min((r.reason for r in events if r.outcome == by_events and r.reason), default="")
-    by_case = _by_case(cases, flaky=by_events == Result.FLAKY)
+    all_cases = [case for result in results for case in result.cases]
+    by_case = {key: _worst(outcomes) for key, outcomes in _outcomes(cases).items()}
+    if by_events == Result.FLAKY:
+        # If the XML does not show which cases made the test flaky, any of them may have.
+        passed = [key for key, outcome in by_case.items() if outcome == Result.PASSED]
+        by_case |= dict.fromkeys(_unsteady(cases) if _unsteady(all_cases) else passed, Result.FLAKY)
     by_xml = _worst(by_case.values())
-    everywhere = [case.outcome for result in results for case in result.cases]
+    everywhere = [case.outcome for case in all_cases]
 
     # XML can be left from an earlier run, or written before a crash: the events have the last word.
     unexplained = by_events == Result.FAILED and Result.FAILED not in everywhere
@@ -62,17 +60,20 @@ def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Verdict:
     return Verdict(by_events or by_xml, True, reason, by_case)
 
 
-def _by_case(cases: Sequence[Result.Case], *, flaky: bool) -> dict[CaseKey, Result.Outcome]:
+def _outcomes(cases: Iterable[Result.Case]) -> dict[CaseKey, set[Result.Outcome]]:
     seen: dict[CaseKey, set[Result.Outcome]] = collections.defaultdict(set)
     for case in cases:
         seen[case_key(case)].add(case.outcome)
-    by_case = {key: _worst(outcomes) for key, outcomes in seen.items()}
-    if flaky:
-        # If the XML does not show which cases made the test flaky, any of them may have.
-        passed = [key for key, each in seen.items() if each & {Result.PASSED, Result.FLAKY}]
-        unsteady = [key for key in passed if by_case[key] != Result.PASSED]
-        by_case |= dict.fromkeys(unsteady or passed, Result.FLAKY)
-    return by_case
+    return seen
+
+
+def _unsteady(cases: Iterable[Result.Case]) -> list[CaseKey]:
+    """Returns the cases that passed, but not every time."""
+    return [
+        key
+        for key, outcomes in _outcomes(cases).items()
+        if Result.FLAKY in outcomes or outcomes >= {Result.PASSED, Result.FAILED}
+    ]
 
 
 def _worst(outcomes: Iterable[Result.Outcome]) -> Result.Outcome:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from absl import logging
 
 from opcov.merge.runs import Run, runs_of
-from opcov.merge.test_names import TestNamer, keyed_backends, keyed_op
+from opcov.merge.test_names import TestNamer
+from opcov.model.cases import case_key
 from opcov.model.errors import InputError, place
 from opcov.model.labels import label_path
 from opcov.proto.facts_pb2 import Result, Test
@@ -66,7 +67,7 @@ def _by_test(result: Result, targets: Mapping[str, str]) -> Iterator[tuple[str, 
     for case in result.cases:
         label = f"{case.group.lstrip('/@')}::{case.name}"
         test = Test(label=label, keys={"suite": case.group, "name": case.name, **case.keys})
-        key = f"{label}\0{keyed_op(case.keys)}\0{keyed_backends(case.keys)}"
+        key = "\0".join((label, *case_key(case)[2:]))
         yield key, test, Result(backend=result.backend, cases=[case], origin=result.origin)
 
 

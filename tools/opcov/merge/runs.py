@@ -1,6 +1,7 @@
 """Which backends a test and each of its cases are on: one run for each."""
 
 import collections
+import copy
 import dataclasses
 from collections.abc import Sequence
 
@@ -46,8 +47,11 @@ def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result])
     unplaced = [backend for own in expected_on for backend in own or by_files] or by_files
     sittings: dict[str, list[Result]] = collections.defaultdict(list)
     for result in results:
+        if result.fresh and not (named.backends or result.backend):
+            _check_one_backend(named.test, expected_on, by_files)
         for home in dict.fromkeys(named.backends or _some(result.backend) or unplaced or [""]):
             sittings[home].append(result)
+    sittings = {home: _latest(sitting) for home, sitting in sittings.items()}
     placed = {home: _cases_by_backend(sitting, home) for home, sitting in sittings.items()}
 
     reported_on = [backend for by_backend in placed.values() for backend in by_backend if backend]
@@ -60,11 +64,30 @@ def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result])
             by_backend.setdefault(home, [])
         if (left := by_backend.pop("", None)) and by_backend:
             _warn_of_cases(left)
+            # A failure that is left out must not pass for the cause of the target's.
+            sittings[home] = list(map(_with_placed_cases, sittings[home]))
         for backend, cases in by_backend.items():
             run = run_on(backend, None)
             run.results += sittings[home]
             run.cases += cases
     return list(runs.values())
+
+
+def _check_one_backend(test: Test, expected_on: list[list[str]], by_files: list[str]) -> None:
+    """One run of a test cannot speak for several backends, nor for those of saved results."""
+    backends = {backend.casefold() for own in expected_on for backend in own}
+    if len(backends) > 1 or (by_files and not backends):
+        raise InputError(
+            place(test.origin),
+            f"nothing says which backend {test.label} has just run on",
+            "Name it with --run-backend.",
+        )
+
+
+def _latest(results: list[Result]) -> list[Result]:
+    """A test that has just run replaces its saved results, unless it ended with none."""
+    fresh = [result for result in results if result.fresh]
+    return fresh if any(result.outcome for result in fresh) else results
 
 
 def _cases_by_backend(results: Sequence[Result], home: str) -> dict[str, _Cases]:
@@ -77,14 +100,21 @@ def _cases_by_backend(results: Sequence[Result], home: str) -> dict[str, _Cases]
     return by_backend or {home: []}
 
 
+def _with_placed_cases(result: Result) -> Result:
+    kept = copy.deepcopy(result)
+    kept.ClearField("cases")
+    kept.cases.extend(case for case in result.cases if keyed_backends(case.keys))
+    return kept
+
+
 def _warn_of_cases(cases: _Cases) -> None:
-    case, origin = cases[0]
+    case, origin = max(cases, key=lambda each: each[0].outcome)
     logging.warning(
         "%s: left out %d cases that name no backend, such as %s\n"
         "  To count them, give the file a backend.",
         place(origin),
         len(cases),
-        case.name,
+        case.name + ", which failed" * (case.outcome == Result.FAILED),
     )
 
 

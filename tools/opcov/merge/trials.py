@@ -3,8 +3,9 @@
 import dataclasses
 
 from opcov.merge.cases import Case, Cases
-from opcov.merge.outcomes import Verdict, case_key
+from opcov.merge.outcomes import Verdict
 from opcov.merge.runs import Run
+from opcov.model.cases import case_key
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Result
 

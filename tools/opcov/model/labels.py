@@ -17,6 +17,14 @@ def normal_label(text: str) -> str:
     return f"{'@' + repo if repo else ''}//{package}:{name}"
 
 
+def from_bazel(text: str) -> str:
+    """Mends a name in Bazel's JSON, which often has a character for each byte of its UTF-8."""
+    try:
+        return text if text.isascii() else text.encode("latin-1").decode()
+    except UnicodeError:
+        return text
+
+
 def target_name(label: str) -> str:
     """Returns what follows the colon."""
     return label.partition(":")[2] or label

@@ -5,6 +5,7 @@ import os
 import pathlib
 from collections.abc import Iterator
 
+from opcov.model.cases import case_key
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Result
 from opcov.readers.options import ReadOptions
@@ -81,10 +82,11 @@ def _linked_xml(
         if not os.path.isfile(attempt.xml):
             continue
         cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
+        result = options.case_results(label, cases, source.origin())
         if attempt not in last:
-            failed_before |= {(c.group, c.name) for c in cases if c.outcome == Result.FAILED}
+            failed_before |= {case_key(c) for c in result.cases if c.outcome == Result.FAILED}
             continue
-        for case in cases:
-            if case.outcome == Result.PASSED and (case.group, case.name) in failed_before:
+        for case in result.cases:
+            if case.outcome == Result.PASSED and case_key(case) in failed_before:
                 case.outcome = Result.FLAKY
-        yield options.case_results(label, cases, source.origin())
+        yield result

@@ -24,24 +24,6 @@ _MACROS = {
     for type_count, typed in enumerate(("", "TYPED_", "TWO_TYPED_", "THREE_TYPED_"))
 }
 
-_DOMAINS = {
-    "kOnnxDomain": DEFAULT_DOMAIN,
-    "kOnnxDomainAlias": DEFAULT_DOMAIN,
-    "kMIGraphXDomain": DEFAULT_DOMAIN,
-    "kMLDomain": "ai.onnx.ml",
-    "kMSDomain": "com.microsoft",
-    "kMSAutoMLDomain": "com.microsoft.automl",
-    "kMSDmlDomain": "com.microsoft.dml",
-    "kMSExperimentalDomain": "com.microsoft.experimental",
-    "kMSFeaturizersDomain": "com.microsoft.mlfeaturizers",
-    "kMSNchwcDomain": "com.microsoft.nchwc",
-    "kMSInternalNHWCDomain": "com.ms.internal.nhwc",
-    "kNGraphDomain": "com.intel.ai",
-    "kPytorchAtenDomain": "org.pytorch.aten",
-    "kVitisAIDomain": "com.xilinx",
-    "kDynamicDomainByCreate": "xnnpack",
-}
-
 _NAME_THE_BACKEND = "Name the backend: --kernels BACKEND=PATH, or `backend` in a BUILD file."
 
 _PROVIDER = re.compile(r"\bk(\w+)ExecutionProvider\b")
@@ -108,7 +90,7 @@ class KernelFile:
         self.facts = Facts()
         self.unknown_domains: set[str] = set()
         self._options = options
-        self._domains = {**_DOMAINS, **options.domain_constants}
+        self._domains = {**code_facts.DOMAIN_CONSTANTS, **options.domain_constants}
         self._backends: set[str] = set()
         self._homes: dict[tuple[str, str], bytes] = {}
 

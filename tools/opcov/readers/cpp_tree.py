@@ -9,8 +9,12 @@ from opcov.syntax.c_lexing import Code
 _PROVIDER_FILE = "_execution_provider.cc"
 _TEST_NAME = re.compile(r"(?:^|_)test(?:s|ing)?(?:_|$)")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:onnxruntime|orttraining|winml)/test/")
-_DEFINITION = re.compile(r"^[^\S\n]*#[^\S\n]*define.*", re.MULTILINE)
+_DEFINITION = re.compile(r"^[^\S\n]*#[^\S\n]*define\s*(\w*).*", re.MULTILINE)
 _ENTRY_OP = re.compile(r"BuildKernelCreateInfo\s*<[^<>;]*?(\w+)\s*\)\s*>")
+# With a call after it, it is most often the function's own definition.
+_ENTRY = re.compile(
+    r"BuildKernelCreateInfo\s*<[^<>;]*\)\s*>(?!\s*\()|\(\s*BuildKernelCreateInfo\s*<"
+)
 _COPIES = frozenset(("MemcpyFromHost", "MemcpyToHost"))
 
 
@@ -21,7 +25,7 @@ def is_registration_file(source: Source) -> bool:
         return False
     text = Code(source).text
     outside_macros = _DEFINITION.sub("", text)
-    if not (cpp_tables.has_table(outside_macros) or _registers(outside_macros)):
+    if not (cpp_tables.has_table(outside_macros) or _registers(text, outside_macros)):
         if is_provider and not _is_test(source):
             source.warn(
                 0,
@@ -35,9 +39,11 @@ def is_registration_file(source: Source) -> bool:
     return not reason
 
 
-def _registers(text: str) -> bool:
-    """Tells whether a text hands an entry straight to a registry."""
-    return bool(re.search(r"\(\s*BuildKernelCreateInfo\s*<", text))
+def _registers(text: str, outside_macros: str) -> bool:
+    """Tells whether a text has an entry, or uses a wrapper of its own for one."""
+    wrappers = {found[1] for found in _DEFINITION.finditer(text) if _ENTRY.search(found[0])}
+    uses_wrapper = wrappers and not wrappers.isdisjoint(re.findall(r"\w+", outside_macros))
+    return bool(uses_wrapper or _ENTRY.search(outside_macros))
 
 
 def _is_test(source: Source) -> bool:

@@ -6,7 +6,7 @@ import importlib
 import os
 import pathlib
 import types
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from absl import logging
 
@@ -38,7 +38,7 @@ class Format:
     option: str = ""
 
 
-_CPP = ".c .cc .cpp .cxx .cu .h .hh .hpp .hxx .inc .inl .ipp .mm"
+_CPP = ".c .cc .cpp .cxx .cu .cuh .def .h .hh .hip .hpp .hxx .inc .inl .ipp .mm"
 
 # In a role that has a format with the suffix "*", a file with any other extension is in that one.
 FORMATS = (
@@ -85,7 +85,13 @@ def read_path(
         format_name: Its format, if its extension does not tell.
         label: The Bazel target that supplies it, if any.
     """
-    for source, format_ in find(role, path, options, format_name, label):
+    return read_all(find(role, path, options, format_name, label), options)
+
+
+def read_all(files: Iterable[tuple[Source, Format]], options: ReadOptions) -> Iterator[Facts]:
+    """Yields the facts of each file that `find` or `search` returned."""
+    for source, format_ in files:
+        role = format_.role
         logging.info("Reading %s as %s", source.path, format_.name)
         facts = _reader(format_).read(source, options)
         if role in _MUST_YIELD and not facts.ListFields():
@@ -101,21 +107,41 @@ def find(
     role: str, path: pathlib.Path, options: ReadOptions, format_name: str = "", label: str = ""
 ) -> list[tuple[Source, Format]]:
     """Returns the files that `read_path` reads, each with its format."""
-    formats = _candidates(role, format_name, options)
     if os.path.isdir(path):
-        if found := list(_search(path, formats, options, label)):
-            return found
-        ends = " ".join(format_.suffixes for format_ in formats)
-        raise InputError(
-            str(path),
-            f"found nothing to read in this folder, among the files that end in: {ends}",
-            "Check the folder, or name the files themselves.",
-        )
+        return search(role, [path], options, format_name, label)
+    formats = _candidates(role, format_name, options)
     source = source_for(path, label)
     format_ = _by_suffix(path, formats)
     if not format_ and len(formats) > 1:
         raise source.error(0, "the extension does not tell the format", _remedy(role))
     return [(source, format_ or formats[0])]
+
+
+def search(
+    role: str,
+    paths: Sequence[pathlib.Path],
+    options: ReadOptions,
+    format_name: str = "",
+    label: str = "",
+) -> list[tuple[Source, Format]]:
+    """Picks the files that fit a role out of some files and folders. There must be one."""
+    formats = _candidates(role, format_name, options)
+    suffixes = " ".join(format_.suffixes for format_ in formats)
+    ends = tuple(suffix.strip("*") for suffix in suffixes.split())
+    found = []
+    for given in paths:
+        for path in files_below(given, ends) if os.path.isdir(given) else [given]:
+            if format_ := _by_suffix(path, formats):
+                source, reader = source_for(path, label), _reader(format_)
+                if not hasattr(reader, "recognizes") or reader.recognizes(source, options):
+                    found.append((source, format_))
+    if not found:
+        raise InputError(
+            label or str(paths[0]),
+            f"found nothing to read here, among the files that end in: {suffixes}",
+            "Check the folder, or name the files themselves.",
+        )
+    return found
 
 
 def source_for(path: pathlib.Path, label: str = "") -> Source:
@@ -129,6 +155,12 @@ def _candidates(role: str, format_name: str, options: ReadOptions) -> list[Forma
     if format_name:
         return [format_ for format_ in formats if format_.name == format_name]
     implied = [f for f in formats if f.option and getattr(options, f.option)]
+    if len(implied) > 1:
+        raise InputError(
+            "opcov",
+            "a file is read by a pattern or by macros, and both are given",
+            "Use a target, or an `opcov extract`, for each.",
+        )
     return implied or [format_ for format_ in formats if not format_.option]
 
 
@@ -142,19 +174,6 @@ def _by_suffix(path: pathlib.Path, formats: list[Format]) -> Format | None:
 @functools.cache
 def _reader(format_: Format) -> types.ModuleType:
     return importlib.import_module(f"opcov.readers.{format_.module}")
-
-
-def _search(
-    folder: pathlib.Path, formats: list[Format], options: ReadOptions, label: str
-) -> Iterator[tuple[Source, Format]]:
-    suffixes = " ".join(format_.suffixes for format_ in formats).split()
-    ends = tuple(suffix.strip("*") for suffix in suffixes)
-    for path in files_below(folder, ends):
-        if not (format_ := _by_suffix(path, formats)):
-            continue
-        source, reader = source_for(path, label), _reader(format_)
-        if not hasattr(reader, "recognizes") or reader.recognizes(source, options):
-            yield source, format_
 
 
 def _remedy(role: str) -> str:

@@ -16,9 +16,7 @@ _TESTLOG = re.compile(
 
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Leaves out of a folder other XML, and the tries that Bazel made before a test's last."""
-    if source.path.parent.name == "test_attempts":
-        return False
+    """Leaves other XML out of a folder."""
     fits = source.path.name == "test.xml" or b"<testsuite" in source.data()
     if not fits and "test.outputs" not in source.path.parts:
         source.leave_out("it has no <testsuite>")
@@ -27,6 +25,8 @@ def recognizes(source: Source, options: ReadOptions) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Facts:
     """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
+    if source.path.parent.name == "test_attempts":
+        return Facts()  # A try before the last, whose failure the build events tell of.
     label = ""
     if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
         label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")

@@ -13,7 +13,7 @@ from opcov.syntax.c_lexing import Code, split_arguments, unmask
 from opcov.syntax.c_preprocessor import Preprocessor
 
 _DECLARATION = re.compile(
-    r"\bclass\s+(ONNX_\w*)(?<=OPERATOR_SET_SCHEMA_CLASS_NAME)\b\s*(?:\(([^()]*)\))?"
+    r"\bclass\s+(?:\w+\s+)?(ONNX_\w*)(?<=OPERATOR_SET_SCHEMA_CLASS_NAME)\b\s*(?:\(([^()]*)\))?"
 )
 _PREVIEW = "OnnxPreview"
 
@@ -74,7 +74,16 @@ def read(source: Source, options: ReadOptions) -> Facts:
 def _schemas(code: Code, options: ReadOptions) -> Iterator[tuple[int, str, int, str]]:
     """Yields the line, operator set, version and op of each class that may be compiled."""
     preprocessor = Preprocessor(code, options.defines, options.undefines)
-    text = preprocessor.text_of([span for span in preprocessor.spans() if not span.directive])
+    spans = list(preprocessor.spans())
+    text = preprocessor.text_of([span for span in spans if not span.directive])
+    wrappers = {s.macro.name for s in spans if s.macro and _DECLARATION.search(s.macro.body)}
+    for word in re.finditer(r"\w+", text) if wrappers else ():
+        if word[0] in wrappers:
+            raise code.error(
+                word.start(),
+                f"{word[0]} declares a schema, and a header's wrappers are not expanded",
+                "Write the declaration out, or give a schema dump.",
+            )
     for match in _DECLARATION.finditer(text):
         line = code.line(match.start())
         arguments = [*_MACROS.get(match[1], ()), *split_arguments(match[2] or "")]

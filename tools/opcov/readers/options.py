@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from opcov.model.labels import target_name
+from opcov.model.labels import from_bazel, normal_label, target_name
 from opcov.proto.facts_pb2 import Origin, Registration, Result, Test
 
 if TYPE_CHECKING:
@@ -47,10 +47,16 @@ class ReadOptions:
     name_pattern: str = ""
     expected_to_fail: bool = False
 
-    def test(self, label: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
-        """Returns the test with this label, and what these settings and its tags say of it."""
+    def test(self, written: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
+        """Returns the test with this label, and what these settings and its tags say of it.
+
+        Raises:
+            ValueError: It is not a label.
+        """
+        label = normal_label(from_bazel(written))
         return Test(
             label=label,
+            bazel_label=written if label.startswith("@") or not written.isascii() else "",
             expected_to_fail=self.expected_to_fail,
             keys=self._keys(target_name(label), (tag.partition("=")[::2] for tag in tags)),
             default_backend=self.backend,

@@ -3,7 +3,7 @@
 import bisect
 import re
 
-from opcov.model.errors import excerpt
+from opcov.model.errors import InputError, excerpt
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Registration
 from opcov.readers import code_facts
@@ -21,8 +21,12 @@ _NAME_THE_BACKEND = (
 
 
 def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells the files in a folder that the pattern matches from the rest."""
-    text = source.data().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    """Tells the files in a folder that the pattern matches, outside comments, from the rest."""
+    try:
+        text = unmask(Code(source, c_languages.language_of(source.path)).text)
+    except InputError:
+        # It is refused only if it seems to hold a registration.
+        text = source.data().decode(errors="replace")
     return bool(_compile(source, options).search(text))
 
 

@@ -29,7 +29,10 @@ _STRING = re.compile(r"""(['"`][^\x00-\x7f]+)\s*[,\]]""")
 _MAP = re.compile(r"\bMap\s*(?:<[^;=]{0,200}?>\s*)?\(\s*(?=\[)")
 _FUNCTIONS = re.compile(r"\[\s*[A-Za-z_$(]")
 _TABLE_NAME = re.compile(r"\b(\w+_RESOLVE_RULES)\b(?:\s*:[^;=]{0,200}|\s*)=\s*(?:\[|new\b)")
-_CHANGE = re.compile(r"RULES\s*\.\s*(?:push|unshift|splice|set|delete)\s*\(")
+_CHANGE = re.compile(
+    r"""RULES\s*\.\s*(?:push|unshift|splice|set|delete)\s*\("""
+    r"""|\.(?:push|unshift)\s*\(\s*\[\s*['"`]|\][\s,]{0,80}\]\s*\.concat\s*\("""
+)
 _SELECTOR = re.compile(r"([0-9]+)(?:\s*(\+)|\s*-\s*([0-9]+))?")
 _OP_NAME = re.compile(r"[\w.:-]+")
 

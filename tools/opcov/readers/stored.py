@@ -18,7 +18,8 @@ def read(source: Source, options: ReadOptions) -> Facts:
         facts = Facts.FromString(source.data())
         for test in facts.tests:
             normal_label(test.label)
-        for label in filter(None, (result.label for result in facts.results)):
+        others = (*(each.label for each in facts.results), *(r.origin.label for r in facts.records))
+        for label in filter(None, others):
             normal_label(label)
     except (DecodeError, ValueError) as error:
         raise source.error(

@@ -3,28 +3,29 @@
 import re
 
 from opcov.model.errors import excerpt
-from opcov.model.labels import normal_label
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
 from opcov.readers.options import ReadOptions
 
-# What `--output=label_kind` puts before a label, and what `cquery` puts after it.
-_DECORATION = re.compile(r"^\w+ rule |\s\((?:[0-9a-f]+|null)\)$")
+# A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
+# A space in a name cannot be told from one before some other text.
+_LINE = re.compile(r"(?:\w+_test rule )?((?:[^:#]*:)?\S+)(?: \((?:[0-9a-f]+|null)\))?(?:\s+#.*)?")
 
 
 def read(source: Source, options: ReadOptions) -> Facts:
-    """Reads a test from each line. A line that starts with `#` is a comment."""
+    """Reads a test from each line. A `#` after a space, or first, starts a comment."""
     facts = Facts()
     for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
         if not text or text.startswith("#"):
             continue
         try:
-            label = normal_label(_DECORATION.sub("", text))
+            match = _LINE.fullmatch(text)
+            facts.tests.append(options.test(match[1] if match else "", source.origin(line)))
         except ValueError as error:
             raise source.error(
                 line,
-                f"{excerpt(text)} is not a label",
-                "Save only the standard output of `bazel query 'tests(//package:suite)'`.",
+                f"{excerpt(text)} is not a label of a test",
+                "Save only the standard output of `bazel query 'tests(//package:suite)'`. "
+                "For names with spaces, add --output=streamed_jsonproto and save it as .jsonl.",
             ) from error
-        facts.tests.append(options.test(label, source.origin(line)))
     return facts

@@ -2,9 +2,10 @@
 
 import dataclasses
 import re
+from collections.abc import Callable
 from typing import Any
 
-from opcov.model.labels import label_path, normal_label
+from opcov.model.labels import from_bazel, label_path, normal_label
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Origin
 from opcov.readers.options import ReadOptions
@@ -21,10 +22,13 @@ _LOCATION = re.compile(r"(?<![^/])([^/]+):([0-9]{1,9}):[0-9]+$")
 @dataclasses.dataclass(frozen=True)
 class _Rule:
     label: str
+    written: str
     is_test: bool
     tags: list[str]
     # A test's `data`, or the labels that any other rule stands for.
     files: list[str]
+    # Those of them that are there in every configuration.
+    always: list[str]
     srcs: list[str]
     origin: Origin
 
@@ -42,42 +46,63 @@ def read(source: Source, options: ReadOptions) -> Facts:
     facts = Facts()
     for rule in rules.values():
         if rule.is_test:
-            test = options.test(rule.label, rule.origin, rule.tags)
-            test.data.extend(_data(rule, rules))
+            test = options.test(rule.written, rule.origin, rule.tags)
+            if rule.files:
+                always = _data(rule, rules, lambda each: each.always)
+                test.data.extend(sorted(always))
+                test.selected_data.extend(sorted(_data(rule, rules, lambda r: r.files) - always))
             if len(rule.srcs) == 1:
                 test.keys.setdefault("source", rule.srcs[0])
             facts.tests.append(test)
+    if rules and not facts.tests:
+        raise source.error(0, f"none of these rules, such as {min(rules)}, is a test", _REMEDY)
     return facts
 
 
 def _rule(rule: dict[str, Any], supplier: str) -> _Rule:
-    label, kind = normal_label(rule["name"]), rule["ruleClass"]
-    values = {
-        attribute["name"]: attribute.get("stringListValue")
-        or list(filter(None, [attribute.get("stringValue")]))
-        for attribute in rule.get("attribute", [])
-    }
+    written, kind = rule["name"], rule["ruleClass"]
+    label = normal_label(from_bazel(written))
+    choices = {attribute["name"]: _choices(attribute) for attribute in rule.get("attribute", [])}
+
+    def values(*names: str, join: Callable[..., set[str]] = set.union) -> list[str]:
+        parts = (join(*branches) for name in names for branches in choices.get(name, []))
+        return sorted(from_bazel(value) for part in parts for value in part)
+
     # The location can be absolute, so only its last part is of use.
     origin = Origin(label=supplier)
     if location := _LOCATION.search(rule.get("location", "")):
-        origin.file = label_path(f"{label.partition(':')[0]}:{location[1]}")
+        origin.file = label_path(f"{label.partition(':')[0]}:{from_bazel(location[1])}")
         origin.line = int(location[2])
-    files = [file for name in _FILES_OF.get(kind, ("data",)) for file in values.get(name, [])]
+    naming_files = _FILES_OF.get(kind, ("data",))
     return _Rule(
         label=label,
+        written=written,
         is_test=kind.endswith("_test"),
-        tags=[tag.strip() for tag in values.get("tags", [])],
-        files=list(map(normal_label, files)),
-        srcs=[label_path(src) for src in values.get("srcs", [])],
+        tags=[tag.strip() for tag in values("tags")],
+        files=list(map(normal_label, values(*naming_files))),
+        always=list(map(normal_label, values(*naming_files, join=set.intersection))),
+        srcs=list(map(label_path, values("srcs"))),
         origin=origin,
     )
 
 
-def _data(test: _Rule, rules: dict[str, _Rule]) -> list[str]:
-    seen, pending = set(), list(test.files)
+def _choices(attribute: dict[str, Any]) -> list[list[set[str]]]:
+    """Returns the parts that are added up to an attribute, each as the values of its branches."""
+    selects = attribute.get("selectorList", {}).get("elements", [{"entries": [attribute]}])
+    return [
+        [
+            set(branch.get("stringListValue") or filter(None, [branch.get("stringValue")]))
+            for branch in select["entries"]
+        ]
+        for select in selects
+    ]
+
+
+def _data(test: _Rule, rules: dict[str, _Rule], step: Callable[[_Rule], list[str]]) -> set[str]:
+    seen, pending = set(), list(step(test))
     while pending:
         label = pending.pop()
         if label not in seen:
             seen.add(label)
-            pending.extend(rules[label].files if label in rules else ())
-    return sorted(label_path(label) for label in seen if label not in rules)
+            pending.extend(step(rules[label]) if label in rules else ())
+    return {label_path(label) for label in seen if label not in rules}

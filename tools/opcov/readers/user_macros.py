@@ -1,6 +1,7 @@
 """Reads registrations that are calls of macros which the user describes."""
 
 import functools
+import itertools
 import re
 from typing import NamedTuple
 
@@ -54,10 +55,11 @@ def read(source: Source, options: ReadOptions) -> Facts:
     scan.warn()
     backends = sorted({registration.backend for registration in facts.registrations})
     if options.backend:
-        if len(backends) > 1:
+        if len(backends) > 1 or _is_another_device(options, backends):
+            whose = "several backends" if len(backends) > 1 else "another backend"
             raise source.error(
                 0,
-                f"the file has kernels of several backends ({', '.join(backends)}), "
+                f"the file has kernels of {whose} ({', '.join(backends)}), "
                 f"and was given as {options.backend!r}",
                 "Do not name a backend for it, so that each kernel's own counts.",
             )
@@ -65,6 +67,14 @@ def read(source: Source, options: ReadOptions) -> Facts:
             registration.backend = options.backend
     facts.backends_read.extend([options.backend] if options.backend else backends)
     return facts
+
+
+def _is_another_device(options: ReadOptions, backends: list[str]) -> bool:
+    """A backend can be renamed, but not to a name that the same macros use for another."""
+    shapes = itertools.chain(*_describe(options.macros).shapes.values())
+    devices = {shape.defaults.get("backend", "").lower() for shape in shapes}
+    pair = {options.backend.lower(), *map(str.lower, backends)}
+    return len(pair) == 2 and (pair <= devices or pair == {"cpu", "gpu"})
 
 
 @functools.cache
@@ -132,8 +142,6 @@ class _Scan:
                 "Name an argument `backend`, or name the backend: --kernels BACKEND=PATH, "
                 "or `backend` in a BUILD file.",
             )
-        if domain := fields.get("domain"):
-            fields["domain"] = options.domain_constants.get(domain, domain)
         try:
             registration = code_facts.registration(fields, source.origin(line), options)
         except ValueError as error:

@@ -5,7 +5,7 @@ import urllib.parse
 from collections.abc import Iterator
 from typing import Any
 
-from opcov.model.labels import normal_label
+from opcov.model.labels import from_bazel, normal_label
 from opcov.model.source import Source
 from opcov.syntax import json_text
 
@@ -97,13 +97,13 @@ def _note(targets: dict[str, Target], event: dict[str, Any]) -> None:
     if not kind:
         return
     identity = event["id"][kind]
-    target = targets.setdefault(normal_label(identity["label"]), Target())
+    target = targets.setdefault(normal_label(from_bazel(str(identity["label"]))), Target())
     if "aborted" in event:
         target.aborted.add(event["aborted"].get("reason", "UNKNOWN"))
     elif kind == "targetConfigured":
         configured = event["configured"]
         target.is_test = "testSize" in configured or "_test " in configured.get("targetKind", "")
-        target.tags = [str(tag) for tag in configured.get("tag", [])]
+        target.tags = [from_bazel(str(tag)) for tag in configured.get("tag", [])]
     elif kind == "targetCompleted":
         target.unbuilt |= not event["completed"].get("success")
     elif kind == "testSummary":
@@ -121,7 +121,7 @@ def _xml(result: dict[str, Any]) -> str:
     for output in result.get("testActionOutput", []):
         uri = urllib.parse.urlsplit(output.get("uri", ""))
         if output.get("name") == "test.xml" and uri.scheme == "file":
-            return urllib.parse.unquote(uri.path)
+            return from_bazel(urllib.parse.unquote(uri.path))
     return ""
 
 

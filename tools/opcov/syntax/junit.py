@@ -1,12 +1,16 @@
 """JUnit XML, as Bazel, pytest, googletest and Surefire write it."""
 
 import dataclasses
+import re
 from xml.parsers import expat
 
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Result
 
 MAX_DEPTH = 100
+
+# For a test that writes no XML, Bazel makes up a case for each shard. They are all one test.
+_SHARD = re.compile(r"_shard_[0-9]+/[0-9]+$")
 
 _REMEDY = "Run the tests again, and give the XML that the test runner writes."
 
@@ -58,6 +62,8 @@ class _Parser:
             self._refuse("it does not start with <testsuites> or <testsuite>")
         if len(self._open) >= MAX_DEPTH:
             self._refuse(f"it is nested over {MAX_DEPTH} deep")
+        if tag in ("testsuite", "testcase") and "name" in attributes:
+            attributes["name"] = _SHARD.sub("", attributes["name"])
         if tag == "testsuite":
             self._document.suites.add(attributes.get("name", ""))
         elif tag == "testcase":

@@ -5,6 +5,7 @@ It follows declarations, scopes and initializers by their look. It is no type ch
 
 import collections
 import dataclasses
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ _KEYWORDS = frozenset("case co_return delete do else in match new return sizeof 
 _C_DECORATIONS = frozenset("* & > const volatile restrict __restrict".split())
 _RUST_TYPE_ENDS = frozenset([*",;:=(){}|", "->", "where", ""])
 _PADDING = 6
+_CAST = re.compile(r"\( (?:\w+ |:: )*?(\w+) (?:const )?[*&] \)")
+_CAST_TOKENS = 9
 
 # The types that a file gives each field, and each function's result. The flag marks a function.
 _Types = dict[tuple[str, bool], set[str]]
@@ -141,8 +144,9 @@ class _Walk:
     def _declare_c(self, at: int, name: str) -> None:
         """Takes in `Type* name`, if that ends here."""
         texts, after = self._texts, self._texts[at + 1]
-        if after not in ("=", ";", ",", ")", "(", "{") or not is_name(name):
+        if after not in ("=", ";", ",", ")", "(", "{", "[") or not is_name(name):
             return
+        called = after == "(" and texts[at + 2] not in ("*", "&")
         at -= 1
         if texts[at].isupper() and texts[at - 1] in ("*", "&"):  # A calling convention.
             at -= 1
@@ -152,7 +156,7 @@ class _Walk:
         if type_ == "auto":
             self._scopes[-1].pending = name if after == "=" else ""
         elif is_name(type_) and type_ not in _KEYWORDS:
-            self._declare(name, type_, called=after == "(")
+            self._declare(name, type_, called=called)
 
     def _declare_rust(self, at: int, text: str) -> None:
         """Takes in `name: Type`, `fn name() -> Type`, `let name =` or `value.map(|name|`."""
@@ -201,6 +205,10 @@ class _Walk:
                 at, called = at - 2, False
             elif texts[at] == ")" and self._is_call(at):
                 at, called = self._opening[at] - 1, True
+            elif texts[at] == ")" and (type_ := self._cast_type(at)):
+                return _Receiver(type_, False, type_)
+            elif texts[at] == "]" and at in self._opening:
+                at = self._opening[at] - 1
             elif texts[at] in (")", "}", "?", ">", "*", "&"):
                 at -= 1
             else:
@@ -210,6 +218,12 @@ class _Walk:
             return _Receiver(f"api::{name}", called)
         sources = None if called or before in self._dots else self._locals.get(name)
         return _Receiver(name, called, sources[-1] if sources else "")
+
+    def _cast_type(self, closing: int) -> str:
+        """Returns `Type`, if these parentheses are the outer ones of `((const Type*) value)`."""
+        start = self._opening.get(closing, closing) + 1
+        cast = _CAST.match(" ".join(self._texts[start : start + _CAST_TOKENS]))
+        return cast[1] if cast else ""
 
     def _is_transparent(self, at: int, called: bool) -> bool:
         names = _TRANSPARENT if called else ("await",)
