@@ -55,3 +55,8 @@ def test_a_malformed_macro_that_the_file_does_not_use(opcov):
     opcov.write("use.cc", "\n#define F(...) __VA_OPT__(a\n")
     message = opcov.error("report", "--struct=Api", "--used=use.cc")
     assert "use.cc:2: a parenthesis here is not closed" in message
+
+
+def test_a_colon_in_a_labels_repository(opcov):
+    message = opcov.error("report", "--passing=cpu=" + opcov.write("t.txt", "@a:b//c:d"))
+    assert "t.txt:1: '@a:b//c:d' is not a label" in message

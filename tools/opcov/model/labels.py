@@ -3,7 +3,7 @@
 import functools
 import re
 
-_LABEL = re.compile(r"(?:@@?(?P<repo>[^/]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
+_LABEL = re.compile(r"(?:@@?(?P<repo>[^/:]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
 _EXEC_PATH = re.compile(r"(?:bazel-out/[^/]+/bin/)?(?:external/(?P<repo>[^/]+)/)?(?P<rest>.*)")
 
 
