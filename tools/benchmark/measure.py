@@ -39,10 +39,15 @@ def cost(command: Command, folder: pathlib.Path | None = None) -> Cost:
     return Cost(seconds, peak / 1e6)
 
 
-def best_of(runs: int, ours: Callable[[], Cost], baseline: Callable[[], Cost]) -> tuple[Cost, Cost]:
-    """Returns the fastest run of each job. They take turns, so that both meet the same noise."""
-    rounds = [(ours(), baseline()) for _ in range(runs)]
-    return min(first for first, _ in rounds), min(second for _, second in rounds)
+def median_of(
+    count: int, ours: Callable[[], Cost], baseline: Callable[[], Cost]
+) -> tuple[Cost, Cost]:
+    """Runs the two jobs in turn, and returns the round in which the ratio of times is the median.
+
+    Each job's fastest run would favour the shorter job, which fits into a quiet moment more often.
+    """
+    rounds = [(ours(), baseline()) for _ in range(count)]
+    return sorted(rounds, key=lambda costs: costs[0].seconds / costs[1].seconds)[count // 2]
 
 
 def faster(what: str, ours: Cost, baseline: Cost, target: float = 0) -> Figure:

@@ -9,8 +9,8 @@ from benchmark.bench import Bench
 from benchmark.measure import (
     Cost,
     Figure,
-    best_of,
     faster,
+    median_of,
     memory_under,
     memory_within,
     within,
@@ -21,9 +21,9 @@ from benchmark.model import write_model
 def _unchanged(bench: Bench) -> Iterator[Figure]:
     workspace = bench.workspace
     yield _actions(workspace.actions(), [])
-    yield faster("time", *best_of(9, workspace.build, workspace.query_suites), target=8)
+    yield faster("time", *median_of(25, workspace.build, workspace.query_suites), target=8)
     yield within(
-        "time, against an empty target", *best_of(25, workspace.build, workspace.build_nothing)
+        "time, against an empty target", *median_of(25, workspace.build, workspace.build_nothing)
     )
 
 
@@ -36,7 +36,9 @@ def _edit(bench: Bench) -> Iterator[Figure]:
 
     workspace.add_kernel()
     yield _actions(workspace.actions(), ["OpcovExtract", "OpcovMerge", "Genrule"])
-    costs = best_of(3, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs))
+    costs = median_of(
+        5, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs)
+    )
     yield faster("time", *costs, target=10)
 
 
@@ -48,8 +50,8 @@ def _comment(bench: Bench) -> Iterator[Figure]:
 def _cpp(bench: Bench) -> Iterator[Figure]:
     flags = _kernels(bench.inputs(2500))
     files = [flag.partition("=")[2] for flag in flags]
-    costs = best_of(
-        5,
+    costs = median_of(
+        15,
         lambda: bench.opcov("extract", *flags, "--output=facts.pb"),
         lambda: bench.script("line_scanner.py", "facts.json", *files),
     )
@@ -59,8 +61,8 @@ def _cpp(bench: Bench) -> Iterator[Figure]:
 def _models(bench: Bench) -> Iterator[Figure]:
     # In the runfiles each model is a link, which neither side should have to follow.
     folder = shutil.copytree(bench.flags.node_model.parent.parent, bench.folder / "models")
-    costs = best_of(
-        9,
+    costs = median_of(
+        25,
         lambda: bench.opcov("extract", f"--records={folder}", "--output=facts.pb"),
         lambda: bench.onnx_load(folder),
     )
@@ -70,24 +72,24 @@ def _models(bench: Bench) -> Iterator[Figure]:
 def _check_costs(bench: Bench, layers: int, runs: int) -> tuple[Cost, Cost]:
     model = write_model(bench.folder / "large.onnx", bench.flags.seed, 2**30, layers)
     check = functools.partial(bench.opcov, "check", model, f"--report={bench.flags.report}")
-    return best_of(runs, check, lambda: bench.onnx_load(model))
+    return median_of(runs, check, lambda: bench.onnx_load(model))
 
 
 def _check(bench: Bench) -> Iterator[Figure]:
-    ours, baseline = _check_costs(bench, layers=256, runs=5)
+    ours, baseline = _check_costs(bench, layers=256, runs=15)
     yield faster("time", ours, baseline, target=10)
     yield memory_under("memory", ours, 150)
 
 
 def _check_nodes(bench: Bench) -> Iterator[Figure]:
-    ours, baseline = _check_costs(bench, layers=2**17, runs=2)
+    ours, baseline = _check_costs(bench, layers=2**17, runs=3)
     yield faster("time", ours, baseline)
     yield memory_within("memory", ours, baseline)
 
 
 def _startup(bench: Bench) -> Iterator[Figure]:
     flag = _kernels(bench.inputs(25))[0]
-    costs = best_of(
+    costs = median_of(
         25,
         lambda: bench.opcov("extract", flag, "--output=facts.pb"),
         lambda: bench.script("import_libraries.py"),
@@ -100,7 +102,7 @@ def _scale(bench: Bench) -> Iterator[Figure]:
         functools.partial(bench.opcov, "report", *bench.inputs(op_count), "--output=report.md")
         for op_count in (5000, 500)
     )
-    whole, tenth = best_of(2, *reports)
+    whole, tenth = median_of(3, *reports)
     yield within("time", whole, tenth, target=11)
     yield memory_within("memory", whole, tenth, target=11)
     yield memory_under("memory", whole, 1000)
@@ -108,7 +110,7 @@ def _scale(bench: Bench) -> Iterator[Figure]:
 
 def _html(bench: Bench) -> Iterator[Figure]:
     bench.opcov("report", *bench.inputs(5000), "--output=report.pb")
-    page, markdown = best_of(
+    page, markdown = median_of(
         1,
         lambda: bench.opcov("render", "report.pb", "--output=report.html"),
         lambda: bench.opcov("render", "report.pb", "--output=report.md"),

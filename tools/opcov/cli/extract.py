@@ -22,5 +22,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    output.write(inputs.read(flags).SerializeToString(deterministic=True), flags.output)
+    # Serialized messages that follow one another read as one.
+    parts = (facts.SerializeToString(deterministic=True) for facts in inputs.read_parts(flags))
+    output.write(b"".join(parts), flags.output)
     return 0

@@ -103,17 +103,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def read(flags: argparse.Namespace) -> Facts:
     """Reads every input that the flags name."""
     facts = Facts()
-    with progress.Status() as status:
-        for more in _read_each(flags, status):
-            facts.MergeFrom(more)
-    for backend, op in flags.builtin:
-        facts.registrations.add(
-            op=OpKey.parse(op).message(),
-            backend=backend,
-            kind=Registration.BUILTIN,
-            origin=Origin(label=flags.label or "--builtin"),
-        )
+    for more in read_parts(flags):
+        facts.MergeFrom(more)
     return facts
+
+
+def read_parts(flags: argparse.Namespace) -> Iterator[Facts]:
+    """Yields the same facts a file at a time."""
+    with progress.Status() as status:
+        yield from _read_each(flags, status)
+    origin = Origin(label=flags.label or "--builtin")
+    for backend, text in flags.builtin:
+        op = OpKey.parse(text).message()
+        builtin = Registration(op=op, backend=backend, kind=Registration.BUILTIN, origin=origin)
+        yield Facts(registrations=[builtin])
 
 
 def read_report(path: pathlib.Path) -> Report:

@@ -41,17 +41,8 @@ def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result])
     def run_on(backend: str, to_fail: bool | None) -> Run:
         return runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
 
-    by_files = [result.backend for result in results if result.backend]
     expected_on = [named.backends or _some(test.default_backend) for test in listed]
-    # Results that were given no backend are of the same run as those that were.
-    unplaced = [backend for own in expected_on for backend in own or by_files] or by_files
-    sittings: dict[str, list[Result]] = collections.defaultdict(list)
-    for result in results:
-        if result.fresh and not (named.backends or result.backend):
-            _check_one_backend(named.test, expected_on, by_files)
-        for home in dict.fromkeys(named.backends or _some(result.backend) or unplaced or [""]):
-            sittings[home].append(result)
-    sittings = {home: _latest(sitting) for home, sitting in sittings.items()}
+    sittings = _sittings(named, expected_on, results) if results else {}
     placed = {home: _cases_by_backend(sitting, home) for home, sitting in sittings.items()}
 
     reported_on = [backend for by_backend in placed.values() for backend in by_backend if backend]
@@ -71,6 +62,22 @@ def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result])
             run.results += sittings[home]
             run.cases += cases
     return list(runs.values())
+
+
+def _sittings(
+    named: NamedTest, expected_on: list[list[str]], results: Sequence[Result]
+) -> dict[str, list[Result]]:
+    """Groups results by the backend of their test or file, which is empty if neither has one."""
+    by_files = [result.backend for result in results if result.backend]
+    # Results that were given no backend are of the same run as those that were.
+    unplaced = [backend for own in expected_on for backend in own or by_files] or by_files
+    sittings: dict[str, list[Result]] = collections.defaultdict(list)
+    for result in results:
+        if result.fresh and not (named.backends or result.backend):
+            _check_one_backend(named.test, expected_on, by_files)
+        for home in dict.fromkeys(named.backends or _some(result.backend) or unplaced or [""]):
+            sittings[home].append(result)
+    return {home: _latest(sitting) for home, sitting in sittings.items()}
 
 
 def _check_one_backend(test: Test, expected_on: list[list[str]], by_files: list[str]) -> None:
