@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use
-from opcov.model.types import canonical, is_onnx_type, slot_types
+from opcov.model.types import canonical, is_onnx_type, slot_types, unfuse_slots
 from opcov.proto.facts_pb2 import TypeCombination
 
 # The types that a kernel takes in each position that it restricts.
@@ -42,7 +42,7 @@ def match(combinations: Sequence[TypeCombination], signature: Signature, use: Us
         if all(slot.constraint in names for slot in whole.slots):
             named.append({s.constraint: frozenset(map(canonical, s.types)) for s in whole.slots})
         else:
-            slots = slot_types(whole.slots)
+            slots = _slots(whole)
             unnamed.setdefault(len(slots), []).append(slots)
     # Combinations of one length are taken to order their slots alike.
     answers = [_match(named, values)]
@@ -58,7 +58,7 @@ def _may_be_misread(
     combinations: Sequence[TypeCombination], signature: Signature, values: Sequence[_Value]
 ) -> bool:
     """Tells whether kernels that seem not to fit could do so all the same."""
-    taken = frozenset().union(*(slot for whole in combinations for slot in slot_types(whole.slots)))
+    taken = frozenset().union(*(slot for whole in combinations for slot in _slots(whole)))
     if not all(map(is_onnx_type, taken.difference(*signature.allowed.values()))):
         return True
     # With no schema, a slot can be that of an optional value which the node leaves out.
@@ -77,6 +77,10 @@ def _values(signature: Signature, use: Use) -> list[_Value] | None:
         _Value(frozenset(names), frozenset({type_}) if type_ else signature.allowed[constraint])
         for (constraint, type_), names in positions.items()
     ]
+
+
+def _slots(whole: TypeCombination) -> _Slots:
+    return slot_types(unfuse_slots(whole.slots))
 
 
 def _readings(

@@ -101,10 +101,7 @@ class Kernels:
 def _read_types(*serialized: bytes) -> KernelTypes:
     """Many kernels take the same types, and bytes can key a cache."""
     combinations = tuple(
-        tuple(
-            frozenset(map(types.canonical, slot.types))
-            for slot in sorted(whole.slots, key=lambda slot: slot.constraint)
-        )
+        tuple(types.slot_types(sorted(whole.slots, key=lambda slot: slot.constraint)))
         for whole in map(TypeCombination.FromString, serialized)
     ) or ((),)
     columns = itertools.zip_longest(*combinations, fillvalue=_NO_SLOT)

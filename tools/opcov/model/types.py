@@ -58,8 +58,8 @@ def unfuse(written: str) -> list[str]:
 
 
 def slot_types(slots: Iterable[TypeSet]) -> list[frozenset[str]]:
-    """Returns the types of each slot in ONNX's spelling. A fused name gives several slots."""
-    return [frozenset(map(canonical, slot.types)) for slot in unfuse_slots(slots)]
+    """Returns the types of each slot in ONNX's spelling."""
+    return [frozenset(map(canonical, slot.types)) for slot in slots]
 
 
 def unfuse_slots(slots: Iterable[TypeSet]) -> Iterator[TypeSet]:
