@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from opcov.merge.backends import BackendNames
+from opcov.model.cases import BACKEND_KEYS
 from opcov.model.labels import label_path, target_name
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
-
-_BACKEND_KEYS = ("target_backends", "backend")
 
 
 class TestRow(NamedTuple):
@@ -51,7 +50,7 @@ def keyed_op(keys: Mapping[str, str]) -> OpKey | None:
 
 def keyed_backends(keys: Mapping[str, str]) -> list[str]:
     """Returns the backends that the key `backend` or `target_backends` names."""
-    return next(filter(None, map(keys.get, _BACKEND_KEYS)), "").replace(",", " ").split()
+    return next(filter(None, map(keys.get, BACKEND_KEYS)), "").replace(",", " ").split()
 
 
 class TestNamer:
@@ -87,7 +86,7 @@ class TestNamer:
     ) -> TestRow | None:
         suite = keys.get("suite") or first.removesuffix("_failing")
         settings = self._suites.get(suite) or Settings.Suite()
-        others = ", ".join(value for key, value in spelled.items() if key not in _BACKEND_KEYS)
+        others = ", ".join(value for key, value in spelled.items() if key not in BACKEND_KEYS)
         name = keys.get(settings.row_key.lower()) or keys.get("src") or others
         name = name or (suite if _is_target(label) else first)
         if any(re.match(pattern, name) for pattern in settings.exclude):
@@ -102,4 +101,4 @@ def _is_target(label: str) -> bool:
 
 
 def _has_backend_key(parts: list[str]) -> bool:
-    return any(part.lower() in _BACKEND_KEYS for part in parts[:-1])
+    return any(part.lower() in BACKEND_KEYS for part in parts[:-1])

@@ -2,8 +2,10 @@
 
 from opcov.proto.facts_pb2 import Result
 
+BACKEND_KEYS = ("target_backends", "backend")
+
 # Other properties, such as a duration, can differ from run to run.
-_TELLING = ("op", "domain", "case", "backend", "target_backends")
+_TELLING = ("op", "domain", "case", *BACKEND_KEYS)
 
 CaseKey = tuple[str, ...]
 
