@@ -54,11 +54,12 @@ def registration(fields: Mapping[str, str], origin: Origin, options: ReadOptions
 
 
 def _domain(written: str, options: ReadOptions) -> str:
-    constant, known = _CONSTANT.fullmatch(written), {**DOMAIN_CONSTANTS, **options.domain_constants}
-    name = constant[1] if constant and written not in known else written
-    if constant and name not in known:
+    constant, given = _CONSTANT.fullmatch(written), options.domain_constants
+    name = constant[1] if constant and written not in given else written
+    domain = given.get(name, DOMAIN_CONSTANTS.get(name))
+    if constant and domain is None:
         raise ValueError(f"the domain constant {excerpt(written)} needs a --domain-constant")
-    return known.get(name, written) or options.domain
+    return (written if domain is None else domain) or options.domain
 
 
 def conditions(context: Context) -> list[Condition]:
