@@ -43,5 +43,5 @@ def test_the_installed_command_writes_reports(release, wheel, way, tmp_path):
     html = run(*report, "--format=html", cwd=tmp_path)
     assert '"Conv"' in html
     for name in ("style.css", "main.js"):
-        lines = (source_root() / "tools/opcov/render/html" / name).read_text("utf-8").splitlines()
-        assert max(lines, key=len).strip() in html
+        lines = (source_root() / "tools/opcov/render/html/assets" / name).read_text("utf-8")
+        assert max(lines.splitlines(), key=len).strip() in html

@@ -15,10 +15,10 @@ def table(*entries):
     return f"const BuildKernelCreateInfoFn table[] = {{\n{lines}}};\n"
 
 
-def schemas(**sinces):
+def schemas(**schema_starts):
     """Returns an operator set header."""
     return "".join(
         f"class ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME(Onnx, {since}, {op});\n"
-        for op, listed in sinces.items()
+        for op, listed in schema_starts.items()
         for since in listed
     )

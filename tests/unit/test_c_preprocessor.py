@@ -4,9 +4,9 @@ import pytest
 
 from opcov.model.errors import InputError
 from opcov.model.source import Source
-from opcov.syntax import c_expansion
-from opcov.syntax.c_lexing import Code, CodeError, unmask
-from opcov.syntax.c_preprocessor import Preprocessor
+from opcov.syntax.c import expansion
+from opcov.syntax.c.lexing import Code, CodeError, unmask
+from opcov.syntax.c.preprocessor import Preprocessor
 
 
 @pytest.fixture
@@ -134,7 +134,7 @@ def lines(template, count):
     ids=lambda value: value[:24],
 )
 def test_bad_input_and_limits(run, monkeypatch, text, problem):
-    monkeypatch.setattr(c_expansion, "BASE_BUDGET", 2**20)
+    monkeypatch.setattr(expansion, "BASE_BUDGET", 2**20)
     with pytest.raises((InputError, CodeError)) as raised:
         run(text)
     assert problem in raised.value.problem

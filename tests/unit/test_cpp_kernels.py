@@ -2,11 +2,11 @@
 
 import pytest
 
+from opcov.families.onnxruntime import cpp_kernels
 from opcov.model import types, versions
 from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers import cpp_kernels
 from opcov.readers.options import ReadOptions
 
 OPEN_TABLE = "static const BuildKernelCreateInfoFn table[] = {"

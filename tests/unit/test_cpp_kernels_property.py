@@ -10,9 +10,9 @@ import subprocess
 
 import pytest
 
+from opcov.families.onnxruntime import cpp_kernels
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers import cpp_kernels
 from opcov.readers.options import ReadOptions
 
 FLAGS = ("A", "B", "C")

@@ -10,11 +10,11 @@ from opcov.cli import main
 def test_help_has_examples_that_parse(opcov, command):
     text = opcov.ok(command, "--help").replace("\\\n", "")
     section = re.search(r"^examples?:\n((?:  .+\n)+)", text, re.MULTILINE)
-    assert section, f"Give the doc string of cli/{command}.py an example."
+    assert section, f"Give the doc string of cli/commands/{command}.py an example."
     for line in section[1].splitlines():
         words = shlex.split(line)
         assert words[:2] == ["opcov", command]
-        assert main.parse(words).run.__module__ == f"opcov.cli.{command}"
+        assert main.parse(words).run.__module__ == f"opcov.cli.commands.{command}"
 
 
 def test_help_lists_every_command(opcov):

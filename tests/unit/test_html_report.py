@@ -8,7 +8,7 @@ import pytest
 
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
-from opcov.render import html_looks, html_text
+from opcov.render.html import cell_looks, titles
 
 
 def test_equal_inputs_give_equal_bytes(opcov):
@@ -26,21 +26,21 @@ def test_equal_inputs_give_equal_bytes(opcov):
 
 @pytest.mark.parametrize("url", ["https://a/b", "HTTP://a", "../a:b", "/a", "a.html#x:y", "?a:b"])
 def test_web_and_relative_urls_are_links(url):
-    assert html_text.href(url) == url
+    assert titles.href(url) == url
 
 
 @pytest.mark.parametrize("url", ["javascript:0", " javascript:0", "java\tscript:0", "file:///a"])
 def test_other_urls_are_not(url):
-    assert html_text.href(url) == ""
+    assert titles.href(url) == ""
 
 
 def test_the_picker_skips_a_long_run_of_opsets_that_are_alike():
     report = Report(rows=[Row(schemas=[{"since": 98}, {"since": 1_000_000}])])
-    assert html_looks.opsets(report) == {"": [98, 99, 1_000_000]}
+    assert cell_looks.opsets(report) == {"": [98, 99, 1_000_000]}
 
 
 def timeline(schemas, **cell):
-    return html_looks.timeline(Row(schemas=schemas), Cell(**cell), Backend(registrations_read=True))
+    return cell_looks.timeline(Row(schemas=schemas), Cell(**cell), Backend(registrations_read=True))
 
 
 def test_an_op_is_a_function_only_at_the_schemas_that_are():

@@ -9,8 +9,10 @@ from tests.unit.kernel_tables import entry, schemas, table
 
 @pytest.fixture
 def page(opcov):
-    def page(text, *flags, name="k.cc", **sinces):
-        declared = ["--declared", opcov.write("ops.h", schemas(**sinces))] if sinces else []
+    def page(text, *flags, name="k.cc", **schema_starts):
+        declared = (
+            ["--declared", opcov.write("ops.h", schemas(**schema_starts))] if schema_starts else []
+        )
         kernels = opcov.write(name, text)
         written = opcov.ok("report", "--layout=kernels", "--kernels", kernels, *declared, *flags)
         return re.sub(r"\[(\w+)\]\(https://onnx\S+\)", r"\1", written)

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
+from opcov.inputs.stored import read_report
 from opcov.merge.report import merge
 from opcov.model import types
 from opcov.model.reports import percent
 from opcov.proto import facts_pb2 as pb
 from opcov.proto.report_pb2 import Settings
 from opcov.readers.formats import source_for
-from opcov.readers.stored import read_report
 from opcov.render import formats
 
 NAMES = st.sampled_from(["Add", "Conv", "Gelu", "Constant"])

@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opcov.families.onnx import walker
 from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.proto import onnx_model_pb2 as onnx
 from opcov.proto.facts_pb2 import Facts
-from opcov.syntax import onnx_graph, wire
+from opcov.syntax import wire
 from tests.unit.onnx_models import field, function, graph, model, node
 
 
@@ -21,7 +22,7 @@ def ops(content):
     with tempfile.TemporaryDirectory() as folder:
         source = Source(pathlib.Path(folder, "m.onnx"), "m.onnx")
         source.path.write_bytes(content)
-        return [onnx_graph.op_of(source, each).name for _, _, each in onnx_graph.walk(source)]
+        return [walker.op_of(source, each).name for _, _, each in walker.walk(source)]
 
 
 def heavy(size):

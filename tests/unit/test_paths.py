@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from opcov.readers.folders import files_below
+from opcov.inputs.folders import files_below
 from tests.unit.samples import junit
 
 

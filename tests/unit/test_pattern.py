@@ -2,11 +2,11 @@
 
 import pytest
 
+from opcov.families.source import pattern
 from opcov.model import types, versions
 from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers import pattern
 from opcov.readers.options import ReadOptions
 
 OP = r"REG\((?P<op>\w+)\)"

@@ -15,10 +15,12 @@ COMMAND = ("reduce", "--config=ops.config", "--kernels=k.cc", "--output=out.cc")
 def kept(opcov):
     """Returns the numbers of the entries that stay."""
 
-    def kept(config, entries, *flags, **sinces):
+    def kept(config, entries, *flags, **schema_starts):
         opcov.write("ops.config", config)
         opcov.write("k.cc", table(*entries))
-        declared = ["--declared", opcov.write("ops.h", schemas(**sinces))] if sinces else []
+        declared = (
+            ["--declared", opcov.write("ops.h", schemas(**schema_starts))] if schema_starts else []
+        )
         opcov.ok(*COMMAND, *declared, *flags)
         lines = pathlib.Path("out.cc").read_text().splitlines()[2:-1]
         assert [line.strip(" /,") for line in lines] == list(entries)

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import strategies
 from markdown_it import MarkdownIt
 
-from opcov.render import markdown
 from opcov.render.formats import LAYOUTS
+from opcov.render.markdown import markup
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 NASTY = "=a|<script>x</script>`b`](y) *c* _d_ &lt; \\"
@@ -68,7 +68,7 @@ def test_the_reports_own_settings_are_markup(opcov, inputs):
 
 @hypothesis.given(strategies.text("ab1 \n\\`*_[]()<>|&~$#!:.-+=;/", max_size=12))
 def test_any_text_survives_a_table_cell(text):
-    rendered = GITHUB.render(markdown.table(["h"], [[markdown.text(text)]]))
+    rendered = GITHUB.render(markup.table(["h"], [[markup.text(text)]]))
     [cell] = re.findall("<td>(.*)</td>", rendered)
     assert "<" not in cell
     assert html.unescape(cell) == " ".join(text.split())

@@ -12,7 +12,7 @@ import textwrap
 from collections.abc import Iterator
 
 from opcov.cli import main
-from opcov.render import markdown as md
+from opcov.render.markdown import markup as md
 
 # A titled group of flags: its title, its description and its table.
 _Group = tuple[str, str, str]
@@ -20,7 +20,7 @@ _Group = tuple[str, str, str]
 
 def parser_of(command: str) -> argparse.ArgumentParser:
     """Returns a parser with one command's own flags."""
-    module = importlib.import_module(f"opcov.cli.{command}")
+    module = importlib.import_module(f"opcov.cli.commands.{command}")
     parser = argparse.ArgumentParser(description=inspect.getdoc(module), add_help=False)
     module.add_flags(parser)
     return parser

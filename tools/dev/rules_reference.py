@@ -4,7 +4,7 @@ import pathlib
 from collections.abc import Iterator
 
 from dev import starlark
-from opcov.render import markdown as md
+from opcov.render.markdown import markup as md
 
 _INTRODUCTION = (
     "Load these from `@rules_opcov//rules:defs.bzl`, and the module extension from "

@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from opcov.check.onnx_functions import FUNCTION_SINCE
 from opcov.check.verdict import Types
+from opcov.families.onnx.functions import FUNCTION_SINCE
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.model.reports import newest_opsets
 from opcov.model.types import canonical

@@ -7,7 +7,7 @@ from opcov.check import kernel_types
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model import types, versions
-from opcov.model.reach import covered
+from opcov.model.coverage import covered
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Row
 
@@ -18,9 +18,9 @@ def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdi
     """Judges a use by the registrations in its cell."""
     if not cell.registrations:
         return blocked(use.op, "no kernel")
-    sinces = [schema.since for schema in row.schemas]
+    schema_starts = [schema.since for schema in row.schemas]
     spans = [
-        covered(each, sinces) if each.HasField("versions") else [(0, versions.OPEN)]
+        covered(each, schema_starts) if each.HasField("versions") else [(0, versions.OPEN)]
         for each in cell.registrations
     ]
     serving = [

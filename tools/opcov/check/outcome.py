@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from opcov.check.judge import Judge
-from opcov.check.uses import describe
 from opcov.check.verdict import Answer, Use, Verdict
-from opcov.syntax.onnx_graph import Placed
+from opcov.families.onnx.uses import describe
+from opcov.families.onnx.walker import Placed
 
 
 @dataclasses.dataclass(frozen=True)

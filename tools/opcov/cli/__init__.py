@@ -1,1 +1,1 @@
-"""The command line. Each subcommand is one module, and one line in `main.COMMANDS`."""
+"""The command line: the commands, and the flags that they share."""

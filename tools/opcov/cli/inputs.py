@@ -6,13 +6,14 @@ import pathlib
 from collections.abc import Iterator
 
 from opcov.cli import preprocessor, progress, values
+from opcov.inputs import stored
 from opcov.model.errors import InputError
-from opcov.model.labels import normal_label
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
 from opcov.proto.report_pb2 import Report
-from opcov.readers import formats, stored
+from opcov.readers import formats
 from opcov.readers.options import OPEN_ENDS
+from opcov.syntax.labels import normal_label
 
 # Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
 _INPUTS = {

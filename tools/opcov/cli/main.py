@@ -20,7 +20,7 @@ from absl.flags import argparse_flags
 
 from opcov.model.errors import InputError
 
-# Each is a module here with `add_flags(parser)` and `run(flags)`, whose doc string is its help.
+# Each is a module in `commands` with `add_flags(parser)` and `run(flags)`. Its doc is its help.
 COMMANDS = {
     "report": "write a coverage report",
     "lint": "print what is probably a mistake in the inputs",
@@ -48,7 +48,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for name, summary in COMMANDS.items():
         if name in argv[1:]:
             command = commands.add_parser(name, help=summary, formatter_class=layout)
-            module = importlib.import_module(f"opcov.cli.{name}")
+            module = importlib.import_module(f"opcov.cli.commands.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.add_flags(command)

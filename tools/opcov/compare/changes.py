@@ -90,8 +90,8 @@ def _only_in(ours: _Side, theirs: _Side, within: Span) -> Iterator[str]:
         yield f"records {', '.join(records)}"
     if not ours.cell.registrations:
         return
-    own = Support(ours.cell, _sinces(ours.row), within, _sinces(theirs.row))
-    other = Support(theirs.cell, _sinces(theirs.row), within)
+    own = Support(ours.cell, _schema_starts(ours.row), within, _schema_starts(theirs.row))
+    other = Support(theirs.cell, _schema_starts(theirs.row), within)
     if spans := own.versions_not_in(other):
         named = ours.cell.versions or other.spans
         yield f"versions {_spell(spans, within)}" if named else "its registration"
@@ -100,7 +100,7 @@ def _only_in(ours: _Side, theirs: _Side, within: Span) -> Iterator[str]:
         yield f"types {types.spell(combinations)}{where}"
 
 
-def _sinces(row: Row) -> list[int]:
+def _schema_starts(row: Row) -> list[int]:
     return [schema.since for schema in row.schemas]
 
 

@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model import types, versions
-from opcov.model.reach import covered
+from opcov.model.coverage import covered
 from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Registration, TypeCombination, TypeSet
 from opcov.proto.report_pb2 import Cell
@@ -23,22 +23,22 @@ class Support:
     """What a cell's registrations cover, within the opsets that a comparison is about."""
 
     def __init__(
-        self, cell: Cell, sinces: Sequence[int], within: Span, foreseen: Sequence[int] = ()
+        self, cell: Cell, schema_starts: Sequence[int], within: Span, foreseen: Sequence[int] = ()
     ) -> None:
         """Reads a cell.
 
         Args:
             cell: The cell.
-            sinces: The opset at which each of its op's schemas starts.
+            schema_starts: The opset at which each of its op's schemas starts.
             within: The opsets to look at.
             foreseen: The other report's starts. A schema can join an opset that is still in the
                 making, and a kernel that it leaves behind has lost nothing.
         """
-        later = [since for since in foreseen if sinces and since > sinces[-1]]
+        later = [since for since in foreseen if schema_starts and since > schema_starts[-1]]
         self._kernels: list[_Kernel] = [
             (spans, registration.types)
             for registration in cell.registrations
-            if (spans := _clip(_covered(registration, sinces, later), within))
+            if (spans := _clip(_covered(registration, schema_starts, later), within))
         ]
         self.spans = versions.join(span for spans, _ in self._kernels for span in spans)
 
@@ -110,11 +110,13 @@ def _by_name(names: Sequence[str]) -> list[int]:
     return sorted(range(len(names)), key=names.__getitem__)
 
 
-def _covered(registration: Registration, sinces: Sequence[int], later: list[int]) -> list[Span]:
+def _covered(
+    registration: Registration, schema_starts: Sequence[int], later: list[int]
+) -> list[Span]:
     if registration.HasField("versions"):
         by_schema = registration.matching == Registration.BY_SCHEMA
-        return covered(registration, [*sinces, *later] if by_schema else sinces)
-    return [(sinces[0] if sinces else 1, OPEN)]
+        return covered(registration, [*schema_starts, *later] if by_schema else schema_starts)
+    return [(schema_starts[0] if schema_starts else 1, OPEN)]
 
 
 def _clip(spans: Sequence[Span], within: Span) -> list[Span]:

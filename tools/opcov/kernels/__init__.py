@@ -14,8 +14,8 @@ import os
 import pathlib
 from collections.abc import Callable, Iterator
 
-from opcov.kernels import rewriter
-from opcov.kernels.pieces import Entry, Kernel, ParsedFile, Text
+from opcov.families.onnxruntime import rewriter
+from opcov.families.onnxruntime.pieces import Entry, Kernel, ParsedFile, Text
 from opcov.model.errors import InputError
 from opcov.readers.formats import source_for
 from opcov.readers.options import ReadOptions

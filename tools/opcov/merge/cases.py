@@ -12,9 +12,9 @@ from absl import logging
 from opcov.merge.catalog import Catalog
 from opcov.merge.test_names import keyed_op
 from opcov.model.errors import InputError, excerpt, place
-from opcov.model.labels import label_path
 from opcov.model.ops import DEFAULT_DOMAIN, OpKey
 from opcov.proto import facts_pb2
+from opcov.syntax.labels import label_path
 
 _CONSTANT = OpKey(DEFAULT_DOMAIN, "Constant")
 

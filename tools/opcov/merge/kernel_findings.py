@@ -21,7 +21,7 @@ def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
     if kernels.unlisted:
         yield from _unlisted(kernels.unlisted, ordered)
     for kernel, rival in _next_rivals(ordered):
-        if finding := _overlap(kernel, rival) or _open_range(kernel, rival, kernels.sinces):
+        if finding := _overlap(kernel, rival) or _open_range(kernel, rival, kernels.schema_starts):
             yield finding
     if kernels.versioned and len(kernels.reach) > 1:
         yield from _gaps(ordered, kernels.reach)
@@ -96,11 +96,13 @@ def _overlap(kernel: Kernel, rival: Kernel | None) -> Finding | None:
     )
 
 
-def _open_range(kernel: Kernel, rival: Kernel | None, sinces: Sequence[int]) -> Finding | None:
+def _open_range(
+    kernel: Kernel, rival: Kernel | None, schema_starts: Sequence[int]
+) -> Finding | None:
     start, end = kernel.span
     if end != OPEN or kernel.fact.matching == Registration.BY_OPSET:
         return None
-    schema = next((since for since in sinces if since > start), OPEN)
+    schema = next((since for since in schema_starts if since > start), OPEN)
     if rival and rival.span[0] <= schema:
         problem, remedy = f"{rival} follows it", f"End it at {rival.span[0] - 1}."
     elif schema != OPEN:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.model import types, versions
+from opcov.model.coverage import covered
 from opcov.model.errors import InputError, place
-from opcov.model.reach import covered
 from opcov.model.versions import Span
 from opcov.proto.facts_pb2 import Registration, TypeCombination
 
@@ -61,15 +61,15 @@ class Kernels:
     """The registrations of a cell.
 
     Attributes:
-        sinces: The opset at which each of the op's schemas starts.
+        schema_starts: The opset at which each of the op's schemas starts.
         listed: Those that are in a table, or built in.
         unlisted: The classes that are only declared.
         reach: The opsets that those with versions cover together.
         versioned: Every listed one names its versions.
     """
 
-    def __init__(self, facts: Iterable[Registration], sinces: Sequence[int]) -> None:
-        self.sinces = sinces
+    def __init__(self, facts: Iterable[Registration], schema_starts: Sequence[int]) -> None:
+        self.schema_starts = schema_starts
         self.listed: list[Kernel] = []
         self.unlisted: list[Kernel] = []
         self.versioned = True
@@ -80,7 +80,7 @@ class Kernels:
             if fact.kind == Registration.UNLISTED:
                 self.unlisted.append(Kernel(fact, span, (), taken))
             elif fact.HasField("versions"):
-                reach = covered(fact, sinces)
+                reach = covered(fact, schema_starts)
                 self.listed.append(Kernel(fact, span, reach, taken))
                 spans += reach
             else:

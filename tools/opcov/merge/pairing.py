@@ -9,8 +9,8 @@ from opcov.merge.runs import Run, runs_of
 from opcov.merge.test_names import TestNamer
 from opcov.model.cases import case_key
 from opcov.model.errors import InputError, place
-from opcov.model.labels import label_path
 from opcov.proto.facts_pb2 import Result, Test
+from opcov.syntax.labels import label_path
 
 
 def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> list[Run]:

@@ -138,10 +138,10 @@ class _Join:
                 read.add(backend)
         return read
 
-    def _read_kernels(self, op: OpKey, sinces: list[int]) -> dict[str, Kernels]:
+    def _read_kernels(self, op: OpKey, schema_starts: list[int]) -> dict[str, Kernels]:
         """Returns an op's registrations by backend, and notes their findings."""
         found = self._registrations.get(op, {})
-        by_backend = {backend: Kernels(facts, sinces) for backend, facts in found.items()}
+        by_backend = {backend: Kernels(facts, schema_starts) for backend, facts in found.items()}
         for backend, kernels in by_backend.items():
             for finding in kernel_findings(kernels):
                 self._note(finding, op, backend)

@@ -34,7 +34,7 @@ def add_support(cell: Cell, kernels: Kernels, chosen: int | None, newest: int) -
     cell.versions.extend(map(versions.to_range, spans))
     cell.types.extend(types.distinct_serialized(frozenset(taken)))
     cell.conditions.extend(sorted(conditions))
-    to_newest = kernels.sinces and kernels.versioned and not chosen
+    to_newest = kernels.schema_starts and kernels.versioned and not chosen
     cell.behind = bool(to_newest) and not versions.contains(spans, newest)
     cell.registered = not cell.behind
     return True

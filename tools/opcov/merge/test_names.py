@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from opcov.merge.backends import BackendNames
 from opcov.model.cases import BACKEND_KEYS
-from opcov.model.labels import label_path, target_name
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
+from opcov.syntax.labels import label_path, target_name
 
 
 class TestRow(NamedTuple):

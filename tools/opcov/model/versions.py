@@ -61,16 +61,18 @@ def join(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def lifetimes(sinces: Sequence[int]) -> list[Span]:
+def lifetimes(schema_starts: Sequence[int]) -> list[Span]:
     """Returns the opsets of each schema, given where each starts: it lasts until the next."""
-    return list(zip(sinces, [*(since - 1 for since in sinces[1:]), OPEN], strict=False))
+    return list(
+        zip(schema_starts, [*(since - 1 for since in schema_starts[1:]), OPEN], strict=False)
+    )
 
 
 def newest(schemas: Iterable[tuple[str, Iterable[int]]]) -> dict[str, int]:
     """Returns the opset at which each domain stops, given each op's domain and schema starts."""
     found: dict[str, int] = {}
-    for domain, sinces in schemas:
-        for since in sinces:
+    for domain, schema_starts in schemas:
+        for since in schema_starts:
             found[domain] = max(since, found.get(domain, 0))
     return found
 

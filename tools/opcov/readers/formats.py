@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from absl import logging
 
+from opcov.inputs.folders import files_below
 from opcov.model.errors import InputError
-from opcov.model.labels import normal_path
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
-from opcov.readers.folders import files_below
 from opcov.readers.options import ReadOptions
+from opcov.syntax.labels import normal_path
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,26 +42,26 @@ _CPP = ".c .cc .cpp .cxx .cu .cuh .def .h .hh .hip .hpp .hxx .inc .inl .ipp .mm"
 
 # In a role that has a format with the suffix "*", a file with any other extension is in that one.
 FORMATS = (
-    Format("declared", "onnx-header", "onnx_header", ".h .hpp"),
-    Format("declared", "schema-dump", "schema_dump", ".json"),
-    Format("declared", "op-list", "op_list", ".txt .list .lst"),
-    Format("declared", "op-table", "op_table", ".csv .tsv"),
-    Format("declared", "struct", "api_struct", f".rs {_CPP}", option="struct"),
-    Format("kernels", "cpp", "cpp_kernels", _CPP),
-    Format("kernels", "table", "kernel_table", ".csv .tsv"),
-    Format("kernels", "resolve-rules", "resolve_rules", ".ts .js .mjs .cjs"),
-    Format("kernels", "pattern", "pattern", "*", option="pattern"),
-    Format("kernels", "macro", "user_macros", _CPP, option="macros"),
-    Format("used", "calls", "api_calls", f".rs {_CPP}"),
-    Format("records", "onnx", "onnx_model", ".onnx"),
-    Format("records", "caffe2", "caffe2_zip", ".zip"),
-    Format("tests", "labels", "test_labels", ".txt *"),
-    Format("tests", "query", "test_query", ".json .jsonl"),
-    Format("results", "build-events", "build_events", ".json .jsonl"),
-    Format("results", "junit", "junit", ".xml"),
-    Format("cases", "table", "case_manifest", ".csv .tsv *"),
-    Format("waivers", "table", "waivers", ".csv .tsv *"),
-    Format("facts", "binary", "stored", ".pb *"),
+    Format("declared", "onnx-header", "families.onnx.header", ".h .hpp"),
+    Format("declared", "schema-dump", "families.tables.schema_dump", ".json"),
+    Format("declared", "op-list", "families.tables.op_list", ".txt .list .lst"),
+    Format("declared", "op-table", "families.tables.op_table", ".csv .tsv"),
+    Format("declared", "struct", "families.bindings.api_struct", f".rs {_CPP}", option="struct"),
+    Format("kernels", "cpp", "families.onnxruntime.cpp_kernels", _CPP),
+    Format("kernels", "table", "families.tables.kernel_table", ".csv .tsv"),
+    Format("kernels", "resolve-rules", "families.onnxjs.resolve_rules", ".ts .js .mjs .cjs"),
+    Format("kernels", "pattern", "families.source.pattern", "*", option="pattern"),
+    Format("kernels", "macro", "families.source.user_macros", _CPP, option="macros"),
+    Format("used", "calls", "families.bindings.api_calls", f".rs {_CPP}"),
+    Format("records", "onnx", "families.onnx.records", ".onnx"),
+    Format("records", "caffe2", "families.caffe2.zips", ".zip"),
+    Format("tests", "labels", "families.bazel.label_list", ".txt *"),
+    Format("tests", "query", "families.bazel.query", ".json .jsonl"),
+    Format("results", "build-events", "families.bazel.event_results", ".json .jsonl"),
+    Format("results", "junit", "families.runners.junit_results", ".xml"),
+    Format("cases", "table", "families.tables.manifest", ".csv .tsv *"),
+    Format("waivers", "table", "families.tables.waivers", ".csv .tsv *"),
+    Format("facts", "binary", "inputs.stored", ".pb *"),
 )
 
 # For the roles in which a file that yields nothing is surely a mistake: what it should yield.
@@ -173,7 +173,7 @@ def _by_suffix(path: pathlib.Path, formats: list[Format]) -> Format | None:
 
 @functools.cache
 def _reader(format_: Format) -> types.ModuleType:
-    return importlib.import_module(f"opcov.readers.{format_.module}")
+    return importlib.import_module(f"opcov.{format_.module}")
 
 
 def _remedy(role: str) -> str:

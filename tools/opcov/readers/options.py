@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from opcov.model.labels import from_bazel, normal_label, target_name
 from opcov.proto.facts_pb2 import Origin, Registration, Result, Test
+from opcov.syntax.labels import from_bazel, normal_label, target_name
 
 if TYPE_CHECKING:
     from opcov.syntax.junit import TestCase

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.proto.report_pb2 import Report
-from opcov.render import html_text, shares
+from opcov.render import shares
+from opcov.render.html import titles
 
 _HEIGHT = 20
 _PADDING = 7
@@ -40,12 +41,12 @@ def render(report: Report) -> str:
     """Draws the badges."""
     badges = [
         [
-            _Part(html_text.plain(title) or backend.name, _DARK),
+            _Part(titles.plain(title) or backend.name, _DARK),
             _share(shares.registered(report, backend)),
             _share(shares.passing(report, column)),
         ]
         for column, (title, backend) in enumerate(
-            zip(html_text.backend_titles(report), report.backends, strict=True)
+            zip(titles.backend_titles(report), report.backends, strict=True)
         )
     ] or [[_Part("operator coverage", _DARK), _Part("no backends", _GREY)]]
 

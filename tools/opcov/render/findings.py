@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from opcov.model.errors import place, printable
 from opcov.proto.report_pb2 import Finding, Report
 from opcov.render import links
-from opcov.render import markdown as md
+from opcov.render.markdown import markup as md
 
 
 def line(finding: Finding) -> str:

@@ -4,11 +4,11 @@ import importlib
 
 from opcov.proto.report_pb2 import Report
 
-# Markdown has several layouts. Each is a module `NAME_page` here, with a `render(report)`.
+# Markdown has several layouts. Each is a module `NAME_page` in `markdown`, with a `render(report)`.
 LAYOUTS = ("matrix", "summary", "versions", "records", "suites", "kernels", "api")
 
 # For each other text format, the module here that has its `render(report)`.
-_MODULES = {"html": "html_report", "json": "json_report", "csv": "csv_report", "svg": "badges"}
+_MODULES = {"html": "html.page", "json": "json_report", "csv": "csv_report", "svg": "badges"}
 
 FORMATS = ("md", *_MODULES, "pb")
 
@@ -18,6 +18,6 @@ def render(report: Report, format_name: str, layout: str = "") -> bytes:
     if format_name == "pb":
         return report.SerializeToString(deterministic=True)
     layout = next(name for name in (layout, report.settings.layout, "matrix") if name in LAYOUTS)
-    module = f"{layout}_page" if format_name == "md" else _MODULES[format_name]
+    module = f"markdown.{layout}_page" if format_name == "md" else _MODULES[format_name]
     text: str = importlib.import_module(f"opcov.render.{module}").render(report)
     return text.encode()

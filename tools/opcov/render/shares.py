@@ -5,7 +5,7 @@ from typing import NamedTuple
 from opcov.model.reports import RECORDS_COLUMN, counted_rows, percent
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Report, Row
-from opcov.render.markdown import plural
+from opcov.render.markdown.markup import plural
 
 _EVIDENCE = {
     report_pb2.EXPECTED: "Test results are expected: they say which suite each test is in.",

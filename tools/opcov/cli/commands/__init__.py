@@ -1,0 +1,1 @@
+"""Each command is one module here, and one line in `main.COMMANDS`."""

@@ -1,0 +1,31 @@
+"""Writes what was gained and lost between two reports, as Markdown for a pull request comment.
+
+It exits with 1 on a regression: a lost version, type combination or record, or a fall along
+passing, flaky, partial and anything else.
+
+example:
+  opcov diff main.json branch.json --output comment.md
+"""
+
+import argparse
+
+from opcov.cli import inputs, output, values
+from opcov.compare.changes import changes
+from opcov.render.markdown import diff_page
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the command's flags."""
+    parser.add_argument("old", type=values.path, help="a report or a baseline")
+    parser.add_argument("new", type=values.path, help="a report")
+    parser.add_argument(
+        "--output", type=values.path, metavar="FILE", help="by default, the standard output"
+    )
+
+
+def run(flags: argparse.Namespace) -> int:
+    """Runs the command."""
+    old, new = inputs.read_report(flags.old), inputs.read_report(flags.new)
+    found = changes(old, new)
+    output.write(diff_page.render(old, new, found).encode(), flags.output)
+    return 1 if any(change.regression for change in found) else 0

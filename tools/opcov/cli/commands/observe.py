@@ -1,0 +1,119 @@
+"""Runs the passing and failing tests with Bazel, and writes the report from their results.
+
+The folder gets the report as Markdown, HTML, JSON and CSV and, in `results`, what `--results` or
+`op_results` can read later. A failing test is a result, not an error. Flags after `--` go to
+`bazel test`.
+
+example:
+  opcov observe --declared ops.txt --passing passing.txt --failing failing.txt \\
+      --output-dir observed -- --config=gpu
+"""
+
+import argparse
+import os
+import pathlib
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+
+from opcov.cli import inputs, output, settings, values
+from opcov.families.bazel import saved_results
+from opcov.merge.report import merge
+from opcov.model.errors import InputError
+from opcov.readers.formats import read_path
+from opcov.readers.options import ReadOptions
+from opcov.render import findings, formats
+
+_FORMATS = ("md", "html", "json", "csv")
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the command's flags."""
+    parser.add_argument(
+        "--output-dir", type=pathlib.Path, required=True, metavar="FOLDER", help="where to write"
+    )
+    parser.add_argument(
+        "--bazel",
+        type=shlex.split,
+        metavar="COMMAND",
+        help="how to run Bazel; by default, the workspace's bazelw, or bazelisk, or bazel",
+    )
+    parser.add_argument(
+        "--settings-of", type=values.path, metavar="REPORT", help="take its title, layout and so on"
+    )
+    parser.add_argument(
+        "--run-backend",
+        default="",
+        metavar="NAME",
+        help="the backend of this run, for the tests whose names and tags give none",
+    )
+    parser.add_argument("bazel_flags", nargs="*", help="more flags for `bazel test`, after --")
+    inputs.add_flags(parser)
+    settings.add_flags(parser)
+
+
+def run(flags: argparse.Namespace) -> int:
+    """Runs the command."""
+    facts = inputs.read(flags)
+    chosen = inputs.read_report(flags.settings_of).settings if flags.settings_of else None
+    chosen = chosen or settings.read(flags)
+    chosen.command = flags.command or "opcov observe"
+    if not facts.tests:
+        raise InputError(
+            "opcov observe", "there is no test to run", "Give the report a suite that has tests."
+        )
+
+    results = flags.output_dir / "results"
+    with tempfile.TemporaryDirectory() as scratch:
+        labels = sorted({test.bazel_label or test.label for test in facts.tests})
+        events = _bazel_test(labels, flags, scratch)
+        saved_results.save(events, results, asked={test.label for test in facts.tests})
+    options = ReadOptions(backend=flags.run_backend, name_pattern=flags.name_pattern)
+    for more in read_path("results", results, options):
+        for result in more.results:
+            result.fresh = True
+        facts.MergeFrom(more)
+
+    report = merge(facts, chosen)
+    for name in _FORMATS:
+        output.write(formats.render(report, name), flags.output_dir / f"coverage.{name}")
+    surprises = [finding for finding in report.findings if finding.kind.startswith("unexpected-")]
+    summary = formats.render(report, "md", "summary").decode()
+    lines = [summary, *map(findings.line, surprises), f"Wrote {flags.output_dir}/coverage.md."]
+    output.write_lines(lines, None)
+    return 0
+
+
+def _bazel_test(labels: list[str], flags: argparse.Namespace, scratch: str) -> pathlib.Path:
+    """Runs the tests, and returns the file of build events."""
+    root = pathlib.Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")).absolute()
+    targets, events = pathlib.Path(scratch, "targets"), pathlib.Path(scratch, "events.json")
+    output.write_lines(labels, targets)
+    command = [
+        *(flags.bazel or [_find_bazel(root)]),
+        "test",
+        "--keep_going",
+        "--skip_incompatible_explicit_targets",
+        "--test_output=summary",
+        "--test_summary=none",
+        f"--target_pattern_file={targets}",
+        f"--build_event_json_file={events}",
+        *flags.bazel_flags,
+    ]
+    # Our runfiles are not those of the tests.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("RUNFILES_")}
+    try:
+        subprocess.run(command, cwd=root, env=environment, stdout=sys.__stderr__, check=False)
+    except OSError as error:
+        raise InputError(
+            command[0], f"cannot run Bazel: {error.strerror}", "Name it with --bazel."
+        ) from error
+    if not events.exists():
+        raise InputError(command[0], "Bazel ran no test", "See its own message above.")
+    return events
+
+
+def _find_bazel(root: pathlib.Path) -> str:
+    return next(filter(shutil.which, (str(root / "bazelw"), "bazelisk")), "bazel")

@@ -1,0 +1,93 @@
+"""Test results from Bazel's JSON build events."""
+
+import dataclasses
+import os
+import pathlib
+from collections.abc import Iterator
+
+from opcov.families.bazel import build_events
+from opcov.model.cases import case_key
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts, Result
+from opcov.readers.options import ReadOptions
+from opcov.syntax import junit
+
+_UNBUILT = Result.FAILED, "did not build"
+_HALTED = Result.NO_RESULT, "was not run: the build stopped first"
+
+# What each of Bazel's statuses means, worst first.
+_STATUSES = {
+    "FAILED_TO_BUILD": _UNBUILT,
+    "TIMEOUT": (Result.FAILED, "timed out"),
+    "FAILED": (Result.FAILED, ""),
+    "INCOMPLETE": (Result.NO_RESULT, "was interrupted"),
+    "TOOL_HALTED_BEFORE_TESTING": _HALTED,
+    "REMOTE_FAILURE": (Result.NO_RESULT, "was not run: remote execution failed"),
+    "FLAKY": (Result.FLAKY, ""),
+    "PASSED": (Result.PASSED, ""),
+}
+
+
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """Tells build events from the other JSON in a folder."""
+    if not (fits := b'"id"' in source.data()[:16]) and "test.outputs" not in source.path.parts:
+        source.leave_out("it does not start with a build event")
+    return fits
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Reads each test's verdict and, outside a Bazel action, the XML that the events point to."""
+    targets = build_events.tests(source)
+    if not targets:
+        raise source.error(0, "these events hold no test", build_events.REMEDY)
+    facts = Facts()
+    for label, target in targets.items():
+        outcome, reason = _verdict(target)
+        facts.results.add(
+            label=label,
+            backend=options.backend,
+            outcome=outcome,
+            reason=reason,
+            overrides_cases=outcome == Result.FAILED and bool(reason),
+            keys=options.test(label, source.origin(), target.tags).keys,
+            origin=source.origin(),
+        )
+        # An action may read only its declared inputs.
+        if not source.label:
+            facts.results.extend(_linked_xml(source, label, target, options))
+    return facts
+
+
+def _verdict(target: build_events.Target) -> tuple[Result.Outcome, str]:
+    if target.unbuilt or target.aborted & {"ANALYSIS_FAILURE", "LOADING_FAILURE"}:
+        return _UNBUILT
+    statuses = target.summaries & set(_STATUSES)
+    if not statuses:
+        # With no verdict, a failed run is still a failure, but passing runs may not be all.
+        statuses = {attempt.status for attempt in target.last_attempts()} - {"PASSED", "FLAKY"}
+    for status, verdict in _STATUSES.items():
+        if status in statuses:
+            return verdict
+    if "SKIPPED" in target.aborted:
+        return Result.NO_RESULT, "was skipped"
+    return _HALTED if target.aborted else (Result.NO_RESULT, "has no verdict")
+
+
+def _linked_xml(
+    source: Source, label: str, target: build_events.Target, options: ReadOptions
+) -> Iterator[Result]:
+    """Yields the cases of each last attempt. One that failed in an earlier attempt is flaky."""
+    last, failed_before = target.last_attempts(), set()
+    for attempt in sorted(target.attempts):
+        # The XML is absent under some remote caches, and when the events are another machine's.
+        if not os.path.isfile(attempt.xml):
+            continue
+        cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
+        result = options.case_results(label, cases, source.origin())
+        if attempt not in last:
+            failed_before |= {case_key(c) for c in result.cases if c.outcome == Result.FAILED}
+            continue
+        for case in result.cases:
+            if case.outcome == Result.PASSED and case_key(case) in failed_before:
+                case.outcome = Result.FLAKY
+        yield result

@@ -1,0 +1,94 @@
+"""Reads which members of an API struct a binding uses, in Rust, C or C++."""
+
+import re
+from collections.abc import Iterator
+
+from opcov.families.bindings import member_access, struct_bodies
+from opcov.families.bindings.api_names import ApiNames
+from opcov.families.source import code_facts
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+from opcov.readers.options import ReadOptions
+from opcov.syntax.c import tokens
+from opcov.syntax.c.lexing import Code
+from opcov.syntax.c.preprocessor import Preprocessor
+from opcov.syntax.c.tokens import Token
+
+DEFAULT_BINDING = "binding"
+
+_RUST_MACRO = re.compile(
+    r"\b(\w+)\s*!\s*[\[({]\s*(?:@\s*(\w+)\s*:\s*)?(?:unsafe\s+)?(?!unsafe\b)([^\W\d]\w*)"
+)
+
+
+def recognizes(source: Source, options: ReadOptions) -> bool:
+    """In a folder, the file that defines the struct is no part of the binding."""
+    return options.struct not in struct_bodies.bodies(tokens.code_of(source))
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Returns a registration for each place that calls a member, or takes its pointer."""
+    if not options.struct:
+        raise source.error(0, "nothing says which API this file uses", "Name it with --struct.")
+    code, names = tokens.code_of(source), ApiNames(options.struct, options.calls)
+    binding = options.backend or DEFAULT_BINDING
+    facts = Facts(backends_read=[binding])
+    members = _in_rust(code, names) if tokens.is_rust(source) else _in_c(code, names, options)
+    for member in sorted(members, key=lambda token: token.offset):
+        use = facts.registrations.add(
+            backend=binding, origin=source.origin(code.line(member.offset))
+        )
+        use.op.name, use.op.domain = member.text, options.domain
+        use.conditions.extend(code_facts.conditions(member.context))
+    return facts
+
+
+def _in_rust(code: Code, names: ApiNames) -> Iterator[Token]:
+    for call in _RUST_MACRO.finditer(code.text):
+        if names.owns_macro(call[1], call[2]):
+            yield from tokens.split(call[3], call.start(3))
+    members = _accessed(code, tokens.split(code.text), names, rust=True)
+    yield from (member for member in members if "$" not in member.text)
+
+
+def _in_c(code: Code, names: ApiNames, options: ReadOptions) -> Iterator[Token]:
+    file = tokens.Expanded(
+        code, Preprocessor(code, options.defines, options.undefines, opaque=names.given)
+    )
+    stream = [*file.tokens, *file.idle_macros(besides=names.given)]
+    for member in (*_accessed(code, stream, names, rust=False), *_first_arguments(stream, names)):
+        if "$" not in member.text:
+            yield member
+        else:
+            code.source.warn(
+                code.line(member.offset),
+                "this macro calls a member that its argument names, and its uses in other files "
+                "are not counted",
+                "If the member is its first argument, name it with --call. Otherwise give it with "
+                "--define 'NAME(PARAMETERS)=BODY'.",
+            )
+
+
+def _accessed(code: Code, stream: list[Token], names: ApiNames, *, rust: bool) -> Iterator[Token]:
+    doubtful: dict[str, Token] = {}
+    for member, receiver, called, source in member_access.accesses(
+        stream, rust=rust, telling=names.is_telling
+    ):
+        if receiver in names.given or names.owns(source):
+            yield member
+        elif source == receiver and not called and names.is_vague(receiver):
+            doubtful.setdefault(receiver, member)
+    for variable, member in doubtful.items():
+        code.source.warn(
+            code.line(member.offset),
+            f"this file does not say which API {variable} is, so calls through it are not counted",
+            "Name each macro, accessor or variable that stands for the struct with --call.",
+        )
+
+
+def _first_arguments(stream: list[Token], names: ApiNames) -> Iterator[Token]:
+    """Yields `Member` of each `MACRO(Member, ...)`, for the macros that the user named."""
+    for macro, opening, member in zip(stream, stream[1:], stream[2:], strict=False):
+        is_macro = macro.text in names.given and macro.text.isupper() and opening.text == "("
+        if is_macro and tokens.is_name(member.text):
+            yield member

@@ -1,0 +1,32 @@
+"""ONNX models, as records of the ops they use."""
+
+import collections
+import posixpath
+
+from opcov.families.onnx import walker
+from opcov.model.ops import OpKey
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+from opcov.readers.options import ReadOptions
+
+
+def read(source: Source, options: ReadOptions) -> Facts:
+    """Reads the ops of the main graph, of its subgraphs and of the local functions it calls."""
+    found: dict[tuple[OpKey, int], set[str]] = collections.defaultdict(set)
+    for scope, _, node in walker.walk(source):
+        op = walker.op_of(source, node)
+        values = node.input[:] + node.output[:]
+        found[op, scope.opsets.get(op.domain, 0)].update(map(scope.types.__getitem__, values))
+    facts = Facts()
+    record = facts.records.add(name=_name(source), origin=source.origin())
+    for (op, opset), types in sorted(found.items()):
+        use = record.uses.add(opset=opset, types=sorted(types - {""}))
+        use.op.domain, use.op.name = op
+    return facts
+
+
+def _name(source: Source) -> str:
+    """ONNX's test data calls every file model.onnx, and names the case by its folder."""
+    folder, file = posixpath.split(source.name)
+    stem = posixpath.splitext(file)[0]
+    return (stem == "model" and posixpath.basename(folder)) or stem

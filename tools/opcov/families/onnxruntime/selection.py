@@ -1,0 +1,115 @@
+"""Which kernels a reduced build needs, and which of its needs have no kernel."""
+
+import collections
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from opcov.families.onnxruntime import type_names
+from opcov.families.onnxruntime.build_config import BuildConfig, Need
+from opcov.families.onnxruntime.pieces import Kernel
+from opcov.model import versions
+from opcov.model.coverage import covered
+from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.proto.facts_pb2 import Registration, VersionRange
+
+
+class Selection:
+    """A config, applied to kernels. Where it is not known whether one is needed, it is.
+
+    Attributes:
+        needed: The kernels to keep.
+        unmet: Each need that lacks a kernel, with a sentence that says so.
+    """
+
+    def __init__(
+        self,
+        config: BuildConfig,
+        kernels: Iterable[Kernel],
+        schemas: Mapping[OpKey, Sequence[int]],
+        unknown_domains: Collection[str],
+    ) -> None:
+        """Selects.
+
+        Args:
+            config: The config.
+            kernels: All that there are.
+            schemas: The opset at which each schema of each declared op starts.
+            unknown_domains: Domain constants that could stand for any domain.
+        """
+        self.needed: set[Kernel] = set()
+        self.unmet: list[tuple[Need, str]] = []
+        self._allowed, self._schemas = config.allowed_types, schemas
+        self._newest = versions.newest(
+            (key.domain, schema_starts) for key, schema_starts in schemas.items()
+        )
+        by_name = collections.defaultdict(list)
+        for kernel in kernels:
+            by_name[kernel.op].append(kernel)
+            if config.all_ops and self._is_allowed(kernel):
+                self.needed.add(kernel)
+        for need in config.needs:
+            self._meet(
+                need,
+                [
+                    kernel
+                    for kernel in by_name[need.op.name]
+                    if (kernel.domain == need.op.domain or kernel.domain in unknown_domains)
+                    and self._reaches(kernel, need)
+                ],
+            )
+
+    def _meet(self, need: Need, kernels: list[Kernel]) -> None:
+        lack = f"{need.op} at opset {need.opset} has no kernel"
+        allowed = list(filter(self._is_allowed, kernels))
+        if not allowed:
+            self.unmet.append((need, f"{lack} of the allowed types" if kernels else lack))
+            return
+        fitting = [kernel for kernel in allowed if _fits(kernel, need)]
+        if lacking := _lacking_types(need, fitting):
+            lack += f" for {', '.join(lacking)}"
+            if need.op.domain != DEFAULT_DOMAIN:
+                # Outside ONNX, a kernel is often named for a value other than its first input.
+                fitting, lack = allowed, f"{lack} by name, so its others stay"
+            self.unmet.append((need, lack))
+        self.needed.update(fitting)
+
+    def _reaches(self, kernel: Kernel, need: Need) -> bool:
+        schema_starts = self._schemas.get(need.op, ())
+        # A runtime has schemas of its own before an op's first, and may know of later opsets.
+        if schema_starts and not schema_starts[0] <= need.opset <= self._newest[need.op.domain]:
+            schema_starts = ()
+        span = VersionRange(start=kernel.start_version, end=kernel.end_version)
+        registration = Registration(versions=span, matching=Registration.BY_SCHEMA)
+        return versions.contains(covered(registration, schema_starts), need.opset)
+
+    def _is_allowed(self, kernel: Kernel) -> bool:
+        if self._allowed is None:
+            return True
+        allowed = self._allowed.union(type_names.always_allowed(kernel.op))
+        return allowed.issuperset(type_names.elements(kernel.types))
+
+
+def _fits(kernel: Kernel, need: Need) -> bool:
+    own = type_names.elements(kernel.types)
+    if need.combinations and all(len(whole) == len(own) for whole in need.combinations):
+        return own in need.combinations
+    positions = type_names.positions(kernel.op, len(own))
+    return all(
+        position not in need.types or name in need.types[position]
+        for position, name in zip(positions, own, strict=False)
+    )
+
+
+def _lacking_types(need: Need, fitting: list[Kernel]) -> list[str]:
+    """Returns the types that a need asks for, and that no fitting kernel can have."""
+    owns = [type_names.elements(kernel.types) for kernel in fitting]
+    lacking = [
+        f"({', '.join(whole)})"
+        for whole in need.combinations
+        if not any(own == whole or len(own) != len(whole) for own in owns)
+    ]
+    named = [
+        dict(zip(type_names.positions(need.op.name, len(own)), own, strict=False)) for own in owns
+    ]
+    for position, names in need.types.items():
+        lacking += (n for n in names if not any(each.get(position, n) == n for each in named))
+    return sorted(set(lacking))

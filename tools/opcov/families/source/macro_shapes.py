@@ -1,0 +1,170 @@
+"""A user's description of a registration macro, such as `MY_KERNEL(op, _, start, end)`."""
+
+import dataclasses
+import re
+
+from opcov.model.errors import InputError, excerpt
+from opcov.syntax.c.lexing import unmask
+
+_FIELDS = ("op", "domain", "backend", "start", "end", "version", "type", "types")
+_REPEATABLE = "type"
+_REST = ("...", "types")
+
+_DESCRIPTION = re.compile(r"\s*(\w+)\s*\((.*)\)[\s;]*((?:\w+\s*=\s*[^\s=()]+\s*)*)", re.DOTALL)
+_DEFAULT = re.compile(r"(\w+)\s*=\s*(\S+)")
+_TOKEN = re.compile(r'"\w+"|(?:\w*\{\w*\})\w*|\w+|\.\.\.|\S')
+_BRACED = re.compile(r"(\w*)\{(\w*)\}(\w*)")
+_MARK = re.compile(r"->|[()\[\]{}<>,]|\.+")
+_SCOPE = r"(?:::\s*)?(?:\w+\s*::\s*)*"
+_STRINGS = r'(?:"[\uf000-\uf07f\x80-\uefff]*\s*)+'
+_ANY = ".*?"
+
+
+@dataclasses.dataclass(frozen=True)
+class _Link:
+    """An argument, or one call in a chain such as `Name(op).Device(backend)`."""
+
+    pattern: re.Pattern[str]
+    fields: tuple[str, ...]
+
+
+@dataclasses.dataclass(frozen=True)
+class Shape:
+    """One way to call a macro.
+
+    Attributes:
+        description: As the user wrote it.
+        name: The macro's name.
+        arguments: The links of each argument.
+        takes_rest: The last argument stands for all that are left.
+        defaults: The fields that the call itself does not give.
+    """
+
+    description: str
+    name: str
+    arguments: tuple[tuple[_Link, ...], ...]
+    takes_rest: bool
+    defaults: dict[str, str]
+
+    @classmethod
+    def parse(cls, description: str) -> "Shape":
+        """Reads a description.
+
+        Raises:
+            InputError: It is not one.
+        """
+        try:
+            return cls._parse(description)
+        except ValueError as error:
+            raise InputError(
+                f"--macro {excerpt(description)}",
+                str(error),
+                f"Write it as in MY_KERNEL(op, _, start, end). The names are {', '.join(_FIELDS)}; "
+                "_ skips an argument, and ... the rest. Presets: caffe2, tensorflow, tflite.",
+            ) from error
+
+    @classmethod
+    def _parse(cls, description: str) -> "Shape":
+        match = _DESCRIPTION.fullmatch(description)
+        if not match or not _balances(match[2]):
+            raise ValueError("this is neither a preset nor a macro with its arguments")
+        written = _split(match[2], ",")
+        if "..." in written[:-1]:
+            raise ValueError("... can only be the last argument")
+        arguments = tuple(tuple(map(_link, _split(each, "."))) for each in written)
+        defaults = dict(_DEFAULT.findall(match[3]))
+        fields = [field for links in arguments for link in links for field in link.fields]
+        for field in (*fields, *defaults):
+            if field not in _FIELDS:
+                raise ValueError(f"{excerpt(field)} is not a name for an argument")
+            if field != _REPEATABLE and fields.count(field) > 1:
+                raise ValueError(f"{field} is named twice")
+        if "op" not in fields:
+            raise ValueError("no argument is named op")
+        return cls(description, match[1], arguments, written[-1] in _REST, defaults)
+
+    def match(self, written: str) -> dict[str, str] | None:
+        """Returns the fields in what a call has between its parentheses, if it has this shape."""
+        given, count = _split(written, ","), len(self.arguments)
+        if self.takes_rest and len(given) >= count - 1:
+            given[count - 1 :] = [", ".join(given[count - 1 :])]
+        if len(given) != count:
+            return None
+        found: list[tuple[str, str]] = []
+        for links, argument in zip(self.arguments, given, strict=True):
+            chained = len(links) > 1
+            calls = _split(argument, ".") if chained else [argument]
+            for link in links:
+                matches = [match for call in calls if (match := link.pattern.fullmatch(call))]
+                if not matches and not (chained and link.fields == (_REPEATABLE,)):
+                    return None
+                for match in matches:
+                    found += zip(link.fields, map(_value, match.groups()), strict=True)
+        return self._fields(found)
+
+    def _fields(self, found: list[tuple[str, str]]) -> dict[str, str]:
+        fields = {**self.defaults, **dict(found)}
+        slots = [value for field, value in found if field == _REPEATABLE]
+        if "type" in fields:
+            fields["types"] = f"({', '.join(slots or [fields['type']])})"
+        elif "types" in fields:
+            fields["types"] = fields["types"].strip("{} ")
+        if "version" in fields:
+            fields = {"start": fields["version"], "end": fields["version"], **fields}
+        return fields
+
+
+def _link(written: str) -> _Link:
+    if not written:
+        raise ValueError("an argument is empty")
+    if written.isidentifier() and written not in (*_FIELDS, "_") and written.islower():
+        raise ValueError(f"{excerpt(written)} is not a name for an argument")
+    parts, fields = [], []
+    for token in _TOKEN.findall(written):
+        if braced := _BRACED.fullmatch(token):
+            field, part = braced[2], rf"{_SCOPE}{braced[1]}(\w+){braced[3]}"
+        elif token in _FIELDS:
+            field, part = token, _field_pattern(token)
+        elif token.startswith('"') and token[1:-1] in _FIELDS:
+            field, part = token[1:-1], f"({_STRINGS})"
+        elif token in ("_", "..."):
+            field, part = None, _ANY
+        elif token.startswith('"'):
+            raise ValueError(f"{token} is not a name for an argument")
+        else:
+            field, part = None, (_SCOPE if token.isidentifier() else "") + re.escape(token)
+        parts.append(part)
+        fields += [] if field is None else [field]
+    return _Link(re.compile(" ?".join(parts), re.DOTALL), tuple(fields))
+
+
+def _field_pattern(field: str) -> str:
+    if field in ("op", "domain", "backend"):
+        return rf"({_STRINGS}|\w+(?:::\w+)*)"
+    return f"({_ANY})" if field == "types" else "(.+?)"
+
+
+def _value(captured: str) -> str:
+    """Returns an argument as plain text, with strings unquoted and adjacent ones joined."""
+    text = unmask(captured.strip())
+    return re.sub(r'"\s*"|"', "", text)
+
+
+def _balances(text: str, opening: str = "([{", closing: str = ")]}") -> bool:
+    marks = _MARK.findall(text)
+    return sum(mark in opening for mark in marks) == sum(mark in closing for mark in marks)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Splits outside brackets, and evens out spaces. `<` and `>` are brackets if they pair up."""
+    text = " ".join(text.split())
+    steps = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+    if _balances(text, "<", ">"):
+        steps |= {"<": 1, ">": -1}
+    parts, depth, start = [], 0, 0
+    for mark in _MARK.finditer(text):
+        depth += steps.get(mark[0], 0)
+        if mark[0] == separator and not depth:
+            parts.append(text[start : mark.start()].strip())
+            start = mark.end()
+    return [*parts, text[start:].strip()]

@@ -1,0 +1,1 @@
+"""The Markdown pages. A layout is a module `NAME_page` with a `render(report)`."""

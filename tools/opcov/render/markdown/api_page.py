@@ -1,0 +1,99 @@
+"""The page for API bindings. It is plain enough to read in a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from opcov.model.errors import place
+from opcov.model.reports import percent
+from opcov.proto.facts_pb2 import Origin
+from opcov.proto.report_pb2 import MISSING, Backend, Cell, Report, Row
+from opcov.render import links
+from opcov.render.markdown import markup as md
+
+
+def render(report: Report) -> str:
+    """Spells the page. Each binding's section ends with its coverage line."""
+    titles = md.backend_titles(report)
+    blocks = [*_side_by_side(report, titles), *_stale_waivers(report)]
+    for index, title in enumerate(titles):
+        blocks += f"## {title}", *_binding(report, index)
+    return md.page(report, blocks)
+
+
+def _side_by_side(report: Report, titles: list[str]) -> Iterator[str]:
+    if len(titles) < 2:
+        return
+    lines = [
+        [_name(row, report), *map(_word, row.cells)]
+        for row in report.rows
+        if row.kind == Row.DECLARED and any(_word(cell) != "used" for cell in row.cells)
+    ]
+    lines = [["Member", *titles], *lines, ["All members", *map(_share, report.backends)]]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    header, *rows = (list(map(str.ljust, line, widths)) for line in lines)
+    yield "## Side by side"
+    yield "Members that every binding uses have no row."
+    yield md.table(header, rows)
+
+
+def _stale_waivers(report: Report) -> Iterator[str]:
+    lines = [
+        f"- {_place(finding.origins[0], report)}: {md.text(f'{finding.problem}. {finding.remedy}')}"
+        for finding in report.findings
+        if finding.kind == "stale-waiver"
+    ]
+    if lines:
+        yield "## Stale waivers"
+        yield "\n".join(lines)
+
+
+def _binding(report: Report, index: int) -> Iterator[str]:
+    unused, conditional, waived, undeclared = [], [], [], []
+    for row in report.rows:
+        name, cell = _name(row, report), row.cells[index]
+        uses = sorted(cell.registrations, key=lambda use: (use.origin.file, use.origin.line))
+        if row.kind != Row.DECLARED:
+            if uses:
+                undeclared.append(f"{name}, at {_place(uses[0].origin, report)}")
+        elif cell.waivers:
+            waived.append(f"{name}: {'; '.join(md.text(w.reason) for w in cell.waivers)}")
+        elif _word(cell) == "unused":
+            unused.append(name)
+        elif uses and all(use.conditions for use in uses):
+            conditional.append(f"{name}: {', '.join(map(md.code, cell.conditions))}")
+    yield from _list("Used only under a condition, and counted", conditional)
+    yield from _list("Used but not declared, and not counted", undeclared)
+    yield from _list("Waived, and not counted", waived)
+    yield from _list("Unused", unused)
+    if unused and not any(row.cells[index].registrations for row in report.rows):
+        yield "No call was found. If it has some, name their macro or accessor with `--call`."
+    yield f"Coverage: {_share(report.backends[index])}"
+
+
+def _list(heading: str, lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield f"{heading} ({len(lines)}):"
+        yield "\n".join(f"- {line}" for line in lines)
+
+
+def _word(cell: Cell) -> str:
+    if cell.waivers:
+        return "waived"
+    if cell.registered:
+        return "used"
+    return "unused" if cell.state == MISSING else "unknown"
+
+
+def _share(binding: Backend) -> str:
+    if not binding.registrations_read:
+        return "unknown"
+    used, total = binding.registered, binding.counted
+    return f"{used}/{total} ({percent(used, total, 2) if total else 'all are waived'})"
+
+
+def _name(row: Row, report: Report) -> str:
+    declared_at = links.source_url(row.origins[0], report.settings) if row.origins else ""
+    return md.link(md.text(row.op.name), links.op_url(row, report.settings) or declared_at)
+
+
+def _place(origin: Origin, report: Report) -> str:
+    return md.link(md.code(place(origin)), links.source_url(origin, report.settings))

@@ -1,0 +1,51 @@
+"""A cell as Markdown, which every layout that shows states shares."""
+
+from collections.abc import Iterable
+
+from opcov.model import versions
+from opcov.model.reports import state_name
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Cell, Settings
+from opcov.render import cell_text
+from opcov.render.markdown import markup as md
+
+_MARKS = {
+    report_pb2.PASSING: "✅",
+    report_pb2.FLAKY: "🔁",
+    report_pb2.PARTIAL: "🟡",
+    report_pb2.FAILING: "❌",
+    report_pb2.REGISTERED: "🔹",
+    report_pb2.RECORDED: "📦",
+    report_pb2.MISSING: "⛔",
+    report_pb2.UNKNOWN: "❔",
+    report_pb2.WAIVED: "💤",
+}
+
+
+def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
+    """Returns the states that some of the cells are in, best first."""
+    present = {cell.state for cell in cells}
+    return [state for state in _MARKS if state in present]
+
+
+def mark(state: report_pb2.State, settings: Settings) -> str:
+    """Returns the sign for a state: the user's, or else ours."""
+    return settings.marks.get(state_name(state)) or _MARKS[state]
+
+
+def label(state: report_pb2.State, settings: Settings) -> str:
+    """Returns a state's sign and its name."""
+    return f"{mark(state, settings)} {state_name(state)}"
+
+
+def verdict(cell: Cell, settings: Settings) -> str:
+    """Returns a cell's state, and how many of its tests pass."""
+    state, score = label(cell.state, settings), cell_text.score(cell)
+    return f"{state}, {score}" if score else state
+
+
+def in_full(cell: Cell, settings: Settings) -> str:
+    """Returns a cell's verdict, with its versions and notes in small print below."""
+    details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
+    details += map(md.text, cell_text.notes(cell))
+    return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")

@@ -1,0 +1,74 @@
+"""What was gained and lost, as Markdown that fits a pull request comment."""
+
+from collections.abc import Iterator, Sequence
+
+from opcov.model.changes import Change
+from opcov.proto.report_pb2 import Cell, Report, Settings
+from opcov.render import shares
+from opcov.render.markdown import cell_markup
+from opcov.render.markdown import markup as md
+
+# GitHub refuses a comment of over 65,536 characters. These are for each of three tables.
+_TABLE_CHARACTERS = 18_000
+_DETAIL_CHARACTERS = 300
+
+
+def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
+    """Spells the changes, regressions first."""
+    lost = [change for change in changes if change.regression]
+    rest = [change for change in changes if not change.regression]
+    gained = [change for change in rest if change.rise or change.gained]
+    other = [change for change in rest if not (change.rise or change.gained)]
+    headline = f"{md.plural(len(lost), 'regression')}, {md.plural(len(gained), 'gain')}"
+    blocks = [f"## Operator coverage: {headline if changes else 'no change'}", _totals(old, new)]
+    for heading, group in (("Lost", lost), ("Gained", gained), ("Other changes", other)):
+        if group:
+            blocks += [f"### {heading}", *_table(group, new.settings)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _totals(old: Report, new: Report) -> str:
+    before, after = _shares(old), _shares(new)
+    lines = []
+    for title, (name, now) in zip(md.backend_titles(new), after.items(), strict=True):
+        pairs = zip(before.get(name, now), now, strict=True)
+        lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
+    return md.table(["Backend", "Registered", "Passing"], lines)
+
+
+def _shares(report: Report) -> dict[str, tuple[str, str]]:
+    return {
+        backend.name: (shares.registered(report, backend).value, shares.passing(report, at).value)
+        for at, backend in enumerate(report.backends)
+    }
+
+
+def _table(changes: Sequence[Change], settings: Settings) -> Iterator[str]:
+    lines, room = [], _TABLE_CHARACTERS
+    for change in changes:
+        details = [f"lost {what}" for what in change.lost]
+        details += [f"gained {what}" for what in change.gained]
+        line = [
+            md.text(f"{change.suite}: {change.op}" if change.suite else str(change.op)),
+            md.text(change.backend),
+            _side(change.before, settings),
+            _side(change.after, settings),
+            "<br>".join(md.text(_cut(detail)) for detail in details),
+        ]
+        room -= sum(map(len, line)) + 20
+        if room < 0:
+            break
+        lines.append(line)
+    yield md.table(["Op", "Backend", "Before", "After", "Details"], lines)
+    if len(lines) < len(changes):
+        yield f"And {len(changes) - len(lines)} more, which would not fit in a comment."
+
+
+def _side(cell: Cell | None, settings: Settings) -> str:
+    if not cell:
+        return "not in the report"
+    return cell_markup.verdict(cell, settings) + ", behind" * cell.behind
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _DETAIL_CHARACTERS else text[:_DETAIL_CHARACTERS] + "…"

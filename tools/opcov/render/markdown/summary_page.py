@@ -1,0 +1,29 @@
+"""The layout `summary`: one line for each backend, and no heading, to stand within a README."""
+
+import collections
+
+from opcov.model.reports import counted_rows
+from opcov.proto.report_pb2 import Backend, Report
+from opcov.render import shares
+from opcov.render.markdown import cell_markup
+from opcov.render.markdown import markup as md
+
+
+def render(report: Report) -> str:
+    """Spells the table, and what its figures are over."""
+    rows = counted_rows(report)
+    states = cell_markup.present_states(cell for row in rows for cell in row.cells)
+    lines = []
+    for index, title in enumerate(md.backend_titles(report)):
+        counts = collections.Counter(row.cells[index].state for row in rows)
+        both = shares.registered(report, report.backends[index]), shares.passing(report, index)
+        lines.append([f"**{title}**", *map(_spell, both), *(str(counts[s]) for s in states)])
+    header = ["Backend", shares.registered(report, Backend()).name.capitalize(), "Passing"]
+    header += [cell_markup.label(state, report.settings) for state in states]
+    return f"{md.table(header, lines)}\n\n{md.text(shares.scope(report))}\n"
+
+
+def _spell(share: shares.Share) -> str:
+    if share.part is None:
+        return share.value
+    return f"**{share.value}** ({share.part} of {share.whole})"

@@ -1,0 +1,1 @@
+"""C and its kin: lexing, the preprocessor, and calls of macros."""
