@@ -10,6 +10,8 @@ import pytest
 import runfiles
 
 from opcov.cli import main
+from opcov.inputs.registry import built_in
+from opcov.plugin import Options
 
 
 def data(variable):
@@ -19,6 +21,12 @@ def data(variable):
     return [
         pathlib.Path(files.Rlocation(path, source_repo="") if files else path) for path in paths
     ]
+
+
+def reader_options(defines=None, **values):
+    """Returns what a reader of kernels is called with."""
+    values["defines"] = [f"{name}={value}" for name, value in (defines or {}).items()]
+    return Options("kernels", values, built_in().presets)
 
 
 def cells(csv_text):

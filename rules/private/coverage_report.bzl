@@ -72,8 +72,8 @@ def coverage_report(
 
     Args:
       name: The name of the Markdown target, and the stem of the others.
-      deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests`, `op_results` and
-        `op_waivers` targets.
+      deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests`, `op_results`,
+        `op_waivers` and `op_aliases` targets.
       title: The page's heading, as markup.
       introduction: Markup to follow the heading.
       backends: The first columns, in order: a list of names, or a dict from name to title.
@@ -87,7 +87,8 @@ def coverage_report(
         `records`, `suites`, `kernels` or `api`.
       suites: `suite_table` values, in the order of their sections.
       marks: A dict from a state, such as `passing`, to the markup that stands for it.
-      fail_on: The kinds of finding that fail the build, such as `overlap`, or `["all"]`.
+      fail_on: The kinds of finding that fail the build, such as `overlap`, or `["all"]`. Add
+        `leftover` to fail if anything was read and counts in no cell: `all` does not include it.
       checked_in: Files in the workspace to keep as copies, each in the format of its extension.
         They need names other than the outputs', such as `operators.md`.
       checked_in_regions: Markdown files in which to keep the part between the lines

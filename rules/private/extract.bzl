@@ -22,7 +22,7 @@ def flags(name, values):
         values = ["%s=%s" % (key, _fixed(name, value)) for key, value in values.items()]
     return ["--%s=%s" % (name, value) for value in _fixed(name, values) if _fixed(name, value)]
 
-def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message, flag = None):
+def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_message, flag = None, more_inputs = []):
     """Runs `opcov` in an action.
 
     Args:
@@ -36,6 +36,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
       progress_message: The action's progress message.
       flag: A flag to give once for all the files, where they can be many: argparse's time grows
         with the square of the number of flags.
+      more_inputs: Files that the action reads, and that `inputs` does not name.
     """
 
     # A param file holds one argument a line, so users' text, which can span lines, stays out.
@@ -50,7 +51,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
     ctx.actions.run(
         executable = ctx.executable._opcov,
         arguments = [head, files],
-        inputs = depset(transitive = inputs.values()),
+        inputs = depset(more_inputs, transitive = inputs.values()),
         outputs = [output],
         execution_requirements = {"block-network": ""},
         mnemonic = mnemonic,
@@ -58,7 +59,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
         toolchain = None,
     )
 
-def extract(ctx, name, inputs = {}, options = [], flag = None):
+def extract(ctx, name, inputs = {}, options = [], flag = None, more_inputs = []):
     """Reads some inputs into one file of facts.
 
     Args:
@@ -67,6 +68,7 @@ def extract(ctx, name, inputs = {}, options = [], flag = None):
       inputs: As for `run_opcov`.
       options: As for `run_opcov`.
       flag: As for `run_opcov`.
+      more_inputs: As for `run_opcov`.
 
     Returns:
       The file.
@@ -78,20 +80,9 @@ def extract(ctx, name, inputs = {}, options = [], flag = None):
         options = flags("label", [ctx.label]) + options,
         inputs = inputs,
         flag = flag,
+        more_inputs = more_inputs,
         output = facts,
         mnemonic = "OpcovExtract",
         progress_message = "Reading %s for %%{label}" % name,
     )
     return facts
-
-def extract_each(ctx, flag, options = []):
-    """Reads each of `srcs` in an action of its own, so that an edit reruns only one."""
-    return [
-        extract(ctx, src.short_path.replace("../", "external/"), {flag: depset([src])}, options)
-        for src in ctx.files.srcs
-    ]
-
-def facts_providers(files):
-    """Returns the providers of a target that yields these files of facts."""
-    facts = depset(files)
-    return [DefaultInfo(files = facts), OpFactsInfo(facts = facts)]

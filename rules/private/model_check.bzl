@@ -7,6 +7,7 @@ visibility("//...")
 
 _ATTRS = {
     "backends": attr.string_list(doc = "The report's backends to ask about. By default, all."),
+    "exclude": attr.string_list(doc = "Globs for files and folders among `models` to leave out."),
     "models": attr.label_list(
         doc = "ONNX models, or folders of them. Files of external weights are not needed.",
         allow_empty = False,
@@ -24,6 +25,7 @@ def _model_check_test_impl(ctx):
     arguments = (
         ["check", "--report=runfiles:" + runfiles_path(ctx, ctx.file.report)] +
         flags("backend", ctx.attr.backends) +
+        flags("exclude", ctx.attr.exclude) +
         (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
         ["runfiles:" + runfiles_path(ctx, model) for model in ctx.files.models]
     )
@@ -67,7 +69,7 @@ def _reduced_build_config_impl(ctx):
     run_opcov(
         ctx,
         command = "check",
-        options = ["--format=config"] + flags("backend", ctx.attr.backends),
+        options = ["--format=config"] + flags("backend", ctx.attr.backends) + flags("exclude", ctx.attr.exclude),
         inputs = {"./": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
         output = config,
         mnemonic = "OpcovBuildConfig",

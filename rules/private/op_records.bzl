@@ -1,6 +1,7 @@
 """Serialized cases, and the ops they use."""
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", "flags")
+load(":extract.bzl", "OpFactsInfo", "flags")
+load(":inputs.bzl", "facts_providers", "input_attrs", "read", "read_tree")
 
 visibility("//...")
 
@@ -9,14 +10,14 @@ def _op_records_impl(ctx):
     by_supplier = {}
     for file in ctx.files.srcs:
         by_supplier.setdefault(ctx.label if file.is_source else file.owner, []).append(file)
-    if not by_supplier:
-        fail("%s has nothing to read: its `srcs` hold no file." % ctx.label)
-    return facts_providers([
-        extract(
+    target = "//%s:%s" % (ctx.label.package, ctx.label.name)
+    return facts_providers(ctx, read_tree(ctx, "records") + [
+        read(
             ctx,
+            "records",
             "records" if label == ctx.label else "/".join(["_" + label.repo_name, label.package or "_", label.name]),
             {"": depset(files)},
-            flags("records-format", [ctx.attr.format]) + flags("label", [label]),
+            flags("label", [label]) + flags("input-name", [target]),
             "--records",
         )
         for label, files in by_supplier.items()
@@ -32,14 +33,6 @@ A record that is in a test's `data` is one of that test's cases.
 op_records(name = "cases", srcs = glob(["testdata/**/*.onnx"]))
 ```
 """,
-    attrs = TOOL_ATTRS | {
-        "format": attr.string(doc = "The format of `srcs`, if their extensions do not tell."),
-        "srcs": attr.label_list(
-            doc = "ONNX models or Caffe2 zips.",
-            allow_empty = False,
-            allow_files = True,
-            mandatory = True,
-        ),
-    },
+    attrs = input_attrs("records", "ONNX models or Caffe2 zips."),
     provides = [OpFactsInfo],
 )

@@ -1,6 +1,7 @@
 """How the tests ended."""
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", "flags")
+load(":extract.bzl", "OpFactsInfo")
+load(":inputs.bzl", "backend_prefix", "facts_providers", "input_attrs", "read", "read_tree")
 
 visibility("//...")
 
@@ -12,11 +13,10 @@ def _is_by_product(file):
 
 def _op_results_impl(ctx):
     files = [file for file in ctx.files.srcs if not _is_by_product(file)]
-    if not files:
-        fail("%s has nothing to read: its `srcs` hold no build events and no XML." % ctx.label)
-    inputs = {ctx.attr.backend + "=": depset(files)}
-    options = flags("name-pattern", [ctx.attr.name_pattern])
-    return facts_providers([extract(ctx, "results", inputs, options, "--results")])
+    facts = read_tree(ctx, "results")
+    if files:
+        facts.append(read(ctx, "results", "results", {backend_prefix(ctx): depset(files)}, flag = "--results"))
+    return facts_providers(ctx, facts)
 
 op_results = rule(
     implementation = _op_results_impl,
@@ -28,19 +28,10 @@ Give each machine's results a target of their own.
 op_results(name = "gpu_run", srcs = glob(["results/gpu/**"]), backend = "cuda")
 ```
 """,
-    attrs = TOOL_ATTRS | {
-        "backend": attr.string(doc = "The backend of the tests whose names and tags give none."),
-        "name_pattern": attr.string(
-            doc = "A regex to search each XML case's name with, with groups such as `op`, " +
-                  "`backend` or `case`.",
-        ),
-        "srcs": attr.label_list(
-            doc = "Bazel's JSON build events, and JUnit XML. XML below a folder `testlogs` is " +
-                  "of the target that its path names, and the logs there are passed over.",
-            allow_empty = False,
-            allow_files = True,
-            mandatory = True,
-        ),
-    },
+    attrs = input_attrs(
+        "results",
+        "Bazel's JSON build events, and JUnit XML. XML below a folder `testlogs` is of the " +
+        "target that its path names, and the logs there are passed over.",
+    ),
     provides = [OpFactsInfo],
 )

@@ -4,8 +4,10 @@ This is a query and not an aspect. An aspect would miss the suites' tag filters,
 test that is incompatible with the host would make the whole report incompatible.
 """
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract", "facts_providers", "flags")
+load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS")
 load(":helpers.bzl", "GATE_TAG", "helper_attrs", "helper_name")
+load(":inputs.bzl", "PLUGIN_ATTRS", "facts_providers", "option_flags", "read")
+load(":options.bzl", "OPTIONS")
 
 visibility("//...")
 
@@ -27,24 +29,26 @@ let ours = $found - attr(tags, "%s", $found) in
 $ours + kind("^(filegroup|alias|genrule) rule$", deps(labels(data, $ours)))
 """ % GATE_TAG
 
-def _op_tests_impl(ctx):
+def _lists(ctx, passing, failing):
     backend = ctx.attr.backend
-    inputs = {
-        "--cases=": depset(ctx.files.manifests),
-        "--failing=%s=" % backend: depset(ctx.files.failing),
-        "--passing=%s=" % backend: depset(ctx.files.passing),
-    }
-    options = flags("name-pattern", [ctx.attr.name_pattern])
-    return facts_providers([extract(ctx, "tests", inputs, options)])
+    return {"--failing=%s=" % backend: depset(failing), "--passing=%s=" % backend: depset(passing)}
+
+def _op_tests_impl(ctx):
+    files, facts = ctx.files, []
+    if files.passing or files.failing:
+        queries = _lists(ctx, files.passing, files.failing)
+        facts.append(read(ctx, "tests", "tests", queries, leave = ("exclude", "format")))
+    if files.passing_labels or files.failing_labels or files.manifests:
+        saved = _lists(ctx, files.passing_labels, files.failing_labels) | {"--cases=": depset(files.manifests)}
+        format = option_flags({"tests.format": ctx.attr.format})
+        facts.append(read(ctx, "tests", "saved", saved, format, leave = ("format",)))
+    return facts_providers(ctx, facts, may_be_empty = True)
 
 _op_tests = rule(
     implementation = _op_tests_impl,
-    attrs = TOOL_ATTRS | {
-        "backend": attr.string(),
-        "failing": attr.label_list(allow_files = True),
-        "manifests": attr.label_list(allow_files = True),
-        "name_pattern": attr.string(),
-        "passing": attr.label_list(allow_files = True),
+    attrs = TOOL_ATTRS | PLUGIN_ATTRS | OPTIONS["tests"] | {
+        name: attr.label_list(allow_files = True)
+        for name in ("failing", "failing_labels", "manifests", "passing", "passing_labels")
     },
     provides = [OpFactsInfo],
 )
@@ -82,6 +86,12 @@ def op_tests(
         backend = "",
         name_pattern = "",
         manifests = [],
+        names = "",
+        format = "",
+        exclude = [],
+        plugins = [],
+        plugin_deps = [],
+        options = {},
         **kwargs):
     """The tests that are expected to pass, and to fail. None is built or run.
 
@@ -100,6 +110,12 @@ def op_tests(
       name_pattern: A regex to search each test's name with. Its named groups, such as `op` and
         `backend`, are the test's keys.
       manifests: CSV files with columns `test` and `case`, which say what records a test runs.
+      names: With `loose`, a name joins an op whatever its letter case, `_` and `-`.
+      format: The format of `passing_labels` and `failing_labels`, if their content does not tell.
+      exclude: Globs for files among those, and among `manifests`, to leave out.
+      plugins: Python files that add formats for those.
+      plugin_deps: Modules that the plug-ins import from their own folders.
+      options: The options of a plug-in's formats, by name.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default.
     """
     if not (passing or failing or passing_labels or failing_labels):
@@ -107,10 +123,18 @@ def op_tests(
     attrs = {"testonly": True} | kwargs
     _op_tests(
         name = name,
-        passing = passing_labels + _query(helper_name(name, "passing.jsonl"), _PASSING, passing, attrs),
-        failing = failing_labels + _query(helper_name(name, "failing.jsonl"), _FAILING, failing, attrs),
+        passing = _query(helper_name(name, "passing.jsonl"), _PASSING, passing, attrs),
+        failing = _query(helper_name(name, "failing.jsonl"), _FAILING, failing, attrs),
         backend = backend,
         name_pattern = name_pattern,
         manifests = manifests,
+        passing_labels = passing_labels,
+        failing_labels = failing_labels,
+        names = names,
+        format = format,
+        exclude = exclude,
+        plugins = plugins,
+        plugin_deps = plugin_deps,
+        options = options,
         **attrs
     )

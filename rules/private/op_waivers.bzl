@@ -1,11 +1,12 @@
 """The cells to leave out, and why."""
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "extract_each", "facts_providers")
+load(":extract.bzl", "OpFactsInfo")
+load(":inputs.bzl", "facts_providers", "input_attrs", "read_each")
 
 visibility("//...")
 
 def _op_waivers_impl(ctx):
-    return facts_providers(extract_each(ctx, "--waivers="))
+    return facts_providers(ctx, read_each(ctx, "waivers"), may_be_empty = True)
 
 op_waivers = rule(
     implementation = _op_waivers_impl,
@@ -15,12 +16,6 @@ op_waivers = rule(
 op_waivers(name = "waivers", srcs = ["waivers.csv"])
 ```
 """,
-    attrs = TOOL_ATTRS | {
-        "srcs": attr.label_list(
-            doc = "CSV files with columns `op` and `reason`, and optionally `domain` and `backend`.",
-            allow_files = True,
-            mandatory = True,
-        ),
-    },
+    attrs = input_attrs("waivers", "CSV files with columns `op` and `reason`, and optionally `domain` and `backend`."),
     provides = [OpFactsInfo],
 )

@@ -1,9 +1,11 @@
 """Registration files with only the kernels that a reduced build needs."""
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "run_opcov")
-load(":kernel_registrations.bzl", "PREPROCESSOR_ATTRS", "preprocessor_flags")
+load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags", "run_opcov")
+load(":options.bzl", "OPTIONS")
 
 visibility("//...")
+
+_FLAGS = {"defines": "define", "domain_constants": "domain-constant", "undefines": "undefine"}
 
 def _reduced_kernels_impl(ctx):
     declared = depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.declared])
@@ -14,7 +16,7 @@ def _reduced_kernels_impl(ctx):
         run_opcov(
             ctx,
             command = "reduce",
-            options = preprocessor_flags(ctx.attr),
+            options = [each for name, flag in _FLAGS.items() for each in flags(flag, getattr(ctx.attr, name))],
             inputs = {
                 "--config=": depset([ctx.file.config]),
                 "--facts=": declared,
@@ -43,7 +45,7 @@ reduced_kernels(
 )
 ```
 """,
-    attrs = TOOL_ATTRS | PREPROCESSOR_ATTRS | {
+    attrs = TOOL_ATTRS | {name: OPTIONS["kernels"][name] for name in _FLAGS} | {
         "config": attr.label(
             doc = "The ops, opsets and types that the build needs.",
             allow_single_file = True,

@@ -11,7 +11,7 @@ PIP_CERT PIP_CONFIG_FILE PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS PIP_DE
 CONDARC MAMBA_ROOT_PREFIX
 """.replace("\n", " ").strip().split(" ")
 
-def bazel_test(name, srcs, files = {}, deps = [], **kwargs):
+def bazel_test(name, srcs, files = {}, deps = [], slow = False, **kwargs):
     """A `pytest_test` that can use `tests.e2e.workspace`.
 
     It reads the checkout itself, so it is never cached. It runs alone, and outside the sandbox.
@@ -21,6 +21,7 @@ def bazel_test(name, srcs, files = {}, deps = [], **kwargs):
       srcs: The test files.
       files: As for `pytest_test`.
       deps: More libraries.
+      slow: It runs only with `--config=slow`.
       **kwargs: More attributes of `pytest_test`.
     """
     pytest_test(
@@ -29,7 +30,7 @@ def bazel_test(name, srcs, files = {}, deps = [], **kwargs):
         srcs = srcs,
         env_inherit = _INHERITED,
         files = files | {"MODULE_FILE": "//:MODULE.bazel"},
-        tags = ["exclusive", "external", "local", "requires-network"],
+        tags = ["exclusive", "external", "local", "requires-network"] + (["slow"] if slow else []),
         deps = deps + ["//tests/e2e:workspace"],
         **kwargs
     )

@@ -1,6 +1,7 @@
 """The rules as a user meets them, in both of Bazel's worlds."""
 
 import json
+import os
 import pathlib
 import shlex
 import shutil
@@ -18,7 +19,7 @@ RUN_OP = (FIXTURES / "run_op.py").read_text(encoding="utf-8")
 REPORT = "//scratch:coverage"
 
 
-@pytest.fixture(scope="module", params=WORLDS)
+@pytest.fixture(scope="module", params=[os.environ["BAZEL_UNDER_TEST"]])
 def server(request, tmp_path_factory):
     with workspace(checkout(tmp_path_factory.mktemp("rules") / "ws"), request.param) as scratch:
         yield scratch

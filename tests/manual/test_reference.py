@@ -3,17 +3,47 @@
 import pytest
 
 from dev import cli_reference, reference, starlark
-from opcov.cli import main
+from opcov.cli import main, report_table
+from opcov.inputs.registry import built_in
+from opcov.inputs.roles import ROLES
 from tests.e2e.workspace import source_root
 
 ROOT = source_root()
 SYMBOLS = starlark.public_symbols(ROOT)
 
 
-@pytest.mark.parametrize("page", ["docs/cli.md", "docs/rules.md"])
+@pytest.mark.parametrize("page", reference.pages(ROOT))
 def test_the_page_is_fresh(page):
     if (ROOT / page).read_text("utf-8") != reference.pages(ROOT)[page]:
         pytest.fail(f"{page} is stale.\nRefresh it: {reference.COMMAND}", pytrace=False)
+
+
+def test_the_rules_have_the_options_that_the_formats_state():
+    assert (ROOT / reference.OPTIONS).read_text("utf-8") == reference.options(), reference.COMMAND
+
+
+@pytest.mark.parametrize(
+    ("role", "rule"),
+    [
+        ("declared", "op_declarations"),
+        ("kernels", "kernel_registrations"),
+        ("records", "op_records"),
+        ("passing", "op_tests"),
+        ("results", "op_results"),
+        ("waivers", "op_waivers"),
+        ("aliases", "op_aliases"),
+    ],
+)
+def test_a_table_of_the_project_file_has_the_keys_of_its_rule(role, rule):
+    assert {"plugins", "options", *built_in().options_of(ROLES[role])} <= attributes(rule)
+
+
+def test_the_report_table_has_the_keys_of_coverage_report():
+    assert attributes("coverage_report") - set(report_table.KEYS) == {"deps", "**kwargs"}
+
+
+def attributes(rule):
+    return {field.name for symbol in SYMBOLS if symbol.name == rule for field in symbol.fields}
 
 
 @pytest.mark.parametrize("symbol", SYMBOLS, ids=lambda symbol: symbol.name)

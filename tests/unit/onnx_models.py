@@ -1,6 +1,6 @@
 """Small ONNX models, built without the onnx package."""
 
-from opcov.model.types import ELEMENT_TYPES
+from opcov.families.onnx import ELEMENT_TYPES
 from opcov.proto import onnx_model_pb2 as onnx
 
 

@@ -2,6 +2,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from opcov.model.framing import frame
 from opcov.proto.report_pb2 import Report
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -58,7 +59,7 @@ def test_no_backend(opcov):
 )
 def test_text_stays_text(opcov, name):
     report = Report(format_version=1, backends=[{"name": name}], settings={"command": name})
-    saved = opcov.write("report.pb", report.SerializeToString())
+    saved = opcov.write("report.pb", frame(report.SerializeToString()))
     image = ET.fromstring(opcov.ok("render", saved, "--format=svg"))
     shown = name.replace("\1", "\N{REPLACEMENT CHARACTER}")
     assert words(image)[0] == shown

@@ -95,7 +95,7 @@ def test_a_failure_that_is_left_out_does_not_excuse_the_target(opcov, caplog):
     opcov.write(LOG, xml(case("add", op="Add", backend="cpu"), case("set_up", True)))
     opcov.write("e.json", events(summary(TARGET, "FAILED")))
     assert counted(opcov, "--results", LOG, "e.json") == {("Add", "cpu"): "failing"}
-    assert "such as set_up, which failed" in caplog.text
+    assert "1 of 2 cases name no backend: set_up (failed)" in caplog.text
 
 
 @pytest.mark.parametrize(

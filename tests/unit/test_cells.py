@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from opcov.model.reports import percent
+from opcov.model.shares import percent
 from tests.unit.samples import kernels, model
 
 
@@ -163,7 +163,7 @@ def test_a_share_never_rounds_to_none_or_all(part, whole, text):
 
 
 def test_an_empty_report_is_an_error(opcov):
-    assert "would be empty" in opcov.error("report")
+    assert "would be empty" in opcov.error("report", "--passing", opcov.write("t.txt", ""))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import pathlib
 
 import pytest
 
-from opcov.model.types import unfuse
+from opcov.families.onnx import ONNX
+from opcov.model.types import Spelling
 from tests.unit.onnx_models import function, graph, model, node, number
 
 ANY = "float double float16 int32 int64 bool"
@@ -248,8 +249,8 @@ def test_unnamed_slots(check, use, entries, code):
 
 
 def test_fused_names():
-    assert unfuse("int64_t_float_uint8_t") == ["int64_t", "float", "uint8_t"]
-    assert unfuse("my_type") == ["my_type"]
+    assert Spelling(ONNX).unfuse("int64_t_float_uint8_t") == ["int64_t", "float", "uint8_t"]
+    assert Spelling(ONNX).unfuse("my_type") == ["my_type"]
 
 
 def test_an_unsettled_condition(check):
@@ -395,7 +396,7 @@ def test_onnxs_functions_need_no_mark_unless_others_have_one(
     assert check(model(node(op), opset=opset), "Abs,1,,", declared=names).code == code
 
 
-@pytest.mark.parametrize("types", ["fp32", "T=fp32", "T=DT_FLOAT|double", "T=tensor(f32)"])
+@pytest.mark.parametrize("types", ["real32", "T=real32", "T=DT_FLOAT|double", "T=tensor(r32)"])
 @pytest.mark.parametrize("listed", [False, True])
 def test_a_type_in_a_spelling_that_is_not_known_blocks_nothing(check, opcov, types, listed):
     names = opcov.write("ops.txt", "Abs\n") if listed else None

@@ -7,7 +7,7 @@ from opcov.model import types, versions
 from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers.options import ReadOptions
+from tests.support import reader_options
 
 OPEN_TABLE = "static const BuildKernelCreateInfoFn table[] = {"
 
@@ -40,7 +40,7 @@ def read(tmp_path):
     def read(text, **options):
         path = tmp_path / "kernels.cc"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return cpp_kernels.read(Source(path, "kernels.cc", "//:k"), ReadOptions(**options))
+        return cpp_kernels.read(Source(path, "kernels.cc", "//:k"), reader_options(**options))
 
     return read
 

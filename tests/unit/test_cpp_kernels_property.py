@@ -13,7 +13,7 @@ import pytest
 from opcov.families.onnxruntime import cpp_kernels
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers.options import ReadOptions
+from tests.support import reader_options
 
 FLAGS = ("A", "B", "C")
 DOMAINS = {"kOnnxDomain": "ai.onnx", "kMSDomain": "com.microsoft", '"x.y"': "x.y", '""': "ai.onnx"}
@@ -156,7 +156,7 @@ def test_agrees_with_a_c_preprocessor(preprocessor, tmp_path, seed):
     path = tmp_path / "kernels.cc"
     path.write_bytes(Generator(seed).file().encode())
     source, level = Source(path, path.name), {"LEVEL": str(seed % 4)}
-    unsettled = cpp_kernels.read(source, ReadOptions(backend="cpu", defines=level)).registrations
+    unsettled = cpp_kernels.read(source, reader_options(backend="cpu", defines=level)).registrations
     union = set()
     # A flag is undefined, false or true.
     for values in itertools.product([None, "0", "1"], repeat=len(FLAGS)):
@@ -164,7 +164,7 @@ def test_agrees_with_a_c_preprocessor(preprocessor, tmp_path, seed):
         defines = {**level, **{name: value for name, value in given.items() if value}}
         undefines = frozenset(FLAGS) - defines.keys()
         answer = expected(preprocessor, path, defines)
-        options = ReadOptions(backend="cpu", defines=defines, undefines=undefines)
+        options = reader_options(backend="cpu", defines=defines, undefines=undefines)
         settled = cpp_kernels.read(source, options).registrations
         assert [key(each) for each in settled] == answer
         assert not any(each.conditions for each in settled)

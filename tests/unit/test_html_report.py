@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from opcov.families.onnx import ONNX
+from opcov.model.types import Spelling
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render.html import cell_looks, titles
@@ -40,7 +42,9 @@ def test_the_picker_skips_a_long_run_of_opsets_that_are_alike():
 
 
 def timeline(schemas, **cell):
-    return cell_looks.timeline(Row(schemas=schemas), Cell(**cell), Backend(registrations_read=True))
+    return cell_looks.timeline(
+        Row(schemas=schemas), Cell(**cell), Backend(registrations_read=True), Spelling(ONNX)
+    )
 
 
 def test_an_op_is_a_function_only_at_the_schemas_that_are():

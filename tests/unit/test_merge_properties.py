@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
+from opcov.families.onnx import CONVENTIONS
+from opcov.inputs.description import source_for
 from opcov.inputs.stored import read_report
 from opcov.merge.report import merge
 from opcov.model import types
-from opcov.model.reports import percent
+from opcov.model.shares import percent
 from opcov.proto import facts_pb2 as pb
 from opcov.proto.report_pb2 import Settings
-from opcov.readers.formats import source_for
 from opcov.render import formats
 
 NAMES = st.sampled_from(["Add", "Conv", "Gelu", "Constant"])
@@ -87,7 +88,7 @@ def merged(inputs):
     facts = pb.Facts(declarations=[pb.Declaration(op=pb.Op(name="Add"))])
     for more in inputs:
         facts.MergeFrom(more)
-    return merge(facts, Settings())
+    return merge(facts, Settings(), CONVENTIONS)
 
 
 @hypothesis.given(INPUTS, st.randoms(use_true_random=False))

@@ -7,7 +7,7 @@ import pytest
 from opcov.families.onnx import header
 from opcov.model.errors import InputError
 from opcov.model.source import Source
-from opcov.readers.options import ReadOptions
+from tests.support import reader_options
 
 CLASS = "class ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME"
 
@@ -17,7 +17,7 @@ def read(tmp_path):
     def read(text, **options):
         path = tmp_path / "sets.h"
         path.write_bytes(text.encode())
-        facts = header.read(Source(path, "sets.h"), ReadOptions(**options))
+        facts = header.read(Source(path, "sets.h"), reader_options(**options))
         return [
             (each.op.domain, each.op.name, [s.since for s in each.schemas], each.origin.line)
             for each in facts.declarations
@@ -79,7 +79,7 @@ def test_onnx_headers_agree_with_its_registry():
     found = set()
     for name in ("operator_sets.h", "operator_sets_ml.h"):
         source = Source(pathlib.Path(onnx.__file__).parent / "defs" / name, name)
-        for each in header.read(source, ReadOptions()).declarations:
+        for each in header.read(source, reader_options()).declarations:
             found |= {(each.op.domain, each.op.name, schema.since) for schema in each.schemas}
     assert found == {
         (schema.domain or "ai.onnx", schema.name, schema.since_version)

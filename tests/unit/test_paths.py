@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from opcov.inputs.folders import files_below
+from opcov.inputs.folders import paths_below
 from tests.unit.samples import junit
 
 
@@ -25,7 +25,7 @@ def _folders(opcov):
 def test_files_come_in_the_order_of_their_paths_and_hidden_ones_do_not(opcov):
     for name in ("k/b/z.CSV", "k/b.csv", "k/b-1/a.csv", "k/.a.csv", "k/.git/a.csv", "k/a.txt"):
         opcov.write(name, "")
-    found = map(str, files_below(pathlib.Path("k"), (".csv",)))
+    found = (str(path) for path, _ in paths_below(pathlib.Path("k"), (".csv",), lambda _: True))
     assert list(found) == ["k/add.csv", "k/b/z.CSV", "k/b-1/a.csv", "k/b.csv"]
 
 
@@ -45,7 +45,7 @@ def test_a_link_to_a_file_is_read(opcov):
 def test_a_link_that_is_not_followed_gets_a_warning(opcov, caplog, name, target, what):
     pathlib.Path("k", name).symlink_to(target)
     assert ops(opcov) == {"Add"}
-    assert f"k/{name}: left out {what}" in caplog.text
+    assert f"k/{name}: left out, as it is {what}" in caplog.text
 
 
 def test_bazels_own_links_get_none(opcov, caplog):
@@ -86,7 +86,7 @@ def test_a_path_that_the_system_refuses_is_named(opcov, command):
     ("flag", "name", "text"),
     [
         ("--kernels=cpu=k", "k/b.csv", "Operator\nMul\n"),
-        ("--results=cpu=k", "k/b.xml", junit(failed=["b"]).encode("utf-16")),
+        ("--results=cpu=k", "k/b.xml", "<coverage/>"),
         ("--results=cpu=k", "k/b.json", ""),
     ],
 )

@@ -7,7 +7,7 @@ from opcov.model import types, versions
 from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
-from opcov.readers.options import ReadOptions
+from tests.support import reader_options
 
 OP = r"REG\((?P<op>\w+)\)"
 FULL = r"^(?P<backend>\w*) (?P<domain>[\w.]*):(?P<op>\w*) (?P<start>\w*)-(?P<end>\w*)(?P<types>.*)$"
@@ -18,7 +18,7 @@ def read(tmp_path):
     def read(text, regex=OP, name="ops.cc", backend="cpu", **options):
         path = tmp_path / name
         path.write_bytes(text.encode())
-        settings = ReadOptions(pattern=regex, backend=backend, **options)
+        settings = reader_options(pattern=regex, backend=backend, **options)
         return pattern.read(Source(path, name), settings)
 
     return read

@@ -168,7 +168,10 @@ def test_every_other_byte_stays(opcov):
         ('ai.onnx;1;Add{"inputs": {"x": ["float"]}}', "not an index"),
         ('ai.onnx;1;Add{"inputs": {"0": "float"}}', "not a list of types"),
         ('ai.onnx;1;Add{"inputs": {"0": ["flaot"]}}', "'flaot' is not an element type"),
-        ('ai.onnx;1;Add{"inputs": {"0": ["float"]}}\n!globally_allowed_types;float', "of its own"),
+        (
+            'ai.onnx;1;Add{"inputs": {"0": ["float"]}}\n!globally_allowed_types;float',
+            "its own types",
+        ),
         ("!globally_allowed;float", "directive"),
     ],
 )

@@ -83,7 +83,7 @@ WHOLE = events(summary(ADD, "PASSED"))
         (events(aborted(ADD, "USER_INTERRUPTED")), "e.json:2: the run was interrupted"),
         (events(aborted(ADD, "LOADING_FAILURE", "patternSkipped")), "did not build"),
         (events(), "hold no test"),
-        ('{"rows": []}', "e.json:1: this is not a Bazel build event"),
+        ('{"rows": []}', "e.json:1: this is JSON, but not a Bazel build event"),
     ],
 )
 def test_a_run_that_did_not_end_is_refused(opcov, text, message):
@@ -221,11 +221,13 @@ def test_machines_merge_each_with_its_backend(opcov):
 
 def test_the_same_verdicts_give_the_same_bytes(opcov):
     opcov.write("t.txt", ADD)
-    opcov.write("a.json", events(attempt(ADD, "FAILED"), summary(ADD, "FAILED", totalRunCount=1)))
-    opcov.write("b.json", events(summary(ADD, "FAILED", totalRunDurationMillis="9")))
+    one = events(attempt(ADD, "FAILED"), summary(ADD, "FAILED", totalRunCount=1))
+    other = events(summary(ADD, "FAILED", totalRunDurationMillis="9"))
     a, b = (
-        opcov.ok("report", "--passing=x=t.txt", f"--results={name}.json", "--format=json")
-        for name in "ab"
+        opcov.ok(
+            "report", "--passing=x=t.txt", "--results", opcov.write("e.json", text), "--format=json"
+        )
+        for text in (one, other)
     )
     assert a == b
     assert json.loads(a)["findings"][0]["kind"] == "unexpected-fail"

@@ -176,7 +176,7 @@ def test_a_label_with_no_name_is_refused(opcov):
     assert "p.txt:1: '//e2e/' is not" in opcov.error(
         "report", "--passing", opcov.write("p.txt", "//e2e/")
     )
-    opcov.write("f.pb", Facts(tests=[{"label": "e2e"}]).SerializeToString())
+    opcov.write("f.pb", Facts(tests=[{"label": "//e2e/"}]).SerializeToString())
     assert "not a file of facts" in opcov.error("report", "--facts=f.pb")
 
 

@@ -73,7 +73,7 @@ def test_a_manifest_ties_tests_to_records_by_name_or_file(opcov, manifest):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("good,abs", "'good' is not a label"), ("//e2e:good,", "`case` is empty")],
+    [("good,abs", "good is in no passing or failing suite"), ("//e2e:good,", "`case` is empty")],
 )
 def test_manifest_errors(opcov, manifest, row, message):
     opcov.write("c.csv", f"test,case\n{row}\n")

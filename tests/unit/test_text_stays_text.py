@@ -16,7 +16,10 @@ from opcov.render.markdown import markup
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 NASTY = "=a|<script>x</script>`b`](y) *c* _d_ &lt; \\"
-OURS = "h1 h2 h3 p code table thead tbody tr th td strong em br sub details summary ul li a b pre"
+OURS = (
+    "blockquote "
+    + "h1 h2 h3 p code table thead tbody tr th td strong em br sub details summary ul li a b pre"
+)
 
 
 @pytest.fixture

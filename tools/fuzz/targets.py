@@ -7,8 +7,7 @@ import zipfile
 
 from google.protobuf import text_format
 
-from opcov.cli import inputs, main, settings
-from opcov.merge.report import merge
+from opcov.cli import inputs, main, reports, settings
 from opcov.proto import onnx_model_pb2
 from opcov.render import formats
 
@@ -41,6 +40,12 @@ TARGETS = {
         "macros.cc": f"{_REPORT} --kernels cpu=macros.cc --macro tensorflow --macro caffe2",
         "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
     },
+    "enum": {
+        name: f"report --declared {name} --enum Op --kernels kernels.csv --aliases aliases.csv"
+        for name in ("enum.h", "enum.proto", "enum.py")
+    }
+    | {"aliases.csv": f"{_REPORT} --kernels kernels.csv --aliases aliases.csv --names loose"},
+    "project": {"project.toml": "report --project project.toml"},
     "resolve-rules": {"rules.ts": f"{_REPORT} --kernels webgl=rules.ts"},
     "api": {
         "api.h": f"{_API} --declared api.h",
@@ -69,6 +74,7 @@ def write_seeds() -> None:
     shutil.copytree(pathlib.Path(__file__).with_name("seeds"), ".", dirs_exist_ok=True)
     model = text_format.Parse(pathlib.Path("model.txtpb").read_text(), onnx_model_pb2.Model())
     pathlib.Path("model.onnx").write_bytes(model.SerializeToString())
+    pathlib.Path("enum.py").write_text("class Op(Enum):\n    Add = 0\n    Mul, Sub = 1, 2\n")
     with zipfile.ZipFile("case.zip", "w") as archive:
         archive.writestr("op.pb", b"\x22\x03Add")
         archive.writestr("grad_0.pb", b"\x22\x0bAddGradient", zipfile.ZIP_DEFLATED)
@@ -89,14 +95,16 @@ def parse(command: str) -> argparse.Namespace:
 
 def run(command: str, flags: argparse.Namespace) -> None:
     """Reads a command's inputs, merges them, and renders the report in every layout and format."""
+    flags.files_read.clear()
     if command.startswith(("check", "diff", "reduce")):
         flags.output = pathlib.Path("output")
         flags.run(flags)
         return
     if command.startswith("render"):
-        report = inputs.read_report(flags.report)
+        report = reports.read(flags, flags.report)
     else:
-        report = merge(inputs.read(flags), settings.read(flags))
+        given = inputs.Inputs(flags)
+        report = reports.make(given, given.facts(), settings.read(flags, given.table))
     for layout in formats.LAYOUTS:
         formats.render(report, "md", layout)
     for format_name in formats.FORMATS:

@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Iterator, Sequence
 
+from opcov.check.rules import ModelRules
 from opcov.check.verdict import Types
-from opcov.families.onnx.functions import FUNCTION_SINCE
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.reports import newest_opsets
-from opcov.model.types import canonical
+from opcov.model.conventions import joined
+from opcov.model.ops import OpKey, qualified, spell_op
+from opcov.model.reports import chosen_opsets, newest_opsets
+from opcov.model.types import Spelling
 from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Parameter, Schema
 from opcov.proto.report_pb2 import Report, Row
@@ -19,10 +20,12 @@ class Signature:
     Attributes:
         schema: The schema. It has no parameters if it comes from a header or a list.
         allowed: The types that each constraint allows.
+        spelling: Which names of types mean the same.
     """
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
+    def __init__(self, schema: Schema, spelling: Spelling) -> None:
+        self.schema, self.spelling = schema, spelling
+        canonical = spelling.canonical
         self.allowed = {
             each.constraint: frozenset(map(canonical, each.types))
             for each in schema.type_constraints
@@ -58,26 +61,41 @@ class Declarations:
 
     Attributes:
         report: The report.
-        rows: Its ops. One with no domain counts as being in ONNX's default domain.
+        rules: What holds for the kind of model that is asked about.
+        conventions: The report's, and those of that kind.
+        spelling: Which names of types mean the same.
+        rows: Its ops. One with no domain counts as being in the default domain.
+        chosen: The opset that the report is for, by domain.
         newest: The opset at which the declarations stop, by domain.
     """
 
-    def __init__(self, report: Report) -> None:
-        self.report = report
+    def __init__(self, report: Report, rules: ModelRules) -> None:
+        self.report, self.rules = report, rules
+        self.conventions = joined((report.conventions, rules.conventions))
+        self.spelling = Spelling(self.conventions)
         self.rows = {
-            OpKey(row.op.domain or DEFAULT_DOMAIN, row.op.name): row
-            for row in report.rows
-            if row.kind != Row.TEST
+            qualified(row.op, self.conventions): row for row in report.rows if row.kind != Row.TEST
         }
-        self.newest = newest_opsets(report)
+        self.chosen = chosen_opsets(report, self.conventions)
+        self.newest = newest_opsets(report, self.conventions)
         self.signature = functools.cache(self._signature)
 
+    def spell(self, op: OpKey) -> str:
+        """Spells an op for people."""
+        return spell_op(op, self.conventions)
+
+    def is_constant(self, op: OpKey) -> bool:
+        """Tells whether an op only supplies a value."""
+        return (
+            op.domain == self.conventions.default_domain and op.name in self.conventions.constants
+        )
+
     def is_function(self, op: OpKey, opset: int) -> bool:
-        """Tells whether an op is a function. Where its domain marks none, ONNX decides."""
+        """Tells whether an op is a function. Where its domain marks none, the rules decide."""
         schema = self.signature(op, opset).schema
         if schema.type_constraints or op.domain in self._marking_functions:
             return schema.function if schema.since else self.rows[op].cells[0].function
-        return opset >= FUNCTION_SINCE.get(op, OPEN)
+        return opset >= self.rules.functions.get(op, OPEN)
 
     @functools.cached_property
     def _marking_functions(self) -> set[str]:
@@ -91,4 +109,6 @@ class Declarations:
         """Returns the schema in force at an opset, or an empty one if none is known."""
         known = op in self.rows and opset <= self.newest.get(op.domain, 0)
         begun = [each for each in self.rows[op].schemas if each.since <= opset] if known else []
-        return Signature(max(begun, key=lambda schema: schema.since, default=Schema()))
+        return Signature(
+            max(begun, key=lambda schema: schema.since, default=Schema()), self.spelling
+        )

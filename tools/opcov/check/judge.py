@@ -4,16 +4,14 @@ import dataclasses
 
 from opcov.check.declared import Declarations, Signature
 from opcov.check.kernels import judge_kernels
+from opcov.check.rules import Widening
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.types import canonical
+from opcov.model.ops import OpKey, qualified
 from opcov.proto.facts_pb2 import Expansion
 from opcov.proto.report_pb2 import Cell, Row
 
 UNREAD = unknown("this backend's registrations were not read")
 
-_CONSTANT, _CAST = OpKey(DEFAULT_DOMAIN, "Constant"), OpKey(DEFAULT_DOMAIN, "Cast")
-_HALF, _FLOAT = "tensor(float16)", "tensor(float)"
 _MAX_EXPANSION_DEPTH = 20
 
 
@@ -21,13 +19,16 @@ class Judge:
     """One backend of a report.
 
     Attributes:
+        declarations: What the report says of ops.
         backend: Its name.
     """
 
     def __init__(self, declarations: Declarations, column: int) -> None:
-        self._declarations, self._column = declarations, column
+        self.declarations, self._column = declarations, column
         self.backend = declarations.report.backends[column].name
         self._read = declarations.report.backends[column].registrations_read
+        self._incomplete = declarations.report.backends[column].incomplete
+        self._spell = declarations.spell
         self._registered = {
             op for op, row in declarations.rows.items() if row.cells[column].registrations
         }
@@ -39,8 +40,13 @@ class Judge:
         if use not in self._verdicts:
             self._verdicts[use] = unknown("its function body uses the op itself")
             verdict = self._outside_report(use) or self._with_tests(use)
-            if verdict.answer == Answer.BLOCKED and use.function in self._registered:
-                reason = f"{verdict.reason}, but the backend has a kernel for {use.function}"
+            if (
+                verdict.answer == Answer.BLOCKED
+                and use.function
+                and use.function in self._registered
+            ):
+                function = self._spell(use.function)
+                reason = f"{verdict.reason}, but the backend has a kernel for {function}"
                 verdict = dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
             self._verdicts[use] = verdict
         return self._verdicts[use]
@@ -48,9 +54,9 @@ class Judge:
     def _outside_report(self, use: Use) -> Verdict | None:
         """Says why the report does not speak of a use, if it does not."""
         domain = use.op.domain
-        chosen = self._declarations.report.settings.opsets.get(domain, use.opset)
-        newest = self._declarations.newest.get(domain, use.opset)
-        row = self._declarations.rows.get(use.op)
+        chosen = self.declarations.chosen.get(domain, use.opset)
+        newest = self.declarations.newest.get(domain, use.opset)
+        row = self.declarations.rows.get(use.op)
         if not use.opset:
             return unknown(f"the model imports no opset of {domain}")
         if chosen != use.opset:
@@ -84,47 +90,53 @@ class Judge:
         return dataclasses.replace(failing, expands_to=verdict.expands_to)
 
     def _by_registrations(self, use: Use) -> Verdict:
-        signature, cell = self._declarations.signature(use.op, use.opset), self._cell(use.op)
+        signature, cell = self.declarations.signature(use.op, use.opset), self._cell(use.op)
         schema = signature.schema
         for parameter, type_ in signature.values(use.inputs, use.outputs):
             if type_ and type_ not in signature.allowed[parameter.type]:
                 problem = f"the op's schema does not allow {type_} for {parameter.name}"
                 return blocked(use.op, f"type combination: {problem}")
         verdict = self._by_kernels(use)
-        function = self._declarations.is_function(use.op, use.opset)
+        function = self.declarations.is_function(use.op, use.opset)
         if schema.deprecated and (function or verdict.answer == Answer.RUNS):
             return unknown("the op is deprecated at this opset")
         if verdict.answer == Answer.RUNS:
             return verdict
         if function:
             verdict = self._as_function(use, signature, verdict)
-        elif not cell.registrations and (cell.passed or use.op == _CONSTANT):
+        elif not cell.registrations and (cell.passed or self.declarations.is_constant(use.op)):
             why = "its tests pass" if cell.passed else "most runtimes need none"
             return unknown(f"no kernel, but {why}; if the backend handles it, list it as built in")
-        if verdict.answer == Answer.BLOCKED and self._runs_widened(use):
+        widening = self.declarations.rules.widening
+        if verdict.answer == Answer.BLOCKED and widening and self._runs_widened(use, widening):
+            narrow, wide = map(self.declarations.spelling.unwrap, widening[1:])
             return dataclasses.replace(
                 verdict,
                 answer=Answer.UNKNOWN,
-                reason="no kernel takes float16, but the runtime may cast it to float",
-                expands_to=verdict.expands_to | {_CAST},
+                reason=f"no kernel takes {narrow}, but the runtime may cast it to {wide}",
+                expands_to=verdict.expands_to | {widening.cast},
             )
         return verdict
 
     def _by_kernels(self, use: Use) -> Verdict:
-        row, signature = self._declarations.rows[use.op], self._declarations.signature(*use[:2])
-        return judge_kernels(use, signature, row, self._cell(use.op))
+        row, signature = self.declarations.rows[use.op], self.declarations.signature(*use[:2])
+        verdict = judge_kernels(use, signature, row, self._cell(use.op))
+        if verdict.answer == Answer.BLOCKED and self._incomplete:
+            return unknown(f"{verdict.reason}, but {self._incomplete[0]}")
+        return verdict
 
-    def _runs_widened(self, use: Use) -> bool:
-        """ONNX Runtime's CPU provider puts casts around such a node, and its registry is silent."""
+    def _runs_widened(self, use: Use, widening: Widening) -> bool:
+        """Tells whether a node would have a kernel between two casts."""
+        cast_op, narrow, wide = widening
 
         def widen(types: Types) -> Types:
-            return tuple(_FLOAT if type_ == _HALF else type_ for type_ in types)
+            return tuple(wide if type_ == narrow else type_ for type_ in types)
 
         widened = use._replace(inputs=widen(use.inputs), outputs=widen(use.outputs))
-        cast = Use(_CAST, use.opset, (_HALF,), (_FLOAT,))
+        cast = Use(cast_op, use.opset, (narrow,), (wide,))
         return (
             widened != use
-            and _CAST in self._registered
+            and cast_op in self._registered
             and all(self._by_kernels(each).answer != Answer.BLOCKED for each in (widened, cast))
         )
 
@@ -149,12 +161,12 @@ class Judge:
         needed = frozenset().union(*({op} | verdict.expands_to for op, verdict in steps))
         answer = max((verdict.answer for _, verdict in steps), default=Answer.RUNS)
         changed = [
-            op
+            self._spell(op)
             for op, _ in steps
-            if self._declarations.signature(op, use.opset).schema.since > body.opset
+            if self.declarations.signature(op, use.opset).schema.since > body.opset
         ]
         if answer == Answer.RUNS and changed:
-            # ONNX Runtime refuses such a body, unless it is built for each node.
+            # A runtime can refuse such a body, unless it is built for each node.
             stale = f"its body is for opset {body.opset}, and {changed[0]} has changed since"
             return Verdict(Answer.UNKNOWN, f"{kernels.reason}; {stale}", expands_to=needed)
         if answer == Answer.RUNS:
@@ -163,7 +175,7 @@ class Judge:
         missing = frozenset().union(*(v.missing for _, v in steps if v.answer == Answer.BLOCKED))
         return Verdict(
             min(answer, kernels.answer),
-            f"{kernels.reason}; as a function it expands to {op}: {worst.reason}",
+            f"{kernels.reason}; as a function it expands to {self._spell(op)}: {worst.reason}",
             kernels.missing if use.op in self._registered else missing,
             needed,
         )
@@ -172,9 +184,9 @@ class Judge:
         def resolve(written: str) -> str | None:
             if use.retyped or written == "?":
                 return "" if written else None
-            return bound.get(written, canonical(written) or None)
+            return bound.get(written, self.declarations.spelling.canonical(written) or None)
 
-        op = OpKey(step.op.domain or DEFAULT_DOMAIN, step.op.name)
+        op = qualified(step.op, self.declarations.conventions)
         opset = use.opset if op.domain == use.op.domain else 0
         verdict = self.verdict(
             Use(op, opset, tuple(map(resolve, step.inputs)), tuple(map(resolve, step.outputs)))
@@ -185,7 +197,7 @@ class Judge:
         return op, verdict
 
     def _cell(self, op: OpKey) -> Cell:
-        return self._declarations.rows[op].cells[self._column]
+        return self.declarations.rows[op].cells[self._column]
 
 
 def _examples(cell: Cell) -> str:

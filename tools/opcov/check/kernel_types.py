@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use
-from opcov.model.types import canonical, is_onnx_type, slot_types, unfuse_slots
+from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import TypeCombination
 
 # The types that a kernel takes in each position that it restricts.
-_Kernel = Mapping[str, frozenset[str]]
+_Constraints = Mapping[str, frozenset[str]]
 _Slots = list[frozenset[str]]
 
 # Past this many ways to read a kernel's unnamed slots, none is tried.
@@ -36,13 +36,15 @@ def match(combinations: Sequence[TypeCombination], signature: Signature, use: Us
     # With no schema, each of the node's types stands in for a constraint.
     allowed = signature.allowed or {min(value.positions): frozenset() for value in values}
     names = {*allowed, *(p.name for p in (*signature.schema.inputs, *signature.schema.outputs))}
-    named: list[_Kernel] = []
+    spelling = signature.spelling
+    named: list[_Constraints] = []
     unnamed: dict[int, list[_Slots]] = {}
     for whole in combinations:
         if all(slot.constraint in names for slot in whole.slots):
-            named.append({s.constraint: frozenset(map(canonical, s.types)) for s in whole.slots})
+            constraints = (slot.constraint for slot in whole.slots)
+            named.append(dict(zip(constraints, spelling.slot_types(whole.slots), strict=True)))
         else:
-            slots = _slots(whole)
+            slots = _slots(whole, spelling)
             unnamed.setdefault(len(slots), []).append(slots)
     # Combinations of one length are taken to order their slots alike.
     answers = [_match(named, values)]
@@ -58,8 +60,9 @@ def _may_be_misread(
     combinations: Sequence[TypeCombination], signature: Signature, values: Sequence[_Value]
 ) -> bool:
     """Tells whether kernels that seem not to fit could do so all the same."""
-    taken = frozenset().union(*(slot for whole in combinations for slot in _slots(whole)))
-    if not all(map(is_onnx_type, taken.difference(*signature.allowed.values()))):
+    spelling = signature.spelling
+    taken = frozenset().union(*(slot for whole in combinations for slot in _slots(whole, spelling)))
+    if not all(map(spelling.is_known, taken.difference(*signature.allowed.values()))):
         return True
     # With no schema, a slot can be that of an optional value which the node leaves out.
     return not signature.allowed and any(value.candidates & taken for value in values)
@@ -79,13 +82,13 @@ def _values(signature: Signature, use: Use) -> list[_Value] | None:
     ]
 
 
-def _slots(whole: TypeCombination) -> _Slots:
-    return slot_types(unfuse_slots(whole.slots))
+def _slots(whole: TypeCombination, spelling: Spelling) -> _Slots:
+    return spelling.slot_types(spelling.unfuse_slots(whole.slots))
 
 
 def _readings(
     combinations: Sequence[_Slots], allowed: Mapping[str, frozenset[str]]
-) -> Iterator[list[_Kernel]]:
+) -> Iterator[list[_Constraints]]:
     """Yields the kernels under each way of giving their slots to the constraints.
 
     A slot can be a constraint's if that allows the most of the types which the slot is seen with.
@@ -101,7 +104,7 @@ def _readings(
     if len(ways) > _MAX_READINGS:
         return
     for way in [way for way in ways if len(set(way)) == len(way)] or ways:
-        kernels: list[_Kernel] = []
+        kernels: list[_Constraints] = []
         for slots in combinations:
             kernel: dict[str, frozenset[str]] = {}
             for name, types in zip(way, slots, strict=True):
@@ -110,7 +113,7 @@ def _readings(
         yield kernels
 
 
-def _match(kernels: Sequence[_Kernel], values: Sequence[_Value]) -> Answer:
+def _match(kernels: Sequence[_Constraints], values: Sequence[_Value]) -> Answer:
     """Narrows the kernels one value at a time, for each type that the value can have."""
     remainders = {frozenset(range(len(kernels)))}
     for positions, candidates in values:

@@ -7,30 +7,25 @@ from opcov.check import kernel_types
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model import types, versions
-from opcov.model.coverage import covered
+from opcov.model.coverage import reach, schema_starts_of
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Row
-
-_TENSOR = re.compile(r"tensor\((\w+)\)")
 
 
 def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdict:
     """Judges a use by the registrations in its cell."""
     if not cell.registrations:
         return blocked(use.op, "no kernel")
-    schema_starts = [schema.since for schema in row.schemas]
-    spans = [
-        covered(each, schema_starts) if each.HasField("versions") else [(0, versions.OPEN)]
-        for each in cell.registrations
-    ]
+    schema_starts = schema_starts_of(row)
+    spans = [reach(each, schema_starts) for each in cell.registrations]
     serving = [
         each
         for each, own in zip(cell.registrations, spans, strict=True)
         if versions.contains(own, use.opset)
     ]
     if not serving:
-        reach = versions.spell(versions.join(span for own in spans for span in own))
-        return blocked(use.op, f"opset out of range: the kernels cover {reach or 'no opset'}")
+        covered = versions.spell(versions.join(span for own in spans for span in own))
+        return blocked(use.op, f"opset out of range: the kernels cover {covered or 'no opset'}")
 
     certain = [each for each in serving if not each.conditions]
     if _match(certain, signature, use) == Answer.RUNS:
@@ -45,7 +40,8 @@ def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdi
         }
         return unknown(f"its kernel is under an unsettled #if: {'; '.join(sorted(conditions))}")
     has = _spell_types(signature, use)
-    takes = _short(types.spell(types.distinct(whole for each in serving for whole in each.types)))
+    distinct = signature.spelling.distinct(whole for each in serving for whole in each.types)
+    takes = _short(types.spell(distinct), signature)
     if answer == Answer.BLOCKED:
         return blocked(use.op, f"type combination: it has {has}, and the kernels take {takes}")
     if "" in (*use.inputs, *use.outputs):
@@ -67,10 +63,11 @@ def _spell_types(signature: Signature, use: Use) -> str:
     named = [f"{p.type}={t or '?'}" for p, t in signature.values(use.inputs, use.outputs)]
     bare = [type_ or "?" for type_ in (*use.inputs, *use.outputs) if type_ is not None]
     return _short(
-        ", ".join(dict.fromkeys([n for n in named if "(" not in n.split("=")[0]] or bare))
+        ", ".join(dict.fromkeys([n for n in named if "(" not in n.split("=")[0]] or bare)),
+        signature,
     )
 
 
-def _short(text: str, limit: int = 300) -> str:
-    text = _TENSOR.sub(r"\1", text)
+def _short(text: str, signature: Signature, limit: int = 300) -> str:
+    text = re.sub(r"\w+\(\w+\)", lambda found: signature.spelling.unwrap(found[0]), text)
     return text if len(text) <= limit else text[:limit] + "..."

@@ -2,48 +2,63 @@
 
 import argparse
 import dataclasses
+import os
 import pathlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from opcov.cli import preprocessor, progress, values
-from opcov.inputs import stored
-from opcov.model.errors import InputError
-from opcov.model.ops import OpKey
-from opcov.proto.facts_pb2 import Facts, Origin, Registration
-from opcov.proto.report_pb2 import Report
-from opcov.readers import formats
-from opcov.readers.options import OPEN_ENDS
-from opcov.syntax.labels import normal_label
+from opcov.cli import option_flags, progress, project, values
+from opcov.inputs import plugins, roles
+from opcov.inputs.description import Input, Setting, Tree, input_name, name_of
+from opcov.inputs.effects import Effects
+from opcov.inputs.reading import Reading
+from opcov.inputs.registry import Registry, built_in
+from opcov.inputs.roles import ROLES, Role
+from opcov.proto.facts_pb2 import Facts
+from opcov.syntax.labels import normal_label, test_fields
 
-# Each flag's role in the table of formats, whether it takes `BACKEND=`, and its help.
-_INPUTS = {
-    "declared": ("declared", False, "operator set headers, schema dumps, op lists or API structs"),
-    "kernels": ("kernels", True, "C++ registrations, kernel tables, resolve rules and the like"),
-    "used": ("used", True, "the sources of a binding, which call the members of --struct"),
-    "records": ("records", False, "ONNX models or Caffe2 zips"),
-    "passing": ("tests", True, "tests that are expected to pass, as `bazel query` prints them"),
-    "failing": ("tests", True, "tests that are expected to fail"),
-    "results": ("results", True, "Bazel's JSON build events, or JUnit XML"),
-    "cases": ("cases", False, "CSV of the records that each test runs"),
-    "waivers": ("waivers", False, "CSV of the cells to leave out, with reasons"),
-    "facts": ("facts", False, "what `opcov extract` wrote"),
-}
+if TYPE_CHECKING:
+    from opcov.inputs.project import Project
+
+COMMAND_LINE = "the command line"
+
+
+class _Exclude(argparse._AppendAction):
+    """`--exclude` takes a glob of paths and, where a report is made, a suite's rows as well."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        flags: argparse.Namespace,
+        text: object,
+        _: object = None,
+    ) -> None:
+        assert isinstance(text, str)
+        if "=" not in text or "suite" not in flags:
+            flags.exclude_paths = [*flags.exclude_paths, text]
+            return
+        try:
+            suite, pattern = values.pair(text)
+            super().__call__(parser, flags, (suite, values.regex(pattern)))
+        except argparse.ArgumentTypeError as error:
+            raise argparse.ArgumentError(self, str(error)) from error
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    """Adds the flags that `read` takes."""
+    """Adds the flags that `Inputs` takes."""
     inputs = parser.add_argument_group(
         "inputs", "Each can repeat or take several, and a PATH can be a folder."
     )
-    for flag, (_, takes_backend, help_) in _INPUTS.items():
+    for role in ROLES.values():
+        takes_backend = roles.BACKEND in role.options
         inputs.add_argument(
-            f"--{flag}",
+            f"--{role.name}",
             action="extend",
             nargs="+",
             default=[],
             type=values.named_path if takes_backend else lambda text: ("", values.path(text)),
             metavar="[BACKEND=]PATH" if takes_backend else "PATH",
-            help=help_,
+            help=role.doc,
         )
     inputs.add_argument(
         "--builtin",
@@ -54,121 +69,118 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="BACKEND=[DOMAIN:]OP",
         help="an op that a backend handles with no kernel",
     )
+    project.add_flag(inputs)
 
-    how = parser.add_argument_group("how to read them")
-    for role in dict.fromkeys(role for role, _, _ in _INPUTS.values()):
-        if len(names := formats.format_names(role)) > 1:
-            how.add_argument(f"--{role}-format", choices=names, help="if not by the extension")
+    how = parser.add_argument_group(
+        "how to read them", "Each reaches the inputs that take it. One that none takes is named."
+    )
+    how.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a Python module, or a .py file, that adds formats",
+    )
     how.add_argument(
         "--search", action="store_true", help="pick among the files given, as among a folder's"
     )
-    how.add_argument("--domain", default="", help="the domain of ops that are given with none")
-    preprocessor.add_flags(how)
     how.add_argument(
-        "--pattern",
-        default="",
-        type=values.regex,
-        metavar="REGEX",
-        help="matches one registration, with groups op and domain, backend, start, end or types",
-    )
-    how.add_argument(
-        "--macro",
-        action="append",
+        "--exclude",
+        action=_Exclude,
         default=[],
-        help="a registration macro with its arguments named, or a preset such as tflite",
+        metavar="GLOB",
+        help="files and folders to leave out, such as `*_test.cc`; or SUITE=REGEX, for the rows of "
+        "a suite whose names start with a match",
     )
-    how.add_argument("--struct", default="", metavar="NAME", help="the API struct in --declared")
-    how.add_argument(
-        "--call",
-        action="append",
-        default=[],
-        metavar="MACRO",
-        help="a macro or accessor through which --used calls the API",
-    )
-    how.add_argument(
-        "--open-end",
-        default="",
-        choices=OPEN_ENDS,
-        help="what a range with no end covers, in a table or a pattern",
-    )
-    how.add_argument(
-        "--name-pattern",
-        default="",
-        type=values.regex,
-        metavar="REGEX",
-        help="finds keys in a test's name, with groups such as op and backend",
-    )
+    parser.set_defaults(exclude_paths=[])
+    option_flags.add_flags(how)
     how.add_argument("--label", type=normal_label, help="the Bazel target that supplies the inputs")
-
-
-def read(flags: argparse.Namespace) -> Facts:
-    """Reads every input that the flags name."""
-    facts = Facts()
-    for more in read_parts(flags):
-        facts.MergeFrom(more)
-    return facts
-
-
-def read_parts(flags: argparse.Namespace) -> Iterator[Facts]:
-    """Yields the same facts a file at a time."""
-    with progress.Status() as status:
-        yield from _read_each(flags, status)
-    origin = Origin(label=flags.label or "--builtin")
-    for backend, text in flags.builtin:
-        op = OpKey.parse(text).message()
-        builtin = Registration(op=op, backend=backend, kind=Registration.BUILTIN, origin=origin)
-        yield Facts(registrations=[builtin])
-
-
-def read_report(path: pathlib.Path) -> Report:
-    """Reads a saved report or a baseline."""
-    return stored.read_report(formats.source_for(path))
-
-
-def read_whole_report(path: pathlib.Path) -> Report:
-    """Reads a saved report, for a command that needs what a baseline leaves out."""
-    report = read_report(path)
-    if report.baseline:
-        raise InputError(
-            str(path),
-            "this is a baseline, which has no findings, conditions or type constraints",
-            "Give the report itself: `opcov report --format json`, or the target NAME_json.",
-        )
-    return report
-
-
-def _read_each(flags: argparse.Namespace, status: progress.Status) -> Iterator[Facts]:
-    common = dataclasses.replace(
-        preprocessor.read(flags),
-        domain=flags.domain,
-        pattern=flags.pattern,
-        macros=tuple(flags.macro),
-        struct=flags.struct,
-        calls=tuple(flags.call),
-        open_end=flags.open_end,
-        name_pattern=flags.name_pattern,
+    how.add_argument(
+        "--input-name",
+        metavar="NAME",
+        help="what the accounts call them; by default, the label or their paths",
     )
-    for flag, (role, _, _) in _INPUTS.items():
-        format_name = getattr(flags, f"{role}_format", None) or ""
-        for backend, paths in _groups(getattr(flags, flag), together=flags.search):
-            options = dataclasses.replace(
-                common, backend=backend, expected_to_fail=flag == "failing"
-            )
-            status.text = f"Reading {paths[0]}"
-            if flags.search:
-                files = formats.search(role, paths, options, format_name, flags.label or "")
-            else:
-                files = formats.find(role, paths[0], options, format_name, flags.label or "")
-            for number, facts in enumerate(formats.read_all(files, options), 2):
-                yield facts
-                status.text = f"Reading file {number} of {paths[0]}"
 
 
-def _groups(
-    given: list[tuple[str, pathlib.Path]], *, together: bool
-) -> list[tuple[str, list[pathlib.Path]]]:
-    """Returns each path with its backend, or else all the paths of each backend."""
-    if not together:
-        return [(backend, [path]) for backend, path in given]
-    backends = dict.fromkeys(backend for backend, _ in given)
-    return [(name, [path for backend, path in given if backend == name]) for name in backends]
+class Inputs:
+    """All that a command is to read.
+
+    Attributes:
+        project: The project file, if there is one.
+        table: What that asks of the report.
+        registry: The formats.
+        described: The inputs. The flags' options are defaults for those of the project.
+    """
+
+    def __init__(
+        self, flags: argparse.Namespace, otherwise: str = "inputs such as --declared"
+    ) -> None:
+        """Takes them from the flags or, if those name none, from the project."""
+        self._flags = flags
+        has_flags = hasattr(flags, "builtin")
+        named = has_flags and any(getattr(flags, name) for name in (*ROLES, "builtin"))
+        self.project: Project | None = project.find(flags, otherwise="" if named else otherwise)
+        self.table = project.report_table(self.project)
+        self.registry = _registry(flags, self.project)
+        self._defaults: dict[str, dict[str, Setting]] = {name: {} for name in ROLES}
+        self.described: list[Input] = []
+        if has_flags:
+            scope = flags.input_name or flags.label or COMMAND_LINE
+            option_flags.check_names(flags, self.registry, scope)
+            for role in ROLES.values():
+                self._defaults[role.name] = option_flags.settings(flags, self.registry, role, scope)
+                self.described += self._of_flags(role)
+        for each in self.project.inputs(self.registry) if self.project else ():
+            settings = {**self._defaults[each.role.name], **each.settings}
+            self.described.append(dataclasses.replace(each, settings=settings))
+
+    def facts(self) -> Facts:
+        """Reads them all."""
+        facts = Facts()
+        for more in self.parts():
+            facts.MergeFrom(more)
+        return facts
+
+    def parts(self) -> Iterator[Facts]:
+        """Yields the same facts a file at a time."""
+        with progress.Status() as status:
+            for given in self.described:
+                status.text = f"Reading {given.name}"
+                reading = Reading(self.registry, given)
+                for number, facts in enumerate(reading.facts(), 2):
+                    yield facts
+                    status.text = f"Reading file {number} of {given.name}"
+                self._flags.files_read += reading.paths
+        # An option counts as given even if there is no input of its role.
+        unused = (use for defaults in self._defaults.values() for use in Effects(defaults).uses())
+        yield Facts(option_uses={use.option: use for use in unused}.values())
+
+    def _of_flags(self, role: Role) -> Iterator[Input]:
+        """Yields an input for each backend that a role's flag names."""
+        flags, label = self._flags, self._flags.label or ""
+        paths: dict[str, list[pathlib.Path]] = {}
+        for backend, path in getattr(flags, role.name):
+            paths.setdefault(backend, []).append(path)
+        base = test_fields(label)["folder"] if label else ""
+        for backend, own in paths.items():
+            name = flags.input_name or label or input_name([name_of(path) for path in own])
+            srcs, trees = ([], list(map(Tree, own))) if flags.search else (own, [])
+            yield Input(role, name, srcs, trees, self._settings(role, backend), label, base=base)
+        for backend, op in flags.builtin if roles.BUILTIN in role.options else ():
+            settings = self._settings(role, backend)
+            settings[roles.BUILTIN.name] = Setting((op,), "", "")
+            yield Input(role, label or "--builtin", settings=settings, label=label)
+
+    def _settings(self, role: Role, backend: str) -> dict[str, Setting]:
+        own = {roles.BACKEND.name: Setting(backend, "", "")} if backend else {}
+        return {**self._defaults[role.name], **own}
+
+
+def _registry(flags: argparse.Namespace, project: "Project | None") -> Registry:
+    """Returns the formats, with those of the plug-ins. Only what the user names is loaded."""
+    named = [(name, pathlib.Path()) for name in getattr(flags, "plugin", ())]
+    named += [(name, project.folder) for name in project.plugins] if project else []
+    loaded = (plugins.load(*each) for each in dict.fromkeys(named))
+    modules = {os.path.realpath(each.__file__ or each.__name__): each for each in loaded}
+    flags.files_read += map(pathlib.Path, modules)
+    return Registry(list(modules.values())) if modules else built_in()

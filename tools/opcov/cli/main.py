@@ -8,8 +8,10 @@ import argparse
 import gc
 import importlib
 import io
+import itertools
 import logging
 import os
+import pathlib
 import signal
 import sys
 from collections.abc import Sequence
@@ -27,7 +29,7 @@ COMMANDS = {
     "diff": "write what was gained and lost between two reports",
     "observe": "run the tests, and write the report from their results",
     "api": "list the members of an API that a binding does not use",
-    "check": "tell whether an ONNX model will run on each backend",
+    "check": "tell whether a model will run on each backend",
     "reduce": "comment out the kernels that a reduced build does not need",
     "render": "write a saved report in another format",
     "badges": "write a badge for each backend of a saved report",
@@ -50,7 +52,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             command = commands.add_parser(name, help=summary, formatter_class=layout)
             module = importlib.import_module(f"opcov.cli.commands.{name}")
             command.description = module.__doc__
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, files_read=_flagfiles(argv))
             module.add_flags(command)
             command.usage = _usage(command)
         else:
@@ -63,12 +65,19 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         parser.error("a --flagfile is not UTF-8 text. Save it as UTF-8.")
 
 
+def _flagfiles(argv: Sequence[str]) -> list[pathlib.Path]:
+    """Returns the first of the files that a command reads, which no output may replace."""
+    words = [part for word in argv for part in word.split("=", 1)]
+    pairs = itertools.pairwise(words)
+    return [pathlib.Path(value) for flag, value in pairs if flag.lstrip("-") == "flagfile"]
+
+
 def _usage(command: argparse.ArgumentParser) -> str:
     """Names only what must be given. Every flag would fill the screen before the example."""
     needed = [
         " ".join([*flag.option_strings[:1], str(flag.metavar or flag.dest)])
         for flag in command._actions
-        if flag.required and flag.nargs != "*"
+        if flag.required and flag.nargs not in ("*", "?")
     ]
     return " ".join(["%(prog)s", *needed, "[options]"])
 
@@ -86,8 +95,8 @@ def main(flags: argparse.Namespace) -> int:
     return code
 
 
-def run() -> None:
-    """The program's entry point."""
+def run() -> int:
+    """Sets the process up, runs its command line, and returns the exit code."""
     # Spares the collection at exit all that is imported.
     gc.freeze()
     # End quietly when `head` has read enough.
@@ -102,13 +111,4 @@ def run() -> None:
     handler = absl_logging.get_absl_handler()
     assert handler
     handler.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
-    try:
-        code = main(parse(sys.argv))
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        code = 128 + signal.SIGINT
-    except OSError as error:
-        print(f"opcov: {error}\n  Check where the output goes, and its disk.", file=sys.stderr)
-        # At exit, Python would try once more to write what is left.
-        os._exit(2)
-    sys.exit(code)
+    return main(parse(sys.argv))

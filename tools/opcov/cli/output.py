@@ -28,7 +28,7 @@ def write_report(report: Report, flags: argparse.Namespace) -> None:
     """Renders a report in the format, and to the place, that the flags name."""
     with progress.Status("Writing the report"):
         data = formats.render(report, flags.format or format_of(flags.output))
-    write(data, flags.output)
+    write(data, flags.output, flags.files_read)
 
 
 def format_of(path: pathlib.Path | None) -> str:
@@ -37,17 +37,36 @@ def format_of(path: pathlib.Path | None) -> str:
     return extension if extension in formats.FORMATS else "md"
 
 
-def write_lines(lines: Iterable[str], path: pathlib.Path | None) -> None:
+def write_lines(
+    lines: Iterable[str], path: pathlib.Path | None, inputs: Iterable[pathlib.Path] = ()
+) -> None:
     """Writes lines of text as `write` does."""
-    write("".join(f"{line}\n" for line in lines).encode(), path)
+    write("".join(f"{line}\n" for line in lines).encode(), path, inputs)
 
 
-def write(data: bytes, path: pathlib.Path | None) -> None:
-    """Writes to the standard output, or replaces a file in one step so that it is never partial."""
+def spare(inputs: Iterable[pathlib.Path], path: pathlib.Path) -> None:
+    """Refuses an output that is one of the inputs, under whatever name."""
+    if os.path.isfile(path) and any(
+        os.path.isfile(each) and path.samefile(each) for each in inputs
+    ):
+        raise InputError(
+            str(path), "this file is also an input, and would be replaced", "Write to another file."
+        )
+
+
+def write(data: bytes, path: pathlib.Path | None, inputs: Iterable[pathlib.Path]) -> None:
+    """Writes to the standard output, or replaces a file in one step so that it is never partial.
+
+    Args:
+        data: What to write.
+        path: Where, or None for the standard output.
+        inputs: The files that the command has read, none of which is replaced.
+    """
     if path is None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
+    spare(inputs, path)
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             path.write_bytes(data)  # A device or a pipe, which must not be replaced.

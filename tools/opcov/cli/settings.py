@@ -1,11 +1,14 @@
 """The flags that shape a report."""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from opcov.cli import values
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.proto.report_pb2 import Settings, State
+from opcov.proto.report_pb2 import Settings
 from opcov.render.formats import LAYOUTS
+
+if TYPE_CHECKING:
+    from opcov.cli.report_table import ReportTable
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +48,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--mark",
         action="append",
         default=[],
-        type=_mark,
+        type=values.mark,
         metavar="STATE=MARKUP",
         help="the sign for a state in Markdown",
     )
@@ -57,27 +60,37 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     for flag, value, help_ in (
         ("--row-key", "KEY", "the key that names a row; by default, src"),
         ("--suite-source", "FILE", "the file that its rows link to, with {row} to fill in"),
-        ("--exclude", "REGEX", "leave out the rows whose names start with a match"),
     ):
         suites.add_argument(
             flag,
             action="append",
             default=[],
-            type=_exclusion if flag == "--exclude" else values.pair,
+            type=values.pair,
             metavar=f"SUITE={value}",
             help=help_,
         )
 
 
-def read(flags: argparse.Namespace) -> Settings:
-    """Returns the settings that the flags give."""
+def read(flags: argparse.Namespace, table: "ReportTable | None" = None) -> Settings:
+    """Returns the settings of a project, with those that the flags give in their place."""
+    settings = table.settings if table else Settings()
+    if "layout" in flags:
+        given = _of_flags(flags)
+        for listed in ("backends", "suites"):
+            if getattr(given, listed):
+                settings.ClearField(listed)
+        settings.MergeFrom(given)
+    return settings
+
+
+def _of_flags(flags: argparse.Namespace) -> Settings:
     backends = (backend.partition("=") for backend in flags.backend)
     return Settings(
         title=flags.title,
         introduction=flags.introduction,
         command=flags.command,
         backends=[Settings.Backend(name=name, title=title) for name, _, title in backends],
-        opsets={domain or DEFAULT_DOMAIN: opset for domain, opset in flags.opset},
+        opsets=dict(flags.opset),
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,
@@ -99,16 +112,3 @@ def _suites(flags: argparse.Namespace) -> list[Settings.Suite]:
         )
         for name in dict.fromkeys([*titles, *named])
     ]
-
-
-def _exclusion(text: str) -> tuple[str, str]:
-    suite, pattern = values.pair(text)
-    return suite, values.regex(pattern)
-
-
-def _mark(text: str) -> tuple[str, str]:
-    state, markup = values.pair(text)
-    states = [name.lower() for name in State.keys()]  # noqa: SIM118
-    if state not in states:
-        raise argparse.ArgumentTypeError(f"the states are: {', '.join(states)}")
-    return state, markup

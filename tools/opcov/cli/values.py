@@ -5,7 +5,10 @@ import os
 import pathlib
 import re
 
+from opcov.model.options import check_regex
+from opcov.model.reports import FINDING_KINDS, LEFTOVER
 from opcov.model.versions import parse_version
+from opcov.proto.report_pb2 import State
 
 # Starts a path that Bazel gave with $(rlocationpath ...).
 RUNFILES = "runfiles:"
@@ -44,9 +47,9 @@ def pair(text: str) -> tuple[str, str]:
 def regex(text: str) -> str:
     """Checks a regular expression."""
     try:
-        re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a valid regex: {error}") from error
+        check_regex(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
     return text
 
 
@@ -60,3 +63,31 @@ def opset(text: str) -> tuple[str, int]:
     if not version:
         raise argparse.ArgumentTypeError("opsets start at 1")
     return domain, version
+
+
+def mark(text: str) -> tuple[str, str]:
+    """Reads `STATE=MARKUP`."""
+    state, markup = pair(text)
+    states = [name.lower() for name in State.keys()]  # noqa: SIM118
+    if state not in states:
+        raise argparse.ArgumentTypeError(f"the states are: {', '.join(states)}")
+    return state, markup
+
+
+def kinds(text: str) -> list[str]:
+    """Reads the kinds of finding to fail on. `all` is every kind but the leftovers."""
+    listed, known = text.lower().replace(",", " ").split(), (*FINDING_KINDS, LEFTOVER)
+    if unknown := [kind for kind in listed if kind not in (*known, "all", "none")]:
+        raise argparse.ArgumentTypeError(
+            f"{unknown[0]!r} is not a kind of finding. The kinds are: {', '.join(known)}"
+        )
+    return [*listed, *FINDING_KINDS] if "all" in listed else listed
+
+
+def minimum(text: str) -> tuple[str, str]:
+    """Reads `BACKEND=PERCENT`."""
+    name, value = pair(text)
+    least = value.strip().removesuffix("%")
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,9})?", least) or float(least) > 100:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a percentage from 0 to 100")
+    return name, least

@@ -3,12 +3,12 @@
 import argparse
 import os
 
-from opcov.cli import values
+from opcov.cli import reports, values
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the report, and the flags for checking or rewriting a file."""
-    parser.add_argument("report", type=values.path, help="the current report, as json or pb")
+    reports.add_argument(parser)
     parser.add_argument("--update", action="store_true", help="rewrite, and do not check")
     parser.add_argument(
         "--update-command",

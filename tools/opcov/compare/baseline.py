@@ -11,7 +11,12 @@ def baseline(report: Report) -> Report:
         settings=Settings(opsets=report.settings.opsets),
         backends=report.backends,
         baseline=True,
+        conventions=report.conventions,
     )
+    for field in ("op_links", "schema_links"):
+        kept.conventions.ClearField(field)
+    for backend in kept.backends:
+        backend.ClearField("incomplete")
     for row in report.rows:
         schemas = [Schema(since=schema.since) for schema in row.schemas]
         cells = kept.rows.add(op=row.op, kind=row.kind, suite=row.suite, schemas=schemas).cells

@@ -7,16 +7,19 @@ subtracted whole, since a kernel with several wide slots has too many mixes to l
 import collections
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from opcov.model import types, versions
-from opcov.model.coverage import covered
+from opcov.model.coverage import reach
 from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Registration, TypeCombination, TypeSet
 from opcov.proto.report_pb2 import Cell
 
 # The starts of some version intervals, and then the canonical types of each slot.
 _Box = tuple[frozenset[int] | frozenset[str], ...]
-_Kernel = tuple[list[Span], Sequence[TypeCombination]]
+_Typed = tuple[_Box, TypeCombination]
+# The opsets that a registration covers, and its types.
+_Extent = tuple[list[Span], Sequence[TypeCombination]]
 
 
 class Support:
@@ -35,52 +38,55 @@ class Support:
                 making, and a kernel that it leaves behind has lost nothing.
         """
         later = [since for since in foreseen if schema_starts and since > schema_starts[-1]]
-        self._kernels: list[_Kernel] = [
+        self._extents: list[_Extent] = [
             (spans, registration.types)
             for registration in cell.registrations
             if (spans := _clip(_covered(registration, schema_starts, later), within))
         ]
-        self.spans = versions.join(span for spans, _ in self._kernels for span in spans)
+        self.spans = versions.join(span for spans, _ in self._extents for span in spans)
 
     def versions_not_in(self, other: "Support") -> list[Span]:
         """Returns the opsets that only this one covers."""
         return [part for gap in _complement(other.spans) for part in _clip(self.spans, gap)]
 
-    def types_not_in(self, other: "Support") -> list[tuple[list[TypeCombination], list[Span]]]:
+    def types_not_in(
+        self, other: "Support", spelling: types.Spelling
+    ) -> list[tuple[list[TypeCombination], list[Span]]]:
         """Returns the combinations that only this one takes, at opsets that both cover.
 
         A kernel that names no types might take any, so nothing is known to be absent from it.
         """
-        if self._kernels == other._kernels:
+        if self._extents == other._extents:
             return []
         spans = [
-            span for kernels in (self._kernels, other._kernels) for s, _ in kernels for span in s
+            span for extents in (self._extents, other._extents) for s, _ in extents for span in s
         ]
         cuts = sorted({cut for start, end in spans for cut in (start, end + 1)})
         interval = {span[0]: span for span in versions.lifetimes(cuts)}
-        untyped = [span for s, typed in other._kernels if not typed for span in s]
+        untyped = [span for s, typed in other._extents if not typed for span in s]
         comparable = {
             cut
             for cut in cuts
             if versions.contains(other.spans, cut) and not versions.contains(untyped, cut)
         }
 
-        theirs = _Boxes(_boxes(other._kernels, comparable))
+        ours = list(_boxes(self._extents, comparable, spelling))
+        theirs = _Boxes(_reshaped(list(_boxes(other._extents, comparable, spelling)), ours))
         lost: dict[tuple[Span, ...], list[TypeCombination]] = {}
-        for box, written in _boxes(self._kernels, comparable):
+        for box, written in ours:
             rest = [box]
             for their in theirs.near(box, _names(written)):
                 rest = [part for whole in rest for part in _subtract(whole, their)]
             for starts, *slots in rest:
                 where = tuple(versions.join(interval[int(start)] for start in starts))
-                lost.setdefault(where, []).append(_as_written(written, slots))
-        return [(types.distinct(found), list(where)) for where, found in sorted(lost.items())]
+                lost.setdefault(where, []).append(_as_written(written, slots, spelling))
+        return [(spelling.distinct(found), list(where)) for where, found in sorted(lost.items())]
 
 
 class _Boxes:
     """Boxes, by the intervals and the types in them."""
 
-    def __init__(self, boxes: Iterable[tuple[_Box, TypeCombination]]) -> None:
+    def __init__(self, boxes: Iterable[_Typed]) -> None:
         self._boxes = list(dict.fromkeys((box, _names(written)) for box, written in boxes))
         self._having: dict[object, list[int]] = collections.defaultdict(list)
         for number, (box, _) in enumerate(self._boxes):
@@ -113,10 +119,10 @@ def _by_name(names: Sequence[str]) -> list[int]:
 def _covered(
     registration: Registration, schema_starts: Sequence[int], later: list[int]
 ) -> list[Span]:
-    if registration.HasField("versions"):
-        by_schema = registration.matching == Registration.BY_SCHEMA
-        return covered(registration, [*schema_starts, *later] if by_schema else schema_starts)
-    return [(schema_starts[0] if schema_starts else 1, OPEN)]
+    by_schema = registration.matching == Registration.BY_SCHEMA
+    spans = reach(registration, [*schema_starts, *later] if by_schema else schema_starts)
+    exists = schema_starts[0] if schema_starts else 1, OPEN
+    return list(spans) if registration.HasField("versions") else _clip(spans, exists)
 
 
 def _clip(spans: Sequence[Span], within: Span) -> list[Span]:
@@ -130,12 +136,65 @@ def _complement(spans: Sequence[Span]) -> list[Span]:
     return list(zip(starts, ends, strict=True))
 
 
-def _boxes(kernels: Sequence[_Kernel], cuts: set[int]) -> Iterator[tuple[_Box, TypeCombination]]:
-    for spans, combinations in kernels:
+def _boxes(
+    extents: Sequence[_Extent], cuts: set[int], spelling: types.Spelling
+) -> Iterator[_Typed]:
+    for spans, combinations in extents:
         if starts := frozenset(cut for cut in cuts if versions.contains(spans, cut)):
             for written in combinations:
-                whole = TypeCombination(slots=types.unfuse_slots(written.slots))
-                yield (starts, *types.slot_types(whole.slots)), whole
+                whole = TypeCombination(slots=spelling.unfuse_slots(written.slots))
+                yield (starts, *spelling.slot_types(whole.slots)), whole
+
+
+def _reshaped(theirs: list[_Typed], ours: list[_Typed]) -> Iterator[_Typed]:
+    """Yields their boxes and, where each side has a number of slots of its own, those in our shape.
+
+    `float` and `T=float, I=int64` can be the same kernel. A slot that only one side states is not
+    known to have lost anything.
+    """
+    yield from theirs
+    our_widths, their_widths = ({len(box) - 1 for box, _ in side} for side in (ours, theirs))
+    for width in sorted(our_widths - their_widths):
+        our_columns = _columns(ours, width)
+        for their_width in sorted(their_widths - our_widths):
+            pairs = _paired(our_columns, _columns(theirs, their_width))
+            for box, _ in theirs:
+                if len(box) - 1 == their_width:
+                    slots = (
+                        box[1 + pairs[at]] if at in pairs else column.types
+                        for at, column in enumerate(our_columns)
+                    )
+                    yield (box[0], *slots), types.combination(*[""] * width)
+
+
+class _Column(NamedTuple):
+    """One slot, in all the combinations of one length."""
+
+    names: frozenset[str]
+    types: frozenset[Any]
+
+
+def _columns(boxes: list[_Typed], width: int) -> list[_Column]:
+    alike = [(box, written) for box, written in boxes if len(box) - 1 == width]
+    return [
+        _Column(
+            frozenset(written.slots[at].constraint for _, written in alike) - {""},
+            frozenset().union(*(box[1 + at] for box, _ in alike)),
+        )
+        for at in range(width)
+    ]
+
+
+def _paired(ours: list[_Column], theirs: list[_Column]) -> dict[int, int]:
+    """Pairs as many slots as the shorter side has: by name, else by shared types, else in order."""
+    pairs: dict[int, int] = {}
+    for *_, our, their in sorted(
+        (not a.names & b.names, -len(a.types & b.types), our, their)
+        for (our, a), (their, b) in itertools.product(enumerate(ours), enumerate(theirs))
+    ):
+        if our not in pairs and their not in pairs.values():
+            pairs[our] = their
+    return pairs
 
 
 def _subtract(box: _Box, other: _Box) -> Iterator[_Box]:
@@ -150,13 +209,15 @@ def _subtract(box: _Box, other: _Box) -> Iterator[_Box]:
 
 
 def _as_written(
-    written: TypeCombination, slots: Sequence[frozenset[int] | frozenset[str]]
+    written: TypeCombination,
+    slots: Sequence[frozenset[int] | frozenset[str]],
+    spelling: types.Spelling,
 ) -> TypeCombination:
     return TypeCombination(
         slots=[
             TypeSet(
                 constraint=slot.constraint,
-                types=[name for name in slot.types if types.canonical(name) in kept],
+                types=[name for name in slot.types if spelling.canonical(name) in kept],
             )
             for slot, kept in zip(written.slots, slots, strict=True)
         ]

@@ -1,1 +1,18 @@
-"""One folder for each source of inputs."""
+"""One folder for each source of inputs.
+
+A family's `__init__` states its formats just as a plug-in does, and imports no reader.
+"""
+
+FAMILIES = (
+    "bazel",
+    "bindings",
+    "caffe2",
+    "litert",
+    "onnx",
+    "onnxjs",
+    "onnxruntime",
+    "runners",
+    "source",
+    "tables",
+    "tensorflow",
+)

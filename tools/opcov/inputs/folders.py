@@ -2,28 +2,36 @@
 
 import os
 import pathlib
-from collections.abc import Iterator
-
-from absl import logging
+from collections.abc import Callable, Iterator
 
 from opcov.model.errors import InputError
 
 
-def files_below(folder: pathlib.Path, ends: tuple[str, ...]) -> Iterator[pathlib.Path]:
-    """Yields the files with any of these endings, in the order of their paths."""
+def paths_below(
+    folder: pathlib.Path, ends: tuple[str, ...], enter: Callable[[pathlib.Path], bool]
+) -> Iterator[tuple[pathlib.Path, str]]:
+    """Yields the files with any of these endings, in order, and the links that are not followed.
+
+    Args:
+        folder: Where to look.
+        ends: In lower case.
+        enter: Tells whether to look in a folder below it.
+
+    Yields:
+        Each path and, unless it is a file, what it is instead.
+    """
     pending = _entries(folder)
     while pending:
         entry = pending.pop()
         if entry.is_dir(follow_symlinks=False):
-            pending += _entries(entry)
+            if enter(pathlib.Path(entry.path)):
+                pending += _entries(entry)
         elif entry.is_symlink() and os.path.isdir(entry):
-            if not entry.name.startswith("bazel-"):
-                _leave_out(entry, "a link to a folder", "To read it, name it too.")
+            if not entry.name.startswith("bazel-") and enter(pathlib.Path(entry.path)):
+                yield pathlib.Path(entry.path), "a link to a folder"
         elif entry.name.lower().endswith(ends):
-            if entry.is_file(follow_symlinks=False) or os.path.isfile(entry):
-                yield pathlib.Path(entry.path)
-            else:
-                _leave_out(entry, "a broken link or a special file", "Mend it, or remove it.")
+            is_file = entry.is_file(follow_symlinks=False) or os.path.isfile(entry)
+            yield pathlib.Path(entry.path), "" if is_file else "a broken link or a special file"
 
 
 def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
@@ -35,10 +43,6 @@ def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
         raise InputError(
             os.fspath(folder),
             f"cannot search the folder: {error.strerror}",
-            "Check that you may read it, or name the files themselves.",
+            "Check that you may read it, or exclude it.",
         ) from error
     return sorted(shown, key=lambda entry: entry.name, reverse=True)
-
-
-def _leave_out(entry: os.DirEntry[str], what: str, remedy: str) -> None:
-    logging.warning("%s", InputError(entry.path, f"left out {what}", remedy))

@@ -1,53 +1,115 @@
 """Files that opcov wrote itself: facts, and reports."""
 
-from google.protobuf.message import DecodeError
+from typing import Any, TypeVar
 
+from google.protobuf.message import DecodeError, Message
+
+from opcov import compat
+from opcov.model import framing, shares
+from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Evidence, Report, Row, State
-from opcov.readers.options import ReadOptions
-from opcov.syntax.labels import normal_label
+
+_Message = TypeVar("_Message", bound=Message)
 
 _REMEDY = "Write it again with `opcov report --format json`."
+_EXTRACT = "Write it again with `opcov extract`."
+# A report starts with its format version, and that tag is of no field of facts.
+_REPORT_START = b"\x08"
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
-    """Reads what `opcov extract` wrote."""
-    try:
-        facts = Facts.FromString(source.data())
-        for test in facts.tests:
-            normal_label(test.label)
-        others = (*(each.label for each in facts.results), *(r.origin.label for r in facts.records))
-        for label in filter(None, others):
-            normal_label(label)
-    except (DecodeError, ValueError) as error:
+def read(source: Source, options: Options) -> Facts:
+    """Reads what `opcov extract` wrote, or a `Facts` that a user's rule serialized."""
+    data = _whole(source, _EXTRACT)
+    if data.startswith((_REPORT_START, b"{")):
         raise source.error(
-            0, "this is not a file of facts", "Write it again with `opcov extract`."
-        ) from error
+            0,
+            "this is a report or other JSON, and not a file of facts",
+            "Give what `opcov extract` writes. A saved report goes to `opcov render`.",
+        )
+    facts = _parse(source, data, Facts, "a file of facts", _EXTRACT)
+    if not framing.is_framed(source.data()):
+        if not facts.ListFields():
+            raise source.error(0, "this is not a file of facts: it is empty", _EXTRACT)
+        try:
+            compat.upgrade_facts(facts)
+        except ValueError as error:
+            raise source.error(0, "this is not a file of facts", _EXTRACT) from error
     return facts
 
 
 def read_report(source: Source) -> Report:
     """Reads a report: binary if its name ends in `.pb`, and otherwise JSON."""
-    if source.path.suffix == ".pb":
-        try:
-            report = Report.FromString(source.data())
-        except DecodeError as error:
-            raise source.error(0, "this is not an opcov report", _REMEDY) from error
+    binary = source.path.suffix == ".pb"
+    if binary:
+        report = _parse(source, _whole(source, _REMEDY), Report, "an opcov report", _REMEDY)
         _check_version(source, report.format_version)
     else:
-        # No action reads JSON, and every one would pay for the import.
-        from opcov.syntax import json_text
+        report = _from_json(source)
+    _check_rows(source, report)
+    if binary and not framing.is_framed(source.data()):
+        _check_totals(source, report)
+    compat.upgrade_report(report)
+    return report
 
-        document = json_text.document(source, _REMEDY)
-        # A newer report has fields that we do not know, and its version is the better message.
-        _check_version(source, document.get("format_version"))
-        try:
-            # The constructor is many times faster, and takes what we write.
-            report = Report(**document)
-        except (OverflowError, TypeError, ValueError):
-            report = json_text.to_message(source, document, Report(), _REMEDY)
+
+def _whole(source: Source, remedy: str) -> bytes:
+    try:
+        return framing.unframe(source.data())
+    except ValueError as error:
+        raise source.error(0, "the file is cut short", remedy) from error
+
+
+def _parse(source: Source, data: bytes, kind: type[_Message], what: str, remedy: str) -> _Message:
+    try:
+        return kind.FromString(data)
+    except DecodeError as error:
+        raise source.error(0, f"this is not {what}", remedy) from error
+
+
+def _from_json(source: Source) -> Report:
+    # No action reads JSON, and every one would pay for the import.
+    from opcov.syntax import json_text
+
+    document = json_text.document(source, _REMEDY)
+    _check_version(source, document.get("format_version"))
+    try:
+        # The constructor is many times faster, and takes what we write.
+        return Report(**document)
+    except (OverflowError, TypeError, ValueError):
+        if unknown := _take_unknown(document, Report.DESCRIPTOR):
+            source.warn(
+                0,
+                f"passing over fields that this opcov does not know: {', '.join(sorted(unknown))}",
+                "If a later release wrote them, upgrade rules_opcov to see them.",
+            )
+        return json_text.to_message(source, document, Report(), _REMEDY)
+
+
+def _take_unknown(value: Any, message: Any) -> set[str]:
+    """Protobuf could pass over these itself, but would then take any unknown state for UNKNOWN."""
+    unknown = set()
+    for each in value if isinstance(value, list) else [value]:
+        for key in list(each) if isinstance(each, dict) else ():
+            field = message.fields_by_name.get(key) or message.fields_by_camelcase_name.get(key)
+            if not field:
+                unknown.add(key)
+                del each[key]
+            elif field.message_type and not field.message_type.GetOptions().map_entry:
+                unknown |= _take_unknown(each[key], field.message_type)
+    return unknown
+
+
+def _check_totals(source: Source, report: Report) -> None:
+    """A binary report that does not state its length can have lost rows, which its totals show."""
+    counted = [totals.counted for totals in shares.totals_of(report)]
+    if not report.rows or counted != [backend.counted for backend in report.backends]:
+        raise source.error(0, "the file is cut short: it has fewer rows than it counts", _REMEDY)
+
+
+def _check_rows(source: Source, report: Report) -> None:
     columns = [backend.name for backend in report.backends]
     if len(set(columns)) < len(columns):
         raise source.error(0, "two backends have one name", _REMEDY)
@@ -59,7 +121,6 @@ def read_report(source: Source) -> Report:
             cell.state not in states or cell.evidence not in evidence for cell in row.cells
         ):
             raise source.error(0, f"the row of {row.op.name} has an unknown state", _REMEDY)
-    return report
 
 
 def _check_version(source: Source, version: object) -> None:

@@ -14,11 +14,11 @@ import os
 import pathlib
 from collections.abc import Callable, Iterator
 
+from opcov.compat import ReadOptions, options_of
 from opcov.families.onnxruntime import rewriter
 from opcov.families.onnxruntime.pieces import Entry, Kernel, ParsedFile, Text
+from opcov.inputs.description import source_for
 from opcov.model.errors import InputError
-from opcov.readers.formats import source_for
-from opcov.readers.options import ReadOptions
 
 __all__ = ["Entry", "InputError", "Kernel", "ReadOptions", "Text", "comment_out", "split"]
 
@@ -59,4 +59,4 @@ def comment_out(
 
 
 def _parse(path: str | os.PathLike[str], options: ReadOptions | None) -> ParsedFile:
-    return ParsedFile(source_for(pathlib.Path(path)), options or ReadOptions())
+    return ParsedFile(source_for(pathlib.Path(path)), options_of(options or ReadOptions()))

@@ -2,11 +2,11 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from opcov.model import versions
 from opcov.model.errors import InputError, place
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Declaration, Origin, Schema
 
 
@@ -53,6 +53,8 @@ class Catalog:
         declarations: Sequence[Declaration],
         mentions: Iterable[OpKey],
         opsets: Mapping[str, int],
+        default_domain: str,
+        namesakes: Collection[str] = (),
     ) -> None:
         """Joins the declarations.
 
@@ -60,11 +62,15 @@ class Catalog:
             declarations: All of them, in a fixed order.
             mentions: The ops that the other facts name.
             opsets: The opsets that the user chose, by domain.
+            default_domain: That of the conventions, if they have one.
+            namesakes: The names that one file has both with a domain and without. The bare one is
+                then an op of its own.
         """
         self._declared_in = _domains_by_name(OpKey.of(each.op) for each in declarations)
         self._mentioned_in = _domains_by_name(mentions)
         in_use = set().union(*self._declared_in.values(), *self._mentioned_in.values())
-        self._default = DEFAULT_DOMAIN if DEFAULT_DOMAIN in in_use else ""
+        self._default = default_domain if namesakes or default_domain in in_use else ""
+        self._namesakes = namesakes
 
         self.declared: dict[OpKey, Declared] = collections.defaultdict(Declared)
         for declaration in declarations:
@@ -72,12 +78,9 @@ class Catalog:
         self.declared = dict(self.declared)
         self._declared_in = _domains_by_name(self.declared)
 
-        self._spellings: dict[str, set[str]] = collections.defaultdict(set)
-        for key in self.declared:
-            self._spellings[key.name.casefold()].add(key.name)
         self.newest = versions.newest((op.domain, own.schemas) for op, own in self.declared.items())
         self._chosen = {
-            self._default if domain == DEFAULT_DOMAIN else domain: opset
+            self._default if domain in ("", default_domain) else domain: opset
             for domain, opset in opsets.items()
         }
         self._check_chosen(in_use | {self._default})
@@ -86,17 +89,13 @@ class Catalog:
         """Returns the op that a fact means. A name with no domain joins the op of that name."""
         if op.domain or op in self.declared:
             return op
+        if op.name in self._namesakes:
+            return OpKey(self._default, op.name)
         domains = self._declared_in.get(op.name) or self._mentioned_in.get(op.name)
         if domains:
-            return OpKey(_choose(op.name, domains, origin), op.name)
+            return OpKey(self._choose(op.name, domains, origin), op.name)
         # An op that the declarations lack could be of any domain.
         return OpKey("" if self.declared else self._default, op.name)
-
-    def resolve_typed(self, op: OpKey, origin: Origin) -> OpKey:
-        """Resolves a name that a person typed, whose letter case need not be the declared one."""
-        spellings = self._spellings.get(op.name.casefold(), ())
-        name = next(iter(spellings)) if len(spellings) == 1 else op.name
-        return self.resolve(OpKey(op.domain, name), origin)
 
     def chosen_opset(self, key: OpKey) -> int | None:
         """Returns the opset that the user chose for the op's domain, if any."""
@@ -106,11 +105,23 @@ class Catalog:
         # A plain list of names is about the default domain. It must not take a vendor's op of the
         # same name for its own, so mentions decide only where nothing uses the default domain.
         op = declaration.op
-        if not op.domain and self._default and op.name not in self._declared_in:
+        undecided = (self._default or self._namesakes) and op.name not in self._declared_in
+        if not op.domain and (undecided or op.name in self._namesakes):
             return OpKey(self._default, op.name)
         domains = {op.domain} if op.domain else self._declared_in.get(op.name)
         domains = domains or self._mentioned_in.get(op.name) or {""}
-        return OpKey(_choose(op.name, domains, declaration.origin), op.name)
+        return OpKey(self._choose(op.name, domains, declaration.origin), op.name)
+
+    def _choose(self, name: str, domains: set[str], origin: Origin) -> str:
+        if self._default in domains:
+            return self._default
+        if len(domains) > 1:
+            raise InputError(
+                place(origin),
+                f"{name} has no domain here, and is an op of several: {', '.join(sorted(domains))}",
+                "Say which one, with a `domain` column, key, tag or attribute.",
+            )
+        return next(iter(domains))
 
     def _check_chosen(self, domains: set[str]) -> None:
         for domain, opset in sorted(self._chosen.items()):
@@ -136,13 +147,7 @@ def _domains_by_name(ops: Iterable[OpKey]) -> dict[str, set[str]]:
     return domains
 
 
-def _choose(name: str, domains: set[str], origin: Origin) -> str:
-    if DEFAULT_DOMAIN in domains:
-        return DEFAULT_DOMAIN
-    if len(domains) > 1:
-        raise InputError(
-            place(origin),
-            f"{name} has no domain here, and is an op of several: {', '.join(sorted(domains))}",
-            "Say which one, with a `domain` column, key, tag or attribute.",
-        )
-    return next(iter(domains))
+def namesakes_in(files: Iterable[tuple[str, OpKey]]) -> set[str]:
+    """Returns the names that a file has with a domain and without, given each op and its file."""
+    named = {(file, op.name, bool(op.domain)) for file, op in files}
+    return {name for file, name, has_domain in named if has_domain and (file, name, False) in named}

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 
-from opcov.merge.outcomes import Verdict
+from opcov.merge.endings import Ending
+from opcov.merge.names import Names
 from opcov.merge.runs import Run
 from opcov.merge.waivers import Waivers
-from opcov.model.ops import OpKey
+from opcov.model.ops import OpKey, spell_op
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
 
 
-def unexpected(run: Run, verdict: Verdict) -> Finding | None:
+def unexpected(run: Run, ending: Ending) -> Finding | None:
     """Returns a finding, without its op and backend, if a test did not do as its suite says."""
-    test, outcome = run.named.test, verdict.target or verdict.outcome
+    test, outcome = run.named.test, ending.target or ending.outcome
     if run.expected_to_fail and outcome in (Result.PASSED, Result.FLAKY):
         kind, problem = "unexpected-pass", "is in a failing suite, but passed"
         remedy = "Move it to the passing suite."
     elif run.expected_to_fail is False and outcome == Result.FAILED:
         kind, problem = (
             "unexpected-fail",
-            f"is in a passing suite, but {verdict.reason or 'failed'}",
+            f"is in a passing suite, but {ending.reason or 'failed'}",
         )
         remedy = "Fix it, or move it to the failing suite."
     else:
@@ -29,7 +30,7 @@ def unexpected(run: Run, verdict: Verdict) -> Finding | None:
     )
 
 
-def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
+def undeclared(report: Report, declared_domains: set[str], names: Names) -> Iterator[Finding]:
     """Yields a finding for each use of an op that its domain's declarations lack.
 
     A domain with no declarations at all says nothing of which ops it has.
@@ -37,6 +38,7 @@ def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
     for row in report.rows:
         if row.kind != Row.UNDECLARED or row.op.domain not in ("", *declared_domains):
             continue
+        op, offer = spell_op(row.op, report.conventions), _offer(OpKey.of(row.op), names)
         for cell in row.cells:
             origins = [each.origin for each in cell.registrations]
             origins += [each.origin for each in cell.tests]
@@ -46,14 +48,16 @@ def undeclared(report: Report, declared_domains: set[str]) -> Iterator[Finding]:
                     kind="undeclared",
                     op=row.op,
                     backend=cell.backend,
-                    problem=f"{cell.backend} {verb} {OpKey.of(row.op)}, which is not declared",
-                    remedy="Declare it, or correct its name or its domain.",
+                    problem=f"{cell.backend} {verb} {op}, which is not declared",
+                    remedy=f"{offer}Declare it, give it an alias, or correct its name or domain.",
                     origins=origins[:1],
                 )
 
 
-def stale_waivers(report: Report, waivers: Waivers, declared: Iterable[OpKey]) -> Iterator[Finding]:
-    """Yields a finding for each waiver that matches no cell, or none that needs it."""
+def matched_waivers(
+    report: Report, waivers: Waivers, declared: Iterable[OpKey]
+) -> dict[bytes, bool]:
+    """Returns each waiver that matches a cell, serialized, and whether any such cell needs it."""
     tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
     needed: dict[bytes, bool] = {}
     for row in report.rows:
@@ -65,6 +69,11 @@ def stale_waivers(report: Report, waivers: Waivers, declared: Iterable[OpKey]) -
         # An op that does not exist at the chosen opset has no row to show that its waiver is stale.
         for op in set(declared) - {OpKey.of(row.op) for row in report.rows}:
             needed |= {w.SerializeToString(): True for w in waivers.of(op)}
+    return needed
+
+
+def stale_waivers(waivers: Waivers, needed: dict[bytes, bool], names: Names) -> Iterator[Finding]:
+    """Yields a finding for each waiver that matches no cell, or none that needs it."""
     for waiver in waivers.all:
         need = needed.get(waiver.SerializeToString())
         if not need:
@@ -73,12 +82,18 @@ def stale_waivers(report: Report, waivers: Waivers, declared: Iterable[OpKey]) -
                 if need is None
                 else "matches only what is covered"
             )
+            offer = _offer(OpKey("", waiver.op), names)
             yield Finding(
                 kind="stale-waiver",
                 problem=f"the waiver of {waiver.op} {why}",
-                remedy="Remove it." if need is not None else "Correct it, or remove it.",
+                remedy="Remove it." if need is not None else f"{offer}Correct it, or remove it.",
                 origins=[waiver.origin],
             )
+
+
+def _offer(op: OpKey, names: Names) -> str:
+    near = names.near(op)
+    return f"Did you mean {near}? " if near not in ("", op.name) else ""
 
 
 def _fine(cell: Cell, backend_has_tests: bool) -> bool:

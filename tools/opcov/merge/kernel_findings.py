@@ -4,18 +4,18 @@ import collections
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opcov.merge.kernels import Kernel, Kernels
+from opcov.merge.registrations import CellRegistrations, Registered
 from opcov.model import versions
 from opcov.model.errors import place
 from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Finding
 
-# So many kernels are compared sooner than a good slot to tell them apart by is found.
+# Up to this many kernels, comparing them all costs less than choosing a slot to index them by.
 _FEW = 8
 
 
-def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
+def kernel_findings(kernels: CellRegistrations) -> Iterator[Finding]:
     """Yields findings, without their op and backend."""
     ordered = sorted((kernel for kernel in kernels.listed if kernel.reach is not None), key=_order)
     if kernels.unlisted:
@@ -27,24 +27,24 @@ def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
         yield from _gaps(ordered, kernels.reach)
 
 
-def _order(kernel: Kernel) -> tuple[versions.Span, str, int]:
+def _order(kernel: Registered) -> tuple[versions.Span, str, int]:
     origin = kernel.fact.origin
     return kernel.span, origin.file, origin.line
 
 
-def _unlisted(classes: Sequence[Kernel], kernels: Sequence[Kernel]) -> Iterator[Finding]:
+def _unlisted(classes: Sequence[Registered], kernels: Sequence[Registered]) -> Iterator[Finding]:
     in_a_table = {(kernel.span, kernel.types.combinations) for kernel in kernels}
     for declared in classes:
         if (declared.span, declared.types.combinations) not in in_a_table:
             yield Finding(
                 kind="unlisted",
                 problem=f"the kernel class of {declared} is declared, but is in no table",
-                remedy="Add its BuildKernelCreateInfo entry, or remove the declaration.",
+                remedy="Add its entry to the table, or remove the declaration.",
                 origins=[declared.fact.origin],
             )
 
 
-def _next_rivals(kernels: Sequence[Kernel]) -> Iterator[tuple[Kernel, Kernel | None]]:
+def _next_rivals(kernels: Sequence[Registered]) -> Iterator[tuple[Registered, Registered | None]]:
     """Yields each kernel with the first rival that follows it and starts before it ends."""
     # Rivals share a type in each slot, so only those that do in one need to be compared.
     position = _most_varied_slot(kernels) if len(kernels) > _FEW else 0
@@ -61,14 +61,16 @@ def _next_rivals(kernels: Sequence[Kernel]) -> Iterator[tuple[Kernel, Kernel | N
         yield kernel, kernels[nearest] if nearest < len(kernels) else None
 
 
-def _most_varied_slot(kernels: Sequence[Kernel]) -> int:
+def _most_varied_slot(kernels: Sequence[Registered]) -> int:
     width = max(len(kernel.types.columns) for kernel in kernels)
     variety = [len({kernel.types.column(at) for kernel in kernels}) for at in range(width)]
     return variety.index(max(variety)) if variety else 0
 
 
-def _are_rivals(one: Kernel, other: Kernel) -> bool:
+def _are_rivals(one: Registered, other: Registered) -> bool:
     """Tells whether the two can be compiled together, and both take some combination."""
+    if one.fact.op.name != other.fact.op.name:
+        return False  # Aliases of one op, such as Conv1d and Conv2d.
     branches = {each.conditional: each.branch for each in one.fact.conditions}
     exclusive = one.fact.origin.file == other.fact.origin.file and any(
         branches.get(each.conditional, each.branch) != each.branch for each in other.fact.conditions
@@ -79,7 +81,7 @@ def _are_rivals(one: Kernel, other: Kernel) -> bool:
     )
 
 
-def _overlap(kernel: Kernel, rival: Kernel | None) -> Finding | None:
+def _overlap(kernel: Registered, rival: Registered | None) -> Finding | None:
     if not rival:
         return None
     start, end = kernel.span
@@ -97,7 +99,7 @@ def _overlap(kernel: Kernel, rival: Kernel | None) -> Finding | None:
 
 
 def _open_range(
-    kernel: Kernel, rival: Kernel | None, schema_starts: Sequence[int]
+    kernel: Registered, rival: Registered | None, schema_starts: Sequence[int]
 ) -> Finding | None:
     start, end = kernel.span
     if end != OPEN or kernel.fact.matching == Registration.BY_OPSET:
@@ -118,7 +120,7 @@ def _open_range(
     )
 
 
-def _gaps(kernels: Sequence[Kernel], reach: Sequence[versions.Span]) -> Iterator[Finding]:
+def _gaps(kernels: Sequence[Registered], reach: Sequence[versions.Span]) -> Iterator[Finding]:
     after_gap = {start: kernel for kernel in kernels for start, _ in kernel.reach or ()}
     for before, after in itertools.pairwise(reach):
         gap, kernel = versions.spell([(before[1] + 1, after[0] - 1)]), after_gap[after[0]]

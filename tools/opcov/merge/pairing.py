@@ -3,81 +3,75 @@
 import collections
 from collections.abc import Iterator, Mapping, Sequence
 
-from absl import logging
-
 from opcov.merge.runs import Run, runs_of
 from opcov.merge.test_names import TestNamer
 from opcov.model.cases import case_key
 from opcov.model.errors import InputError, place
 from opcov.proto.facts_pb2 import Result, Test
-from opcov.syntax.labels import label_path
 
 
-def pair(tests: Sequence[Test], results: Sequence[Result], namer: TestNamer) -> list[Run]:
-    """Returns every run. A result of a test that is in no suite makes a run of its own."""
-    by_label: dict[str, list[Test]] = collections.defaultdict(list)
+def pair(
+    tests: Sequence[Test], results: Sequence[Result], namer: TestNamer
+) -> tuple[list[Run], list[Result]]:
+    """Returns every run, and the results or parts of them that are on no backend.
+
+    A result of a test that is in no suite makes a run of its own.
+    """
+    by_id: dict[str, list[Test]] = collections.defaultdict(list)
     for test in tests:
-        by_label[label_path(test.label)].append(test)
+        by_id[test.id or test.label].append(test)
     results_of: dict[str, list[Result]] = collections.defaultdict(list)
     reported: dict[str, Test] = collections.defaultdict(Test)
-    targets = {label_path(each.label): each.label for each in results if each.label}
-    targets |= {key: listed[0].label for key, listed in by_label.items()}
+    known = {each.id or each.label: _test_of(each) for each in results if each.label}
+    known |= {key: Test(label=listed[0].label) for key, listed in by_id.items() if results}
+    unplaced = [each for each in results if not (each.label or each.cases or each.suite in known)]
     for result in results:
-        for key, test, part in _by_test(result, targets):
+        for key, test, part in _by_test(result, known):
             reported[key].MergeFrom(test)
             results_of[key].append(part)
 
     runs, strays = [], []
-    for key in sorted({*by_label, *results_of}):
-        listed, own = by_label.get(key, []), results_of.get(key, [])
+    for key in sorted({*by_id, *results_of}):
+        listed, own = by_id.get(key, []), results_of.get(key, [])
         test = _joined([reported[key], *listed] if own else listed)
-        found = runs_of(namer.name(test), listed, own)
+        found, left = runs_of(namer.name(test), listed, own)
         if not found and listed:
             raise _no_backend(listed[0])
         if not found:
             strays.append(Test(label=reported[key].label, origin=own[0].origin))
-        runs.extend(found)
+        runs += found
+        unplaced += left if found else own
     if strays and not any(run.results for run in runs):
         raise _no_backend(strays[0])
-    if strays:
-        logging.warning(
-            "%s: left out the results of %d tests that are in no suite and name no backend, such "
-            "as %s\n  To count them, give the file a backend.",
-            place(strays[0].origin),
-            len(strays),
-            strays[0].label,
-        )
-    return runs
+    return runs, unplaced
 
 
-def _by_test(result: Result, targets: Mapping[str, str]) -> Iterator[tuple[str, Test, Result]]:
-    """Yields each test that a result is of, with a key that all its spellings share.
-
-    Bazel names the suite in a target's XML after the target. In XML of no known target, each case
-    is a test.
-    """
+def _by_test(result: Result, known: Mapping[str, Test]) -> Iterator[tuple[str, Test, Result]]:
+    """Yields each test that a result is of, with its id. With no known test, each case is one."""
     if result.label:
-        yield label_path(result.label), Test(label=result.label, keys=result.keys), result
-        return
-    if (key := result.suite.lstrip("/").replace(":", "/")) in targets:
-        yield key, Test(label=targets[key]), result
-        return
-    if not result.cases:
-        logging.warning("%s: this XML has no case, and is of no known test", place(result.origin))
-    for case in result.cases:
-        label = f"{case.group.lstrip('/@')}::{case.name}"
-        test = Test(label=label, keys={"suite": case.group, "name": case.name, **case.keys})
-        key = "\0".join((label, *case_key(case)[2:]))
-        yield key, test, Result(backend=result.backend, cases=[case], origin=result.origin)
+        yield result.id or result.label, _test_of(result, result.keys), result
+    elif result.suite in known:
+        yield result.suite, known[result.suite], result
+    else:
+        for case in result.cases:
+            label = f"{case.group.lstrip('/@')}::{case.name}"
+            keys = {"suite": case.group, "name": case.name, **case.keys}
+            test = Test(label=label, name=keys["name"], keys=keys, is_case=True)
+            key = "\0".join((label, *case_key(case)[2:]))
+            yield key, test, Result(backend=result.backend, cases=[case], origin=result.origin)
 
 
-def _joined(accounts: Sequence[Test]) -> Test:
-    """Returns all that is said of one test. Where accounts differ, the last holds."""
-    if len(accounts) == 1:
-        return accounts[0]
+def _test_of(result: Result, keys: Mapping[str, str] | None = None) -> Test:
+    return Test(label=result.label, name=result.name, folder=result.folder, keys=keys)
+
+
+def _joined(parts: Sequence[Test]) -> Test:
+    """Returns all that is said of one test. Where the parts differ, the last holds."""
+    if len(parts) == 1:
+        return parts[0]
     whole = Test()
-    for account in accounts:
-        whole.MergeFrom(account)
+    for part in parts:
+        whole.MergeFrom(part)
     return whole
 
 

@@ -1,43 +1,59 @@
 """The merge: any facts, in any order or grouping, give one report."""
 
 import collections
-import itertools
-from collections.abc import Iterable
+import copy
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
-from opcov.merge import findings, states
+from opcov.merge import conventions, findings
+from opcov.merge.accounting import Accounting
 from opcov.merge.backends import BackendNames
-from opcov.merge.cases import Cases
-from opcov.merge.catalog import Catalog, Declared
+from opcov.merge.catalog import Catalog, Declared, namesakes_in
+from opcov.merge.endings import Ending, observe
 from opcov.merge.kernel_findings import kernel_findings
-from opcov.merge.kernels import Kernels
-from opcov.merge.outcomes import Verdict, observe
+from opcov.merge.ledger import Ledger
+from opcov.merge.names import Names
 from opcov.merge.pairing import pair
+from opcov.merge.records import Records
+from opcov.merge.registrations import CellRegistrations, type_reader
 from opcov.merge.runs import Run
 from opcov.merge.support import add_support
-from opcov.merge.tally import RowKey, Tally
+from opcov.merge.tally import Landing, RowKey, Tally
 from opcov.merge.test_names import TestNamer
 from opcov.merge.trials import trials_of
 from opcov.merge.waivers import Waivers, waives
+from opcov.model import coverage, shares
+from opcov.model.backends import backends_in
 from opcov.model.errors import InputError
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.ops import OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
-from opcov.proto.facts_pb2 import Facts, Origin, Registration, Result
+from opcov.model.types import Spelling
+from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration, Result
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
 
 _Message = TypeVar("_Message", bound=Message)
-# Registrations by their op and backend, as the inputs spell those.
-_Written = dict[tuple[OpKey, str], list[Registration]]
+# Registrations by their op and backend, as the inputs spell those, and by their file.
+_Written = dict[tuple[OpKey, str, str], list[Registration]]
 
-_EXPECTED_TO_PASS, _EXPECTED_TO_FAIL = Verdict(Result.PASSED), Verdict(Result.FAILED)
+_EXPECTED_TO_PASS, _EXPECTED_TO_FAIL = Ending(Result.PASSED), Ending(Result.FAILED)
 
 
-def merge(facts: Facts, settings: Settings) -> Report:
-    """Joins facts into a report."""
-    join = _Join(facts, settings)
+def merge(facts: Facts, settings: Settings, known: Iterable[Conventions] = ()) -> Report:
+    """Joins facts into a report.
+
+    Args:
+        facts: What the inputs say.
+        settings: What the user asks of the report.
+        known: The families' conventions. Those whose domains or types the facts use apply.
+    """
+    join = _Join(facts, settings, known)
     report = Report(format_version=FORMAT_VERSION, settings=settings, backends=join.backends)
+    report.conventions.CopyFrom(join.conventions)
+    report.conventions.SetInParent()
+    if "" in settings.opsets and (domain := join.conventions.default_domain):
+        report.settings.opsets[domain] = report.settings.opsets.pop("")
     for key in join.row_keys():
         join.add_row(report, key)
     if not report.rows:
@@ -49,71 +65,87 @@ def merge(facts: Facts, settings: Settings) -> Report:
     report.unattributed_failures.extend(
         sorted(join.tally.unattributed, key=lambda f: (f.backend, f.record, f.test))
     )
-    states.add_totals(report)
-    found = (
-        *join.findings,
-        *findings.undeclared(report, {key.domain for key in join.catalog.declared}),
-        *findings.stale_waivers(report, join.waivers, join.catalog.declared),
-    )
-    report.findings.extend(sorted(found, key=_finding_order))
+    for backend, totals in zip(report.backends, shares.totals_of(report), strict=True):
+        backend.MergeFrom(totals)
+    join.finish(report)
     return report
 
 
 class _Join:
     """The facts, indexed by the cell that each is about."""
 
-    def __init__(self, facts: Facts, settings: Settings) -> None:
+    def __init__(self, facts: Facts, settings: Settings, known: Iterable[Conventions]) -> None:
         configured = [backend.name for backend in settings.backends]
         written = _as_written(facts.registrations)
-        registering = {*facts.backends_read, *(backend for _, backend in written)}
+        stated = [name for text in facts.backends_read for name in backends_in(text)]
+        registering = {*stated, *(name for _, text, _ in written for name in backends_in(text))}
+        self._results = _canonical(facts.results)
         namer = TestNamer(settings, BackendNames(configured, registering))
-        runs = pair(_canonical(facts.tests), _canonical(facts.results), namer)
-        self._names = BackendNames(configured, registering.union(run.backend for run in runs))
+        runs, self._unplaced = pair(_canonical(facts.tests), self._results, namer)
+        self._columns = BackendNames(configured, registering.union(run.backend for run in runs))
 
-        mentions = itertools.chain(
-            (op for op, _ in written),
+        declarations, self._aliases = _canonical(facts.declarations), _canonical(facts.aliases)
+        by_file = {(file, op) for op, _, file in written}
+        by_file.update((each.origin.file, OpKey.of(each.op)) for each in declarations)
+        mentions = {op for op, _, _ in written}.union(
             (OpKey.of(use.op) for record in facts.records for use in record.uses),
             (run.named.op for run in runs if run.named.op),
         )
-        self.catalog = Catalog(_canonical(facts.declarations), mentions, settings.opsets)
-        self.waivers = Waivers(_canonical(facts.waivers))
-        self.findings: list[Finding] = []
+        domains = {op.domain for _, op in by_file}.union(
+            (op.domain for op in mentions), (each.domain for each in facts.waivers), settings.opsets
+        )
+        self.conventions = conventions.applying(known, facts, domains)
+        default = self.conventions.default_domain
+        catalog = Catalog(declarations, mentions, settings.opsets, default, namesakes_in(by_file))
+        self._catalog, self._names = catalog, Names(catalog, self._aliases, self.conventions)
+        self._spelling = Spelling(self.conventions)
+        self._read_types = type_reader(self._spelling)
+        self._waivers = Waivers(_canonical(facts.waivers), default)
+        self._ledger = Ledger(_canonical(facts.inputs), facts.option_uses)
+        self._findings: list[Finding] = []
 
         self._registrations: dict[OpKey, dict[str, list[Registration]]] = {}
-        read = self._index_registrations(written, facts.backends_read)
-        self.backends = [Backend(name=n, registrations_read=n in read) for n in self._names.ordered]
+        self._joined: list[tuple[list[OpKey], list[Registration]]] = []
+        self.backends = self._index_registrations(written, stated)
 
-        labels = {test.label for test in facts.tests}
-        cases = Cases(_canonical(facts.records), _canonical(facts.cases), labels, self.catalog)
+        self._records = Records(
+            _canonical(facts.records),
+            _canonical(facts.cases),
+            {test.label for test in facts.tests},
+            catalog,
+            self._names,
+            self._ledger,
+            self.conventions,
+        )
         self.tally = Tally()
-        for run in runs:
-            self._count(run, cases)
+        self._records_run: set[str] = set()
+        self._landings = [(run, list(self._count(run))) for run in runs]
 
-        self._records: dict[OpKey, list[str]] = collections.defaultdict(list)
-        for case in cases.by_file.values():
-            for key in case.speaks_for:
-                self._records[key].append(case.name)
+        self._users: dict[OpKey, list[str]] = collections.defaultdict(list)
+        for record in self._records.by_file.values():
+            for key in record.speaks_for:
+                self._users[key].append(record.name)
         self._records_only = bool(facts.records and not self.backends)
         if self._records_only:
             self.backends = [Backend(name=RECORDS_COLUMN, registrations_read=True)]
 
     def row_keys(self) -> list[RowKey]:
         """Returns the rows in the report's order: the default domain first, and tests last."""
-        ops = (*self.catalog.declared, *self._registrations, *self._records)
-        return sorted(self.tally.rows().union(map(RowKey, ops)), key=_row_order)
+        ops = (*self._catalog.declared, *self._registrations, *self._users)
+        return sorted(self.tally.rows().union(map(RowKey, ops)), key=self._row_order)
 
     def add_row(self, report: Report, key: RowKey) -> None:
         """Adds a row. One that the report leaves out still has its findings."""
         op, kind = key.op, self._kind(key)
-        declared = (kind != Row.TEST and self.catalog.declared.get(op)) or Declared()
+        declared = (kind != Row.TEST and self._catalog.declared.get(op)) or Declared()
         kernels = {} if kind == Row.TEST else self._read_kernels(op, list(declared.schemas))
         if kind is None:
             return
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
         row.schemas.extend(declared.schemas.values())
         row.origins.extend(Origin(file=file) for file in sorted(self.tally.sources.get(key, ())))
-        waivers = self.waivers.of(op)
-        chosen, newest = self.catalog.chosen_opset(op), self.catalog.newest.get(op.domain, 0)
+        waivers = self._waivers.of(op)
+        chosen, newest = self._catalog.chosen_opset(op), self._catalog.newest.get(op.domain, 0)
         function = declared.is_function(chosen) and not self._records_only
         for backend in self.backends:
             name = backend.name
@@ -121,70 +153,134 @@ class _Join:
             if waivers:
                 cell.waivers.extend(w for w in waivers if waives(w, name))
             self.tally.add_tests(cell, key)
-            covered = name in kernels and add_support(cell, kernels[name], chosen, newest)
-            read = backend.registrations_read and kind != Row.TEST
-            if self._records_only and op in self._records:
-                cell.records.extend(sorted(self._records[op]))
-                cell.registered, read = True, False
-            cell.state = states.state_of(cell, covered=covered, registrations_read=read)
+            covered = name in kernels and add_support(
+                cell, kernels[name], chosen, newest, self._spelling
+            )
+            complete = coverage.is_complete(backend) and kind != Row.TEST
+            if self._records_only and op in self._users:
+                cell.records.extend(sorted(self._users[op]))
+                cell.registered, complete = True, False
+            cell.state = coverage.state_of(cell, covered=covered, complete=complete)
 
-    def _index_registrations(self, written: _Written, stated: Iterable[str]) -> set[str]:
-        """Returns the backends whose registrations were read, besides those stated to be."""
-        read = {self._names[backend] for backend in stated}
-        for (op, spelling), found in written.items():
-            key, backend = self.catalog.resolve(op, found[0].origin), self._names[spelling]
-            self._registrations.setdefault(key, {}).setdefault(backend, []).extend(found)
-            if backend not in read and any(each.kind == Registration.KERNEL for each in found):
-                read.add(backend)
-        return read
+    def finish(self, report: Report) -> None:
+        """Adds the findings and the accounts, which need the rows."""
+        declared, names, waivers = self._catalog.declared, self._names, self._waivers
+        matched = findings.matched_waivers(report, waivers, declared)
+        found = (
+            *self._findings,
+            *findings.undeclared(report, {key.domain for key in declared}, names),
+            *findings.stale_waivers(waivers, matched, names),
+        )
+        report.findings.extend(sorted(found, key=_finding_order))
 
-    def _read_kernels(self, op: OpKey, schema_starts: list[int]) -> dict[str, Kernels]:
+        accounting = Accounting(self._ledger, report, self._catalog, names)
+        accounting.declarations()
+        accounting.registrations(self._joined)
+        accounting.tests(self._landings, self._results, self._unplaced)
+        accounting.records(self._records, None if self._records_only else self._records_run)
+        accounting.waivers(waivers.all, matched)
+        accounting.aliases(self._aliases)
+        report.accounts.extend(self._ledger.accounts())
+
+    def _index_registrations(self, written: _Written, stated: Iterable[str]) -> list[Backend]:
+        """Returns the columns, given the backends whose registrations are stated to be read."""
+        read = {self._columns[backend] for backend in stated}
+        for (op, spelled, file), found in written.items():
+            loosely = self._ledger.is_loose("kernels", file)
+            keys = self._names.join(op, found[0].origin, loosely=loosely)
+            self._joined.append((keys, found))
+            for name in backends_in(spelled):
+                backend = self._columns[name]
+                own = found if name == spelled else [_on(name, each) for each in found]
+                for key in keys:
+                    self._registrations.setdefault(key, {}).setdefault(backend, []).extend(own)
+                self._ledger.registers(file, backend)
+                if backend not in read and any(each.kind == Registration.KERNEL for each in found):
+                    read.add(backend)
+        reasons = collections.defaultdict(set)
+        for backend, reason in self._ledger.incomplete():
+            reasons[backend].add(reason)
+        return [
+            Backend(name=name, registrations_read=name in read, incomplete=sorted(reasons[name]))
+            for name in self._columns.ordered
+        ]
+
+    def _read_kernels(self, op: OpKey, schema_starts: list[int]) -> dict[str, CellRegistrations]:
         """Returns an op's registrations by backend, and notes their findings."""
         found = self._registrations.get(op, {})
-        by_backend = {backend: Kernels(facts, schema_starts) for backend, facts in found.items()}
+        by_backend = {
+            backend: CellRegistrations(facts, schema_starts, self._read_types)
+            for backend, facts in found.items()
+        }
         for backend, kernels in by_backend.items():
             for finding in kernel_findings(kernels):
                 self._note(finding, op, backend)
         return by_backend
 
-    def _count(self, run: Run, cases: Cases) -> None:
-        named, backend = run.named, self._names[run.backend]
-        op = self.catalog.resolve_typed(named.op, named.test.origin) if named.op else None
+    def _count(self, run: Run) -> Iterator[Landing]:
+        named, backend = run.named, self._columns[run.backend]
         expected = _EXPECTED_TO_FAIL if run.expected_to_fail else _EXPECTED_TO_PASS
-        verdict = observe(run.results, [case for case, _ in run.cases]) if run.results else expected
-        for trial in trials_of(run, op, verdict, cases):
-            self.tally.add(named, backend, op, verdict, trial)
-        if finding := findings.unexpected(run, verdict):
-            self._note(finding, op or OpKey("", ""), backend)
+        ending = observe(run.results, [case for case, _ in run.cases]) if run.results else expected
+        ops = self._ops_of(run)
+        subjects: list[OpKey | None] = [*ops] or [None]
+        for op in subjects:
+            for trial in trials_of(run, op, ending, self._records):
+                # What is not about one of several ops is counted with the first of them.
+                if (
+                    len(ops) < 2
+                    or (subject := trial.subject(op)) == op
+                    or (op == ops[0] and subject not in ops)
+                ):
+                    yield self.tally.add(named, backend, op, ending, trial)
+                    if trial.record:
+                        self._records_run.add(trial.record.file)
+        if finding := findings.unexpected(run, ending):
+            self._note(finding, ops[0] if ops else OpKey("", ""), backend)
+
+    def _ops_of(self, run: Run) -> list[OpKey]:
+        """Returns the ops that a test names, which are several only through an alias."""
+        if not run.named.op:
+            return []
+        test, ledger = run.named.test, self._ledger
+        loosely = ledger.is_loose("tests", test.label) or any(
+            ledger.is_loose("results", result.origin.file) for result in run.results
+        )
+        return self._names.join(run.named.op, test.origin, loosely=loosely, any_case=True)
 
     def _note(self, finding: Finding, op: OpKey, backend: str) -> None:
         finding.MergeFrom(Finding(op=op.message(), backend=backend))
-        self.findings.append(finding)
+        self._findings.append(finding)
 
     def _kind(self, key: RowKey) -> Row.Kind | None:
         """Returns the kind of a row, or None to leave it out."""
         if key.suite is not None:
             return Row.TEST
-        declared = self.catalog.declared.get(key.op)
+        declared = self._catalog.declared.get(key.op)
         if not declared:
-            return Row.UNDECLARED if self.catalog.declared else Row.DECLARED
-        chosen = self.catalog.chosen_opset(key.op)
+            return Row.UNDECLARED if self._catalog.declared else Row.DECLARED
+        chosen = self._catalog.chosen_opset(key.op)
         if declared.private or (chosen and declared.schemas and not declared.schema_at(chosen)):
             return None
         if declared.schemaless:
-            return None if "_ENGINE_" in key.op.name else Row.SCHEMALESS
+            return Row.SCHEMALESS
         return Row.DECLARED
+
+    def _row_order(self, key: RowKey) -> tuple[bool, str, bool, OpKey]:
+        elsewhere = key.op.domain != self.conventions.default_domain
+        return key.suite is not None, key.suite or "", elsewhere, key.op
 
 
 def _as_written(registrations: Iterable[Registration]) -> _Written:
     written: _Written = collections.defaultdict(list)
     for found in _canonical(registrations):
-        written[OpKey.of(found.op), found.backend].append(found)
+        written[OpKey.of(found.op), found.backend, found.origin.file].append(found)
     return written
 
 
-def _row_order(key: RowKey) -> tuple[bool, str, bool, OpKey]:
-    return key.suite is not None, key.suite or "", key.op.domain != DEFAULT_DOMAIN, key.op
+def _on(backend: str, registration: Registration) -> Registration:
+    own = copy.deepcopy(registration)
+    own.backend = backend
+    return own
 
 
 def _finding_order(finding: Finding) -> tuple[str, str, OpKey, str]:

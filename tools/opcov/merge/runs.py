@@ -5,14 +5,13 @@ import copy
 import dataclasses
 from collections.abc import Sequence
 
-from absl import logging
-
 from opcov.merge.test_names import NamedTest, keyed_backends
+from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, place
-from opcov.proto.facts_pb2 import Origin, Result, Test
+from opcov.proto.facts_pb2 import Result, Test
 
-# Cases of XML, each with its file.
-_Cases = list[tuple[Result.Case, Origin]]
+# Cases of XML, each with the result that holds it.
+_Cases = list[tuple[Result.Case, Result]]
 
 
 @dataclasses.dataclass(slots=True)
@@ -34,53 +33,60 @@ class Run:
     cases: _Cases = dataclasses.field(default_factory=list)
 
 
-def runs_of(named: NamedTest, listed: Sequence[Test], results: Sequence[Result]) -> list[Run]:
-    """Returns one test's runs, given what the suites and the results say of it."""
+def runs_of(
+    named: NamedTest, listed: Sequence[Test], results: Sequence[Result]
+) -> tuple[list[Run], list[Result]]:
+    """Returns one test's runs, and as results of their own, its cases that are on no backend."""
     runs: dict[str, Run] = {}
 
     def run_on(backend: str, to_fail: bool | None) -> Run:
         return runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
 
-    expected_on = [named.backends or _some(test.default_backend) for test in listed]
-    sittings = _sittings(named, expected_on, results) if results else {}
-    placed = {home: _cases_by_backend(sitting, home) for home, sitting in sittings.items()}
+    expected_on = [named.backends or backends_in(test.default_backend) for test in listed]
+    by_default = _by_default_backend(named, expected_on, results) if results else {}
+    placed = {default: _cases_by_backend(own, default) for default, own in by_default.items()}
 
     reported_on = [backend for by_backend in placed.values() for backend in by_backend if backend]
     for test, backends in zip(listed, expected_on, strict=True):
         for backend in backends or reported_on:
             if run_on(backend, test.expected_to_fail).expected_to_fail != test.expected_to_fail:
                 raise _both_suites(test)
-    for home, by_backend in placed.items():
-        if home.casefold() in runs:
-            by_backend.setdefault(home, [])
-        if (left := by_backend.pop("", None)) and by_backend:
-            _warn_of_cases(left)
+    unplaced = []
+    for default, by_backend in placed.items():
+        if default.casefold() in runs:
+            by_backend.setdefault(default, [])
+        if by_backend.pop("", None) and by_backend:
+            unplaced += [_with_cases(each, placed=False) for each in by_default[default]]
             # A failure that is left out must not pass for the cause of the target's.
-            sittings[home] = list(map(_with_placed_cases, sittings[home]))
+            by_default[default] = [_with_cases(each, placed=True) for each in by_default[default]]
         for backend, cases in by_backend.items():
             run = run_on(backend, None)
-            run.results += sittings[home]
+            run.results += by_default[default]
             run.cases += cases
-    return list(runs.values())
+    return list(runs.values()), unplaced
 
 
-def _sittings(
-    named: NamedTest, expected_on: list[list[str]], results: Sequence[Result]
+def _by_default_backend(
+    named: NamedTest, expected_on: Sequence[Sequence[str]], results: Sequence[Result]
 ) -> dict[str, list[Result]]:
     """Groups results by the backend of their test or file, which is empty if neither has one."""
-    by_files = [result.backend for result in results if result.backend]
+    by_files = [backend for result in results for backend in backends_in(result.backend)]
     # Results that were given no backend are of the same run as those that were.
-    unplaced = [backend for own in expected_on for backend in own or by_files] or by_files
-    sittings: dict[str, list[Result]] = collections.defaultdict(list)
+    implied = [backend for own in expected_on for backend in own or by_files] or by_files
+    groups: dict[str, list[Result]] = collections.defaultdict(list)
     for result in results:
         if result.fresh and not (named.backends or result.backend):
             _check_one_backend(named.test, expected_on, by_files)
-        for home in dict.fromkeys(named.backends or _some(result.backend) or unplaced or [""]):
-            sittings[home].append(result)
-    return {home: _latest(sitting) for home, sitting in sittings.items()}
+        for backend in dict.fromkeys(
+            named.backends or backends_in(result.backend) or implied or [""]
+        ):
+            groups[backend].append(result)
+    return {backend: _latest(group) for backend, group in groups.items()}
 
 
-def _check_one_backend(test: Test, expected_on: list[list[str]], by_files: list[str]) -> None:
+def _check_one_backend(
+    test: Test, expected_on: Sequence[Sequence[str]], by_files: list[str]
+) -> None:
     """One run of a test cannot speak for several backends, nor for those of saved results."""
     backends = {backend.casefold() for own in expected_on for backend in own}
     if len(backends) > 1 or (by_files and not backends):
@@ -97,36 +103,22 @@ def _latest(results: list[Result]) -> list[Result]:
     return fresh if any(result.outcome for result in fresh) else results
 
 
-def _cases_by_backend(results: Sequence[Result], home: str) -> dict[str, _Cases]:
+def _cases_by_backend(results: Sequence[Result], default: str) -> dict[str, _Cases]:
     """A case is on the backend that it names or, with none, on that of its test or its file."""
     by_backend: dict[str, _Cases] = collections.defaultdict(list)
     for result in results:
         for case in result.cases:
-            for backend in keyed_backends(case.keys) or [home]:
-                by_backend[backend].append((case, result.origin))
-    return by_backend or {home: []}
+            for backend in keyed_backends(case.keys) or [default]:
+                by_backend[backend].append((case, result))
+    return by_backend or {default: []}
 
 
-def _with_placed_cases(result: Result) -> Result:
+def _with_cases(result: Result, *, placed: bool) -> Result:
+    """Returns a result with just the cases that name a backend, or just those that do not."""
     kept = copy.deepcopy(result)
     kept.ClearField("cases")
-    kept.cases.extend(case for case in result.cases if keyed_backends(case.keys))
+    kept.cases.extend(case for case in result.cases if bool(keyed_backends(case.keys)) == placed)
     return kept
-
-
-def _warn_of_cases(cases: _Cases) -> None:
-    case, origin = max(cases, key=lambda each: each[0].outcome)
-    logging.warning(
-        "%s: left out %d cases that name no backend, such as %s\n"
-        "  To count them, give the file a backend.",
-        place(origin),
-        len(cases),
-        case.name + ", which failed" * (case.outcome == Result.FAILED),
-    )
-
-
-def _some(backend: str) -> list[str]:
-    return [backend] if backend else []
 
 
 def _both_suites(test: Test) -> InputError:

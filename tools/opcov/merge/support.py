@@ -1,12 +1,18 @@
 """What a backend's registrations cover of one op."""
 
-from opcov.merge.kernels import Kernels
+from opcov.merge.registrations import CellRegistrations
 from opcov.model import types, versions
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell
 
 
-def add_support(cell: Cell, kernels: Kernels, chosen: int | None, newest: int) -> bool:
+def add_support(
+    cell: Cell,
+    kernels: CellRegistrations,
+    chosen: int | None,
+    newest: int,
+    spelling: types.Spelling,
+) -> bool:
     """Fills in what a cell says of registrations, and tells whether any of them covers it.
 
     Args:
@@ -14,6 +20,7 @@ def add_support(cell: Cell, kernels: Kernels, chosen: int | None, newest: int) -
         kernels: Its registrations.
         chosen: The opset that the user chose for the op's domain, if any.
         newest: The opset at which that domain's declarations stop.
+        spelling: Which names of types mean the same.
     """
     covering = False
     taken: set[bytes] = set()
@@ -32,7 +39,7 @@ def add_support(cell: Cell, kernels: Kernels, chosen: int | None, newest: int) -
 
     spans = [span for span in kernels.reach if not chosen or span[0] <= chosen <= span[1]]
     cell.versions.extend(map(versions.to_range, spans))
-    cell.types.extend(types.distinct_serialized(frozenset(taken)))
+    cell.types.extend(spelling.distinct_serialized(frozenset(taken)))
     cell.conditions.extend(sorted(conditions))
     to_newest = kernels.schema_starts and kernels.versioned and not chosen
     cell.behind = bool(to_newest) and not versions.contains(spans, newest)

@@ -2,11 +2,13 @@
 
 import collections
 import dataclasses
+import enum
 from typing import NamedTuple
 
-from opcov.merge.outcomes import Verdict
+from opcov.merge.endings import Ending
 from opcov.merge.test_names import NamedTest
 from opcov.merge.trials import Trial
+from opcov.model.cases import CaseKey
 from opcov.model.ops import OpKey
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Result, Test
@@ -20,12 +22,27 @@ class RowKey(NamedTuple):
     suite: str | None = None
 
 
+class NoRow(enum.Enum):
+    """Why a trial counts for no row."""
+
+    SEVERAL_OPS = enum.auto()
+    OTHER_OPSET = enum.auto()
+    EXCLUDED = enum.auto()
+
+
+class Landing(NamedTuple):
+    """Where a trial went, and the case of the results that it is, if it is one."""
+
+    row: RowKey | NoRow
+    case: CaseKey | None
+
+
 @dataclasses.dataclass(slots=True)
 class _Counts:
     """What one test says of one cell. See `TestRun`."""
 
     test: Test
-    verdict: Verdict
+    ending: Ending
     passed: int = 0
     failed: int = 0
     flaky: int = 0
@@ -47,34 +64,38 @@ class Tally:
         self.unattributed: list[UnattributedFailure] = []
 
     def add(
-        self, named: NamedTest, backend: str, op: OpKey | None, verdict: Verdict, trial: Trial
-    ) -> None:
-        """Counts one trial of a test on a backend.
+        self, named: NamedTest, backend: str, op: OpKey | None, ending: Ending, trial: Trial
+    ) -> Landing:
+        """Counts one trial of a test on a backend, and returns where it went.
 
         Args:
             named: The test.
             backend: The backend.
             op: The op that the test names, if any.
-            verdict: How the test ended, or is expected to.
+            ending: How the test ended, or is expected to.
             trial: What to count.
         """
-        case, subject = trial.case, trial.subject(op)
+        record, subject = trial.record, trial.subject(op)
+        row: RowKey | NoRow = NoRow.EXCLUDED
         if subject:
-            if not case or subject in case.speaks_for:
-                _count(self._own[RowKey(subject), backend], named, verdict, trial)
+            row = (
+                RowKey(subject) if not record or subject in record.speaks_for else NoRow.OTHER_OPSET
+            )
         elif named.row:
             row = RowKey(OpKey("", named.row.name), named.row.suite)
             self.sources[row].add(named.row.source)
-            _count(self._own[row, backend], named, verdict, trial)
-        if not case or case.subject:
-            return
+        if isinstance(row, RowKey):
+            _count(self._own[row, backend], named, ending, trial)
+        if not record or record.subject:
+            return Landing(row, trial.case)
         if trial.outcome in (Result.PASSED, Result.FLAKY):
-            for used in case.speaks_for:
-                _count(self._vouching[RowKey(used), backend], named, verdict, trial)
+            for used in record.speaks_for:
+                _count(self._vouching[RowKey(used), backend], named, ending, trial)
         elif trial.outcome == Result.FAILED and not subject:
             self.unattributed.append(
-                UnattributedFailure(backend=backend, record=case.name, test=named.test.label)
+                UnattributedFailure(backend=backend, record=record.name, test=named.test.label)
             )
+        return Landing(row if subject else NoRow.SEVERAL_OPS, trial.case)
 
     def rows(self) -> set[RowKey]:
         """Returns every row that some test is about."""
@@ -88,12 +109,12 @@ class Tally:
             runs, cell.indirect = runs | vouching, True
         for label in sorted(runs):
             run = runs[label]
-            evidence = report_pb2.OBSERVED if run.verdict.observed else report_pb2.EXPECTED
+            evidence = report_pb2.OBSERVED if run.ending.observed else report_pb2.EXPECTED
             cell.tests.add(
                 label=label,
                 origin=run.test.origin,
                 evidence=evidence,
-                reason=run.verdict.reason,
+                reason=run.ending.reason,
                 passed=run.passed,
                 failed=run.failed,
                 failed_cases=run.failed_cases,
@@ -108,9 +129,9 @@ class Tally:
             cell.evidence = evidence if agrees else report_pb2.MIXED
 
 
-def _count(runs: dict[str, _Counts], named: NamedTest, verdict: Verdict, trial: Trial) -> None:
+def _count(runs: dict[str, _Counts], named: NamedTest, ending: Ending, trial: Trial) -> None:
     label, outcome = named.test.label, trial.outcome
-    run = runs.get(label) or runs.setdefault(label, _Counts(named.test, verdict))
+    run = runs.get(label) or runs.setdefault(label, _Counts(named.test, ending))
     run.passed += outcome in (Result.PASSED, Result.FLAKY)
     run.flaky += outcome == Result.FLAKY
     run.failed += outcome == Result.FAILED

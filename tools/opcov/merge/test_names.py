@@ -9,7 +9,6 @@ from opcov.model.cases import BACKEND_KEYS
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
-from opcov.syntax.labels import label_path, target_name
 
 
 class TestRow(NamedTuple):
@@ -63,12 +62,11 @@ class TestNamer:
 
     def name(self, test: Test) -> NamedTest:
         """Returns what a test is about."""
-        label, own = test.label, dict(test.keys) if test.keys else {}
-        name = target_name(label) if _is_target(label) else own.get("name", "")
-        first, *parts = name.split("__")
+        own = dict(test.keys) if test.keys else {}
+        first, *parts = (test.name or test.label).split("__")
         spelled = self._spelled(parts)
         op = keyed_op(spelled | own)
-        row = None if op else self._row(label, first, spelled, spelled | own)
+        row = None if op else self._row(test, first, spelled, spelled | own)
         return NamedTest(test, keyed_backends(own) or keyed_backends(spelled), op, row)
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
@@ -82,22 +80,17 @@ class TestNamer:
         return spelled
 
     def _row(
-        self, label: str, first: str, spelled: Mapping[str, str], keys: Mapping[str, str]
+        self, test: Test, first: str, spelled: Mapping[str, str], keys: Mapping[str, str]
     ) -> TestRow | None:
         suite = keys.get("suite") or first.removesuffix("_failing")
         settings = self._suites.get(suite) or Settings.Suite()
         others = ", ".join(value for key, value in spelled.items() if key not in BACKEND_KEYS)
         name = keys.get(settings.row_key.lower()) or keys.get("src") or others
-        name = name or (suite if _is_target(label) else first)
+        name = name or (first if test.is_case else suite)
         if any(re.match(pattern, name) for pattern in settings.exclude):
             return None
-        folder = label_path(f"{label.partition(':')[0]}:.")[:-2] if _is_target(label) else ""
-        source = settings.source.replace("{row}", name) or keys.get("source") or folder
+        source = settings.source.replace("{row}", name) or keys.get("source") or test.folder
         return TestRow(suite, name, source)
-
-
-def _is_target(label: str) -> bool:
-    return label.startswith(("//", "@"))
 
 
 def _has_backend_key(parts: list[str]) -> bool:

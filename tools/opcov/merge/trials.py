@@ -2,10 +2,10 @@
 
 import dataclasses
 
-from opcov.merge.cases import Case, Cases
-from opcov.merge.outcomes import Verdict
+from opcov.merge.endings import Ending
+from opcov.merge.records import Record, Records
 from opcov.merge.runs import Run
-from opcov.model.cases import case_key
+from opcov.model.cases import CaseKey, case_key
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Result
 
@@ -17,40 +17,44 @@ class Trial:
     Attributes:
         outcome: How it ended, or is expected to.
         name: Its name. It is empty for a test as a whole.
-        case: The record that it ran, if that is known.
+        record: The record that it ran, if that is known.
+        case: The case of the results that it is, if it is one.
     """
 
     outcome: Result.Outcome
     name: str = ""
-    case: Case | None = None
+    record: Record | None = None
+    case: CaseKey | None = None
 
     def subject(self, op: OpKey | None) -> OpKey | None:
         """Returns the op that it counts for, given the one that its test names."""
-        if not self.case or (op and self.case.is_about(op)):
+        if not self.record or (op and self.record.is_about(op)):
             return op
-        return self.case.subject
+        return self.record.subject
 
 
-def trials_of(run: Run, op: OpKey | None, verdict: Verdict, cases: Cases) -> list[Trial]:
+def trials_of(run: Run, op: OpKey | None, ending: Ending, records: Records) -> list[Trial]:
     """Returns a run's trials. If it names an op, at least one of them is about that op."""
     # A test of one op may have more data than it runs, such as a folder that all tests share.
-    own = [case for case in cases.of(run.named.test) if not op or case.is_about(op)]
+    own = [record for record in records.of(run.named.test) if not op or record.is_about(op)]
     if not own and not run.results:
-        return [Trial(verdict.outcome)]
+        return [Trial(ending.outcome)]
     reported = {
-        case_key(each): cases.named_by(each, origin, run.backend, own) for each, origin in run.cases
+        case_key(case): records.named_by(case, result.origin, run.backend, own)
+        for case, result in run.cases
     }
-    named = {case.file for case in reported.values() if case}
+    named = {record.file for found in reported.values() for record in found}
 
     # Results that name some records did not run the others.
-    unnamed = Result.NO_RESULT if named and verdict.by_case else verdict.outcome
-    trials = [Trial(unnamed, case.name, case) for case in own if case.file not in named]
-    for key, case in sorted(reported.items()):
-        outcome = verdict.by_case.get(key, verdict.outcome)
-        # Where the records took the test's verdict, the XML adds only a failure that this hides.
-        hidden = outcome == Result.FAILED != verdict.outcome
-        if case or hidden or (verdict.by_case and (named or not own)):
-            trials.append(Trial(outcome, case.name if case else key[1], case))
+    unnamed = Result.NO_RESULT if named and ending.by_case else ending.outcome
+    trials = [Trial(unnamed, record.name, record) for record in own if record.file not in named]
+    for key, found in sorted(reported.items()):
+        outcome = ending.by_case.get(key, ending.outcome)
+        trials += (Trial(outcome, record.name, record, key) for record in found)
+        # Where the records took the test's outcome, the XML adds only a failure that this hides.
+        hidden = outcome == Result.FAILED != ending.outcome
+        if not found and (hidden or (ending.by_case and (named or not own))):
+            trials.append(Trial(outcome, key[1], case=key))
     if not any(not op or trial.subject(op) == op for trial in trials):
-        trials.append(Trial(verdict.outcome))
+        trials.append(Trial(ending.outcome))
     return trials

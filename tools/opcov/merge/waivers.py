@@ -5,7 +5,8 @@ import fnmatch
 import re
 from collections.abc import Sequence
 
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.model.backends import backends_in
+from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Waiver
 
 
@@ -16,8 +17,8 @@ class Waivers:
         all: The waivers, in a fixed order.
     """
 
-    def __init__(self, waivers: Sequence[Waiver]) -> None:
-        self.all = waivers
+    def __init__(self, waivers: Sequence[Waiver], default_domain: str) -> None:
+        self.all, self._default_domain = waivers, default_domain
         self._by_op: dict[str, list[int]] = collections.defaultdict(list)
         for index, waiver in enumerate(waivers):
             self._by_op[waiver.op].append(index)
@@ -31,10 +32,11 @@ class Waivers:
         if op.name not in self._globs:
             written.append(op.name)
         named = (self.all[i] for i in sorted(i for w in written for i in self._by_op.get(w, ())))
-        domain = op.domain or DEFAULT_DOMAIN
+        domain = op.domain or self._default_domain
         return [waiver for waiver in named if fnmatch.fnmatchcase(domain, waiver.domain or "*")]
 
 
 def waives(waiver: Waiver, backend: str) -> bool:
     """Tells whether a waiver applies to a backend."""
-    return fnmatch.fnmatchcase(backend.casefold(), waiver.backend.casefold() or "*")
+    globs = backends_in(waiver.backend.casefold()) or ["*"]
+    return any(fnmatch.fnmatchcase(backend.casefold(), glob) for glob in globs)

@@ -1,1 +1,1 @@
-"""What every layer shares: op names, types, version ranges and errors."""
+"""What every layer shares: names, types, versions, coverage, formats and errors."""

@@ -1,4 +1,6 @@
-"""The identity of a case in a test's XML."""
+"""The keys and the identity of a test case."""
+
+from collections.abc import Iterable
 
 from opcov.proto.facts_pb2 import Result
 
@@ -14,3 +16,8 @@ def case_key(case: Result.Case) -> CaseKey:
     """Returns what a case has in common with its other runs: its group, name and subject."""
     subject = (case.keys.get(key, "") for key in _TELLING) if case.keys else ()
     return case.group, case.name, *filter(None, subject)
+
+
+def keys_of(stated: Iterable[tuple[str, str | None]]) -> dict[str, str]:
+    """Returns tags, properties or a pattern's groups as keys: in lower case, and none empty."""
+    return {key.strip().lower(): value.strip() for key, value in stated if value}

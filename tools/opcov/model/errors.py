@@ -1,6 +1,11 @@
 """The one error that bad input raises."""
 
+import re
+from collections.abc import Collection
+
 from opcov.proto.facts_pb2 import Origin
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class InputError(Exception):
@@ -13,7 +18,7 @@ class InputError(Exception):
         self.remedy = remedy
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.problem}\n  {self.remedy}"
+        return f"{printable(f'{self.place}: {self.problem}')}\n  {printable(self.remedy)}"
 
 
 def place(origin: Origin) -> str:
@@ -33,3 +38,20 @@ def printable(line: str) -> str:
     if line.isprintable():
         return line
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+
+
+def without_controls(text: str) -> str:
+    """Does the same for a page, which keeps its line breaks, tabs and every letter or sign."""
+    return text if text.isprintable() else _CONTROL.sub(lambda found: printable(found[0]), text)
+
+
+def choose_among(given: str, known: Collection[str], most: int = 40) -> str:
+    """Returns a remedy for a word that is not known: the nearest one, and the others."""
+    # Only a run that fails needs this.
+    import difflib
+
+    by_lower = {word.lower(): word for word in known}
+    near = [by_lower[word] for word in difflib.get_close_matches(given.lower(), by_lower, 1)]
+    more = f" and {len(known) - most} more" if len(known) > most else ""
+    listed = f"Choose among: {', '.join(list(known)[:most])}{more}."
+    return f"Did you mean {near[0]}? {listed}" if near else listed

@@ -1,11 +1,8 @@
 """Op names and domains."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from opcov.proto.facts_pb2 import Op
-
-DEFAULT_DOMAIN = "ai.onnx"
+from opcov.proto.facts_pb2 import Conventions, Op
 
 
 class OpKey(NamedTuple):
@@ -32,12 +29,14 @@ class OpKey(NamedTuple):
         return Op(domain=self.domain, name=self.name)
 
     def __str__(self) -> str:
-        return self.name if self.domain in ("", DEFAULT_DOMAIN) else f"{self.domain}:{self.name}"
+        return f"{self.domain}:{self.name}" if self.domain else self.name
 
 
-def tell_namesakes_apart(ops: Sequence[Op]) -> None:
-    """Gives the default domain to each op with none that one file also names with a domain."""
-    qualified = {op.name for op in ops if op.domain}
-    for op in ops:
-        if not op.domain and op.name in qualified:
-            op.domain = DEFAULT_DOMAIN
+def qualified(op: Op | OpKey, conventions: Conventions) -> OpKey:
+    """Returns an op in its own domain or, if it has none, in the default one."""
+    return OpKey(op.domain or conventions.default_domain, op.name)
+
+
+def spell_op(op: Op | OpKey, conventions: Conventions) -> str:
+    """Spells an op for people: `domain:Name`, less the default domain."""
+    return op.name if op.domain in ("", conventions.default_domain) else f"{op.domain}:{op.name}"

@@ -4,8 +4,8 @@ import functools
 
 from opcov.model import versions
 from opcov.model.errors import InputError
-from opcov.model.ops import DEFAULT_DOMAIN
 from opcov.proto import report_pb2
+from opcov.proto.facts_pb2 import Conventions
 from opcov.proto.report_pb2 import Report, Row
 
 # Raised when a report changes in a way that an older release would misread.
@@ -17,6 +17,10 @@ RECORDS_COLUMN = "records"
 FINDING_KINDS = (
     "overlap gap open-range unlisted undeclared stale-waiver unexpected-pass unexpected-fail"
 ).split()
+# What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
+LEFTOVER = "leftover"
+# The problem of the leftovers that a reader or a search passed over, and warned of as it did.
+LEFT_OUT = "were left out"
 
 
 @functools.cache
@@ -31,12 +35,28 @@ def counted_rows(report: Report) -> list[Row]:
     return declared or [row for row in report.rows if row.kind == Row.TEST]
 
 
-def newest_opsets(report: Report) -> dict[str, int]:
+def is_of_records(report: Report) -> bool:
+    """Tells whether a report has records, and no backend."""
+    return [backend.name for backend in report.backends] == [RECORDS_COLUMN]
+
+
+def newest_opsets(report: Report, conventions: Conventions) -> dict[str, int]:
     """Returns the opset at which the declarations stop, by domain. No domain is the default one."""
     return versions.newest(
-        (row.op.domain or DEFAULT_DOMAIN, (schema.since for schema in row.schemas))
+        (row.op.domain or conventions.default_domain, (schema.since for schema in row.schemas))
         for row in report.rows
     )
+
+
+def chosen_opsets(report: Report, conventions: Conventions) -> dict[str, int]:
+    """Returns the opsets that a report is for, by domain. No domain is the default one."""
+    opsets = report.settings.opsets
+    return {domain or conventions.default_domain: opset for domain, opset in opsets.items()}
+
+
+def chosen_opset(report: Report, domain: str) -> int | None:
+    """Returns the one opset that a report is for in a domain, if there is one."""
+    return report.settings.opsets.get(domain or report.conventions.default_domain)
 
 
 def find_backend(report: Report, name: str) -> int:
@@ -58,6 +78,8 @@ def narrow(report: Report, backend: str) -> Report:
         format_version=report.format_version,
         settings=report.settings,
         baseline=report.baseline,
+        conventions=report.conventions,
+        accounts=report.accounts,
         backends=[report.backends[index]],
         rows=[
             Row(
@@ -73,12 +95,3 @@ def narrow(report: Report, backend: str) -> Report:
         unattributed_failures=[f for f in report.unattributed_failures if f.backend == name],
         findings=[finding for finding in report.findings if finding.backend in ("", name)],
     )
-
-
-def percent(part: int, whole: int, decimals: int = 1) -> str:
-    """Spells a share of a non-empty whole. Only none is 0%, and only all is 100%."""
-    scale = 100 * 10**decimals
-    steps = (2 * part * scale + whole) // (2 * whole)
-    if 0 < part < whole:
-        steps = min(max(steps, 1), scale - 1)
-    return f"{steps / 10**decimals:.{decimals}f}%"

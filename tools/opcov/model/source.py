@@ -1,15 +1,22 @@
 """An input file, and the names it goes by."""
 
+import contextlib
 import dataclasses
+import functools
 import io
+import os
 import pathlib
+from collections.abc import Iterator
+from typing import BinaryIO
 
 from absl import logging
 
 from opcov.model.errors import InputError
-from opcov.proto.facts_pb2 import Origin
+from opcov.proto.facts_pb2 import Omission, Origin
 
 MAX_BYTES = 256 * 2**20
+_HEAD_BYTES = 2**16
+_PIECE = 2**20
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,30 +27,32 @@ class Source:
         path: Where it is. Messages name this.
         name: What facts call it, which is the same in every checkout.
         label: The Bazel target that supplied it, if any.
+        searched: A search found it. If it turns out to hold nothing, that is no error.
+        omissions: What `skip` and `leave_out` were told.
     """
 
     path: pathlib.Path
     name: str
     label: str = ""
+    searched: bool = False
+    omissions: list[Omission] = dataclasses.field(default_factory=list, compare=False)
 
     def data(self) -> bytes:
         """Returns the file's bytes, refusing more than `MAX_BYTES` of them."""
-        try:
-            size = self.path.stat().st_size
-            with self.path.open("rb") as file:
-                # A pipe has no size until it is read.
-                data = file.read(size or MAX_BYTES + 1) if size <= MAX_BYTES else b""
-        except OSError as error:
-            raise self.error(
-                0, f"cannot read the file: {error.strerror}", "Check the path."
-            ) from error
-        if max(size, len(data)) > MAX_BYTES:
-            raise self.error(
-                0,
-                f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB",
-                "Check that it is the right file, or split it.",
-            )
-        return data
+        return self._data
+
+    def head(self) -> bytes:
+        """Returns the file's first 64 KiB, whatever its size."""
+        if "_data" in vars(self) or not os.path.isfile(self.path):
+            return self._data[:_HEAD_BYTES]
+        with self._open() as file:
+            return file.read(_HEAD_BYTES)
+
+    def holding(self, data: bytes) -> "Source":
+        """Returns a source of the same name with other bytes."""
+        other = dataclasses.replace(self, omissions=[])
+        vars(other)["_data"] = data
+        return other
 
     def text(self) -> str:
         """Returns the file as text, with any BOM removed and every line ending as `\\n`."""
@@ -65,9 +74,73 @@ class Source:
         """Tells the user of something that was read, but perhaps not as they meant it."""
         logging.warning("%s", self.error(line, problem, remedy))
 
-    def leave_out(self, reason: str) -> None:
-        """Tells the user that the search of a folder passes over this file."""
-        self.warn(0, f"left out, as {reason}", "To read it all the same, give it by name.")
+    def skip(self, line: int, problem: str, remedy: str) -> None:
+        """Tells the user of an entry that cannot be read, and has the report account for it.
+
+        In a file of kernels, the ops that have no registration are then unknown and not missing.
+        """
+        self.warn(line, f"{problem}, so it is left out", remedy)
+        self.omissions.append(
+            Omission(
+                problem=problem, remedy=remedy, origin=self.origin(line), hides_registrations=True
+            )
+        )
+
+    def leave_out(
+        self,
+        reason: str,
+        remedy: str = "To read it all the same, give it by name. Otherwise exclude it.",
+        *,
+        intended: bool = False,
+        hides: bool = False,
+    ) -> None:
+        """Tells the user that a search passes over this file, and has the report account for it.
+
+        Args:
+            reason: It follows "left out, as".
+            remedy: What the user can do.
+            intended: The file is clearly no part of the input, so the report does not warn of it.
+            hides: It may hold registrations, as for `skip`.
+        """
+        self.warn(0, f"left out, as {reason}", remedy)
+        self.omissions.append(
+            Omission(
+                unit="file",
+                problem=reason,
+                remedy=remedy,
+                origin=self.origin(),
+                intended=intended,
+                hides_registrations=hides,
+            )
+        )
+
+    @functools.cached_property
+    def _data(self) -> bytes:
+        """It is kept, since a pipe can be read only once."""
+        with self._open() as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size until it is read.
+            pieces, total = [], size if size > MAX_BYTES else 0
+            while total <= MAX_BYTES and (piece := file.read(size or _PIECE)):
+                pieces.append(piece)
+                total += len(piece)
+        if total > MAX_BYTES:
+            raise self.error(
+                0,
+                f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB",
+                "Check that it is the right file, or split it.",
+            )
+        return b"".join(pieces)
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise self.error(
+                0, f"cannot read the file: {error.strerror}", "Check the path."
+            ) from error
 
     def _place(self, line: int) -> str:
         return f"{self.path}:{line}" if line else str(self.path)

@@ -6,87 +6,131 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model.errors import excerpt
-from opcov.proto.facts_pb2 import TypeCombination, TypeSet
+from opcov.proto.facts_pb2 import Conventions, TypeCombination, TypeSet
 
-# ONNX's element types, in the order of their numbers in a model.
-ELEMENT_TYPES = (
-    "undefined float uint8 int8 uint16 int16 int32 int64 string bool float16 double uint32 uint64 "
-    "complex64 complex128 bfloat16 float8e4m3fn float8e4m3fnuz float8e5m2 float8e5m2fnuz uint4 "
-    "int4 float4e2m1 float8e8m0 uint2 int2"
+_ELEMENTS = (
+    "float double float16 bfloat16 int4 int8 int16 int32 int64 uint4 uint8 uint16 uint32 uint64 "
+    "bool string complex64 complex128"
 ).split()
 
+# As C, NumPy, MLIR and Rust have them.
 _SPELLINGS = {
-    **{name: name for name in ELEMENT_TYPES},
-    **{f"{name}_t": name for name in ELEMENT_TYPES if "int" in name},
-    "float32": "float",
-    "float64": "double",
-    "half": "float16",
-    "mlfloat16": "float16",
+    **dict.fromkeys(("float32", "f32", "fp32"), "float"),
+    **dict.fromkeys(("float64", "f64", "fp64"), "double"),
+    **dict.fromkeys(("half", "f16", "fp16"), "float16"),
+    **{
+        f"{short}{bits}": f"{long}{bits}"
+        for short, long in (("i", "int"), ("si", "int"), ("u", "uint"), ("ui", "uint"))
+        for bits in (4, 8, 16, 32, 64)
+    },
+    "bf16": "bfloat16",
     "int": "int32",
     "std::string": "string",
-    "int4x2": "int4",
-    "uint4x2": "uint4",
-    "int2x4": "int2",
-    "uint2x4": "uint2",
-    "float4e2m1x2": "float4e2m1",
 }
 
 _NAMED = re.compile(r"\s*(\w+)\s*(?:=|:(?!:))(.*)", re.DOTALL)
-# Schemas write `map(int64, float)` for what runtimes call `map(int64,tensor(float))`.
-_BARE_MAP = re.compile(r"(map\(\w+,)(\w+)\)")
+_BARE_VALUE = re.compile(r"(?<=,)\w+(?=\))")
 _NESTING = {"(": 1, "<": 1, ")": -1, ">": -1}
 
 # The types in each slot of a combination, in one spelling.
 _Meaning = tuple[tuple[str, ...], ...]
 
 
-@functools.cache
-def canonical(written: str) -> str:
-    """Returns ONNX's spelling of a type: `MLFloat16` is `tensor(float16)`.
+class _Part(NamedTuple):
+    meaning: _Meaning
+    spelling: str
+    whole: TypeCombination
 
-    A type that ONNX has no name for keeps its own, less any spaces.
+
+class Spelling:
+    """Tells which names mean the same type, under some conventions.
+
+    Attributes:
+        element_types: The types that it knows, in the order to list them in.
+        canonical: Returns the one spelling of a type: `half` is `float16` or, with a wrapper,
+            `tensor(float16)`. A type that is not known keeps its own, less any spaces.
+        distinct_serialized: Does as `distinct` for serialized combinations, which cells share.
     """
-    compact = "".join(written.split())
-    element = _SPELLINGS.get(compact.lower().removeprefix("tensor(").removesuffix(")"))
-    return f"tensor({element})" if element else _BARE_MAP.sub(r"\1tensor(\2))", compact)
 
+    def __init__(self, conventions: Conventions) -> None:
+        self.element_types = list(dict.fromkeys([*conventions.element_types, *_ELEMENTS]))
+        self._elements = {
+            **{name: name for name in self.element_types},
+            **{f"{name}_t": name for name in self.element_types if "int" in name},
+            **_SPELLINGS,
+            **conventions.type_spellings,
+        }
+        self._wrapper = conventions.type_wrapper
+        self.canonical = functools.cache(self._canonical)
+        self.distinct_serialized = functools.lru_cache(maxsize=2**12)(self._distinct_serialized)
+        self._parts = functools.cache(self._split_lone_slot)
 
-def unfuse(written: str) -> list[str]:
-    """Splits a name that joins several types, as `float_int8_t` does. Any other is kept whole."""
-    parts = re.split(r"_(?!t(?:_|$))", written)
-    return parts if all(part.lower() in _SPELLINGS for part in parts) else [written]
+    def element(self, written: str) -> str | None:
+        """Returns the element type that a name stands for, if it is one."""
+        return self._elements.get(self.unwrap("".join(written.split()).lower()))
 
+    def unwrap(self, name: str) -> str:
+        """Returns `float` for `tensor(float)`, and any other name as it is."""
+        opening = f"{self._wrapper}("
+        return name[len(opening) : -1] if name.startswith(opening) and name.endswith(")") else name
 
-def slot_types(slots: Iterable[TypeSet]) -> list[frozenset[str]]:
-    """Returns the types of each slot in ONNX's spelling."""
-    return [frozenset(map(canonical, slot.types)) for slot in slots]
+    def is_known(self, name: str) -> bool:
+        """Tells whether a canonical name is made of known element types."""
+        return all(word in self.element_types for word in re.findall(r"\b\w+\b(?!\()", name))
 
+    def unfuse(self, written: str) -> list[str]:
+        """Splits a name that joins several types, as `float_int8_t` does."""
+        parts = re.split(r"_(?!t(?:_|$))", written)
+        return parts if all(part.lower() in self._elements for part in parts) else [written]
 
-def unfuse_slots(slots: Iterable[TypeSet]) -> Iterator[TypeSet]:
-    """Yields the slots, with one for each part of a fused name."""
-    for slot in slots:
-        if len(slot.types) == 1 and len(parts := unfuse(slot.types[0])) > 1:
-            yield from combination(*parts).slots
-        else:
-            yield slot
+    def slot_types(self, slots: Iterable[TypeSet]) -> list[frozenset[str]]:
+        """Returns the canonical types of each slot."""
+        return [frozenset(map(self.canonical, slot.types)) for slot in slots]
 
+    def unfuse_slots(self, slots: Iterable[TypeSet]) -> Iterator[TypeSet]:
+        """Yields the slots, with one for each part of a fused name."""
+        for slot in slots:
+            if len(slot.types) == 1 and len(parts := self.unfuse(slot.types[0])) > 1:
+                yield from combination(*parts).slots
+            else:
+                yield slot
 
-def is_onnx_type(name: str) -> bool:
-    """Tells whether ONNX has a type of this canonical name. It has no `fp32`."""
-    return all(word in ELEMENT_TYPES for word in re.findall(r"\b\w+\b(?!\()", name))
+    def distinct(self, combinations: Iterable[TypeCombination]) -> list[TypeCombination]:
+        """Sorts combinations, and keeps one of those that differ only in spelling.
 
+        A lone slot that allows several types becomes one combination for each.
+        """
+        serialized = frozenset(map(TypeCombination.SerializeToString, combinations))
+        return [*self.distinct_serialized(serialized)]
 
-@functools.lru_cache
-def tensor_of(number: int) -> str:
-    """Spells the tensor whose element type has this number in a model. Zero gives nothing."""
-    return f"tensor({element_name(number)})" if number > 0 else ""
+    def _canonical(self, written: str) -> str:
+        if element := self.element(written):
+            return self._wrap(element)
+        # Schemas write `map(int64, float)` for what runtimes call `map(int64,tensor(float))`.
+        return _BARE_VALUE.sub(lambda value: self._wrap(value[0]), "".join(written.split()))
 
+    def _wrap(self, element: str) -> str:
+        return f"{self._wrapper}({element})" if self._wrapper else element
 
-def element_name(number: int) -> str:
-    """Spells the element type that has this number in a model. Zero gives nothing."""
-    if number <= 0:
-        return ""
-    return ELEMENT_TYPES[number] if number < len(ELEMENT_TYPES) else f"type{number}"
+    def _distinct_serialized(self, combinations: frozenset[bytes]) -> Sequence[TypeCombination]:
+        parts = [part for whole in sorted(combinations) for part in self._parts(whole)]
+        parts.sort(key=lambda part: (len(part.meaning), part.meaning, part.spelling))
+        found: dict[_Meaning, TypeCombination] = {}
+        for part in parts:
+            found.setdefault(part.meaning, part.whole)
+        return tuple(found.values())
+
+    def _split_lone_slot(self, serialized: bytes) -> list[_Part]:
+        whole = TypeCombination.FromString(serialized)
+        lone = len(whole.slots) == 1
+        return [
+            _Part(
+                tuple(tuple(sorted(map(self.canonical, slot.types))) for slot in each.slots),
+                _spell_combination(each),
+                each,
+            )
+            for each in (map(combination, whole.slots[0].types) if lone else [whole])
+        ]
 
 
 def combination(*types: str) -> TypeCombination:
@@ -118,44 +162,6 @@ def parse(text: str) -> list[TypeCombination]:
 def spell(combinations: Iterable[TypeCombination]) -> str:
     """Spells combinations as in `float; (int8_t, float)`."""
     return "; ".join(map(_spell_combination, combinations))
-
-
-def distinct(combinations: Iterable[TypeCombination]) -> list[TypeCombination]:
-    """Sorts combinations, and keeps one of those that differ only in spelling.
-
-    A lone slot that allows several types becomes one combination for each.
-    """
-    return [*distinct_serialized(frozenset(map(TypeCombination.SerializeToString, combinations)))]
-
-
-@functools.lru_cache(maxsize=2**12)
-def distinct_serialized(combinations: frozenset[bytes]) -> Sequence[TypeCombination]:
-    """Does the same for serialized combinations, which many cells share."""
-    parts = [part for whole in sorted(combinations) for part in _parts(whole)]
-    found: dict[_Meaning, TypeCombination] = {}
-    for part in sorted(parts, key=lambda part: (len(part.meaning), part.meaning, part.spelling)):
-        found.setdefault(part.meaning, part.whole)
-    return tuple(found.values())
-
-
-class _Part(NamedTuple):
-    meaning: _Meaning
-    spelling: str
-    whole: TypeCombination
-
-
-@functools.cache
-def _parts(serialized: bytes) -> list[_Part]:
-    """Splits a lone slot. Many kernels share each combination, and bytes can key a cache."""
-    whole = TypeCombination.FromString(serialized)
-    return [
-        _Part(
-            tuple(tuple(sorted(map(canonical, slot.types))) for slot in each.slots),
-            _spell_combination(each),
-            each,
-        )
-        for each in (map(combination, whole.slots[0].types) if len(whole.slots) == 1 else [whole])
-    ]
 
 
 def _spell_combination(whole: TypeCombination) -> str:

@@ -184,17 +184,19 @@ class Use(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Record(_message.Message):
-    __slots__ = ("name", "uses", "origin")
+    __slots__ = ("name", "uses", "origin", "supplier")
     NAME_FIELD_NUMBER: _ClassVar[int]
     USES_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    SUPPLIER_FIELD_NUMBER: _ClassVar[int]
     name: str
     uses: _containers.RepeatedCompositeFieldContainer[Use]
     origin: Origin
-    def __init__(self, name: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    supplier: str
+    def __init__(self, name: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., supplier: _Optional[str] = ...) -> None: ...
 
 class Test(_message.Message):
-    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label")
+    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label", "name", "id", "folder", "is_case")
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -210,6 +212,10 @@ class Test(_message.Message):
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     SELECTED_DATA_FIELD_NUMBER: _ClassVar[int]
     BAZEL_LABEL_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
+    IS_CASE_FIELD_NUMBER: _ClassVar[int]
     label: str
     expected_to_fail: bool
     keys: _containers.ScalarMap[str, str]
@@ -218,9 +224,13 @@ class Test(_message.Message):
     origin: Origin
     selected_data: _containers.RepeatedScalarFieldContainer[str]
     bazel_label: str
-    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ...) -> None: ...
+    name: str
+    id: str
+    folder: str
+    is_case: bool
+    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., is_case: _Optional[bool] = ...) -> None: ...
 
-class Case(_message.Message):
+class ManifestRow(_message.Message):
     __slots__ = ("test", "record", "origin")
     TEST_FIELD_NUMBER: _ClassVar[int]
     RECORD_FIELD_NUMBER: _ClassVar[int]
@@ -231,7 +241,7 @@ class Case(_message.Message):
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -277,6 +287,9 @@ class Result(_message.Message):
     KEYS_FIELD_NUMBER: _ClassVar[int]
     SUITE_FIELD_NUMBER: _ClassVar[int]
     FRESH_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -287,7 +300,10 @@ class Result(_message.Message):
     keys: _containers.ScalarMap[str, str]
     suite: str
     fresh: bool
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ...) -> None: ...
+    name: str
+    id: str
+    folder: str
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")
@@ -303,8 +319,117 @@ class Waiver(_message.Message):
     origin: Origin
     def __init__(self, op: _Optional[str] = ..., domain: _Optional[str] = ..., backend: _Optional[str] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
+class Alias(_message.Message):
+    __slots__ = ("name", "op", "origin")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OP_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    name: Op
+    op: Op
+    origin: Origin
+    def __init__(self, name: _Optional[_Union[Op, _Mapping]] = ..., op: _Optional[_Union[Op, _Mapping]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Conventions(_message.Message):
+    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper")
+    class OpLinksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class SchemaLinksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class TypeSpellingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    FAMILIES_FIELD_NUMBER: _ClassVar[int]
+    DOMAINS_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_DOMAIN_FIELD_NUMBER: _ClassVar[int]
+    OP_LINKS_FIELD_NUMBER: _ClassVar[int]
+    SCHEMA_LINKS_FIELD_NUMBER: _ClassVar[int]
+    CONSTANTS_FIELD_NUMBER: _ClassVar[int]
+    ELEMENT_TYPES_FIELD_NUMBER: _ClassVar[int]
+    TYPE_SPELLINGS_FIELD_NUMBER: _ClassVar[int]
+    TYPE_WRAPPER_FIELD_NUMBER: _ClassVar[int]
+    families: _containers.RepeatedScalarFieldContainer[str]
+    domains: _containers.RepeatedScalarFieldContainer[str]
+    default_domain: str
+    op_links: _containers.ScalarMap[str, str]
+    schema_links: _containers.ScalarMap[str, str]
+    constants: _containers.RepeatedScalarFieldContainer[str]
+    element_types: _containers.RepeatedScalarFieldContainer[str]
+    type_spellings: _containers.ScalarMap[str, str]
+    type_wrapper: str
+    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ...) -> None: ...
+
+class Omission(_message.Message):
+    __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations")
+    UNIT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    REMEDY_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    INTENDED_FIELD_NUMBER: _ClassVar[int]
+    HIDES_REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
+    unit: str
+    name: str
+    problem: str
+    remedy: str
+    origin: Origin
+    intended: bool
+    hides_registrations: bool
+    def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ...) -> None: ...
+
+class Input(_message.Message):
+    __slots__ = ("name", "role", "files", "tests", "omissions", "backend", "loose", "partial")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    OMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    LOOSE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    role: str
+    files: _containers.RepeatedScalarFieldContainer[str]
+    tests: _containers.RepeatedScalarFieldContainer[str]
+    omissions: _containers.RepeatedCompositeFieldContainer[Omission]
+    backend: str
+    loose: bool
+    partial: bool
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backend: _Optional[str] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ...) -> None: ...
+
+class OptionUse(_message.Message):
+    __slots__ = ("scope", "option", "effect")
+    class Effect(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        NOT_TAKEN: _ClassVar[OptionUse.Effect]
+        MATCHED_NOTHING: _ClassVar[OptionUse.Effect]
+        USED: _ClassVar[OptionUse.Effect]
+    NOT_TAKEN: OptionUse.Effect
+    MATCHED_NOTHING: OptionUse.Effect
+    USED: OptionUse.Effect
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    OPTION_FIELD_NUMBER: _ClassVar[int]
+    EFFECT_FIELD_NUMBER: _ClassVar[int]
+    scope: str
+    option: str
+    effect: OptionUse.Effect
+    def __init__(self, scope: _Optional[str] = ..., option: _Optional[str] = ..., effect: _Optional[_Union[OptionUse.Effect, str]] = ...) -> None: ...
+
 class Facts(_message.Message):
-    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results")
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
@@ -313,12 +438,20 @@ class Facts(_message.Message):
     CASES_FIELD_NUMBER: _ClassVar[int]
     WAIVERS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    ALIASES_FIELD_NUMBER: _ClassVar[int]
+    CONVENTIONS_FIELD_NUMBER: _ClassVar[int]
+    INPUTS_FIELD_NUMBER: _ClassVar[int]
+    OPTION_USES_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     registrations: _containers.RepeatedCompositeFieldContainer[Registration]
     backends_read: _containers.RepeatedScalarFieldContainer[str]
     records: _containers.RepeatedCompositeFieldContainer[Record]
     tests: _containers.RepeatedCompositeFieldContainer[Test]
-    cases: _containers.RepeatedCompositeFieldContainer[Case]
+    cases: _containers.RepeatedCompositeFieldContainer[ManifestRow]
     waivers: _containers.RepeatedCompositeFieldContainer[Waiver]
     results: _containers.RepeatedCompositeFieldContainer[Result]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[Case, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ...) -> None: ...
+    aliases: _containers.RepeatedCompositeFieldContainer[Alias]
+    conventions: _containers.RepeatedCompositeFieldContainer[Conventions]
+    inputs: _containers.RepeatedCompositeFieldContainer[Input]
+    option_uses: _containers.RepeatedCompositeFieldContainer[OptionUse]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ...) -> None: ...

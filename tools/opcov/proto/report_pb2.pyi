@@ -196,18 +196,20 @@ class Row(_message.Message):
     def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ...) -> None: ...
 
 class Backend(_message.Message):
-    __slots__ = ("name", "registrations_read", "counted", "registered", "passing")
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_READ_FIELD_NUMBER: _ClassVar[int]
     COUNTED_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     PASSING_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     name: str
     registrations_read: bool
     counted: int
     registered: int
     passing: int
-    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ...) -> None: ...
+    incomplete: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class UnattributedFailure(_message.Message):
     __slots__ = ("backend", "record", "test")
@@ -235,8 +237,49 @@ class Finding(_message.Message):
     origins: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Origin]
     def __init__(self, kind: _Optional[str] = ..., op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., backend: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ...) -> None: ...
 
+class Leftover(_message.Message):
+    __slots__ = ("count", "problem", "remedy", "intended", "items")
+    class Item(_message.Message):
+        __slots__ = ("name", "near", "note", "origin")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        NEAR_FIELD_NUMBER: _ClassVar[int]
+        NOTE_FIELD_NUMBER: _ClassVar[int]
+        ORIGIN_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        near: str
+        note: str
+        origin: _facts_pb2.Origin
+        def __init__(self, name: _Optional[str] = ..., near: _Optional[str] = ..., note: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ...) -> None: ...
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    REMEDY_FIELD_NUMBER: _ClassVar[int]
+    INTENDED_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    count: int
+    problem: str
+    remedy: str
+    intended: bool
+    items: _containers.RepeatedCompositeFieldContainer[Leftover.Item]
+    def __init__(self, count: _Optional[int] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., intended: _Optional[bool] = ..., items: _Optional[_Iterable[_Union[Leftover.Item, _Mapping]]] = ...) -> None: ...
+
+class Account(_message.Message):
+    __slots__ = ("input", "role", "unit", "read", "landed", "leftovers")
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    UNIT_FIELD_NUMBER: _ClassVar[int]
+    READ_FIELD_NUMBER: _ClassVar[int]
+    LANDED_FIELD_NUMBER: _ClassVar[int]
+    LEFTOVERS_FIELD_NUMBER: _ClassVar[int]
+    input: str
+    role: str
+    unit: str
+    read: int
+    landed: int
+    leftovers: _containers.RepeatedCompositeFieldContainer[Leftover]
+    def __init__(self, input: _Optional[str] = ..., role: _Optional[str] = ..., unit: _Optional[str] = ..., read: _Optional[int] = ..., landed: _Optional[int] = ..., leftovers: _Optional[_Iterable[_Union[Leftover, _Mapping]]] = ...) -> None: ...
+
 class Report(_message.Message):
-    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings", "baseline")
+    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings", "baseline", "conventions", "accounts")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
@@ -244,6 +287,8 @@ class Report(_message.Message):
     UNATTRIBUTED_FAILURES_FIELD_NUMBER: _ClassVar[int]
     FINDINGS_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
+    CONVENTIONS_FIELD_NUMBER: _ClassVar[int]
+    ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     settings: Settings
     backends: _containers.RepeatedCompositeFieldContainer[Backend]
@@ -251,4 +296,6 @@ class Report(_message.Message):
     unattributed_failures: _containers.RepeatedCompositeFieldContainer[UnattributedFailure]
     findings: _containers.RepeatedCompositeFieldContainer[Finding]
     baseline: bool
-    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., baseline: _Optional[bool] = ...) -> None: ...
+    conventions: _facts_pb2.Conventions
+    accounts: _containers.RepeatedCompositeFieldContainer[Account]
+    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., baseline: _Optional[bool] = ..., conventions: _Optional[_Union[_facts_pb2.Conventions, _Mapping]] = ..., accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ...) -> None: ...

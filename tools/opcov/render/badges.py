@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opcov.model import shares
 from opcov.proto.report_pb2 import Report
-from opcov.render import shares
 from opcov.render.html import titles
 
 _HEIGHT = 20

@@ -4,6 +4,7 @@ import csv
 import io
 
 from opcov.model import types, versions
+from opcov.model.errors import without_controls
 from opcov.model.reports import state_name
 from opcov.proto.report_pb2 import Evidence, Report, Row
 from opcov.render.cell_text import notes
@@ -39,5 +40,5 @@ def render(report: Report) -> str:
 
 def _as_text(value: str) -> str:
     """Keeps a spreadsheet from running a value as a formula."""
-    value = value.replace("\r", "\n")
+    value = without_controls(value.replace("\r", "\n"))
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

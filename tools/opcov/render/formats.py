@@ -2,6 +2,7 @@
 
 import importlib
 
+from opcov.model.framing import frame
 from opcov.proto.report_pb2 import Report
 
 # Markdown has several layouts. Each is a module `NAME_page` in `markdown`, with a `render(report)`.
@@ -16,7 +17,7 @@ FORMATS = ("md", *_MODULES, "pb")
 def render(report: Report, format_name: str, layout: str = "") -> bytes:
     """Returns a report in one of `FORMATS`. Markdown is in the report's own layout by default."""
     if format_name == "pb":
-        return report.SerializeToString(deterministic=True)
+        return frame(report.SerializeToString(deterministic=True))
     layout = next(name for name in (layout, report.settings.layout, "matrix") if name in LAYOUTS)
     module = f"markdown.{layout}_page" if format_name == "md" else _MODULES[format_name]
     text: str = importlib.import_module(f"opcov.render.{module}").render(report)

@@ -2,11 +2,14 @@
 
 import functools
 import json
+import re
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from opcov.proto.report_pb2 import Report
+
+_CONTROL = re.compile(r"[\x80-\x9f]")
 
 
 def render(report: Report) -> str:
@@ -22,7 +25,9 @@ def _in_full(message: Message) -> str:
     value = json_format.MessageToDict(
         message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
     )
-    return json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
+    text = json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
+    # JSON allows these as they are, and a terminal would act on them.
+    return text if text.isascii() else _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def render_by_row(report: Report) -> str:

@@ -3,15 +3,7 @@
 import urllib.parse
 
 from opcov.proto.facts_pb2 import Origin
-from opcov.proto.report_pb2 import Row, Settings
-
-_ONNX_DOCS = "https://onnx.ai/onnx/operators/onnx_{}_{{op}}.html"
-_ONNX_LINKS = {
-    "ai.onnx": _ONNX_DOCS.format(""),
-    "ai.onnx.ml": _ONNX_DOCS.format("aionnxml"),
-    "ai.onnx.preview": _ONNX_DOCS.format("aionnxpreview"),
-    "ai.onnx.preview.training": _ONNX_DOCS.format("aionnxpreviewtraining"),
-}
+from opcov.proto.report_pb2 import Report, Row, Settings
 
 
 def source_url(origin: Origin, settings: Settings) -> str:
@@ -22,14 +14,25 @@ def source_url(origin: Origin, settings: Settings) -> str:
     return f"{url}#L{origin.line}" if origin.line else url
 
 
-def op_url(row: Row, settings: Settings) -> str:
+def op_url(row: Row, report: Report) -> str:
     """Returns the URL of an op's specification or a test's source, or nothing if none is known."""
+    settings = report.settings
     if row.kind == Row.TEST:
         return source_url(row.origins[0], settings) if row.origins else ""
     domain = row.op.domain
     template = settings.op_links.get(domain) or settings.op_links.get("*")
-    # Runtimes keep ops of their own in ONNX's domains. Only a declared version shows a page exists.
-    template = template or (_ONNX_LINKS.get(domain) if row.schemas else None) or ""
-    for name, value in (("{op}", row.op.name), ("{domain}", domain)):
-        template = template.replace(name, urllib.parse.quote(value, safe=""))
+    # Runtimes keep ops of their own in a standard's domain. Only a declared version has a page.
+    template = template or (report.conventions.op_links.get(domain) if row.schemas else None)
+    return _filled(template or "", op=row.op.name, domain=domain)
+
+
+def schema_url(row: Row, since: int, report: Report) -> str:
+    """Returns the URL of one version of an op, or nothing if none is known."""
+    template = report.conventions.schema_links.get(row.op.domain, "")
+    return _filled(template, op=row.op.name, version=str(since))
+
+
+def _filled(template: str, **values: str) -> str:
+    for name, value in values.items():
+        template = template.replace(f"{{{name}}}", urllib.parse.quote(value, safe=""))
     return template

@@ -1,1 +1,1 @@
-"""Syntax that several readers share. It knows nothing of ops or facts."""
+"""Syntax that several readers share. It knows nothing of ops."""

@@ -15,6 +15,7 @@ _Message = TypeVar("_Message", bound=Message)
 # JSON can spell these alone, and UTF-8 cannot.
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+_SPACE = re.compile(r"\s+")
 
 
 def _finite(text: str) -> float:
@@ -28,14 +29,22 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 def document(source: Source, remedy: str) -> dict[str, Any]:
     """Returns the one JSON object in a file."""
-    return _object(source, source.text(), 1, remedy)
+    text = source.text()
+    value, end = _value(source, text, _skip(text, 0), 0, remedy)
+    if (end := _skip(text, end)) < len(text):
+        line = text.count("\n", 0, end) + 1
+        raise source.error(line, "this is not valid JSON: Extra data", remedy)
+    return _object(source, value, 1, remedy)
 
 
-def lines(source: Source, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Yields the JSON object on each line of a file, with the line's number."""
-    for line, text in enumerate(source.text().split("\n"), 1):
-        if text.strip():
-            yield line, _object(source, text, line, remedy)
+def objects(source: Source, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yields each JSON object in a file, with its line: one a line, or indented, or in a list."""
+    text, line, start, end = source.text(), 1, 0, 0
+    while (end := _skip(text, end)) < len(text):
+        line, start = line + text.count("\n", start, end), end
+        value, end = _value(source, text, start, line, remedy)
+        for each in value if isinstance(value, list) else [value]:
+            yield line, _object(source, each, line, remedy)
 
 
 def to_message(source: Source, value: dict[str, Any], message: _Message, remedy: str) -> _Message:
@@ -49,17 +58,30 @@ def to_message(source: Source, value: dict[str, Any], message: _Message, remedy:
         raise source.error(0, str(error).partition("\n")[0][:300], remedy) from error
 
 
-def _object(source: Source, text: str, first_line: int, remedy: str) -> dict[str, Any]:
+def _skip(text: str, at: int) -> int:
+    space = _SPACE.match(text, at)
+    return space.end() if space else at
+
+
+def _value(source: Source, text: str, start: int, line: int, remedy: str) -> tuple[Any, int]:
+    """Returns the value at an offset, and where it ends. Given a line, a syntax error is there."""
     try:
-        value = _DECODER.decode(text)
+        value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise source.error(line, f"this is not valid JSON: {error.msg}", remedy) from error
+        # A line that is cut short is found to be so only on the next.
+        indented = not line or text[start + 1 : start + 2].isspace()
+        problem = f"this is not valid JSON: {error.msg}"
+        raise source.error(error.lineno if indented else line, problem, remedy) from error
     except (RecursionError, ValueError) as error:
         problem = "the JSON is nested too deeply, or holds NaN or too large a number"
-        raise source.error(first_line, problem, remedy) from error
-    if _SURROGATE_ESCAPE.search(text) and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
-        raise source.error(first_line, "a \\u escape in the JSON is half of a character", remedy)
+        raise source.error(line or 1, problem, remedy) from error
+    escaped = _SURROGATE_ESCAPE.search(text, start, end)
+    if escaped and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
+        raise source.error(line or 1, "a \\u escape in the JSON is half of a character", remedy)
+    return value, end
+
+
+def _object(source: Source, value: Any, line: int, remedy: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise source.error(first_line, "this is not a JSON object", remedy)
+        raise source.error(line, "this is not a JSON object", remedy)
     return value

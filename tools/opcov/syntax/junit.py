@@ -4,6 +4,7 @@ import dataclasses
 import re
 from xml.parsers import expat
 
+from opcov.model.cases import keys_of
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Result
 
@@ -16,21 +17,11 @@ _REMEDY = "Run the tests again, and give the XML that the test runner writes."
 
 
 @dataclasses.dataclass
-class TestCase:
-    """One `<testcase>`."""
-
-    name: str
-    group: str
-    outcome: Result.Outcome
-    properties: dict[str, str]
-
-
-@dataclasses.dataclass
 class Document:
     """One file: the names of its `<testsuite>` elements, and its cases. Either may be none."""
 
     suites: set[str] = dataclasses.field(default_factory=set)
-    cases: list[TestCase] = dataclasses.field(default_factory=list)
+    cases: list[Result.Case] = dataclasses.field(default_factory=list)
 
 
 def parse(source: Source) -> Document:
@@ -72,16 +63,15 @@ class _Parser:
             _describe(self._document.cases[-1], tag, attributes)
         self._open.append((tag, attributes.get("name", "")))
 
-    def _case(self, attributes: dict[str, str]) -> TestCase:
+    def _case(self, attributes: dict[str, str]) -> Result.Case:
         ran = attributes.get("status") not in ("notrun", "skipped", "disabled")
         ran &= attributes.get("result") not in ("skipped", "suppressed")
         # googletest gives a parameter's printed value here, and its index in the name.
         parameter = attributes.get("value_param", "").strip('"')
-        return TestCase(
+        return Result.Case(
             name=attributes.get("name", "") + (f"[{parameter}]" if parameter else ""),
             group=attributes.get("classname") or self._open[-1][1],
             outcome=Result.PASSED if ran else Result.NO_RESULT,
-            properties={},
         )
 
     def _refuse(self, why: str) -> None:
@@ -89,7 +79,7 @@ class _Parser:
         raise self._source.error(line, f"this is not JUnit XML: {why}", _REMEDY)
 
 
-def _describe(case: TestCase, tag: str, attributes: dict[str, str]) -> None:
+def _describe(case: Result.Case, tag: str, attributes: dict[str, str]) -> None:
     # pytest files a test that ran, and failed as it was marked to, under <skipped>.
     xfail = attributes.get("type") == "pytest.xfail"
     message = attributes.get("message", "")
@@ -103,4 +93,4 @@ def _describe(case: TestCase, tag: str, attributes: dict[str, str]) -> None:
     elif tag in ("flakyFailure", "flakyError") and case.outcome == Result.PASSED:
         case.outcome = Result.FLAKY
     elif tag == "property":
-        case.properties[attributes.get("name", "")] = attributes.get("value", "")
+        case.keys.update(keys_of([(attributes.get("name", ""), attributes.get("value"))]))

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from typing import Any
 
 _LABEL = re.compile(r"(?:@@?(?P<repo>[^/:]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
 _EXEC_PATH = re.compile(r"(?:bazel-out/[^/]+/bin/)?(?:external/(?P<repo>[^/]+)/)?(?P<rest>.*)")
@@ -25,9 +26,11 @@ def from_bazel(text: str) -> str:
         return text
 
 
-def target_name(label: str) -> str:
-    """Returns what follows the colon."""
-    return label.partition(":")[2] or label
+def test_fields(label: str) -> dict[str, Any]:
+    """Returns what a `Test` or a `Result` has in place of the parts of a normal label."""
+    package, _, name = label.partition(":")
+    folder = label_path(f"{package}:.")[:-2]
+    return {"label": label, "name": name, "id": f"{folder}/{name}".lstrip("/"), "folder": folder}
 
 
 @functools.lru_cache

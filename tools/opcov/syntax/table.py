@@ -25,7 +25,7 @@ _NO = {"false", "no", "n", "0", ""}
 
 
 @dataclasses.dataclass(frozen=True)
-class Row:
+class TableRow:
     """One row. A column that the file lacks reads as empty."""
 
     source: Source
@@ -54,7 +54,9 @@ def has_header(source: Source, required: Collection[str]) -> bool:
     return bool(_find_header(text, required))
 
 
-def rows(source: Source, required: Collection[str], optional: Collection[str]) -> Iterator[Row]:
+def rows(
+    source: Source, required: Collection[str], optional: Collection[str]
+) -> Iterator[TableRow]:
     """Yields the rows below the header, each with a value in every required column."""
     lines = io.StringIO(source.text()).readlines()
     found = _find_header(lines, required)
@@ -69,7 +71,7 @@ def rows(source: Source, required: Collection[str], optional: Collection[str]) -
     for line, values in _records(source, lines, header_line, separator):
         if not any(values) or values[0].startswith(_SKIPPED) or _names(values) == header:
             continue
-        row = Row(source, line, dict(zip(header, values, strict=False)))
+        row = TableRow(source, line, dict(zip(header, values, strict=False)))
         columns = itertools.chain(header, itertools.repeat(""))
         for column, value in zip(columns, values, strict=False):
             if value and not column:

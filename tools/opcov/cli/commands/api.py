@@ -9,6 +9,7 @@ example:
 
 import argparse
 
+from opcov.cli import inputs
 from opcov.cli.commands import report
 from opcov.model.errors import InputError
 from opcov.render.markdown import markup as md
@@ -22,11 +23,19 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    if missing := [name for name in ("declared", "struct", "used") if not getattr(flags, name)]:
+    given = inputs.Inputs(flags, otherwise="--declared, --struct and --used")
+    structs = [
+        each.settings["struct"].value for each in given.described if "struct" in each.settings
+    ]
+    roles = {each.role.name for each in given.described} | (
+        {"struct"} if structs or flags.struct else set()
+    )
+    if missing := [name for name in ("declared", "struct", "used") if name not in roles]:
         raise InputError(
             "opcov api",
             f"missing {', '.join(f'--{name}' for name in missing)}",
             "Write: opcov api --declared FILE --struct NAME --used [BINDING=]PATH",
         )
-    flags.title = flags.title or f"{md.text(flags.struct)} coverage"
-    return report.run(flags)
+    if not (flags.title or (given.table and given.table.settings.title)):
+        flags.title = f"{md.text(structs[0])} coverage"
+    return report.write(flags, given)

@@ -8,14 +8,14 @@ import argparse
 import pathlib
 import urllib.parse
 
-from opcov.cli import inputs, output, values
+from opcov.cli import output, reports
 from opcov.model.reports import narrow
 from opcov.render import formats
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    parser.add_argument("report", type=values.path, help="a report, as json or pb")
+    reports.add_argument(parser)
     parser.add_argument(
         "--output-dir",
         "--output",
@@ -28,8 +28,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    report = inputs.read_report(flags.report)
+    report, _ = reports.saved_or_made(flags)
     for backend in report.backends:
         path = flags.output_dir / f"{urllib.parse.quote(backend.name, safe='')}.svg"
-        output.write(formats.render(narrow(report, backend.name), "svg"), path)
+        output.write(formats.render(narrow(report, backend.name), "svg"), path, flags.files_read)
     return 0

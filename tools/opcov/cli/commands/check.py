@@ -1,4 +1,4 @@
-"""Tells whether ONNX models will run on each backend of a report, and if not, why.
+"""Tells whether models will run on each backend of a report, and if not, why.
 
 Exit codes: 0 if all will run, 1 if any will not, and otherwise 3, for "cannot tell".
 
@@ -9,25 +9,34 @@ examples:
 """
 
 import argparse
+import os
 import pathlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from opcov.check import text
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
-from opcov.check.outcome import Outcome
+from opcov.check.model_verdict import ModelVerdict
 from opcov.check.verdict import Answer
-from opcov.cli import inputs, output, values
-from opcov.families.onnx.uses import read_uses
-from opcov.families.onnxruntime import required_ops
+from opcov.cli import output, project, reports, values
+from opcov.inputs.choosing import Choice
+from opcov.inputs.description import Input, Setting, Tree, source_for
+from opcov.inputs.effects import Effects
+from opcov.inputs.registry import built_in
+from opcov.inputs.roles import EXCLUDE, ROLES
+from opcov.inputs.searching import Search
 from opcov.model.errors import InputError
+from opcov.model.formats import Format, lazy
+from opcov.model.options import Options
 from opcov.model.reports import RECORDS_COLUMN, find_backend
 from opcov.model.source import Source
 from opcov.proto.report_pb2 import Report
-from opcov.readers import formats
-from opcov.readers.options import ReadOptions
 
-_FORMATS = {"verdicts": text.verdicts, "ranking": text.ranking, "config": required_ops.config}
+_FORMATS: dict[str, Callable[[Sequence[ModelVerdict]], str]] = {
+    "verdicts": text.verdicts,
+    "ranking": text.ranking,
+    "config": lazy("opcov.families.onnxruntime.required_ops", "config"),
+}
 _EXIT_CODES = {Answer.RUNS: 0, Answer.BLOCKED: 1, Answer.UNKNOWN: 3}
 
 
@@ -35,7 +44,18 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     parser.add_argument("models", nargs="+", metavar="MODEL", help="a model, or a folder of them")
     parser.add_argument(
-        "--report", type=values.path, required=True, metavar="FILE", help="a report, as json or pb"
+        "--report",
+        type=values.path,
+        metavar="FILE",
+        help="a report, as json or pb; by default, the project's",
+    )
+    project.add_flag(parser)
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="files and folders to leave out",
     )
     parser.add_argument(
         "--backend",
@@ -59,26 +79,55 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    declarations = Declarations(inputs.read_whole_report(flags.report))
-    columns = _columns(flags.report, declarations.report, flags.backend)
+    report, _ = reports.saved_or_made(flags, whole=True)
+    ((format_, rules),) = built_in().stated("MODELS")
+    declarations = Declarations(report, rules())
+    columns = _columns(flags.report or flags.project or project.DEFAULT, report, flags.backend)
     judges = [Judge(declarations, column) for column in columns]
-    outcomes = []
-    for model in {model.path: model for each in flags.models for model in _models(each)}.values():
-        uses = read_uses(model, declarations)
-        outcomes += [Outcome.of(model.name, uses, judge) for judge in judges]
-    output.write(_FORMATS[flags.format](outcomes).encode(), flags.output)
-    answer = max(outcome.answer for outcome in outcomes)
+    models = _Models(format_, flags.exclude)
+    judged = []
+    for model in {model.path: model for each in flags.models for model in models.at(each)}.values():
+        flags.files_read.append(model.path)
+        try:
+            uses = declarations.rules.read_uses(model, declarations)
+        except InputError:
+            models.choice.instead(model, format_)
+            raise
+        judged += [ModelVerdict.of(model.name, uses, judge) for judge in judges]
+    if not judged:
+        raise InputError("opcov check", "every model is excluded", "Exclude less.")
+    output.write(_FORMATS[flags.format](judged).encode(), flags.output, flags.files_read)
+    answer = max(each.answer for each in judged)
     if flags.format == "config" or (flags.allow_unknown and answer == Answer.UNKNOWN):
         return 0
     return _EXIT_CODES[answer]
 
 
-def _models(given: str) -> Iterator[Source]:
-    """Yields the models at a path, under the names that the user knows them by."""
-    path = values.path(given)
-    shown = pathlib.Path(given.partition("/")[2] if given.startswith(values.RUNFILES) else given)
-    for source, _ in formats.find("records", path, ReadOptions(), "onnx"):
-        yield Source(source.path, str(shown / source.path.relative_to(path)))
+class _Models:
+    """Finds models as an input of records would."""
+
+    def __init__(self, format_: Format, exclude: Sequence[str]) -> None:
+        given = {"format": format_.name, EXCLUDE.name: tuple(exclude)}
+        settings = {name: Setting(value, "", "") for name, value in given.items()}
+        described, options = (
+            Input(ROLES["records"], "", settings=settings),
+            Options("records", given),
+        )
+        self.choice = Choice(built_in(), described, options)
+        self._search = Search(described, options, self.choice, Effects(settings))
+
+    def at(self, given: str) -> Iterator[Source]:
+        """Yields the models at a path, under the names that the user knows them by."""
+        path = values.path(given)
+        shown = pathlib.Path(
+            given.partition("/")[2] if given.startswith(values.RUNFILES) else given
+        )
+        if not os.path.isdir(path):
+            found = [] if self._search.is_excluded(path, path) else [source_for(path)]
+        elif not (found := [source for source, _ in self._search.find([Tree(path)])]):
+            raise self.choice.found_nothing(given)
+        for source in found:
+            yield Source(source.path, str(shown / source.path.relative_to(path)))
 
 
 def _columns(path: pathlib.Path, report: Report, wanted: Sequence[str]) -> list[int]:

@@ -9,7 +9,7 @@ example:
 
 import argparse
 
-from opcov.cli import inputs, output, values
+from opcov.cli import output, reports, values
 from opcov.compare.changes import changes
 from opcov.render.markdown import diff_page
 
@@ -25,7 +25,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    old, new = inputs.read_report(flags.old), inputs.read_report(flags.new)
+    old, new = reports.read(flags, flags.old), reports.read(flags, flags.new)
     found = changes(old, new)
-    output.write(diff_page.render(old, new, found).encode(), flags.output)
+    output.write(diff_page.render(old, new, found).encode(), flags.output, flags.files_read)
     return 1 if any(change.regression for change in found) else 0

@@ -10,6 +10,8 @@ import argparse
 import pathlib
 
 from opcov.cli import inputs, output
+from opcov.model.framing import frame
+from opcov.proto.facts_pb2 import OptionUse
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +24,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
+    parts = []
+    uses: list[OptionUse] = []
+    for facts in inputs.Inputs(flags).parts():
+        parts.append(facts.SerializeToString(deterministic=True))
+        uses += facts.option_uses
+    # A target can have several actions, so only the merge can tell whether its options were used.
+    if uses and not flags.label:
+        from opcov.cli import reports
+        from opcov.merge.ledger import Ledger
+
+        reports.warn(Ledger((), uses).accounts())
     # Serialized messages that follow one another read as one.
-    parts = (facts.SerializeToString(deterministic=True) for facts in inputs.read_parts(flags))
-    output.write(b"".join(parts), flags.output)
+    output.write(frame(b"".join(parts)), flags.output, flags.files_read)
     return 0

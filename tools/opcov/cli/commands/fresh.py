@@ -18,11 +18,11 @@ import pathlib
 import re
 from collections.abc import Iterator
 
-from opcov.cli import inputs, output, workspace
+from opcov.cli import output, reports, workspace
+from opcov.inputs.description import source_for
 from opcov.model.errors import InputError, excerpt
 from opcov.model.source import Source
 from opcov.proto.report_pb2 import Report
-from opcov.readers.formats import source_for
 from opcov.render import formats
 
 _BEGIN = re.compile(rb"^<!--\s*opcov:begin\b[ \t]*(\S*?)\s*-->[ \t]*(\r?\n)", re.MULTILINE | re.I)
@@ -44,17 +44,23 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
+    report, table = reports.saved_or_made(flags)
+    if table and not (flags.file or flags.region):
+        flags.file, flags.region = table.checked_in, table.regions
     if not (flags.file or flags.region):
-        raise InputError("opcov fresh", "there is no copy to check", "Give --file or --region.")
-    report = inputs.read_report(flags.report)
+        raise InputError(
+            "opcov fresh", "there is no copy to check", "Give --file or --region, or `checked_in`."
+        )
     workspace.enter(flags)
+    for path in (*flags.file, *flags.region):
+        output.spare(flags.files_read, path)
     stale = False
     for path, wanted in list(_wanted(report, flags)):
         found = source_for(path).data() if os.path.exists(path) else None
         if found is not None and _lines(found) == _lines(wanted):
             continue
         if flags.update:
-            output.write(wanted, path)
+            output.write(wanted, path, ())
             print(f"Wrote {path}.")
             continue
         stale = True

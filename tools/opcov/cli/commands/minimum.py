@@ -6,24 +6,24 @@ example:
 
 import argparse
 import fractions
-import re
 
-from opcov.cli import inputs, values
-from opcov.model.errors import InputError
-from opcov.model.reports import find_backend, percent
+from opcov.cli import reports, values
+from opcov.model import shares
+from opcov.model.errors import InputError, printable
+from opcov.model.reports import find_backend
 
 _MEASURES = ("registered", "passing")
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    parser.add_argument("report", type=values.path, help="a report, as json or pb")
+    reports.add_argument(parser)
     for measure in _MEASURES:
         parser.add_argument(
             f"--{measure}",
             action="append",
             default=[],
-            type=_minimum,
+            type=values.minimum,
             metavar="BACKEND=PERCENT",
             help=f"the least share of ops that are {measure}",
         )
@@ -31,33 +31,29 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    if not (flags.registered or flags.passing):
+    report, table = reports.saved_or_made(flags)
+    minimums = {measure: getattr(flags, measure) for measure in _MEASURES}
+    if table and not any(minimums.values()):
+        minimums = table.minimums
+    if not any(minimums.values()):
         raise InputError("opcov minimum", "there is no minimum", "Give --registered or --passing.")
-    report = inputs.read_report(flags.report)
     lines, short = [], False
     for measure in _MEASURES:
-        for name, least in getattr(flags, measure):
+        for name, least in minimums[measure]:
             backend = report.backends[find_backend(report, name)]
             if not backend.counted or (measure == "registered" and not backend.registrations_read):
                 raise InputError(
-                    str(flags.report),
+                    str(flags.report or "opcov minimum"),
                     f"the report does not say how many ops are {measure} on {name}",
                     "Give the report that backend's registrations, or remove this minimum.",
                 )
             count = getattr(backend, measure)
             met = 100 * count >= fractions.Fraction(least) * backend.counted
             short |= not met
+            share = shares.percent(count, backend.counted, 2)
             lines.append(
-                f"{backend.name}: {percent(count, backend.counted, 2)} {measure} ({count} of "
+                f"{backend.name}: {share} {measure} ({count} of "
                 f"{backend.counted}) {'meets' if met else 'is below'} the minimum of {least}%."
             )
-    print("\n".join(lines))
+    print("\n".join(map(printable, lines)))
     return int(short)
-
-
-def _minimum(text: str) -> tuple[str, str]:
-    name, value = values.pair(text)
-    least = value.strip().removesuffix("%")
-    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,9})?", least) or float(least) > 100:
-        raise argparse.ArgumentTypeError(f"{value!r} is not a percentage from 0 to 100")
-    return name, least

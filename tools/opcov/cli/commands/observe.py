@@ -18,12 +18,11 @@ import subprocess
 import sys
 import tempfile
 
-from opcov.cli import inputs, output, settings, values
-from opcov.families.bazel import saved_results
-from opcov.merge.report import merge
+from opcov.cli import inputs, output, reports, saved_results, settings, values
+from opcov.inputs.description import Input, Setting
+from opcov.inputs.reading import Reading
+from opcov.inputs.roles import ROLES
 from opcov.model.errors import InputError
-from opcov.readers.formats import read_path
-from opcov.readers.options import ReadOptions
 from opcov.render import findings, formats
 
 _FORMATS = ("md", "html", "json", "csv")
@@ -56,9 +55,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    facts = inputs.read(flags)
-    chosen = inputs.read_report(flags.settings_of).settings if flags.settings_of else None
-    chosen = chosen or settings.read(flags)
+    given = inputs.Inputs(flags)
+    facts = given.facts()
+    outputs = [flags.output_dir / f"coverage.{name}" for name in _FORMATS]
+    for path in outputs:
+        output.spare(flags.files_read, path)
+    chosen = reports.read(flags, flags.settings_of).settings if flags.settings_of else None
+    chosen = chosen or settings.read(flags, given.table)
     chosen.command = flags.command or "opcov observe"
     if not facts.tests:
         raise InputError(
@@ -70,15 +73,20 @@ def run(flags: argparse.Namespace) -> int:
         labels = sorted({test.bazel_label or test.label for test in facts.tests})
         events = _bazel_test(labels, flags, scratch)
         saved_results.save(events, results, asked={test.label for test in facts.tests})
-    options = ReadOptions(backend=flags.run_backend, name_pattern=flags.name_pattern)
-    for more in read_path("results", results, options):
+    options = {
+        "backend": Setting(flags.run_backend, "", ""),
+        "name_pattern": Setting(flags.name_pattern, inputs.COMMAND_LINE, "--name-pattern"),
+    }
+    options = {name: setting for name, setting in options.items() if setting.value}
+    this_run = Input(ROLES["results"], "this run", [results], settings=options)
+    for more in Reading(given.registry, this_run).facts():
         for result in more.results:
             result.fresh = True
         facts.MergeFrom(more)
 
-    report = merge(facts, chosen)
-    for name in _FORMATS:
-        output.write(formats.render(report, name), flags.output_dir / f"coverage.{name}")
+    report = reports.make(given, facts, chosen)
+    for name, path in zip(_FORMATS, outputs, strict=True):
+        output.write(formats.render(report, name), path, ())
     surprises = [finding for finding in report.findings if finding.kind.startswith("unexpected-")]
     summary = formats.render(report, "md", "summary").decode()
     lines = [summary, *map(findings.line, surprises), f"Wrote {flags.output_dir}/coverage.md."]

@@ -8,19 +8,22 @@ example:
 """
 
 import argparse
-import dataclasses
 import pathlib
 
-from opcov.cli import output, preprocessor
+from opcov.cli import option_flags, output
+from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnxruntime import build_config, rewriter
 from opcov.families.onnxruntime.pieces import ParsedFile
 from opcov.families.onnxruntime.selection import Selection
+from opcov.inputs.description import Input, source_for
+from opcov.inputs.reading import Reading
+from opcov.inputs.registry import built_in
+from opcov.inputs.roles import ROLES
 from opcov.merge.catalog import Catalog
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers import formats
-from opcov.readers.options import ReadOptions
+from opcov.model.ops import OpKey
+from opcov.plugin import DEFINES, DOMAIN_CONSTANTS, UNDEFINES, Facts, Options
 
+_OPTIONS = (DEFINES, UNDEFINES, DOMAIN_CONSTANTS)
 _REQUIRED = {
     "config": "the ops, opsets and types that the build needs",
     "kernels": "the registration file to reduce",
@@ -43,18 +46,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{flag}", type=pathlib.Path, action="append", default=[], metavar="FILE", help=help_
         )
-    preprocessor.add_flags(parser.add_argument_group("how to read C++"))
+    group = parser.add_argument_group("how to read C++")
+    for option in _OPTIONS:
+        option_flags.add_flag(group, option)
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    source = formats.source_for(flags.config)
+    source = source_for(flags.config)
     config = build_config.read(source)
     # The provider plays no part, so it need not be one whose name opcov can read.
-    options = dataclasses.replace(preprocessor.read(flags), backend="any")
+    values = {option.name: option_flags.value_of(flags, option) for option in _OPTIONS}
+    options = Options("kernels", {"backend": "any", **values})
     files = [
-        ParsedFile(formats.source_for(path), options)
-        for path in (flags.kernels, *flags.other_kernels)
+        ParsedFile(source_for(path), options) for path in (flags.kernels, *flags.other_kernels)
     ]
     selection = Selection(
         config,
@@ -67,16 +72,18 @@ def run(flags: argparse.Namespace) -> int:
             need.line, problem, "Add a kernel, or give the file that has one with --other-kernels."
         )
     reduced = rewriter.comment_out(files[0], lambda kernel: kernel not in selection.needed)
-    output.write(reduced, flags.output)
+    # To reduce the kernels' file in place is to lose nothing: it only gains comment marks.
+    output.write(reduced, flags.output, [*flags.files_read, flags.config, *flags.other_kernels])
     return 0
 
 
 def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:
     facts = Facts()
     for role in ("declared", "facts"):
-        for path in getattr(flags, role):
-            for more in formats.read_path(role, path, ReadOptions()):
-                facts.MergeFrom(more)
+        reading = Reading(built_in(), Input(ROLES[role], f"--{role}", getattr(flags, role)))
+        for more in reading.facts():
+            facts.MergeFrom(more)
+        flags.files_read += reading.paths
     # A list of ops with no domain is about ONNX's own.
-    catalog = Catalog(facts.declarations, [OpKey(DEFAULT_DOMAIN, "")], {})
+    catalog = Catalog(facts.declarations, [OpKey(DEFAULT_DOMAIN, "")], {}, DEFAULT_DOMAIN)
     return {key: list(declared.schemas) for key, declared in catalog.declared.items()}

@@ -6,7 +6,7 @@ example:
 
 import argparse
 
-from opcov.cli import inputs, output, values
+from opcov.cli import output, reports, values
 from opcov.model.reports import narrow
 from opcov.render.formats import LAYOUTS
 
@@ -21,7 +21,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    report = inputs.read_report(flags.report)
+    report = reports.read(flags, flags.report)
     report.settings.layout = flags.layout or report.settings.layout
     output.write_report(narrow(report, flags.backend) if flags.backend else report, flags)
     return 0

@@ -1,1 +1,32 @@
-"""A family."""
+"""What Bazel prints and saves: lists of tests, and build events."""
+
+from opcov.plugin import ANY_SUFFIX, Format, lazy
+
+FORMATS = [
+    Format(
+        "labels",
+        ["tests"],
+        [".txt", ANY_SUFFIX],
+        lazy("opcov.families.bazel.label_list"),
+        lazy("opcov.families.bazel.label_list", "recognizes"),
+        doc="One label a line, as `bazel query` prints them",
+    ),
+    Format(
+        "query",
+        ["tests"],
+        [".json", ".jsonl"],
+        lazy("opcov.families.bazel.query"),
+        lazy("opcov.families.bazel.query", "recognizes"),
+        doc="`bazel query --output=streamed_jsonproto`, with each test's tags and data",
+        lacks="a target of `bazel query`",
+    ),
+    Format(
+        "build-events",
+        ["results"],
+        [".json", ".jsonl"],
+        lazy("opcov.families.bazel.event_results"),
+        lazy("opcov.families.bazel.event_results", "recognizes"),
+        doc="What `bazel test --build_event_json_file` writes",
+        lacks="a build event at its start",
+    ),
+]

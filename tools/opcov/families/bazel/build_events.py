@@ -5,7 +5,8 @@ import urllib.parse
 from collections.abc import Iterator
 from typing import Any
 
-from opcov.model.source import Source
+from opcov.model.errors import excerpt
+from opcov.plugin import Source
 from opcov.syntax import json_text
 from opcov.syntax.labels import from_bazel, normal_label
 
@@ -63,12 +64,16 @@ def tests(source: Source) -> dict[str, Target]:
     """
     targets: dict[str, Target] = {}
     line, ended = 0, False
-    for line, event in json_text.lines(source, f"The event file may be cut off. {REMEDY}"):
+    for line, event in json_text.objects(source, f"The event file may be cut off. {REMEDY}"):
         try:
             _check(source, line, event)
             _note(targets, event)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise source.error(line, "this is not a Bazel build event", REMEDY) from error
+            keys = excerpt(", ".join(event))
+            problem = f"this is JSON, but not a Bazel build event: its keys are {keys}"
+            raise source.error(
+                line, problem, f"Give JUnit XML or build events. {REMEDY}"
+            ) from error
         ended = bool(event.get("lastMessage")) or (ended and "started" not in event)
     if not ended:
         raise source.error(line, "the event file is cut off: its last event is missing", REMEDY)
@@ -130,7 +135,7 @@ def essentials(source: Source) -> Iterator[dict[str, Any]]:
 
     The rest holds clock times, this machine's paths, and the user's whole environment.
     """
-    for _, event in json_text.lines(source, REMEDY):
+    for _, event in json_text.objects(source, REMEDY):
         if kind := _kind(event):
             payloads = {name: _only(event[name]) for name in _PAYLOADS if name in event}
             yield {"id": {kind: _only(event["id"][kind])}, **payloads}

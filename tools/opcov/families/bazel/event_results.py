@@ -3,14 +3,15 @@
 import dataclasses
 import os
 import pathlib
+import re
 from collections.abc import Iterator
 
 from opcov.families.bazel import build_events
+from opcov.families.bazel.targets import tag_keys
 from opcov.model.cases import case_key
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Result
-from opcov.readers.options import ReadOptions
+from opcov.plugin import Facts, Options, Result, Source
 from opcov.syntax import junit
+from opcov.syntax.labels import test_fields
 
 _UNBUILT = Result.FAILED, "did not build"
 _HALTED = Result.NO_RESULT, "was not run: the build stopped first"
@@ -28,37 +29,34 @@ _STATUSES = {
 }
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells build events from the other JSON in a folder."""
-    if not (fits := b'"id"' in source.data()[:16]) and "test.outputs" not in source.path.parts:
-        source.leave_out("it does not start with a build event")
-    return fits
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells build events from other JSON."""
+    return bool(re.match(rb'[^"]{0,80}"id"\s*:\s*\{', source.head()))
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Reads each test's verdict and, outside a Bazel action, the XML that the events point to."""
     targets = build_events.tests(source)
     if not targets:
         raise source.error(0, "these events hold no test", build_events.REMEDY)
     facts = Facts()
     for label, target in targets.items():
-        outcome, reason = _verdict(target)
+        outcome, reason = _outcome(target)
         facts.results.add(
-            label=label,
-            backend=options.backend,
+            **test_fields(label),
             outcome=outcome,
             reason=reason,
             overrides_cases=outcome == Result.FAILED and bool(reason),
-            keys=options.test(label, source.origin(), target.tags).keys,
+            keys=tag_keys(target.tags),
             origin=source.origin(),
         )
         # An action may read only its declared inputs.
         if not source.label:
-            facts.results.extend(_linked_xml(source, label, target, options))
+            facts.results.extend(_linked_xml(source, label, target))
     return facts
 
 
-def _verdict(target: build_events.Target) -> tuple[Result.Outcome, str]:
+def _outcome(target: build_events.Target) -> tuple[Result.Outcome, str]:
     if target.unbuilt or target.aborted & {"ANALYSIS_FAILURE", "LOADING_FAILURE"}:
         return _UNBUILT
     statuses = target.summaries & set(_STATUSES)
@@ -73,9 +71,7 @@ def _verdict(target: build_events.Target) -> tuple[Result.Outcome, str]:
     return _HALTED if target.aborted else (Result.NO_RESULT, "has no verdict")
 
 
-def _linked_xml(
-    source: Source, label: str, target: build_events.Target, options: ReadOptions
-) -> Iterator[Result]:
+def _linked_xml(source: Source, label: str, target: build_events.Target) -> Iterator[Result]:
     """Yields the cases of each last attempt. One that failed in an earlier attempt is flaky."""
     last, failed_before = target.last_attempts(), set()
     for attempt in sorted(target.attempts):
@@ -83,7 +79,7 @@ def _linked_xml(
         if not os.path.isfile(attempt.xml):
             continue
         cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
-        result = options.case_results(label, cases, source.origin())
+        result = Result(**test_fields(label), cases=cases, origin=source.origin())
         if attempt not in last:
             failed_before |= {case_key(c) for c in result.cases if c.outcome == Result.FAILED}
             continue

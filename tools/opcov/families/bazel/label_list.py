@@ -2,17 +2,21 @@
 
 import re
 
+from opcov.families.bazel.targets import test_of
 from opcov.model.errors import excerpt
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.plugin import Facts, Options, Source
 
 # A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
 # A space in a name cannot be told from one before some other text.
 _LINE = re.compile(r"(?:\w+_test rule )?((?:[^:#]*:)?\S+)(?: \((?:[0-9a-f]+|null)\))?(?:\s+#.*)?")
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def recognizes(source: Source, options: Options) -> bool:
+    """Any file can be such a list, unless it is JSON."""
+    return not re.match(rb"\W*\{\s*\"", source.head())
+
+
+def read(source: Source, options: Options) -> Facts:
     """Reads a test from each line. A `#` after a space, or first, starts a comment."""
     facts = Facts()
     for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
@@ -20,7 +24,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
             continue
         try:
             match = _LINE.fullmatch(text)
-            facts.tests.append(options.test(match[1] if match else "", source.origin(line)))
+            facts.tests.append(test_of(match[1] if match else "", source.origin(line)))
         except ValueError as error:
             raise source.error(
                 line,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Origin
-from opcov.readers.options import ReadOptions
+from opcov.families.bazel.targets import test_of
+from opcov.plugin import Facts, Options, Source
+from opcov.proto.facts_pb2 import Origin
 from opcov.syntax import json_text
 from opcov.syntax.labels import from_bazel, label_path, normal_label
 
@@ -33,10 +33,16 @@ class _Rule:
     origin: Origin
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells the output of a query, which can be empty, from other JSON."""
+    head = source.head()
+    return not head.strip() or bool(re.search(rb'"type"\s*:\s*"(?:RULE|\w+_FILE|\w+_GROUP)"', head))
+
+
+def read(source: Source, options: Options) -> Facts:
     """Reads each test, and follows its `data` through the other rules in the file."""
     rules = {}
-    for line, target in json_text.lines(source, _REMEDY):
+    for line, target in json_text.objects(source, _REMEDY):
         try:
             if target["type"] not in _NOT_RULES:
                 rule = _rule(target["rule"], source.label)
@@ -46,7 +52,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
     facts = Facts()
     for rule in rules.values():
         if rule.is_test:
-            test = options.test(rule.written, rule.origin, rule.tags)
+            test = test_of(rule.written, rule.origin, rule.tags)
             if rule.files:
                 always = _data(rule, rules, lambda each: each.always)
                 test.data.extend(sorted(always))

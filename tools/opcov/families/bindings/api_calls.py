@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from opcov.families.bindings import member_access, struct_bodies
+from opcov.families.bindings import CALLS, STRUCT, member_access, struct_bodies
 from opcov.families.bindings.api_names import ApiNames
-from opcov.families.source import code_facts
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
 from opcov.syntax.c import tokens
+from opcov.syntax.c.formulas import conditions
 from opcov.syntax.c.lexing import Code
 from opcov.syntax.c.preprocessor import Preprocessor
 from opcov.syntax.c.tokens import Token
@@ -21,16 +19,18 @@ _RUST_MACRO = re.compile(
 )
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
+def recognizes(source: Source, options: Options) -> bool:
     """In a folder, the file that defines the struct is no part of the binding."""
-    return options.struct not in struct_bodies.bodies(tokens.code_of(source))
+    return not source.searched or options[STRUCT] not in struct_bodies.bodies(
+        tokens.code_of(source)
+    )
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns a registration for each place that calls a member, or takes its pointer."""
-    if not options.struct:
+    if not options[STRUCT]:
         raise source.error(0, "nothing says which API this file uses", "Name it with --struct.")
-    code, names = tokens.code_of(source), ApiNames(options.struct, options.calls)
+    code, names = tokens.code_of(source), ApiNames(options[STRUCT], options[CALLS])
     binding = options.backend or DEFAULT_BINDING
     facts = Facts(backends_read=[binding])
     members = _in_rust(code, names) if tokens.is_rust(source) else _in_c(code, names, options)
@@ -38,8 +38,8 @@ def read(source: Source, options: ReadOptions) -> Facts:
         use = facts.registrations.add(
             backend=binding, origin=source.origin(code.line(member.offset))
         )
-        use.op.name, use.op.domain = member.text, options.domain
-        use.conditions.extend(code_facts.conditions(member.context))
+        use.op.name, use.op.domain = member.text, options[DOMAIN]
+        use.conditions.extend(conditions(member.context))
     return facts
 
 
@@ -51,9 +51,9 @@ def _in_rust(code: Code, names: ApiNames) -> Iterator[Token]:
     yield from (member for member in members if "$" not in member.text)
 
 
-def _in_c(code: Code, names: ApiNames, options: ReadOptions) -> Iterator[Token]:
+def _in_c(code: Code, names: ApiNames, options: Options) -> Iterator[Token]:
     file = tokens.Expanded(
-        code, Preprocessor(code, options.defines, options.undefines, opaque=names.given)
+        code, Preprocessor(code, definitions(options), options[UNDEFINES], opaque=names.given)
     )
     stream = [*file.tokens, *file.idle_macros(besides=names.given)]
     for member in (*_accessed(code, stream, names, rust=False), *_first_arguments(stream, names)):

@@ -4,22 +4,14 @@ import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from opcov.families.bindings import struct_bodies
+from opcov.families.bindings import STRUCT, struct_bodies
 from opcov.model.errors import InputError, excerpt
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
 from opcov.syntax.c import tokens
 from opcov.syntax.c.lexing import Code
 from opcov.syntax.c.preprocessor import Preprocessor
 from opcov.syntax.c.tokens import Token
 
-# What ONNX Runtime's macros declare, for its headers that take them from another header.
-_KNOWN_MACROS = {
-    "ORT_API2_STATUS(member, ...)": "void (*member)()",
-    "ORT_API_T(result, member, ...)": "void (*member)()",
-    "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
-}
 _STRUCTS_NAMED = 20
 # Conditional compilation can define a struct more than once.
 MAX_DEFINITIONS = 32
@@ -34,14 +26,14 @@ _FIELD = re.compile(r"(?:const )?(\w+) (\* )?(?:const )?(\w+(?: , \w+)*)(?: = .*
 _DATA_TYPE = re.compile(r"bool|char|double|float|int|long|short|unsigned|u?int\w+_t|s?size_t")
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
+def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file in a folder defines the struct."""
-    return options.struct in struct_bodies.bodies(tokens.code_of(source))
+    return options[STRUCT] in struct_bodies.bodies(tokens.code_of(source))
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
-    """Returns a declaration for each member of `options.struct`."""
-    code, struct = tokens.code_of(source), options.struct
+def read(source: Source, options: Options) -> Facts:
+    """Returns a declaration for each member of `options[STRUCT]`."""
+    code, struct = tokens.code_of(source), options[STRUCT]
     structs = struct_bodies.bodies(code)
     if struct not in structs:
         raise _unknown_struct(source, struct, structs)
@@ -58,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
     facts = Facts()
     for member in _rust_fields(code, bodies) if rust else _c_members(code, bodies, options):
         declaration = facts.declarations.add(origin=source.origin(code.line(member.offset)))
-        declaration.op.name, declaration.op.domain = member.text, options.domain
+        declaration.op.name, declaration.op.domain = member.text, options[DOMAIN]
     if not facts.declarations:
         raise code.error(
             bodies[0].start,
@@ -84,8 +76,11 @@ def _rust_fields(code: Code, bodies: list[range]) -> Iterator[Token]:
             yield from tokens.split(field[1], field.start(1))
 
 
-def _c_members(code: Code, bodies: list[range], options: ReadOptions) -> Iterator[Token]:
-    preprocessor = Preprocessor(code, {**_KNOWN_MACROS, **options.defines}, options.undefines)
+def _c_members(code: Code, bodies: list[range], options: Options) -> Iterator[Token]:
+    # The presets are macros that well-known headers take from another.
+    preprocessor = Preprocessor(
+        code, {**options.presets(STRUCT), **definitions(options)}, options[UNDEFINES]
+    )
     stream = tokens.Expanded(code, preprocessor, within=bodies).tokens
     is_function = dict(_typedefs(stream))
     for body in bodies:

@@ -8,10 +8,8 @@ import zlib
 from google.protobuf.message import DecodeError
 
 from opcov.model.errors import excerpt
-from opcov.model.source import Source
+from opcov.plugin import DOMAIN, Facts, Op, Options, Record, Source, Use
 from opcov.proto.caffe2_operator_pb2 import OperatorDef
-from opcov.proto.facts_pb2 import Facts, Op, Record, Use
-from opcov.readers.options import ReadOptions
 
 # For the operators of one zip together. Its tensors are never unpacked.
 _MAX_UNPACKED_BYTES = 64 * 2**20
@@ -25,7 +23,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeE
 _REMEDY = "Generate the serialized test again. If it is stored with Git LFS, run `git lfs pull`."
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns one record, which uses the zip's operator and each of its gradients."""
     try:
         with zipfile.ZipFile(io.BytesIO(source.data())) as archive:
@@ -34,7 +32,7 @@ def read(source: Source, options: ReadOptions) -> Facts:
         raise source.error(
             0, "this is not a zip, or it is corrupt, cut short or encrypted", _REMEDY
         ) from error
-    uses = [Use(op=Op(domain=options.domain, name=name)) for name in sorted(names)]
+    uses = [Use(op=Op(domain=options[DOMAIN], name=name)) for name in sorted(names)]
     name = source.name.rpartition("/")[2].removesuffix(source.path.suffix)
     return Facts(records=[Record(name=name, uses=uses, origin=source.origin())])
 

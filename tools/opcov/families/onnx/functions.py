@@ -1,6 +1,7 @@
 """Which ops ONNX defines as functions, for a report whose declarations do not say."""
 
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.model.ops import OpKey
 
 # By the first opset that has a body, as of onnx 1.22.
 _NAMES = {

@@ -3,12 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.model.errors import excerpt
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.source import Source
+from opcov.model.ops import OpKey
 from opcov.model.versions import parse_version
-from opcov.proto.facts_pb2 import Facts, Schema
-from opcov.readers.options import ReadOptions
+from opcov.plugin import (
+    DOMAIN,
+    DOMAIN_CONSTANTS,
+    UNDEFINES,
+    Facts,
+    Options,
+    Schema,
+    Source,
+    definitions,
+)
 from opcov.syntax.c.lexing import Code, split_arguments, unmask
 from opcov.syntax.c.preprocessor import Preprocessor
 
@@ -33,19 +41,19 @@ _DOMAINS = {
 _PREVIEW_TRAINING = {"Adagrad", "Adam", "Gradient", "Momentum"}
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
+def recognizes(source: Source, options: Options) -> bool:
     """Tells the headers in a folder that declare an op, outside a `#define`, from the rest."""
     return b"SCHEMA_CLASS_NAME" in source.data() and any(_schemas(Code(source), options))
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns one declaration for each op, in the order of their first lines."""
-    domains = {**_DOMAINS, **options.domain_constants}
+    domains = {**_DOMAINS, **options[DOMAIN_CONSTANTS]}
     found: dict[OpKey, tuple[int, set[int]]] = {}
     for line, operator_set, since, name in _schemas(Code(source), options):
         if operator_set not in domains:
-            domains[operator_set] = options.domain or operator_set
-            if not options.domain:
+            domains[operator_set] = options[DOMAIN] or operator_set
+            if not options[DOMAIN]:
                 source.warn(
                     line,
                     f"the domain of {excerpt(operator_set)} is not known, and is kept as written",
@@ -71,9 +79,9 @@ def read(source: Source, options: ReadOptions) -> Facts:
     return facts
 
 
-def _schemas(code: Code, options: ReadOptions) -> Iterator[tuple[int, str, int, str]]:
+def _schemas(code: Code, options: Options) -> Iterator[tuple[int, str, int, str]]:
     """Yields the line, operator set, version and op of each class that may be compiled."""
-    preprocessor = Preprocessor(code, options.defines, options.undefines)
+    preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
     spans = list(preprocessor.spans())
     text = preprocessor.text_of([span for span in spans if not span.directive])
     wrappers = {s.macro.name for s in spans if s.macro and _DECLARATION.search(s.macro.body)}

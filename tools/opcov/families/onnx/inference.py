@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from opcov.check.declared import Signature, parameter_at
 from opcov.check.verdict import Types, Use
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.model.types import tensor_of
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx.element_types import tensor_of
 from opcov.proto.facts_pb2 import Parameter
 
 _FLOAT = "tensor(float)"

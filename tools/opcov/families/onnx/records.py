@@ -2,15 +2,21 @@
 
 import collections
 import posixpath
+import re
 
 from opcov.families.onnx import walker
 from opcov.model.ops import OpKey
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.plugin import Facts, Options, Source
+
+_START = re.compile(rb"\x08[\x01-\x1f][\x12\x1a\x22\x28\x32\x3a]")
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def recognizes(source: Source, options: Options) -> bool:
+    """A model has no signature but its IR version, so its name is taken on trust."""
+    return source.name.lower().endswith(".onnx") or bool(_START.match(source.head()))
+
+
+def read(source: Source, options: Options) -> Facts:
     """Reads the ops of the main graph, of its subgraphs and of the local functions it calls."""
     found: dict[tuple[OpKey, int], set[str]] = collections.defaultdict(set)
     for scope, _, node in walker.walk(source):

@@ -3,13 +3,23 @@
 from collections.abc import Iterable
 
 from opcov.check.declared import Declarations
+from opcov.check.rules import ModelRules, Widening
 from opcov.check.verdict import Types, Use
-from opcov.families.onnx import walker
+from opcov.families.onnx import DEFAULT_DOMAIN, ONNX, walker
+from opcov.families.onnx.functions import FUNCTION_SINCE
 from opcov.families.onnx.inference import infer
 from opcov.families.onnx.walker import Placed, Scope
 from opcov.model.errors import excerpt
-from opcov.model.source import Source
+from opcov.model.ops import OpKey, spell_op
+from opcov.plugin import Source
 from opcov.proto import onnx_model_pb2 as onnx
+
+
+def rules() -> ModelRules:
+    """Returns what `check` must know of ONNX models."""
+    # ONNX Runtime's CPU provider does this, and its registry does not show it.
+    widening = Widening(OpKey(DEFAULT_DOMAIN, "Cast"), "tensor(float16)", "tensor(float)")
+    return ModelRules(ONNX, read_uses, describe, FUNCTION_SINCE, widening)
 
 
 def read_uses(source: Source, declarations: Declarations) -> dict[Use, list[Placed]]:
@@ -52,7 +62,7 @@ def describe(placed: Placed) -> str:
     if scope.owner:
         outer, index, node, attribute = scope.owner
         return f"{text} in {_quote(attribute)} of {describe((outer, index, node))}"
-    return f"{text} in function {scope.function}" if scope.function else text
+    return f"{text} in function {spell_op(scope.function, ONNX)}" if scope.function else text
 
 
 def _quote(name: str | bytes) -> str:

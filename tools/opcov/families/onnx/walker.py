@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from google.protobuf.message import DecodeError
 
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx.element_types import element_name, tensor_of
 from opcov.model.errors import InputError
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.source import Source
-from opcov.model.types import element_name, tensor_of
+from opcov.model.ops import OpKey
+from opcov.plugin import Source
 from opcov.proto import onnx_model_pb2 as onnx
 from opcov.syntax import wire
 

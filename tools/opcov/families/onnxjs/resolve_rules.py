@@ -8,14 +8,13 @@ import dataclasses
 import os
 import pathlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.model.errors import InputError, excerpt
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.model.source import Source
 from opcov.model.versions import parse_range
-from opcov.proto.facts_pb2 import Facts, Op, Registration, VersionRange
-from opcov.readers.options import ReadOptions
+from opcov.plugin import DOMAIN, Facts, Op, Options, Registration, Source
+from opcov.proto.facts_pb2 import VersionRange
 from opcov.syntax.c import languages
 from opcov.syntax.c.lexing import Code, unmask
 
@@ -33,6 +32,9 @@ _CHANGE = re.compile(
     r"""RULES\s*\.\s*(?:push|unshift|splice|set|delete)\s*\("""
     r"""|\.(?:push|unshift)\s*\(\s*\[\s*['"`]|\][\s,]{0,80}\]\s*\.concat\s*\("""
 )
+_ASSIGNED = re.compile(r"\b(\w+)\s*(?::[^;=]*|)=\s*new\s+\Z")
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_RULE_WORDS = frozenset("rules ops operators kernels".split())
 _SELECTOR = re.compile(r"([0-9]+)(?:\s*(\+)|\s*-\s*([0-9]+))?")
 _OP_NAME = re.compile(r"[\w.:-]+")
 
@@ -52,14 +54,16 @@ class _Array:
     inner: dict[int, "_Array"] = dataclasses.field(default_factory=dict)
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
+def recognizes(source: Source, options: Options) -> bool:
     """Picks the rule files out of a folder, and of a source and its compiled copy, the source."""
     path = source.path
+    if not source.searched:
+        return bool(re.search(rb"(?i)resolve.?rules", os.fsencode(path.name) + source.data()))
     compiled = path.suffix.lower() != ".ts" and os.path.exists(path.with_suffix(".ts"))
     return path.stem.lower().endswith("resolve-rules") and not compiled
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns one registration for each rule."""
     code = Code(source, _JAVASCRIPT)
     rules = sorted(_rules(code), key=lambda found: found[0].start)
@@ -133,25 +137,50 @@ def _arrays(code: Code) -> _Array:
 
 def _rules(code: Code) -> Iterator[tuple[_Array, bool]]:
     """Yields each entry of each table, and whether that table is a map."""
-    maps = {match.end() for match in _MAP.finditer(code.text)}
+    maps = {
+        match.end(): _is_named_as_rules(code, match.start()) for match in _MAP.finditer(code.text)
+    }
+    tables = list(_tables(code, maps))
+    sure = [table for table in tables if maps.get(table.start, True)]
+    for table in tables:
+        in_map = table.start in maps
+        if sure and not maps.get(table.start, True):
+            code.source.warn(
+                code.line(table.start),
+                "this map is not read, as its name does not say that it holds rules",
+                "If it does, put `rules`, `ops` or `kernels` in its name.",
+            )
+            continue
+        for at in table.items:
+            if at in table.inner:
+                yield table.inner[at], in_map
+            elif code.text.startswith("...", at):
+                code.source.warn(
+                    code.line(at),
+                    "the rules that are spread here count only if this file spells them out",
+                    "If they are in another file, give that too, for the same backend.",
+                )
+            else:
+                raise _unreadable(code, at, in_map)
+
+
+def _tables(code: Code, maps: Collection[int]) -> Iterator[_Array]:
     pending = [_arrays(code)]
     while pending:
         array = pending.pop()
-        in_map = array.start in maps
-        fits = _is_map_entry if in_map else _is_rule
-        if any(fits(code, array.inner[at]) for at in array.items if at in array.inner):
-            for at in array.items:
-                if at in array.inner:
-                    yield array.inner.pop(at), in_map
-                elif code.text.startswith("...", at):
-                    code.source.warn(
-                        code.line(at),
-                        "the rules that are spread here count only if this file spells them out",
-                        "If they are in another file, give that too, for the same backend.",
-                    )
-                else:
-                    raise _unreadable(code, at, in_map)
-        pending.extend(array.inner.values())
+        fits = _is_map_entry if array.start in maps else _is_rule
+        entries = {at for at in array.items if at in array.inner}
+        is_table = any(fits(code, array.inner[at]) for at in entries)
+        if is_table:
+            yield array
+        pending += (inner for at, inner in array.inner.items() if not (is_table and at in entries))
+
+
+def _is_named_as_rules(code: Code, offset: int) -> bool:
+    """Any map from names to lists looks like rules, so beside other tables its name must say so."""
+    assigned = _ASSIGNED.search(code.text, max(0, offset - 300), offset)
+    words = _NAME_WORD.findall(assigned[1]) if assigned else []
+    return not _RULE_WORDS.isdisjoint(map(str.lower, words))
 
 
 def _strings(code: Code, entry: _Array) -> list[str | None]:
@@ -176,13 +205,13 @@ def _is_map_entry(code: Code, entry: _Array) -> bool:
     return is_pair and bool(_FUNCTIONS.match(code.text, entry.items[1]))
 
 
-def _registration(code: Code, rule: _Array, in_map: bool, options: ReadOptions) -> Registration:
+def _registration(code: Code, rule: _Array, in_map: bool, options: Options) -> Registration:
     name, domain, selector, _ = _strings(code, rule)
     if not (name and _OP_NAME.fullmatch(name)):
         raise _unreadable(code, rule.start, in_map)
     origin = code.source.origin(code.line(rule.start))
     if in_map:
-        return Registration(op=Op(domain=options.domain, name=name), origin=origin)
+        return Registration(op=Op(domain=options[DOMAIN], name=name), origin=origin)
     if domain is None or selector is None or "${" in domain:
         raise _unreadable(code, rule.start, in_map)
     try:

@@ -1,1 +1,62 @@
-"""A family."""
+"""ONNX Runtime: its kernel tables, and its reduced builds."""
+
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.plugin import (
+    C_SUFFIXES,
+    DEFINES,
+    DOMAIN_CONSTANTS,
+    UNDEFINES,
+    Format,
+    Unsupported,
+    lazy,
+)
+
+FORMATS = [
+    Format(
+        "cpp",
+        ["kernels"],
+        C_SUFFIXES,
+        lazy("opcov.families.onnxruntime.cpp_kernels"),
+        lazy("opcov.families.onnxruntime.cpp_tree", "recognizes"),
+        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS],
+        doc="ONNX Runtime's tables of kernels",
+    )
+]
+
+KNOWN_DOMAINS = {
+    "kOnnxDomain": DEFAULT_DOMAIN,
+    "kOnnxDomainAlias": DEFAULT_DOMAIN,
+    "kMIGraphXDomain": DEFAULT_DOMAIN,
+    "kMLDomain": "ai.onnx.ml",
+    "kMSDomain": "com.microsoft",
+    "kMSAutoMLDomain": "com.microsoft.automl",
+    "kMSDmlDomain": "com.microsoft.dml",
+    "kMSExperimentalDomain": "com.microsoft.experimental",
+    "kMSFeaturizersDomain": "com.microsoft.mlfeaturizers",
+    "kMSNchwcDomain": "com.microsoft.nchwc",
+    "kMSInternalNHWCDomain": "com.ms.internal.nhwc",
+    "kNGraphDomain": "com.intel.ai",
+    "kPytorchAtenDomain": "org.pytorch.aten",
+    "kVitisAIDomain": "com.xilinx",
+    "kDynamicDomainByCreate": "xnnpack",
+}
+
+PRESETS = {
+    "domain_constants": KNOWN_DOMAINS,
+    # What the macros in its API structs declare, for headers that take them from another.
+    "struct": {
+        "ORT_API2_STATUS(member, ...)": "void (*member)()",
+        "ORT_API_T(result, member, ...)": "void (*member)()",
+        "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
+    },
+}
+
+UNSUPPORTED = [
+    Unsupported(
+        "a model in ONNX Runtime's own format",
+        ["records"],
+        [".ort"],
+        "Give the .onnx model that it was made from.",
+        rb".{4}ORTM",
+    )
+]

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from opcov.families.onnx import DEFAULT_DOMAIN, ONNX
 from opcov.families.onnxruntime.type_names import Position, element
 from opcov.model.errors import excerpt
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.source import Source
+from opcov.model.ops import OpKey, spell_op
 from opcov.model.versions import parse_version
+from opcov.plugin import Source
 
 # A line asks for each of its ops at each of its opsets, which a short line can make huge.
 MAX_NEEDS = 1_000_000
@@ -71,7 +72,7 @@ def read(source: Source) -> BuildConfig:
     if typed and config.allowed_types is not None:
         raise source.error(
             typed.line,
-            f"{typed.op} has types of its own, and the file has {_GLOBAL_TYPES} too",
+            f"{spell_op(typed.op, ONNX)} has its own types, and the file has {_GLOBAL_TYPES} too",
             "Use one or the other, as ONNX Runtime's build requires.",
         )
     if not config.needs and not config.all_ops:

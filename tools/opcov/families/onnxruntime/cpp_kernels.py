@@ -7,14 +7,22 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from opcov.families.onnxruntime import cpp_tables, cpp_tree
-from opcov.families.source import code_facts
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnxruntime import KNOWN_DOMAINS, cpp_tables, cpp_tree
 from opcov.model import types, versions
 from opcov.model.errors import excerpt
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Op, Origin, Registration
-from opcov.readers.options import ReadOptions
+from opcov.plugin import (
+    DOMAIN_CONSTANTS,
+    UNDEFINES,
+    Facts,
+    Op,
+    Options,
+    Registration,
+    Source,
+    definitions,
+)
+from opcov.proto.facts_pb2 import Origin
+from opcov.syntax.c.formulas import conditions
 from opcov.syntax.c.lexing import Code, CodeError, split_arguments, unmask
 from opcov.syntax.c.preprocessor import Preprocessor
 
@@ -32,13 +40,10 @@ _STRINGS = re.compile(r'(?:"[^"]*" ?)+')
 _CONSTANT = re.compile(r"(?:\w* ?:: ?)*(\w+)")
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells the registration files in a source tree from the rest."""
-    return cpp_tree.is_registration_file(source)
-
-
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns a file's table entries, then the classes that it declares but leaves out."""
+    if source.searched and not cpp_tree.is_registration_file(source):
+        return Facts()
     file = KernelFile(source, options)
     file.add(file.tables.entries, Registration.KERNEL)
     file.add(_unlisted(file.tables), Registration.UNLISTED)
@@ -75,10 +80,11 @@ class KernelFile:
         unknown_domains: The domain constants among them whose values are not known.
     """
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: Source, options: Options) -> None:
         self.code = Code(source)
         self.tables = cpp_tables.Tables(
-            self.code, Preprocessor(self.code, options.defines, options.undefines, opaque=_MACROS)
+            self.code,
+            Preprocessor(self.code, definitions(options), options[UNDEFINES], opaque=_MACROS),
         )
         if not self.tables.entries and not cpp_tables.has_table(self.code.text):
             raise source.error(
@@ -91,9 +97,9 @@ class KernelFile:
         self.facts = Facts()
         self.unknown_domains: set[str] = set()
         self._options = options
-        self._domains = {**code_facts.DOMAIN_CONSTANTS, **options.domain_constants}
+        self._domains = {**KNOWN_DOMAINS, **options[DOMAIN_CONSTANTS]}
         self._backends: set[str] = set()
-        self._homes: dict[tuple[str, str], bytes] = {}
+        self._providers: dict[tuple[str, str], bytes] = {}
 
     def add(
         self, mentions: Iterable[cpp_tables.Mention], kind: "Registration.Kind"
@@ -102,7 +108,7 @@ class KernelFile:
         added, registrations = [], self.facts.registrations
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
         for context, group in itertools.groupby(mentions, operator.attrgetter("context")):
-            shared = common + _part(conditions=code_facts.conditions(context))
+            shared = common + _part(conditions=conditions(context))
             for mention in group:
                 try:
                     own = self._read(mention)
@@ -129,13 +135,20 @@ class KernelFile:
         shape = _shape(mention.macro, before)
         if not (shape and op.strip()):
             raise _wrong_arguments(mention)
-        home, versions_and_types = shape
+        provider_and_domain, versions_and_types = shape
         line = self.code.line(mention.start)
-        if home not in self._homes:
-            self._homes[home] = self._home_part(*home, line)
-        return b"".join((self._homes[home], versions_and_types, _op_part(op), _line_part(line)))
+        if provider_and_domain not in self._providers:
+            self._providers[provider_and_domain] = self._provider_part(*provider_and_domain, line)
+        return b"".join(
+            (
+                self._providers[provider_and_domain],
+                versions_and_types,
+                _op_part(op),
+                _line_part(line),
+            )
+        )
 
-    def _home_part(self, provider: str, domain: str, line: int) -> bytes:
+    def _provider_part(self, provider: str, domain: str, line: int) -> bytes:
         backend = self._options.backend or _backend(_as_written(provider))
         self._backends.add(backend)
         return _part(backend=backend, op=Op(domain=self._domain(_as_written(domain), line)))

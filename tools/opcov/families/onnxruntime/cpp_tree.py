@@ -3,12 +3,13 @@
 import re
 
 from opcov.families.onnxruntime import cpp_tables
-from opcov.model.source import Source
+from opcov.plugin import Options, Source
 from opcov.syntax.c.lexing import Code
 
 _PROVIDER_FILE = "_execution_provider.cc"
 _TEST_NAME = re.compile(r"(?:^|_)test(?:s|ing)?(?:_|$)")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:onnxruntime|orttraining|winml)/test/")
+_DIRECTIVE = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
 _DEFINITION = re.compile(r"^[^\S\n]*#[^\S\n]*define\s*(\w*).*", re.MULTILINE)
 _ENTRY_OP = re.compile(r"BuildKernelCreateInfo\s*<[^<>;]*?(\w+)\s*\)\s*>")
 # With a call after it, it is most often the function's own definition.
@@ -18,32 +19,37 @@ _ENTRY = re.compile(
 _COPIES = frozenset(("MemcpyFromHost", "MemcpyToHost"))
 
 
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells whether a file has entries. In a search, the reader takes a closer look."""
+    if b"BuildKernelCreateInfo" not in (data := source.data()):
+        return source.searched and source.path.name.endswith(_PROVIDER_FILE) and b"\0" not in data
+    return source.searched or _has_entries(Code(source).text)
+
+
 def is_registration_file(source: Source) -> bool:
-    """Tells whether to read a file, and warns of one that is left out though it looks fit."""
-    is_provider = source.path.name.endswith(_PROVIDER_FILE)
-    if not is_provider and b"BuildKernelCreateInfo" not in source.data():
-        return False
+    """Tells whether to read a file of a tree, and names one that looks fit but is left out."""
     text = Code(source).text
-    outside_macros = _DEFINITION.sub("", text)
-    if not (cpp_tables.has_table(outside_macros) or _registers(text, outside_macros)):
-        if is_provider and not _is_test(source):
-            source.warn(
-                0,
-                "left out, as this provider has no table of kernels here",
-                "If no other file has one, list its ops in a kernel table, or use --macro.",
+    if not _has_entries(text):
+        if source.path.name.endswith(_PROVIDER_FILE) and not _is_test(source):
+            source.leave_out(
+                "this provider has no table of kernels here",
+                "If no other file has one, list its ops in a kernel table, or use --macro. "
+                "Otherwise exclude it.",
             )
         return False
     reason = _reason_to_leave_out(source, text)
     if reason:
-        source.leave_out(reason)
+        source.leave_out(reason, intended=_is_test(source))
     return not reason
 
 
-def _registers(text: str, outside_macros: str) -> bool:
-    """Tells whether a text has an entry, or uses a wrapper of its own for one."""
+def _has_entries(text: str) -> bool:
+    """Tells whether a text has a table or an entry, or uses a wrapper of its own for one."""
+    code = _DIRECTIVE.sub("", text)
+    if cpp_tables.has_table(code) or _ENTRY.search(code):
+        return True
     wrappers = {found[1] for found in _DEFINITION.finditer(text) if _ENTRY.search(found[0])}
-    uses_wrapper = wrappers and not wrappers.isdisjoint(re.findall(r"\w+", outside_macros))
-    return bool(uses_wrapper or _ENTRY.search(outside_macros))
+    return bool(wrappers) and not wrappers.isdisjoint(re.findall(r"\w+", code))
 
 
 def _is_test(source: Source) -> bool:

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from opcov.families.onnxruntime.cpp_kernels import KernelFile
 from opcov.families.onnxruntime.cpp_tables import Mention
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Registration
-from opcov.readers.options import ReadOptions
+from opcov.plugin import Options, Registration, Source
 from opcov.syntax.c.lexing import to_bytes
 
 
@@ -89,7 +87,7 @@ class ParsedFile:
         sites: Its entries, in order.
     """
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: Source, options: Options) -> None:
         self.file = KernelFile(source, options)
         self.sites: list[Site] = []
         added = self.file.add(self.file.tables.entries, Registration.KERNEL)

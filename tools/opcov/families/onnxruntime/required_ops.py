@@ -4,28 +4,28 @@ import collections
 import re
 from collections.abc import Iterable
 
-from opcov.check.outcome import Outcome
+from opcov.check.model_verdict import ModelVerdict
 from opcov.model.errors import InputError, excerpt
 
 _NAME = re.compile(r"[\w.:/-]+")
 
 
-def config(outcomes: Iterable[Outcome]) -> str:
+def config(judged: Iterable[ModelVerdict]) -> str:
     """Lists the ops that the models use, and those that a backend would expand them to."""
     needed: dict[tuple[str, int], set[str]] = collections.defaultdict(set)
-    for outcome in outcomes:
-        for use, verdict in outcome.verdicts.items():
+    for whole in judged:
+        for use, verdict in whole.verdicts.items():
             for op in sorted({use.op} | verdict.expands_to):
                 if not all(map(_NAME.fullmatch, op)):
                     raise InputError(
-                        outcome.model,
-                        f"a config has no way to spell the op {excerpt(str(op))}",
+                        whole.model,
+                        f"a config has no way to spell the op {excerpt(whole.spell(op))}",
                         "Name ops and domains with letters, digits and _ . : / - only.",
                     )
                 if not use.opset:
                     raise InputError(
-                        outcome.model,
-                        f"the model uses {op}, but imports no opset of its domain",
+                        whole.model,
+                        f"the model uses {whole.spell(op)}, but imports no opset of its domain",
                         "Add the domain to the model's opset imports.",
                     )
                 needed[op.domain, use.opset].add(op.name)

@@ -3,13 +3,15 @@
 import collections
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from opcov.families.onnx import DEFAULT_DOMAIN, ONNX
 from opcov.families.onnxruntime import type_names
 from opcov.families.onnxruntime.build_config import BuildConfig, Need
 from opcov.families.onnxruntime.pieces import Kernel
 from opcov.model import versions
-from opcov.model.coverage import covered
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.proto.facts_pb2 import Registration, VersionRange
+from opcov.model.coverage import reach
+from opcov.model.ops import OpKey, spell_op
+from opcov.plugin import Registration
+from opcov.proto.facts_pb2 import VersionRange
 
 
 class Selection:
@@ -58,7 +60,7 @@ class Selection:
             )
 
     def _meet(self, need: Need, kernels: list[Kernel]) -> None:
-        lack = f"{need.op} at opset {need.opset} has no kernel"
+        lack = f"{spell_op(need.op, ONNX)} at opset {need.opset} has no kernel"
         allowed = list(filter(self._is_allowed, kernels))
         if not allowed:
             self.unmet.append((need, f"{lack} of the allowed types" if kernels else lack))
@@ -79,7 +81,7 @@ class Selection:
             schema_starts = ()
         span = VersionRange(start=kernel.start_version, end=kernel.end_version)
         registration = Registration(versions=span, matching=Registration.BY_SCHEMA)
-        return versions.contains(covered(registration, schema_starts), need.opset)
+        return versions.contains(reach(registration, schema_starts), need.opset)
 
     def _is_allowed(self, kernel: Kernel) -> bool:
         if self._allowed is None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from opcov.model import types
+from opcov.families.onnx import ONNX
+from opcov.model.types import Spelling
 
 # An input or output by its number, such as ("inputs", 0).
 Position = tuple[str, int]
@@ -31,14 +32,13 @@ _ALWAYS_ALLOWED = {
     "DequantizeLinear": ("int8", "uint8", "int32"),
 }
 
+_SPELLING = Spelling(ONNX)
 _PART = re.compile(r"[^_]+(?:_t(?![^_]))?")
 
 
 def element(written: str) -> str | None:
     """Returns ONNX's name for an element type, such as `float16`, if it is one."""
-    spelled = types.canonical(written.strip().removesuffix("_t"))
-    name = spelled.removeprefix("tensor(").removesuffix(")")
-    return name if name in types.ELEMENT_TYPES else None
+    return _SPELLING.element(written.strip().removesuffix("_t"))
 
 
 def elements(written: Sequence[str]) -> tuple[str, ...]:

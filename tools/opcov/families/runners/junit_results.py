@@ -2,11 +2,9 @@
 
 import re
 
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.plugin import Facts, Options, Result, Source
 from opcov.syntax import junit
-from opcov.syntax.labels import normal_label
+from opcov.syntax.labels import normal_label, test_fields
 
 # Where Bazel keeps a target's XML.
 _TESTLOG = re.compile(
@@ -15,22 +13,21 @@ _TESTLOG = re.compile(
 )
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Leaves other XML out of a folder."""
-    fits = source.path.name == "test.xml" or b"<testsuite" in source.data()
-    if not fits and "test.outputs" not in source.path.parts:
-        source.leave_out("it has no <testsuite>")
-    return fits
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells results from other XML, in whichever encoding it declares."""
+    return source.path.name == "test.xml" or b"<testsuite" in source.data().replace(b"\0", b"")
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
     if source.path.parent.name == "test_attempts":
         return Facts()  # A try before the last, whose failure the build events tell of.
-    label = ""
+    document = junit.parse(source)
+    result = Result(cases=document.cases, origin=source.origin())
     if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
         label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")
-    document = junit.parse(source)
-    result = options.case_results(label, document.cases, source.origin())
-    result.suite = document.suites.pop() if len(document.suites) == 1 else ""
+        result.MergeFrom(Result(**test_fields(label)))
+    elif len(document.suites) == 1:
+        # Bazel names the suite in a target's XML after the target.
+        result.suite = document.suites.pop().lstrip("/").replace(":", "/")
     return Facts(results=[result])

@@ -1,1 +1,103 @@
-"""A family."""
+"""Any source code, as its user describes it: by an enum, by macros or by a pattern."""
+
+from typing import Any
+
+from opcov.plugin import (
+    ANY_SUFFIX,
+    C_SUFFIXES,
+    DEFINES,
+    DOMAIN,
+    DOMAIN_CONSTANTS,
+    OPEN_END,
+    UNDEFINES,
+    Format,
+    Option,
+    check_regex,
+    lazy,
+)
+
+ENUM = Option(
+    "enum",
+    "The enum whose members are the ops: in C, C++, FlatBuffers or protobuf, or a Python class.",
+    "",
+    metavar="NAME",
+)
+MACROS = Option[tuple[str, ...]](
+    "macros",
+    "Registration macros with their arguments named, such as `MY_KERNEL(op, _, start, end)`, or "
+    "the presets `caffe2`, `tensorflow` and `tflite`.",
+    (),
+    flag="macro",
+    metavar="MACRO",
+)
+PATTERN = Option(
+    "pattern",
+    "A regex that matches one registration, with a group named `op`, and optionally `domain`, "
+    "`backend`, `start`, `end` and `types`.",
+    "",
+    metavar="REGEX",
+    check=check_regex,
+)
+# The same for declarations. They have flags of their own, so that one command can have both.
+_DECLARING_MACROS = Option[tuple[str, ...]](
+    MACROS.name,
+    "Macros that declare an op, with their arguments named, such as `DEFINE_OP(op, version, ...)`.",
+    (),
+    flag="declared-macro",
+    metavar="MACRO",
+)
+_DECLARING_PATTERN = Option(
+    PATTERN.name,
+    "A regex that matches one declaration, with a group named `op`, and optionally `domain` and "
+    "`start`.",
+    "",
+    flag="declared-pattern",
+    metavar="REGEX",
+    check=check_regex,
+)
+
+_OF_CODE = DOMAIN, DEFINES, UNDEFINES, DOMAIN_CONSTANTS
+
+
+def _by_pattern(role: str, *options: Option[Any]) -> Format:
+    return Format(
+        "pattern",
+        [role],
+        [ANY_SUFFIX],
+        lazy("opcov.families.source.pattern"),
+        lazy("opcov.families.source.pattern", "recognizes"),
+        [*options, *_OF_CODE],
+        when=options[0],
+        doc="Each match of your regex",
+    )
+
+
+def _by_macros(role: str, *options: Option[Any]) -> Format:
+    return Format(
+        "macro",
+        [role],
+        C_SUFFIXES,
+        lazy("opcov.families.source.user_macros"),
+        lazy("opcov.families.source.user_macros", "recognizes"),
+        [*options, *_OF_CODE],
+        when=options[0],
+        doc="Each call of your macros",
+    )
+
+
+FORMATS = [
+    Format(
+        "enum",
+        ["declared"],
+        [*C_SUFFIXES, ".fbs", ".proto", ".py", ".pyi"],
+        lazy("opcov.families.source.enums"),
+        lazy("opcov.families.source.enums", "recognizes"),
+        [ENUM, DOMAIN, DEFINES, UNDEFINES],
+        when=ENUM,
+        doc="The members of an enum",
+    ),
+    _by_pattern("declared", _DECLARING_PATTERN),
+    _by_pattern("kernels", PATTERN, OPEN_END),
+    _by_macros("declared", _DECLARING_MACROS),
+    _by_macros("kernels", MACROS, OPEN_END),
+]

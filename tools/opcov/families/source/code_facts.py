@@ -1,47 +1,36 @@
 """What the readers of registrations in source code share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from opcov.model import types, versions
 from opcov.model.errors import excerpt
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.proto.facts_pb2 import Condition, Op, Origin, Registration
-from opcov.readers.options import OPEN_ENDS, ReadOptions
-from opcov.syntax.c.formulas import Context
-
-# ONNX Runtime's.
-DOMAIN_CONSTANTS = {
-    "kOnnxDomain": DEFAULT_DOMAIN,
-    "kOnnxDomainAlias": DEFAULT_DOMAIN,
-    "kMIGraphXDomain": DEFAULT_DOMAIN,
-    "kMLDomain": "ai.onnx.ml",
-    "kMSDomain": "com.microsoft",
-    "kMSAutoMLDomain": "com.microsoft.automl",
-    "kMSDmlDomain": "com.microsoft.dml",
-    "kMSExperimentalDomain": "com.microsoft.experimental",
-    "kMSFeaturizersDomain": "com.microsoft.mlfeaturizers",
-    "kMSNchwcDomain": "com.microsoft.nchwc",
-    "kMSInternalNHWCDomain": "com.ms.internal.nhwc",
-    "kNGraphDomain": "com.intel.ai",
-    "kPytorchAtenDomain": "org.pytorch.aten",
-    "kVitisAIDomain": "com.xilinx",
-    "kDynamicDomainByCreate": "xnnpack",
-}
+from opcov.plugin import (
+    DOMAIN,
+    DOMAIN_CONSTANTS,
+    OPEN_END,
+    OPEN_ENDS,
+    Facts,
+    Op,
+    Options,
+    Registration,
+    Schema,
+)
+from opcov.proto.facts_pb2 import Origin
 
 _CONSTANT = re.compile(r"(?:\w*::)*(k[A-Z]\w*)")
 
 
-def registration(fields: Mapping[str, str], origin: Origin, options: ReadOptions) -> Registration:
-    """Reads the fields `op` and `backend`, and any of `domain`, `start`, `end` and `types`.
+def registration(fields: Mapping[str, str], origin: Origin, options: Options) -> Registration:
+    """Reads the field `op`, and any of `backend`, `domain`, `start`, `end` and `types`.
 
     Raises:
         ValueError: The domain, the versions or the types cannot be read.
     """
     found = Registration(
         op=Op(domain=_domain(fields.get("domain", ""), options), name=fields["op"]),
-        backend=fields["backend"],
-        matching=OPEN_ENDS.get(options.open_end, Registration.UNSTATED),
+        backend=fields.get("backend"),
+        matching=OPEN_ENDS.get(options[OPEN_END], Registration.UNSTATED),
         types=types.parse(fields.get("types", "")),
         origin=origin,
     )
@@ -53,18 +42,19 @@ def registration(fields: Mapping[str, str], origin: Origin, options: ReadOptions
     return found
 
 
-def _domain(written: str, options: ReadOptions) -> str:
-    constant, given = _CONSTANT.fullmatch(written), options.domain_constants
+def _domain(written: str, options: Options) -> str:
+    constant, given = _CONSTANT.fullmatch(written), options[DOMAIN_CONSTANTS]
     name = constant[1] if constant and written not in given else written
-    domain = given.get(name, DOMAIN_CONSTANTS.get(name))
+    domain = given.get(name, options.presets(DOMAIN_CONSTANTS).get(name))
     if constant and domain is None:
         raise ValueError(f"the domain constant {excerpt(written)} needs a --domain-constant")
-    return (written if domain is None else domain) or options.domain
+    return (written if domain is None else domain) or options[DOMAIN]
 
 
-def conditions(context: Context) -> list[Condition]:
-    """Returns the open branches that a registration is in."""
-    return [
-        Condition(text=branch.text, conditional=branch.conditional, branch=branch.number)
-        for branch in context.branches
-    ]
+def as_declarations(registrations: Iterable[Registration]) -> Facts:
+    """Returns what was matched as declarations. Where it has a version, a schema starts there."""
+    facts = Facts()
+    for each in registrations:
+        schemas = [Schema(since=each.versions.start)] if each.HasField("versions") else []
+        facts.declarations.add(op=each.op, schemas=schemas, origin=each.origin)
+    return facts

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Iterable
 
 from opcov.model.errors import InputError, excerpt
 from opcov.syntax.c.lexing import unmask
@@ -47,8 +48,8 @@ class Shape:
     defaults: dict[str, str]
 
     @classmethod
-    def parse(cls, description: str) -> "Shape":
-        """Reads a description.
+    def parse(cls, description: str, presets: Iterable[str] = ()) -> "Shape":
+        """Reads a description, which the user may have meant for one of the presets.
 
         Raises:
             InputError: It is not one.
@@ -60,7 +61,7 @@ class Shape:
                 f"--macro {excerpt(description)}",
                 str(error),
                 f"Write it as in MY_KERNEL(op, _, start, end). The names are {', '.join(_FIELDS)}; "
-                "_ skips an argument, and ... the rest. Presets: caffe2, tensorflow, tflite.",
+                f"_ skips an argument, and ... the rest. Presets: {', '.join(sorted(presets))}.",
             ) from error
 
     @classmethod
@@ -139,7 +140,9 @@ def _link(written: str) -> _Link:
 
 
 def _field_pattern(field: str) -> str:
-    if field in ("op", "domain", "backend"):
+    if field == "backend":
+        return rf"({_STRINGS}|\{{[^{{}}]*\}}|\w+(?:::\w+)*(?: ?\| ?\w+(?:::\w+)*)*)"
+    if field in ("op", "domain"):
         return rf"({_STRINGS}|\w+(?:::\w+)*)"
     return f"({_ANY})" if field == "types" else "(.+?)"
 

@@ -1,43 +1,42 @@
-"""Reads registrations that a user's regular expression describes."""
+"""Reads registrations, or declarations, that a user's regular expression describes."""
 
 import bisect
 import re
 
-from opcov.families.source import code_facts
+from opcov.families.source import PATTERN, code_facts
 from opcov.model.errors import InputError, excerpt
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Registration
-from opcov.readers.options import ReadOptions
+from opcov.plugin import UNDEFINES, Facts, Options, Registration, Source, definitions
 from opcov.syntax.c import languages
-from opcov.syntax.c.formulas import Context
+from opcov.syntax.c.formulas import Context, conditions
 from opcov.syntax.c.lexing import Code, unmask
 from opcov.syntax.c.preprocessor import Preprocessor, Stretch
 
 _GROUPS = ("op", "domain", "backend", "start", "end", "types")
+_WHAT = {"declared": "declaration", "kernels": "registration"}
 _NAME_THE_BACKEND = (
     "Add a group (?P<backend>...), or name the backend: --kernels BACKEND=PATH, "
     "or `backend` in a BUILD file."
 )
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
+def recognizes(source: Source, options: Options) -> bool:
     """Tells the files in a folder that the pattern matches, outside comments, from the rest."""
     try:
         text = unmask(Code(source, languages.language_of(source.path)).text)
     except InputError:
-        # It is refused only if it seems to hold a registration.
+        # It is refused only if it seems to hold a match.
         text = source.data().decode(errors="replace")
     return bool(_compile(source, options).search(text))
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Returns one registration for each match outside comments and dead branches."""
     pattern = _compile(source, options)
     language = languages.language_of(source.path)
     code = Code(source, language)
     text, spans = code.text, [Stretch(0, len(code.text), Context())]
     if language is languages.C:
-        preprocessor = Preprocessor(code, options.defines, options.undefines)
+        preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
         spans = list(preprocessor.spans())
         text = preprocessor.text_of(spans)
     starts = [span.start for span in spans]
@@ -49,12 +48,16 @@ def read(source: Source, options: ReadOptions) -> Facts:
         groups = {name: value.strip() for name, value in match.groupdict("").items()}
         if _settle_parameters(source, line, span, match, groups):
             registration = _registration(source, line, groups, options)
-            registration.conditions.extend(code_facts.conditions(span.context))
+            registration.conditions.extend(conditions(span.context))
             facts.registrations.append(registration)
+    if options.role == "declared" and facts.registrations:
+        return code_facts.as_declarations(facts.registrations)
     if not facts.registrations and not _matches_only_dead_code(pattern, code, text):
+        if source.searched:
+            return facts
         raise source.error(
             0,
-            f"the pattern {excerpt(options.pattern)} matches no registration",
+            f"the pattern {excerpt(options[PATTERN])} matches no {_WHAT[options.role]}",
             "Check the pattern against the file. Text in comments does not count.",
         )
     backends = {registration.backend for registration in facts.registrations}
@@ -66,13 +69,13 @@ def _matches_only_dead_code(pattern: re.Pattern[str], code: Code, live: str) -> 
     return not pattern.search(unmask(live)) and bool(pattern.search(unmask(code.text)))
 
 
-def _compile(source: Source, options: ReadOptions) -> re.Pattern[str]:
+def _compile(source: Source, options: Options) -> re.Pattern[str]:
     try:
-        pattern = re.compile(options.pattern, re.MULTILINE)
+        pattern = re.compile(options[PATTERN], re.MULTILINE)
     except (re.error, OverflowError, RecursionError) as error:
         raise source.error(
             0,
-            f"the pattern {excerpt(options.pattern)} is not a regular expression: {error}",
+            f"the pattern {excerpt(options[PATTERN])} is not a regular expression: {error}",
             r"Use Python's syntax, in which a literal parenthesis is \(.",
         ) from error
     for name in pattern.groupindex:
@@ -86,7 +89,7 @@ def _compile(source: Source, options: ReadOptions) -> re.Pattern[str]:
         raise source.error(
             0, "the pattern has no group named op", r"Mark the op's name, as in (?P<op>\w+)."
         )
-    if not options.backend and "backend" not in pattern.groupindex:
+    if options.role == "kernels" and not options.backend and "backend" not in pattern.groupindex:
         raise source.error(0, "the pattern's registrations have no backend", _NAME_THE_BACKEND)
     return pattern
 
@@ -115,14 +118,14 @@ def _settle_parameters(
 
 
 def _registration(
-    source: Source, line: int, groups: dict[str, str], options: ReadOptions
+    source: Source, line: int, groups: dict[str, str], options: Options
 ) -> Registration:
     if not groups["op"]:
         raise source.error(
             line, "the pattern matches here with an empty op", "Make its op group match a name."
         )
-    backend = options.backend or groups["backend"]
-    if not backend:
+    backend = options.backend or groups.get("backend", "")
+    if options.role == "kernels" and not backend:
         raise source.error(line, "the pattern matches here with no backend", _NAME_THE_BACKEND)
     try:
         return code_facts.registration({**groups, "backend": backend}, source.origin(line), options)

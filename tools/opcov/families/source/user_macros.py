@@ -1,18 +1,17 @@
-"""Reads registrations that are calls of macros which the user describes."""
+"""Reads registrations, or declarations, that are calls of macros which the user describes."""
 
 import functools
 import itertools
 import re
 from typing import NamedTuple
 
-from opcov.families.source import code_facts
+from opcov.families.source import MACROS, code_facts
 from opcov.families.source.macro_shapes import Shape
+from opcov.model.backends import backends_in
 from opcov.model.errors import excerpt
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.macro_presets import PRESETS, Preset
-from opcov.readers.options import ReadOptions
+from opcov.plugin import UNDEFINES, Facts, Options, Source, definitions
 from opcov.syntax.c.calls import Call, CallFinder
+from opcov.syntax.c.formulas import conditions
 from opcov.syntax.c.lexing import Code, unmask
 
 _DESCRIBE = (
@@ -29,31 +28,33 @@ class _Described(NamedTuple):
     defines: dict[str, str]
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells the files in a folder that register an op from the rest."""
-    data, wrappers = source.data(), (name.partition("(")[0] for name in options.defines)
-    if not any(name.encode() in data for name in (*_describe(options.macros).shapes, *wrappers)):
-        return False
-    scan = _Scan(source, options)
-    if not scan.facts.registrations:
-        scan.warn()
-    return bool(scan.facts.registrations)
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells whether a file names one of the macros, or a wrapper that the user defined."""
+    data, wrappers = (
+        source.data(),
+        (name.partition("(")[0] for name in definitions(options) if "(" in name or source.searched),
+    )
+    return any(name.encode() in data for name in (*_describe(options).shapes, *wrappers))
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
-    """Returns one registration for each call outside comments and dead branches."""
+def read(source: Source, options: Options) -> Facts:
+    """Returns a registration or declaration for each call outside comments and dead branches."""
     scan = _Scan(source, options)
     facts = scan.facts
-    if not facts.registrations and scan.unread:
-        raise source.error(*next(iter(scan.unread)), _DESCRIBE)
-    if not facts.registrations and not (options.backend and scan.has_dead_calls()):
-        raise source.error(
-            0,
-            f"no live code here calls a macro of {excerpt(' or '.join(options.macros))}",
-            "Check the macro's name. Comments, dead branches and headers are not read.",
-        )
-    scan.warn()
-    backends = sorted({registration.backend for registration in facts.registrations})
+    if not facts.registrations and not source.searched:
+        if scan.unread:
+            raise source.error(*next(iter(scan.unread)), _DESCRIBE)
+        if not (options.backend and scan.has_dead_calls()):
+            raise source.error(
+                0,
+                f"no live code here calls a macro of {excerpt(' or '.join(options[MACROS]))}",
+                "Check the macro's name. Comments, dead branches and headers are not read.",
+            )
+    for line, problem in scan.unread:
+        source.skip(line, problem, _DESCRIBE)
+    if options.role == "declared" or (source.searched and not facts.registrations):
+        return code_facts.as_declarations(facts.registrations)
+    backends = sorted({name for each in facts.registrations for name in backends_in(each.backend)})
     if options.backend:
         if len(backends) > 1 or _is_another_device(options, backends):
             whose = "several backends" if len(backends) > 1 else "another backend"
@@ -69,23 +70,25 @@ def read(source: Source, options: ReadOptions) -> Facts:
     return facts
 
 
-def _is_another_device(options: ReadOptions, backends: list[str]) -> bool:
+def _is_another_device(options: Options, backends: list[str]) -> bool:
     """A backend can be renamed, but not to a name that the same macros use for another."""
-    shapes = itertools.chain(*_describe(options.macros).shapes.values())
+    shapes = itertools.chain(*_describe(options).shapes.values())
     devices = {shape.defaults.get("backend", "").lower() for shape in shapes}
     pair = {options.backend.lower(), *map(str.lower, backends)}
     return len(pair) == 2 and (pair <= devices or pair == {"cpu", "gpu"})
 
 
-@functools.cache
-def _describe(macros: tuple[str, ...]) -> _Described:
-    described = _Described({}, set(), {})
-    for macro in macros:
-        preset = PRESETS.get(macro.strip().lower()) or Preset((macro,))
-        described.defines.update(preset.defines)
-        for shape in map(Shape.parse, (*preset.shapes, *preset.common_shapes)):
+@functools.lru_cache(maxsize=1)
+def _describe(options: Options) -> _Described:
+    """A preset has `macros` and `defines`, and `common_macros` for names that files also define."""
+    described, presets = _Described({}, set(), {}), options.presets(MACROS)
+    for macro in options[MACROS]:
+        preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
+        described.defines.update(preset.get("defines", {}))
+        for description in (*preset["macros"], *preset.get("common_macros", ())):
+            shape = Shape.parse(description, presets)
             described.shapes.setdefault(shape.name, []).append(shape)
-            if shape.description in preset.shapes:
+            if description in preset["macros"]:
                 described.opaque.add(shape.name)
     return described
 
@@ -98,20 +101,16 @@ class _Scan:
         unread: The line and the problem of each call that does not say what it registers.
     """
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: Source, options: Options) -> None:
         self.facts = Facts()
         self.unread: dict[tuple[int, str], None] = {}
-        self._shapes, opaque, defines = _describe(options.macros)
+        self._shapes, opaque, defines = _describe(options)
         self._code, self._options = Code(source), options
-        defines = {**defines, **options.defines}
+        defines = {**defines, **definitions(options)}
         for call in CallFinder(
-            self._code, self._shapes, defines, options.undefines, opaque
+            self._code, self._shapes, defines, options[UNDEFINES], opaque
         ).calls():
             self._add(call, self._code.line(call.offset))
-
-    def warn(self) -> None:
-        for line, problem in self.unread:
-            self._code.source.warn(line, f"{problem}, so it is left out", _DESCRIBE)
 
     def has_dead_calls(self) -> bool:
         return any(re.search(rf"\b{name}\s*\(", self._code.text) for name in self._shapes)
@@ -135,7 +134,7 @@ class _Scan:
     def _register(self, fields: dict[str, str], call: Call, line: int) -> None:
         source, options = self._code.source, self._options
         fields["backend"] = fields.get("backend", "").lower() or options.backend
-        if not fields["backend"]:
+        if options.role == "kernels" and not fields["backend"]:
             raise source.error(
                 line,
                 f"{call.name} does not say which backend it registers for",
@@ -151,5 +150,5 @@ class _Scan:
                 "Check the order of the arguments in --macro. "
                 "Give the value of a constant with --define NAME=VALUE.",
             ) from error
-        registration.conditions.extend(code_facts.conditions(call.context))
+        registration.conditions.extend(conditions(call.context))
         self.facts.registrations.append(registration)

@@ -1,35 +1,26 @@
 """Kernel tables: CSV from any runtime that can dump its registry."""
 
 from opcov.model import types
+from opcov.model.backends import backends_in
 from opcov.model.errors import excerpt
-from opcov.model.ops import tell_namesakes_apart
-from opcov.model.source import Source
 from opcov.model.versions import OPEN, parse_range
-from opcov.proto.facts_pb2 import Facts, Op, Registration
-from opcov.readers.options import OPEN_ENDS, ReadOptions
+from opcov.plugin import DOMAIN, OPEN_END, OPEN_ENDS, Facts, Op, Options, Registration, Source
 from opcov.syntax import table
 
 _OPTIONAL = ("domain", "backend", "start", "end", "open_end", "types")
 
 
-def recognizes(source: Source, options: ReadOptions) -> bool:
-    """Tells kernel tables from the other CSV in a folder."""
-    if not (fits := table.has_header(source, ["op"])):
-        source.leave_out("it has no header with the column op")
-    return fits
-
-
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Reads a registration from each row."""
     rows = list(table.rows(source, ["op"], _OPTIONAL))
-    # The largest int is ONNX Runtime's spelling of an open end, and so implies its meaning.
+    # The largest int is an open end as registries that match by schema spell it.
     implied = "this-schema" if any(row["end"] == str(OPEN) for row in rows) else ""
     facts = Facts()
     for row in rows:
         registration = facts.registrations.add(
-            op=Op(domain=row["domain"] or options.domain, name=row["op"]),
+            op=Op(domain=row["domain"] or options[DOMAIN], name=row["op"]),
             backend=options.backend or row["backend"],
-            matching=_matching(row, options.open_end or implied),
+            matching=_matching(row, options[OPEN_END] or implied),
             origin=source.origin(row.line),
         )
         if not registration.backend:
@@ -48,17 +39,19 @@ def read(source: Source, options: ReadOptions) -> Facts:
             registration.types.extend(types.parse(row["types"]))
         except ValueError as error:
             raise row.error(str(error), "Write types as in `float; (int8, float)`.") from error
-    if options.backend and len({row["backend"].lower() for row in rows} - {""}) > 1:
+    if (
+        options.backend
+        and len({name for row in rows for name in backends_in(row["backend"].lower())}) > 1
+    ):
         raise source.error(
             0,
             f"the table has kernels of several backends, and was given as {options.backend!r}",
             "Do not name a backend for it, so that its `backend` column counts.",
         )
-    tell_namesakes_apart([registration.op for registration in facts.registrations])
     return facts
 
 
-def _matching(row: table.Row, default: str) -> Registration.Matching:
+def _matching(row: table.TableRow, default: str) -> Registration.Matching:
     open_end = "-".join(row["open_end"].lower().replace("_", " ").split()) or default
     if open_end and open_end not in OPEN_ENDS:
         raise row.error(f"`open_end` is {excerpt(open_end)}", f"Write {' or '.join(OPEN_ENDS)}.")

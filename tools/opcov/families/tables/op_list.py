@@ -1,13 +1,11 @@
 """Op lists as text, with one name a line."""
 
 from opcov.model.errors import excerpt
-from opcov.model.ops import OpKey, tell_namesakes_apart
-from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
-from opcov.readers.options import ReadOptions
+from opcov.model.ops import OpKey
+from opcov.plugin import DOMAIN, Facts, Options, Source
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def read(source: Source, options: Options) -> Facts:
     """Reads a declaration from each line. `#` starts a comment."""
     facts = Facts()
     for line, text in enumerate(source.text().split("\n"), 1):
@@ -22,7 +20,6 @@ def read(source: Source, options: ReadOptions) -> Facts:
                 "that ends in .csv.",
             )
         op = OpKey.parse(name).message()
-        op.domain = op.domain or options.domain
+        op.domain = op.domain or options[DOMAIN]
         facts.declarations.add(op=op, origin=source.origin(line))
-    tell_namesakes_apart([declaration.op for declaration in facts.declarations])
     return facts

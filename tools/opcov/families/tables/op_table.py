@@ -2,17 +2,19 @@
 
 import re
 
-from opcov.model.ops import tell_namesakes_apart
-from opcov.model.source import Source
 from opcov.model.versions import parse_version
-from opcov.proto.facts_pb2 import Facts, Op, Schema
-from opcov.readers.options import ReadOptions
+from opcov.plugin import DOMAIN, Facts, Op, Options, Schema, Source
 from opcov.syntax import table
 
 _OPTIONAL = ("domain", "versions", "private", "schemaless", "function")
 
 
-def read(source: Source, options: ReadOptions) -> Facts:
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells a table of ops, or of their kernels, from other files."""
+    return table.has_header(source, ["op"])
+
+
+def read(source: Source, options: Options) -> Facts:
     """Reads a declaration from each row."""
     facts = Facts()
     for row in table.rows(source, ["op"], _OPTIONAL):
@@ -23,12 +25,12 @@ def read(source: Source, options: ReadOptions) -> Facts:
                 str(error), "List the opset at which each schema starts, as in `1 11 13`."
             ) from error
         facts.declarations.add(
-            op=Op(domain=row["domain"] or options.domain, name=row["op"]),
+            op=Op(domain=row["domain"] or options[DOMAIN], name=row["op"]),
             schemas=[Schema(since=version) for version in sorted(versions)],
             function=row.flag("function"),
-            private=row.flag("private"),
+            # An engine's variant of an op has no schema of its own, and is no op.
+            private=row.flag("private") or (row.flag("schemaless") and "_ENGINE_" in row["op"]),
             schemaless=row.flag("schemaless"),
             origin=source.origin(row.line),
         )
-    tell_namesakes_apart([declaration.op for declaration in facts.declarations])
     return facts

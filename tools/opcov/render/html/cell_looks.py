@@ -2,15 +2,14 @@
 
 import collections
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from opcov.model import types, versions
-from opcov.model.coverage import covered
-from opcov.model.ops import DEFAULT_DOMAIN
-from opcov.model.versions import OPEN, Span
+from opcov.model import coverage, types, versions
+from opcov.model.reports import chosen_opset
+from opcov.model.versions import OPEN
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Registration, TypeCombination
+from opcov.proto.facts_pb2 import TypeCombination
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import cell_text
 
@@ -45,20 +44,6 @@ class Timeline(NamedTuple):
     steps: tuple[tuple[int, Look], ...]
 
 
-class _Kernel(NamedTuple):
-    spans: list[Span]
-    types: set[str]
-    builtin: bool
-    conditions: list[str]
-
-
-def reach(registration: Registration, row: Row) -> list[Span]:
-    """Returns the opsets that a registration covers. One that names no versions covers all."""
-    if not registration.HasField("versions"):
-        return [(0, OPEN)]
-    return versions.join(covered(registration, [schema.since for schema in row.schemas]))
-
-
 def opsets(report: Report) -> dict[str, list[int]]:
     """Returns the opsets to pick from, for each domain that the report has not fixed one for."""
     declared: dict[str, set[int]] = collections.defaultdict(set)
@@ -72,84 +57,45 @@ def opsets(report: Report) -> dict[str, list[int]]:
     return {
         domain: sorted(known.union(range(min(known), min(max(known), _DENSE_OPSETS))))
         for domain in declared
-        if (known := declared[domain] or named[domain])
-        and (domain or DEFAULT_DOMAIN) not in report.settings.opsets
+        if (known := declared[domain] or named[domain]) and not chosen_opset(report, domain)
     }
 
 
-def timeline(row: Row, cell: Cell, backend: Backend) -> Timeline:
+def timeline(row: Row, cell: Cell, backend: Backend, spelling: types.Spelling) -> Timeline:
     """Returns a cell's looks."""
     overall = Look(
         state=cell.state,
         score=cell_text.score(cell),
         versions=versions.spell(map(versions.to_span, cell.versions)),
         notes=tuple(cell_text.notes(cell)),
-        types=tuple(sorted(_types(cell.types))),
+        types=_types(cell.types, spelling),
         registered=cell.registered,
         behind=cell.behind,
     )
     if row.kind == Row.TEST:
         return Timeline(overall, ())
     steps: list[tuple[int, Look]] = []
-    for opset, look in _steps(row, cell, backend, overall):
+    for opset, there, covering, tests_apply in coverage.steps(row, cell, backend):
+        notes = tuple(cell_text.notes(there))
+        look = Look(
+            state=there.state,
+            score=cell_text.score(there),
+            versions=overall.versions if covering else "",
+            notes=(*notes, TESTS_SET_ASIDE) if cell.tests and not tests_apply else notes,
+            types=_types([whole for each in covering for whole in each.types], spelling),
+            registered=there.registered,
+        )
         if not steps or steps[-1][1] != look:
             steps.append((opset, look))
     return Timeline(overall, tuple(steps))
 
 
-def _steps(row: Row, cell: Cell, backend: Backend, overall: Look) -> Iterator[tuple[int, Look]]:
-    """Yields a look for each opset at which a schema or a registration starts or ends."""
-    kernels = [
-        _Kernel(
-            reach(found, row),
-            _types(found.types),
-            found.kind == Registration.BUILTIN,
-            [condition.text for condition in found.conditions],
-        )
-        for found in cell.registrations
-    ]
-    functions = {schema.since: schema.function for schema in row.schemas} or {0: cell.function}
-    edges = {edge for k in kernels for start, end in k.spans for edge in (start, end + 1)}
-    first, function = min(functions), False
-    for opset in sorted(edge for edge in edges.union(functions) if first <= edge <= OPEN):
-        function = functions.get(opset, function)
-        covering = [kernel for kernel in kernels if versions.contains(kernel.spans, opset)]
-        absent = backend.registrations_read and not covering and not function
-        # A report keeps no test's opset. Only where an op has one schema is every test of that one.
-        tests_apply = len(row.schemas) == 1 and not absent and bool(covering or not kernels)
-        if tests_apply or cell.waivers:
-            state = cell.state
-        elif covering:
-            state = report_pb2.REGISTERED
-        else:
-            state = report_pb2.MISSING if absent else report_pb2.UNKNOWN
-        there = Cell(
-            registered=bool(covering),
-            function=function,
-            builtin=any(kernel.builtin for kernel in covering),
-            conditions=sorted({text for kernel in covering for text in kernel.conditions}),
-        )
-        if tests_apply:
-            there.MergeFrom(Cell(indirect=cell.indirect, skipped=cell.skipped, tests=cell.tests))
-        notes = tuple(cell_text.notes(there))
-        look = Look(
-            state=state,
-            score=overall.score if tests_apply else "",
-            versions=overall.versions if covering else "",
-            notes=(*notes, TESTS_SET_ASIDE) if cell.tests and not tests_apply else notes,
-            types=tuple(sorted({name for kernel in covering for name in kernel.types})),
-            registered=bool(covering),
-        )
-        yield opset, look
-
-
-def _types(combinations: Sequence[TypeCombination]) -> set[str]:
-    written = (name for whole in combinations for slot in whole.slots for name in slot.types)
-    return {name for text in written for name in _type_names(text)}
+def _types(combinations: Sequence[TypeCombination], spelling: types.Spelling) -> tuple[str, ...]:
+    written = {name for whole in combinations for slot in whole.slots for name in slot.types}
+    return tuple(sorted({name for text in written for name in _type_names(text, spelling)}))
 
 
 @functools.cache
-def _type_names(written: str) -> list[str]:
+def _type_names(written: str, spelling: types.Spelling) -> list[str]:
     """Spells the types in one written name, and a tensor as its element type alone."""
-    names = map(types.canonical, types.unfuse(written))
-    return [name[len("tensor(") : -1] if name.startswith("tensor(") else name for name in names]
+    return [spelling.unwrap(spelling.canonical(part)) for part in spelling.unfuse(written)]

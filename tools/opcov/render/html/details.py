@@ -1,19 +1,20 @@
 """The lists behind the HTML matrix: why each cell is as it is, and what belongs to no cell."""
 
 import collections
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model import types, versions
+from opcov.model.coverage import EVERY_OPSET, reach, schema_starts_of
 from opcov.model.errors import place
-from opcov.model.ops import OpKey
-from opcov.model.versions import OPEN, Span
+from opcov.model.ops import OpKey, spell_op
+from opcov.model.versions import Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Origin, Registration, TypeCombination
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row, TestRun
-from opcov.render import cell_text, links
+from opcov.render import cell_text, leftovers, links
 from opcov.render.html import titles
-from opcov.render.html.cell_looks import reach
+from opcov.render.words import plural
 
 _EVIDENCE = {report_pb2.OBSERVED: " (observed)", report_pb2.MIXED: " (partly observed)"}
 
@@ -43,7 +44,7 @@ class Details:
     """Makes the lists of one report."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self._report, self._spelling = report, types.Spelling(report.conventions)
         self._findings: dict[tuple[OpKey, str], list[Finding]] = collections.defaultdict(list)
         for finding in report.findings:
             self._findings[OpKey.of(finding.op), finding.backend].append(finding)
@@ -58,8 +59,9 @@ class Details:
 
     def of_cell(self, row: Row, cell: Cell) -> list[Section]:
         """Returns the reasons for a cell's state."""
+        schema_starts = schema_starts_of(row)
         reached = sorted(
-            ((tuple(reach(found, row)), found) for found in cell.registrations),
+            ((tuple(reach(found, schema_starts)), found) for found in cell.registrations),
             key=lambda pair: (pair[0], pair[1].origin.file, pair[1].origin.line),
         )
         runs = sorted(cell.tests, key=lambda run: not run.failed)
@@ -68,13 +70,13 @@ class Details:
             ("Waivers", [Item(w.reason, self._places([w.origin])) for w in cell.waivers]),
             ("Findings", [self._finding(found) for found in self.findings(row, cell)]),
             ("Tests", [*total, *map(self._test, runs)]),
-            ("Type combinations", _combinations(reached)),
+            ("Type combinations", _combinations(reached, self._spelling)),
             ("Registrations", [self._registration(found, spans) for spans, found in reached]),
             ("Records", [Item("", names=list(cell.records))] if cell.records else []),
         )
 
     def of_report(self) -> list[Section]:
-        """Returns every finding, and the failures that blame no op."""
+        """Returns every finding, the failures that blame no op, and the accounts."""
         failures: dict[tuple[str, str], list[str]] = collections.defaultdict(list)
         for failure in self._report.unattributed_failures:
             failures[failure.backend, failure.test].append(failure.record)
@@ -86,6 +88,7 @@ class Details:
                 f"({len(self._report.unattributed_failures)})",
                 [Item(backend, (), [test], names) for (backend, test), names in failures.items()],
             ),
+            ("What was read", list(self._accounts())),
         )
 
     def findings(self, row: Row, cell: Cell) -> list[Finding]:
@@ -93,8 +96,21 @@ class Details:
         keys = ((OpKey.of(row.op), backend) for backend in (cell.backend, ""))
         return [finding for key in keys for finding in self._findings.get(key, ())]
 
+    def _accounts(self) -> Iterator[Item]:
+        for account in self._report.accounts:
+            yield Item(
+                f"{account.input}: {plural(account.read, account.unit)}, {account.landed} used"
+            )
+            for left in account.leftovers:
+                yield Item(
+                    f"{account.input}: {leftovers.heading(account, left)}",
+                    remarks=[left.remedy] if left.remedy else [],
+                    names=list(map(leftovers.item, left.items)),
+                )
+
     def _finding(self, finding: Finding) -> Item:
-        about = " on ".join(filter(None, (str(OpKey.of(finding.op)), finding.backend)))
+        op = spell_op(finding.op, self._report.conventions)
+        about = " on ".join(filter(None, (op, finding.backend)))
         return Item(
             ": ".join(filter(None, (finding.kind, about))),
             self._places(finding.origins),
@@ -139,19 +155,25 @@ def _outcome(tested: Cell | TestRun) -> str:
     return text + _EVIDENCE.get(tested.evidence, "")
 
 
-def _combinations(reached: Iterable[tuple[tuple[Span, ...], Registration]]) -> list[Item]:
+def _combinations(
+    reached: Iterable[tuple[tuple[Span, ...], Registration]], spelling: types.Spelling
+) -> list[Item]:
     groups: dict[tuple[Span, ...], list[TypeCombination]] = collections.defaultdict(list)
     for spans, found in reached:
         groups[spans].extend(found.types)
     return [
-        Item(_opsets(spans).capitalize(), remarks=[types.spell(types.distinct(group))], spans=spans)
+        Item(
+            _opsets(spans).capitalize(),
+            remarks=[types.spell(spelling.distinct(group))],
+            spans=spans,
+        )
         for spans, group in groups.items()
         if spans and group
     ]
 
 
 def _opsets(spans: Sequence[Span]) -> str:
-    if list(spans) == [(0, OPEN)]:
+    if list(spans) == [EVERY_OPSET]:
         return "any opset"
     if not spans:
         return "no declared opset"

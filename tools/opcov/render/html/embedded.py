@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from opcov.model import types
 from opcov.model.reports import state_name
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import cell_text, links
+from opcov.render import cell_text, leftovers, links
 from opcov.render.html import cell_looks, summary, titles
 from opcov.render.html.cell_looks import Look, Timeline
 from opcov.render.html.details import Details, Item, Section
@@ -17,7 +17,6 @@ from opcov.render.html.details import Details, Item, Section
 _Value = TypeVar("_Value", bound=Hashable)
 
 _UNCOUNTED = {Row.UNDECLARED: "not declared", Row.SCHEMALESS: "no schema"}
-_TYPE_ORDER = {name: index for index, name in enumerate(types.ELEMENT_TYPES)}
 
 
 class _Table(Generic[_Value]):
@@ -32,8 +31,13 @@ class _Table(Generic[_Value]):
 
 def matrix(report: Report, details: Details) -> str:
     """Returns what the summary, the filters and the matrix need, as JSON."""
+    spelling = types.Spelling(report.conventions)
+    order = {name: index for index, name in enumerate(spelling.element_types)}
     timelines = [
-        [cell_looks.timeline(row, *pair) for pair in zip(row.cells, report.backends, strict=True)]
+        [
+            cell_looks.timeline(row, *pair, spelling)
+            for pair in zip(row.cells, report.backends, strict=True)
+        ]
         for row in report.rows
     ]
     timeline_table, look_table, type_table = _Table[Timeline](), _Table[Look](), _Table[Hashable]()
@@ -64,11 +68,12 @@ def matrix(report: Report, details: Details) -> str:
             ],
             "domains": _domains(report, timelines),
             "summary": summary.overall(report),
+            "doubts": leftovers.beside_percentages(report),
             "rows": rows,
             "timelines": steps,
             "looks": looks,
             "typeSets": list(type_table.numbers),
-            "types": sorted(type_names, key=lambda n: (_TYPE_ORDER.get(n, len(_TYPE_ORDER)), n)),
+            "types": sorted(type_names, key=lambda n: (order.get(n, len(order)), n)),
             "states": {state_name(state): text for state, text in cell_text.MEANINGS.items()},
             "notes": cell_looks.NOTE_MEANINGS,
             "testsSetAside": cell_looks.TESTS_SET_ASIDE,
@@ -117,7 +122,7 @@ def _row(report: Report, row: Row) -> dict[str, object]:
         "suite": row.suite,
         "since": row.schemas[0].since if row.schemas else 0,
         "caption": " · ".join(filter(None, (*caption, cell_text.schemas(row)))),
-        "url": titles.href(links.op_url(row, report.settings)),
+        "url": titles.href(links.op_url(row, report)),
     }
 
 

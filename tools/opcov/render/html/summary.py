@@ -5,10 +5,11 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from opcov.model import shares
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Backend, Report
-from opcov.render import cell_text, shares
+from opcov.proto.report_pb2 import Report
+from opcov.render import cell_text, scope
 from opcov.render.html.cell_looks import Timeline
 
 # By how much, at an opset, the count of cells with a state and a value of `registered` changes.
@@ -39,7 +40,7 @@ def overall(report: Report) -> Summary:
         )
         for index, backend in enumerate(report.backends)
     ]
-    return Summary(shares.scope(report), columns)
+    return Summary(scope.of(report), columns)
 
 
 def by_opset(
@@ -64,23 +65,20 @@ def _at(report: Report, changes: Sequence[_Changes], opset: int) -> Summary:
     columns = []
     for backend, column in zip(report.backends, changes, strict=True):
         states: collections.Counter[report_pb2.State] = collections.Counter()
-        covered = 0
+        census: collections.Counter[tuple[report_pb2.State, bool]] = collections.Counter()
         for (start, state, registered), change in column.items():
             if start <= opset:
                 states[state] += change
-                covered += change * (registered and state != report_pb2.WAIVED)
-        totals = Backend(
-            registrations_read=backend.registrations_read,
-            counted=states.total() - states[report_pb2.WAIVED],
-            registered=covered,
-        )
+                census[state, registered] += change
+        totals = shares.totals(census)
+        totals.registrations_read = backend.registrations_read
         both = [shares.registered(report, totals), shares.Share("passing", "not known by opset")]
         columns.append(Column(both, _in_order(states)))
-    scope = (
-        f"{shares.over(states.total(), 'op')} Only the domain's ops that exist at opset {opset} "
+    sentences = (
+        f"{scope.over(states.total(), 'op')} Only the domain's ops that exist at opset {opset} "
         "count. Tests are set aside unless their op has a single schema."
     )
-    return Summary(scope, columns)
+    return Summary(sentences, columns)
 
 
 def _in_order(counts: Mapping[report_pb2.State, int]) -> list[tuple[str, int]]:

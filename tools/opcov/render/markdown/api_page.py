@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from opcov.model import shares
 from opcov.model.errors import place
-from opcov.model.reports import percent
 from opcov.proto.facts_pb2 import Origin
 from opcov.proto.report_pb2 import MISSING, Backend, Cell, Report, Row
 from opcov.render import links
@@ -13,7 +13,7 @@ from opcov.render.markdown import markup as md
 def render(report: Report) -> str:
     """Spells the page. Each binding's section ends with its coverage line."""
     titles = md.backend_titles(report)
-    blocks = [*_side_by_side(report, titles), *_stale_waivers(report)]
+    blocks = [md.doubts(report), *_side_by_side(report, titles), *_stale_waivers(report)]
     for index, title in enumerate(titles):
         blocks += f"## {title}", *_binding(report, index)
     return md.page(report, blocks)
@@ -27,7 +27,11 @@ def _side_by_side(report: Report, titles: list[str]) -> Iterator[str]:
         for row in report.rows
         if row.kind == Row.DECLARED and any(_word(cell) != "used" for cell in row.cells)
     ]
-    lines = [["Member", *titles], *lines, ["All members", *map(_share, report.backends)]]
+    lines = [
+        ["Member", *titles],
+        *lines,
+        ["All members", *(_share(report, each) for each in report.backends)],
+    ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     header, *rows = (list(map(str.ljust, line, widths)) for line in lines)
     yield "## Side by side"
@@ -66,7 +70,7 @@ def _binding(report: Report, index: int) -> Iterator[str]:
     yield from _list("Unused", unused)
     if unused and not any(row.cells[index].registrations for row in report.rows):
         yield "No call was found. If it has some, name their macro or accessor with `--call`."
-    yield f"Coverage: {_share(report.backends[index])}"
+    yield f"Coverage: {_share(report, report.backends[index])}"
 
 
 def _list(heading: str, lines: Sequence[str]) -> Iterator[str]:
@@ -83,16 +87,16 @@ def _word(cell: Cell) -> str:
     return "unused" if cell.state == MISSING else "unknown"
 
 
-def _share(binding: Backend) -> str:
-    if not binding.registrations_read:
-        return "unknown"
-    used, total = binding.registered, binding.counted
-    return f"{used}/{total} ({percent(used, total, 2) if total else 'all are waived'})"
+def _share(report: Report, binding: Backend) -> str:
+    _, value, used, total = shares.registered(report, binding)
+    if used is None:
+        return "0/0 (all are waived)" if binding.registrations_read else value
+    return f"{used}/{total} ({shares.percent(used, total, 2)})"
 
 
 def _name(row: Row, report: Report) -> str:
     declared_at = links.source_url(row.origins[0], report.settings) if row.origins else ""
-    return md.link(md.text(row.op.name), links.op_url(row, report.settings) or declared_at)
+    return md.link(md.text(row.op.name), links.op_url(row, report) or declared_at)
 
 
 def _place(origin: Origin, report: Report) -> str:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from opcov.model import shares
 from opcov.model.changes import Change
+from opcov.model.conventions import joined
+from opcov.model.ops import spell_op
+from opcov.proto.facts_pb2 import Conventions
 from opcov.proto.report_pb2 import Cell, Report, Settings
-from opcov.render import shares
 from opcov.render.markdown import cell_markup
 from opcov.render.markdown import markup as md
+from opcov.render.words import plural
 
 # GitHub refuses a comment of over 65,536 characters. These are for each of three tables.
 _TABLE_CHARACTERS = 18_000
@@ -19,18 +23,21 @@ def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
     rest = [change for change in changes if not change.regression]
     gained = [change for change in rest if change.rise or change.gained]
     other = [change for change in rest if not (change.rise or change.gained)]
-    headline = f"{md.plural(len(lost), 'regression')}, {md.plural(len(gained), 'gain')}"
+    headline = f"{plural(len(lost), 'regression')}, {plural(len(gained), 'gain')}"
     blocks = [f"## Operator coverage: {headline if changes else 'no change'}", _totals(old, new)]
+    conventions = joined((old.conventions, new.conventions))
     for heading, group in (("Lost", lost), ("Gained", gained), ("Other changes", other)):
         if group:
-            blocks += [f"### {heading}", *_table(group, new.settings)]
+            blocks += [f"### {heading}", *_table(group, new.settings, conventions)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _totals(old: Report, new: Report) -> str:
     before, after = _shares(old), _shares(new)
     lines = []
-    for title, (name, now) in zip(md.backend_titles(new), after.items(), strict=True):
+    for title, (name, now) in zip(
+        md.backend_titles(new, md.comment_text), after.items(), strict=True
+    ):
         pairs = zip(before.get(name, now), now, strict=True)
         lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
     return md.table(["Backend", "Registered", "Passing"], lines)
@@ -43,17 +50,20 @@ def _shares(report: Report) -> dict[str, tuple[str, str]]:
     }
 
 
-def _table(changes: Sequence[Change], settings: Settings) -> Iterator[str]:
+def _table(
+    changes: Sequence[Change], settings: Settings, conventions: Conventions
+) -> Iterator[str]:
     lines, room = [], _TABLE_CHARACTERS
     for change in changes:
         details = [f"lost {what}" for what in change.lost]
         details += [f"gained {what}" for what in change.gained]
+        op = spell_op(change.op, conventions)
         line = [
-            md.text(f"{change.suite}: {change.op}" if change.suite else str(change.op)),
-            md.text(change.backend),
+            md.comment_text(f"{change.suite}: {op}" if change.suite else op),
+            md.comment_text(change.backend),
             _side(change.before, settings),
             _side(change.after, settings),
-            "<br>".join(md.text(_cut(detail)) for detail in details),
+            "<br>".join(md.comment_text(_cut(detail)) for detail in details),
         ]
         room -= sum(map(len, line)) + 20
         if room < 0:

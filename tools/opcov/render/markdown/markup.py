@@ -1,10 +1,12 @@
-"""The pieces of GitHub's Markdown. Only `text` and `code` take what a user wrote."""
+"""The pieces of GitHub's Markdown. Only the first three functions take what a user wrote."""
 
 import re
 import urllib.parse
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from opcov.model.errors import without_controls
 from opcov.proto.report_pb2 import Report
+from opcov.render import leftovers
 
 _SPECIAL = re.compile(
     r"""
@@ -20,13 +22,18 @@ _NUMBERED = re.compile(r"^([0-9]+)(?=[.)](?: |$))")
 
 def text(value: str) -> str:
     """Returns markup that shows `value` as it is, on one line."""
-    escaped = _SPECIAL.sub(lambda special: "\\" + special[0], " ".join(value.split()))
+    escaped = _SPECIAL.sub(lambda special: "\\" + special[0], _one_line(value))
     return _NUMBERED.sub(lambda number: number[0] + "\\", escaped)
+
+
+def comment_text(value: str) -> str:
+    """Does as `text`, for a comment on GitHub, which sees a mention or an issue through escapes."""
+    return re.sub(r"(?i)(?<=[@#])(?=\w)|(?<=\bGH)(?=-[0-9])", "&#8203;", text(value))
 
 
 def code(value: str) -> str:
     """Returns `value` as a code span, for use outside tables."""
-    value = " ".join(value.split())
+    value = _one_line(value)
     fence = "`" * (max(map(len, re.findall("`+", value)), default=0) + 1)
     return f"{fence} {value} {fence}" if "`" in value else f"`{value}`"
 
@@ -47,15 +54,16 @@ def folded(summary: str, body: str) -> str:
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def plural(count: int, noun: str) -> str:
-    """Spells a count of something."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def backend_titles(report: Report) -> list[str]:
+def backend_titles(report: Report, spell: Callable[[str], str] = text) -> list[str]:
     """Returns the heading of each of a report's columns."""
     titles = {backend.name: backend.title for backend in report.settings.backends}
-    return [titles.get(backend.name) or text(backend.name) for backend in report.backends]
+    return [titles.get(backend.name) or spell(backend.name) for backend in report.backends]
+
+
+def doubts(report: Report) -> str:
+    """Lists what the percentages leave out, to stand beside them. It is empty if nothing is."""
+    lines = [f"> - {text(line)}" for line in leftovers.beside_percentages(report)]
+    return "\n".join(["> **Not in these figures:**", ">", *lines]) if lines else ""
 
 
 def page(report: Report, blocks: Iterable[str]) -> str:
@@ -67,3 +75,7 @@ def page(report: Report, blocks: Iterable[str]) -> str:
         settings.introduction.strip(),
     )
     return "\n\n".join(filter(None, (*head, *blocks))) + "\n"
+
+
+def _one_line(value: str) -> str:
+    return without_controls(" ".join(value.split()))

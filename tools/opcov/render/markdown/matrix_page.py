@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from opcov.model.ops import OpKey
+from opcov.model.ops import spell_op
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row
 from opcov.render import cell_text, findings, links
 from opcov.render.markdown import cell_markup, summary_page
 from opcov.render.markdown import markup as md
+from opcov.render.words import plural
 
 # How many failing cases of one cell the page names. The JSON has them all.
 _CASES_SHOWN = 3
@@ -20,7 +21,9 @@ def render(report: Report) -> str:
     return md.page(
         report,
         itertools.chain(
-            ["## Summary", summary_page.render(report).rstrip()] if report.backends else [],
+            ["## Summary", summary_page.render(report).rstrip()]
+            if report.backends
+            else [md.doubts(report)],
             page.matrix(),
             page.suites(),
             page.legend(),
@@ -44,7 +47,7 @@ class _Page:
         for domain, rows in _by_domain(self._rows(Row.DECLARED)):
             yield f"## {md.text(domain) or 'Operators'}"
             if count := sum(len(row.schemas) for row in rows):
-                yield f"{md.plural(len(rows), 'op')}, with {md.plural(count, 'schema version')}."
+                yield f"{plural(len(rows), 'op')}, with {plural(count, 'schema version')}."
             yield self._table(rows)
 
     def suites(self) -> Iterator[str]:
@@ -110,7 +113,7 @@ class _Page:
 
     def uncounted(self) -> Iterator[str]:
         blocks = [
-            md.folded(f"{md.plural(len(rows), 'op')} {what}", self._table(rows, qualified=True))
+            md.folded(f"{plural(len(rows), 'op')} {what}", self._table(rows, qualified=True))
             for kind, what in ((Row.UNDECLARED, "not declared"), (Row.SCHEMALESS, "with no schema"))
             if (rows := self._rows(kind))
         ]
@@ -120,9 +123,7 @@ class _Page:
                 for title, backend in zip(self._titles, self._report.backends, strict=True)
                 if (names := [f.record for f in failures if f.backend == backend.name])
             )
-            summary = (
-                f"{md.plural(len(failures), 'failure')} in cases of several ops, blaming no op"
-            )
+            summary = f"{plural(len(failures), 'failure')} in cases of several ops, blaming no op"
             blocks.append(md.folded(summary, md.table(["Backend", "Cases"], lines)))
         if blocks:
             yield "## Not counted"
@@ -135,8 +136,8 @@ class _Page:
         return [cell_markup.in_full(cell, self._report.settings) for cell in row.cells]
 
     def _name(self, row: Row, *, qualified: bool = True) -> str:
-        name = str(OpKey.of(row.op)) if qualified else row.op.name
-        return md.link(md.text(name), links.op_url(row, self._report.settings))
+        name = spell_op(row.op, self._report.conventions) if qualified else row.op.name
+        return md.link(md.text(name), links.op_url(row, self._report))
 
     def _table(self, rows: Sequence[Row], *, qualified: bool = False) -> str:
         versioned = any(row.schemas for row in rows)

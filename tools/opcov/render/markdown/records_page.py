@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from opcov.model.ops import OpKey
-from opcov.model.reports import RECORDS_COLUMN, percent
+from opcov.model import shares
+from opcov.model.ops import spell_op
+from opcov.model.reports import is_of_records
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
 from opcov.render import links
@@ -12,9 +13,9 @@ from opcov.render.markdown import markup as md
 
 def render(report: Report) -> str:
     """Spells the page."""
-    blocks = []
+    blocks = [md.doubts(report)]
     for index, title in enumerate(md.backend_titles(report)):
-        blocks.append("## Summary" if _of_records(report) else f"## {title}")
+        blocks.append("## Summary" if is_of_records(report) else f"## {title}")
         blocks.extend(_column(report, index))
     if not report.backends:
         blocks += ["## Summary", "Coverage is unknown: the inputs hold no record and no backend."]
@@ -23,16 +24,12 @@ def render(report: Report) -> str:
     return md.page(report, blocks)
 
 
-def _of_records(report: Report) -> bool:
-    return [backend.name for backend in report.backends] == [RECORDS_COLUMN]
-
-
 def _column(report: Report, index: int) -> Iterator[str]:
     """Yields what one column covers: by its records, by its tests or else by its kernels."""
     tested = any(row.cells[index].tests for row in report.rows)
     if tested:
         meaning = "it has tests on this backend, and all pass"
-    elif _of_records(report):
+    elif is_of_records(report):
         meaning = "a serialized test uses it"
     elif report.backends[index].registrations_read:
         meaning = "this backend, whose tests are not known, registers it"
@@ -54,11 +51,16 @@ def _column(report: Report, index: int) -> Iterator[str]:
             counts = cell.state == report_pb2.PASSING if tested else cell.registered
             (covered if counts else uncovered).append(name)
 
-    total = len(covered) + len(uncovered)
+    share = (
+        shares.passing(report, index)
+        if tested
+        else shares.registered(report, report.backends[index])
+    )
+    part, total = share.part or 0, share.whole
     if rows and not any(row.origins for row in rows):
-        yield f"Operators covered: **{len(covered)}**. With no op list, the total is unknown."
-    elif total:
-        yield f"Operators covered: **{len(covered)}/{total} ({_cut(len(covered), total)})**."
+        yield f"Operators covered: **{part}**. With no op list, the total is unknown."
+    elif rows and total:
+        yield f"Operators covered: **{part}/{total} ({_cut(part, total)})**."
     else:
         yield "There is no operator to count."
     yield f"An operator is covered if {meaning}."
@@ -78,11 +80,11 @@ def _uncounted(report: Report) -> Iterator[str]:
 
 def _cut(part: int, whole: int) -> str:
     """Spells a share cut to one decimal. Only none is 0%."""
-    return percent(max(1000 * part // whole, min(part, 1)), 1000)
+    return shares.percent(max(1000 * part // whole, min(part, 1)), 1000)
 
 
 def _name(report: Report, row: Row) -> str:
-    return md.link(md.text(str(OpKey.of(row.op))), links.op_url(row, report.settings))
+    return md.link(md.text(spell_op(row.op, report.conventions)), links.op_url(row, report))
 
 
 def _folded(summary: str, items: Sequence[str]) -> Iterator[str]:

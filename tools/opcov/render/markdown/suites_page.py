@@ -13,7 +13,9 @@ from opcov.render.markdown import markup as md
 
 def render(report: Report) -> str:
     """Spells the page."""
-    return md.page(report, [*_tables(report), *_legend(report), *findings.section(report)])
+    return md.page(
+        report, [md.doubts(report), *_tables(report), *_legend(report), *findings.section(report)]
+    )
 
 
 def _tables(report: Report) -> Iterator[str]:
@@ -28,7 +30,7 @@ def _tables(report: Report) -> Iterator[str]:
         heading = "op" if name is None else suite.row_key or "test"
         lines = [
             [
-                md.link(md.text(row.op.name), links.op_url(row, settings)),
+                md.link(md.text(row.op.name), links.op_url(row, report)),
                 *(_cell(cell, settings) for cell in row.cells),
             ]
             for row in rows[name]

@@ -2,9 +2,10 @@
 
 import collections
 
+from opcov.model import shares
 from opcov.model.reports import counted_rows
 from opcov.proto.report_pb2 import Backend, Report
-from opcov.render import shares
+from opcov.render import scope
 from opcov.render.markdown import cell_markup
 from opcov.render.markdown import markup as md
 
@@ -17,13 +18,15 @@ def render(report: Report) -> str:
     for index, title in enumerate(md.backend_titles(report)):
         counts = collections.Counter(row.cells[index].state for row in rows)
         both = shares.registered(report, report.backends[index]), shares.passing(report, index)
-        lines.append([f"**{title}**", *map(_spell, both), *(str(counts[s]) for s in states)])
+        lines.append([f"**{title}**", *map(spell, both), *(str(counts[s]) for s in states)])
     header = ["Backend", shares.registered(report, Backend()).name.capitalize(), "Passing"]
     header += [cell_markup.label(state, report.settings) for state in states]
-    return f"{md.table(header, lines)}\n\n{md.text(shares.scope(report))}\n"
+    blocks = md.table(header, lines), md.doubts(report), md.text(scope.of(report))
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _spell(share: shares.Share) -> str:
+def spell(share: shares.Share) -> str:
+    """Spells a share, with the counts behind it."""
     if share.part is None:
         return share.value
     return f"**{share.value}** ({share.part} of {share.whole})"

@@ -4,20 +4,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from opcov.model import versions
-from opcov.model.ops import DEFAULT_DOMAIN, OpKey
-from opcov.model.reports import newest_opsets
+from opcov.model.coverage import is_complete, schema_starts_of
+from opcov.model.ops import qualified, spell_op
+from opcov.model.reports import chosen_opset, newest_opsets
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import cell_text, links
 from opcov.render.markdown import markup as md
 
-_ONNX_DOCS = "https://github.com/onnx/onnx/blob/main/docs/"
-_CHANGELOGS = {
-    DEFAULT_DOMAIN: "Changelog.md#",
-    "ai.onnx.ml": "Changelog-ml.md#ai.onnx.ml.",
-    "ai.onnx.preview": "Changelog.md#ai.onnx.preview.",
-    "ai.onnx.preview.training": "Changelog.md#ai.onnx.preview.training.",
-}
 _VERSIONLESS = "versions unknown"
 
 
@@ -29,11 +23,12 @@ def render(report: Report) -> str:
 class _Page:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._newest = newest_opsets(report)
+        self._newest = newest_opsets(report, report.conventions)
 
     def blocks(self) -> Iterator[str]:
         rows = self._report.rows
         yield " ".join(self._legend())
+        yield md.doubts(self._report)
         declared = [row for row in rows if row.kind == Row.DECLARED]
         for domain, group in itertools.groupby(declared, key=lambda row: row.op.domain):
             yield f"## {md.text(domain) or 'Operators'}"
@@ -55,7 +50,7 @@ class _Page:
         else:
             yield "No schema versions are declared, so each range of opsets is as registered."
         for domain, opset in sorted(report.settings.opsets.items()):
-            yield f"For {md.text(domain)}, only opset {opset} is shown."
+            yield f"{f'For {md.text(domain)}, only' if domain else 'Only'} opset {opset} is shown."
         if any(_is_versionless(cell) for row in report.rows for cell in row.cells):
             yield f"*{_VERSIONLESS.capitalize()}* means that the op is registered by name alone."
         if any(cell.tests for row in report.rows for cell in row.cells):
@@ -65,8 +60,8 @@ class _Page:
         report = self._report
         lines = []
         for row in rows:
-            name = row.op.name if row.kind == Row.DECLARED else str(OpKey.of(row.op))
-            url = "" if row.kind == Row.UNDECLARED else links.op_url(row, report.settings)
+            name = row.op.name if row.kind == Row.DECLARED else spell_op(row.op, report.conventions)
+            url = "" if row.kind == Row.UNDECLARED else links.op_url(row, report)
             pairs = zip(row.cells, report.backends, strict=True)
             lines.append([md.link(md.text(name), url), *(self._cell(row, *pair) for pair in pairs)])
         return md.table(["Operator", *md.backend_titles(report)], lines)
@@ -79,20 +74,23 @@ class _Page:
             parts.append("recorded" if cell.records else f"✓ {_VERSIONLESS}")
         # The ranges show what is behind, and the page says nothing of tests.
         parts += [md.text(n) for n in cell_text.notes(cell) if n not in ("behind", "indirect")]
-        return ", ".join(parts) or ("" if backend.registrations_read else "unknown")
+        return ", ".join(parts) or ("" if is_complete(backend) else "unknown")
 
     def _ranges(self, row: Row, cell: Cell) -> Iterator[str]:
         covered = [versions.to_span(found) for found in cell.versions]
         if not row.schemas:
             yield from (versions.spell([span]) for span in covered)
-        chosen = self._report.settings.opsets.get(row.op.domain or DEFAULT_DOMAIN)
-        for since, until in versions.lifetimes([schema.since for schema in row.schemas]):
+        chosen = chosen_opset(self._report, row.op.domain)
+        domain = qualified(row.op, self._report.conventions).domain
+        for since, until in versions.lifetimes(schema_starts_of(row)):
             if chosen and not since <= chosen <= until:
                 continue
             first, last = (chosen, chosen) if chosen else (since, until)
-            needed = min(last, chosen or self._newest[row.op.domain or DEFAULT_DOMAIN])
+            needed = min(last, chosen or self._newest[domain])
             if any(start <= first and needed <= end for start, end in covered):
-                yield md.link(versions.spell([(first, last)]), _changelog_url(row, since))
+                yield md.link(
+                    versions.spell([(first, last)]), links.schema_url(row, since, self._report)
+                )
 
 
 def _is_versionless(cell: Cell) -> bool:
@@ -100,8 +98,3 @@ def _is_versionless(cell: Cell) -> bool:
         found.kind == Registration.KERNEL and not found.HasField("versions")
         for found in cell.registrations
     )
-
-
-def _changelog_url(row: Row, since: int) -> str:
-    page = _CHANGELOGS.get(row.op.domain)
-    return f"{_ONNX_DOCS}{page}{row.op.name}-{since}" if page else ""

@@ -61,6 +61,8 @@ class Macros:
     def __init__(self, logic: Logic, file_size: int) -> None:
         self._logic = logic
         self._history: dict[str, list[_Meaning]] = {}
+        # What each `#pragma push_macro` saved, and when it is compiled.
+        self._pushed: dict[str, list[tuple[list[_Meaning], Context]]] = {}
         self._limit = BASE_BUDGET + BUDGET_PER_CHARACTER * file_size
         self._spent = 0
 
@@ -77,6 +79,32 @@ class Macros:
         if context.formula == TRUE:
             self._history[name] = []
         self._history.setdefault(name, []).append(_Meaning(macro, context))
+
+    def push(self, name: str, context: Context) -> None:
+        """Saves what a name means in a context, as `#pragma push_macro` does."""
+        self._pushed.setdefault(name, []).append((self._meanings(name, context), context))
+
+    def pop(self, name: str, context: Context) -> None:
+        """Gives a name what was saved last, wherever both that and this are compiled."""
+        logic, stack = self._logic, self._pushed.get(name, [])
+        for index in reversed(range(len(stack))):
+            meanings, where = stack[index]
+            both = logic.both(context.formula, where.formula)
+            if both == FALSE:
+                continue
+            for macro, when, stated in meanings:
+                there = logic.within(context, *when.branches)
+                if there.formula == TRUE:
+                    self._history[name] = []
+                if there.formula != FALSE:
+                    self._history.setdefault(name, []).append(_Meaning(macro, there, stated))
+            if both == where.formula:
+                del stack[index]
+            else:
+                stack[index] = meanings, logic.within(where, self._opposite(context))
+            if both == context.formula:
+                return
+            context = logic.within(context, self._opposite(where))
 
     def defined(self, name: str, context: Context) -> Formula:
         """Returns when, within a context, a name is defined."""
@@ -164,11 +192,13 @@ class Macros:
         logic, meanings = self._logic, []
         remaining = context.formula
         skipped: list[formulas.Branch] = []
-        for macro, where, _ in reversed(self._history.get(name, ())):
+        for macro, where, stated in reversed(self._history.get(name, ())):
             self._spend(_STEP_COST * (1 + len(skipped)))
             if logic.both(remaining, where.formula) == FALSE:
                 continue
-            meanings.append(_Meaning(macro, logic.within(context, *where.branches, *skipped)))
+            meanings.append(
+                _Meaning(macro, logic.within(context, *where.branches, *skipped), stated)
+            )
             _check_variants(len(meanings))
             remaining = logic.both(remaining, logic.negation(where.formula))
             if remaining == FALSE:

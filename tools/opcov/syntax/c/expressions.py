@@ -18,7 +18,10 @@ _TOKEN = re.compile(r"\d[\w']*|\w*['\"][^\x00-\x7f]*|\w+|&&|\|\||<<|>>|[<>=!]=|\
 _DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*)?(?=\w)")
 _INTEGER = re.compile(r"(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9][0-9]{0,19})[ulz]{0,3}")
 _UNSIGNED = re.compile(r"\b\d[\w']{0,80}[uU]")
-_SYNONYMS = {"and": "&&", "or": "||", "not": "!", "not_eq": "!=", "true": "1", "false": "0"}
+_SYNONYMS = {
+    **{"and": "&&", "or": "||", "not": "!", "not_eq": "!=", "true": "1", "false": "0"},
+    **{"bitand": "&", "bitor": "|", "xor": "^", "compl": "~"},
+}
 _LEVELS = ("?", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from opcov.proto.facts_pb2 import Condition
 from opcov.syntax.c.lexing import CodeError
 
 MAX_UNKNOWNS = 400
@@ -109,6 +110,14 @@ class Logic:
             self._numbers[node] = len(self._nodes)
             self._nodes.append(node)
         return self._numbers[node]
+
+
+def conditions(context: Context) -> list[Condition]:
+    """Returns the open branches of a context, as a fact keeps them."""
+    return [
+        Condition(text=branch.text, conditional=branch.conditional, branch=branch.number)
+        for branch in context.branches
+    ]
 
 
 def spell_negation(text: str) -> str:

@@ -19,6 +19,7 @@ _DIRECTIVE = re.compile(r"#[^\S\n]*(\w*)(.*)")
 _NAME = re.compile(r"\s*(\w+)")
 _GUARD = re.compile(r"#\s*(?:ifndef|if\s*!\s*defined)[\s(]+(\w+)[\s)]*#\s*define\s+\1\b")
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*"?)')
+_PUSH_OR_POP = re.compile(r'\s*(push|pop)_macro\s*\(\s*"(\w+)"')
 _OPENERS = ("if", "ifdef", "ifndef")
 _ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 _DEAD = Context((), FALSE)
@@ -31,7 +32,7 @@ class Stretch(NamedTuple):
         start: Its first offset.
         end: The offset just past it.
         context: When it is compiled.
-        directive: "define", "undef" or "include" if it is such a line. Empty for code.
+        directive: "define", "undef", "include" or "pragma" if it is such a line. Empty for code.
         macro: What a `#define` defines.
     """
 
@@ -145,6 +146,13 @@ class Preprocessor:
             yield Stretch(*directive.span(), self._context, word, macro)
             if word != "include" and (name := _name(word, rest)) not in self._opaque:
                 self.macros.set(name, macro, self._context)
+        elif word == "pragma" and self._context.formula != FALSE:
+            saving = _PUSH_OR_POP.match(unmask(rest))
+            if saving and saving[2] not in self._opaque:
+                yield Stretch(*directive.span(), self._context, word)
+                (self.macros.push if saving[1] == "push" else self.macros.pop)(
+                    saving[2], self._context
+                )
 
     def _enter(self, conditional: _Conditional, word: str, rest: str) -> Context:
         """Returns the context of a conditional's next branch."""

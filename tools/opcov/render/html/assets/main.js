@@ -33,6 +33,7 @@ wireDetails(() => {
   grid.focus();
 });
 addEventListener("hashchange", () => show(location.hash));
+showDoubts();
 showAppendix();
 showLegend();
 show(location.hash);

@@ -9,6 +9,12 @@ function showSummary(view) {
   byId("scope").textContent = scope;
 }
 
+/** Says what the percentages leave out. */
+function showDoubts() {
+  byId("doubts").hidden = !data.doubts.length;
+  byId("doubts").lastElementChild.append(...data.doubts.map((line) => element("li", {}, line)));
+}
+
 function card(column, [shares, states], { domain, opset }) {
   const where = opset !== null && element("small", {}, `${domain} opset ${opset}`);
   const share = ([name, value, part, whole]) =>

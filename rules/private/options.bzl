@@ -1,0 +1,212 @@
+"""The attributes for each role's options.
+
+Generated from the formats by `./bazelw run //tools/dev:reference`. Do not edit.
+"""
+
+visibility("//...")
+
+OPTIONS = {
+    "aliases": {
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+    },
+    "cases": {
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+    },
+    "declared": {
+        "defines": attr.string_list(
+            doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
+        ),
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "domain_constants": attr.string_dict(
+            doc = "The domain that each of your own C++ constants stands for.",
+        ),
+        "enum": attr.string(
+            doc = "The enum whose members are the ops: in C, C++, FlatBuffers or protobuf, or a Python class.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "exclude_ops": attr.string_list(
+            doc = "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "macros": attr.string_list(
+            doc = "Macros that declare an op, with their arguments named, such as `DEFINE_OP(op, version, ...)`.",
+        ),
+        "pattern": attr.string(
+            doc = "A regex that matches one declaration, with a group named `op`, and optionally `domain` and `start`.",
+        ),
+        "strip_prefix": attr.string(
+            doc = "Text to take off the start of each op's name, such as `OP_`.",
+        ),
+        "struct": attr.string(
+            doc = "The Rust, C or C++ struct whose members are the ops of an API.",
+        ),
+        "undefines": attr.string_list(
+            doc = "Preprocessor names that are known not to be defined.",
+        ),
+    },
+    "facts": {
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+    },
+    "kernels": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "builtin": attr.string_list(
+            doc = "Ops that the backend handles with no kernel, as `Name` or `domain:Name`.",
+        ),
+        "defines": attr.string_list(
+            doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
+        ),
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "domain_constants": attr.string_dict(
+            doc = "The domain that each of your own C++ constants stands for.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "exclude_ops": attr.string_list(
+            doc = "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "macros": attr.string_list(
+            doc = "Registration macros with their arguments named, such as `MY_KERNEL(op, _, start, end)`, or the presets `caffe2`, `tensorflow` and `tflite`.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+        "open_end": attr.string(
+            doc = "What a range with no end covers: only the schema that it starts at, or all later ones.",
+            values = ["", "all-later", "this-schema"],
+        ),
+        "partial": attr.bool(
+            doc = "These are only some of the backend's registrations, so its other ops are unknown and not missing.",
+        ),
+        "pattern": attr.string(
+            doc = "A regex that matches one registration, with a group named `op`, and optionally `domain`, `backend`, `start`, `end` and `types`.",
+        ),
+        "strip_prefix": attr.string(
+            doc = "Text to take off the start of each op's name, such as `OP_`.",
+        ),
+        "undefines": attr.string_list(
+            doc = "Preprocessor names that are known not to be defined.",
+        ),
+    },
+    "records": {
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+    },
+    "results": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "name_pattern": attr.string(
+            doc = "A regex to search each test's or case's name with. Its groups, such as `op`, `backend` or `case`, say what it is about.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+    },
+    "tests": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "name_pattern": attr.string(
+            doc = "A regex to search each test's or case's name with. Its groups, such as `op`, `backend` or `case`, say what it is about.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+    },
+    "used": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "calls": attr.string_list(
+            doc = "The macros, accessors or variables through which a binding calls the struct.",
+        ),
+        "defines": attr.string_list(
+            doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
+        ),
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "exclude_ops": attr.string_list(
+            doc = "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+        "struct": attr.string(
+            doc = "The Rust, C or C++ struct whose members are the ops of an API.",
+        ),
+        "undefines": attr.string_list(
+            doc = "Preprocessor names that are known not to be defined.",
+        ),
+    },
+    "waivers": {
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+    },
+}

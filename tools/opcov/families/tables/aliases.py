@@ -1,0 +1,19 @@
+"""Aliases: CSV that says which declared op a name stands for."""
+
+import re
+
+from opcov.model.ops import OpKey
+from opcov.plugin import Facts, Options, Source, table_rows
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Reads an alias from each row, and one for each op of a row that lists several."""
+    facts = Facts()
+    for row in table_rows(source, ["name", "op"]):
+        for op in re.findall(r"[^\s,;|]+", row["op"]):
+            facts.aliases.add(
+                name=OpKey.parse(row["name"]).message(),
+                op=OpKey.parse(op).message(),
+                origin=source.origin(row.line),
+            )
+    return facts

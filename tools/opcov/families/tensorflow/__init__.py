@@ -1,0 +1,19 @@
+"""TensorFlow's registration macros."""
+
+_TYPES = (
+    "bfloat16 bool complex64 complex128 double float half int8 int16 int32 int64 qint8 qint16 "
+    "qint32 quint8 quint16 string tstring uint8 uint16 uint32 uint64 resource variant"
+).split()
+
+_PRESET = {
+    "macros": [
+        f'{name}(Name("op").Device(DEVICE_{{backend}}).TypeConstraint<type>(_), ...)'
+        for name in ("REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER")
+    ],
+    "common_macros": [
+        f'REGISTER{count}(_, backend, "op", _, types)' for count in ("", *"23456789")
+    ],
+    "defines": {f"TF_CALL_{name}(m)": f"m({name})" for name in _TYPES},
+}
+
+PRESETS = {"macros": {"tensorflow": _PRESET}}

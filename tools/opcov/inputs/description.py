@@ -1,0 +1,78 @@
+"""The description of an input. Flags, BUILD attributes and the project file all make this."""
+
+import dataclasses
+import os
+import pathlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from opcov.inputs.roles import Role
+from opcov.model.source import Source
+from opcov.syntax.labels import normal_path
+
+
+class Setting(NamedTuple):
+    """The value of an option, and where it was given.
+
+    Attributes:
+        value: The value.
+        scope: The input that it is for or, for a default of several, the command line.
+        spelling: What the user calls the option there, such as `--macro` or `macros`.
+    """
+
+    value: Any
+    scope: str
+    spelling: str
+
+
+class Tree(NamedTuple):
+    """A file or a folder to search. With a glob, only what that matches below the folder counts."""
+
+    path: pathlib.Path
+    glob: str = ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Input:
+    """Some files, and how to read them.
+
+    Attributes:
+        role: What they tell.
+        name: What the report's accounts call it.
+        srcs: Files that must each be read, and folders that must each hold something to read.
+        trees: More to search, which together must hold something to read.
+        settings: Its options by name, `backend` and `format` among them.
+        label: The Bazel target that supplies it, if any.
+        root: The folder that the files' names start from, if it has no label.
+        base: The name of the folder that the globs of `exclude` start from.
+    """
+
+    role: Role
+    name: str
+    srcs: Sequence[pathlib.Path] = ()
+    trees: Sequence[Tree] = ()
+    settings: Mapping[str, Setting] = dataclasses.field(default_factory=dict)
+    label: str = ""
+    root: pathlib.Path | None = None
+    base: str = ""
+
+    def source(self, path: pathlib.Path, *, searched: bool = False) -> Source:
+        """Returns one of its files."""
+        return Source(path, name_of(path, self.label, self.root), self.label, searched)
+
+
+def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = None) -> str:
+    """Returns a name for a file that holds nothing of this machine."""
+    name = normal_path(path.as_posix()) if label else os.path.relpath(path, root)
+    return os.fsencode(name).decode(errors="replace")
+
+
+def input_name(files: Sequence[str]) -> str:
+    """Returns a name for an input that has none, from those of its files and folders."""
+    more = len(set(files)) - 1
+    return min(files, default="") + f" and {more} more" * (more > 0)
+
+
+def source_for(path: pathlib.Path) -> Source:
+    """Returns a file that is part of no input, such as a saved report."""
+    return Source(path, name_of(path))

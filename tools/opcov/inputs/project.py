@@ -1,0 +1,102 @@
+"""opcov.toml: a BUILD file for people with no Bazel, in the same words."""
+
+import itertools
+import os
+import pathlib
+from collections.abc import Iterator
+
+from opcov.inputs import globs, roles, toml_file
+from opcov.inputs.description import Input, Setting, Tree, input_name, name_of, source_for
+from opcov.inputs.registry import Registry
+from opcov.inputs.roles import ROLES, Role
+from opcov.model.options import Option
+
+_Paths = Option[tuple[str, ...]]
+
+_PLUGINS = _Paths("plugins", "Name Python modules that add formats.", ())
+_ROOT = Option("root", "Name the folder that the report's file names start from.", ".")
+_NAME = Option("name", "It is what the report calls the input.", "")
+_SRCS = _Paths("srcs", "List files, folders and globs.", ())
+_TREE = _Paths("tree", "List files, folders and globs to search.", ())
+
+
+class Project:
+    """A project file.
+
+    Attributes:
+        path: Where it is.
+        folder: What its paths and globs are relative to.
+        plugins: The plug-ins that it names.
+        report: Its table `[report]`, which may be empty.
+    """
+
+    def __init__(self, path: pathlib.Path) -> None:
+        self.path, self.folder = path, path.parent
+        self._top = top = toml_file.read(source_for(path))
+        top.allow([_PLUGINS.name, _ROOT.name, "report", *ROLES])
+        self.plugins = top.get(_PLUGINS)
+        self._root = self.folder / top.get(_ROOT)
+        top.values.setdefault("report", {})
+        reports = list(top.tables("report"))
+        if len(reports) != 1:
+            raise top.error("report", "a project has one report", "Write a project file for each.")
+        self.report = reports[0]
+
+    def inputs(self, registry: Registry) -> Iterator[Input]:
+        """Yields the description of each table of inputs."""
+        names: set[str] = set()
+        for role in ROLES.values():
+            for table in self._top.tables(role.name):
+                yield self._input(role, table, registry, names)
+
+    def _input(
+        self, role: Role, table: toml_file.Table, registry: Registry, names: set[str]
+    ) -> Input:
+        # A rule takes a plug-in's options in an attribute of their own.
+        for inner in table.tables("options"):
+            table.values.update(inner.values)
+        options = registry.options_of(role)
+        table.allow([_NAME.name, _SRCS.name, _TREE.name, "options", *options])
+        srcs, tree = table.get(_SRCS), table.get(_TREE)
+        values = {key: table.get(option) for key, option in options.items() if key in table.values}
+        if not (srcs or tree or values.get(roles.BUILTIN.name)):
+            raise table.error(
+                "srcs", f"this [[{role.name}]] has nothing to read", "Give it `srcs`."
+            )
+        if values.get(roles.BUILTIN.name) and not values.get(roles.BACKEND.name):
+            raise table.error("builtin", "nothing says whose ops are `builtin`", "Set `backend`.")
+        stem = (
+            table.get(_NAME)
+            or input_name([self._name(text) for text in (*srcs, *tree)])
+            or role.name
+        )
+        numbered = (f"{stem} ({number})" for number in itertools.count(2))
+        name = next(each for each in itertools.chain([stem], numbered) if each not in names)
+        names.add(name)
+        searched = [text for text in srcs if self._is_glob(text)]
+        return Input(
+            role,
+            name,
+            srcs=[self.folder / text for text in srcs if text not in searched],
+            trees=[self._tree(text) for text in (*searched, *tree)],
+            settings={
+                key: Setting(value, name, key)
+                for key, value in values.items()
+                if value != options[key].default
+            },
+            root=self._root,
+            base=name_of(self.folder, root=self._root),
+        )
+
+    def _name(self, text: str) -> str:
+        return name_of(self.folder / text, root=self._root)
+
+    def _is_glob(self, text: str) -> bool:
+        return globs.is_glob(text) and not os.path.lexists(self.folder / text)
+
+    def _tree(self, text: str) -> Tree:
+        if not self._is_glob(text):
+            return Tree(self.folder / text)
+        parts = pathlib.PurePath(text).parts
+        plain = list(itertools.takewhile(lambda part: not globs.is_glob(part), parts))
+        return Tree(self.folder.joinpath(*plain), "/".join(parts[len(plain) :]))

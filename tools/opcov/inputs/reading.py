@@ -1,0 +1,141 @@
+"""Reads an input, a file at a time."""
+
+import os
+import pathlib
+from collections.abc import Iterator, Sequence
+
+from absl import logging
+
+from opcov.inputs import plugins, roles
+from opcov.inputs.choosing import Choice
+from opcov.inputs.description import Input, Tree
+from opcov.inputs.effects import Effects
+from opcov.inputs.registry import Registry
+from opcov.inputs.searching import Search
+from opcov.inputs.shaping import shape
+from opcov.model.errors import InputError
+from opcov.model.formats import Format
+from opcov.model.ops import OpKey
+from opcov.model.options import Options
+from opcov.model.source import Source
+from opcov.proto import facts_pb2
+from opcov.proto.facts_pb2 import Facts, Origin, Registration
+
+# For the roles in which a file that yields nothing is surely a mistake: what it should yield.
+_MUST_YIELD = {"declared": "declarations", "kernels": "registrations"}
+
+
+class Reading:
+    """One pass over one input.
+
+    Attributes:
+        paths: The files that have been read so far.
+    """
+
+    def __init__(self, registry: Registry, given: Input) -> None:
+        self._registry, self._given = registry, given
+        values = {name: setting.value for name, setting in given.settings.items()}
+        self._options = Options(given.role.kind, values, registry.presets)
+        self._effects = Effects(given.settings)
+        self._choice = Choice(registry, given, self._options)
+        self._search = Search(given, self._options, self._choice, self._effects)
+        self._formats: set[Format] = set()
+        self._account = facts_pb2.Input(
+            name=given.name,
+            role=given.role.name,
+            backend=self._options.backend,
+            loose=self._options[roles.NAMES] == "loose",
+            partial=self._options[roles.PARTIAL],
+        )
+        self.paths: list[pathlib.Path] = []
+
+    def facts(self) -> Iterator[Facts]:
+        """Yields the facts of each file, and then those of the input as a whole."""
+        for path in self._given.srcs:
+            if os.path.isdir(path):
+                yield from self._searched([Tree(path)])
+            elif not self._search.is_excluded(path, path):
+                yield self._named(self._given.source(path))
+        if self._given.trees:
+            yield from self._searched(self._given.trees)
+        whole = Facts(registrations=self._builtin())
+        if self._formats or whole.registrations:
+            self._effects.take(self._given.role.options)
+        self._effects.take(option for format_ in self._formats for option in format_.options)
+        whole.option_uses.extend(self._effects.uses())
+        if self._given.role.kind != "facts":
+            self._account.omissions.extend(self._search.omissions)
+            whole.inputs.append(self._account)
+        yield whole
+
+    def _named(self, source: Source) -> Facts:
+        format_ = self._choice.of_named(source)
+        try:
+            facts = self._read(source, format_)
+        except InputError:
+            if not (other := self._choice.instead(source, format_)):
+                raise
+            source.omissions.clear()
+            facts = self._read(source, format_ := other)
+        if (wanted := _MUST_YIELD.get(self._given.role.kind)) and not facts.ListFields():
+            raise source.error(
+                0,
+                f"found no {wanted} in this file, read as {format_.name}",
+                "Check that it is the right file and the right format.",
+            )
+        return self._taken(source, format_, facts)
+
+    def _searched(self, trees: Sequence[Tree]) -> Iterator[Facts]:
+        """Where an option asks for one format, files in others are read only if it finds none."""
+        search, count = self._search, len(self.paths)
+        yield from self._read_found(search.find(trees))
+        others, search.others = search.others, []
+        if len(self.paths) == count:
+            yield from self._read_found(iter(others))
+        elif self._choice.asked:
+            for source, format_ in others:
+                asked = self._choice.asked.name
+                source.leave_out(f"its format is {format_.name}, and this search is for {asked}")
+                search.omissions += source.omissions
+        if len(self.paths) == count:
+            raise self._choice.found_nothing(
+                self._given.label or str(trees[0].path / trees[0].glob)
+            )
+
+    def _read_found(self, found: Iterator[tuple[Source, Format]]) -> Iterator[Facts]:
+        for source, format_ in found:
+            facts = self._read(source, format_)
+            if facts.ListFields() or not (format_.recognizes or format_.when):
+                yield self._taken(source, format_, facts)
+            else:
+                self._search.omissions += source.omissions
+
+    def _read(self, source: Source, format_: Format) -> Facts:
+        logging.info("Reading %s as %s", source.path, format_.name)
+        if format_ not in self._registry.foreign:
+            return format_.read(source, self._options)
+        with plugins.blamed(str(source.path)):
+            facts = format_.read(source, self._options)
+        return plugins.complete(facts, source, self._options.backend)
+
+    def _taken(self, source: Source, format_: Format, facts: Facts) -> Facts:
+        self.paths.append(source.path)
+        self._formats.add(format_)
+        if self._given.role.kind != "facts":
+            shape(facts, source, self._given, self._options, self._effects)
+            self._account.files.append(source.name)
+            self._account.tests.extend(test.label for test in facts.tests)
+            self._search.omissions += source.omissions
+        return facts
+
+    def _builtin(self) -> list[Registration]:
+        origin = Origin(label=self._given.label or self._given.name)
+        return [
+            Registration(
+                op=OpKey.parse(text).message(),
+                backend=self._options.backend,
+                kind=Registration.BUILTIN,
+                origin=origin,
+            )
+            for text in self._options[roles.BUILTIN]
+        ]

@@ -1,0 +1,106 @@
+"""What a file can be given as, and the options that each role takes whatever its format."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from opcov.model.options import Option, check_regex
+
+BACKEND = Option("backend", "The backend, where the files do not say.", "")
+BUILTIN = Option[tuple[str, ...]](
+    "builtin", "Ops that the backend handles with no kernel, as `Name` or `domain:Name`.", ()
+)
+EXCLUDE = Option[tuple[str, ...]](
+    "exclude",
+    "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+    (),
+    metavar="GLOB",
+)
+EXCLUDE_OPS = Option[tuple[str, ...]](
+    "exclude_ops",
+    "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
+    (),
+    flag="exclude-op",
+    metavar="GLOB",
+)
+NAME_PATTERN = Option(
+    "name_pattern",
+    "A regex to search each test's or case's name with. Its groups, such as `op`, `backend` or "
+    "`case`, say what it is about.",
+    "",
+    metavar="REGEX",
+    check=check_regex,
+)
+NAMES = Option(
+    "names",
+    "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+    "",
+    choices=("exact", "loose"),
+)
+PARTIAL = Option(
+    "partial",
+    "These are only some of the backend's registrations, so its other ops are unknown and not "
+    "missing.",
+    False,
+)
+STRIP_PREFIX = Option(
+    "strip_prefix",
+    "Text to take off the start of each op's name, such as `OP_`.",
+    "",
+    metavar="TEXT",
+)
+
+
+class Role(NamedTuple):
+    """One way to give a file.
+
+    Attributes:
+        name: The flag, and the table of the project file.
+        kind: The role as formats state it, which is `tests` for both passing and failing ones.
+        doc: What such files are.
+        options: What it takes, whatever the format.
+    """
+
+    name: str
+    kind: str
+    doc: str
+    options: Sequence[Option[Any]]
+
+
+def _role(name: str, doc: str, *options: Option[Any], kind: str = "") -> Role:
+    kind = kind or name
+    chosen = _FORMATS.setdefault(
+        kind,
+        Option(
+            "format",
+            "The files' format, if their extensions and content do not tell.",
+            "",
+            flag=f"{kind}-format",
+            metavar="FORMAT",
+        ),
+    )
+    return Role(name, kind, doc, (chosen, EXCLUDE, *options))
+
+
+_FORMATS: dict[str, Option[str]] = {}
+_OF_TESTS = BACKEND, NAME_PATTERN, NAMES
+
+ROLES = {
+    role.name: role
+    for role in (
+        _role("declared", "the ops that exist", STRIP_PREFIX, EXCLUDE_OPS),
+        _role(
+            "kernels",
+            "what a backend registers",
+            *(BACKEND, BUILTIN, NAMES, STRIP_PREFIX, EXCLUDE_OPS, PARTIAL),
+        ),
+        _role("used", "the sources of a binding to an API", BACKEND, NAMES, EXCLUDE_OPS),
+        _role("records", "models or other serialized test cases", NAMES),
+        _role("passing", "lists of tests that are expected to pass", *_OF_TESTS, kind="tests"),
+        _role("failing", "lists of tests that are expected to fail", *_OF_TESTS, kind="tests"),
+        _role("results", "how the tests ended", *_OF_TESTS),
+        _role("cases", "the records that each test runs"),
+        _role("waivers", "the cells to leave out, with reasons"),
+        _role("aliases", "other names for declared ops"),
+        Role("facts", "facts", "what `opcov extract` wrote", (EXCLUDE,)),
+    )
+}

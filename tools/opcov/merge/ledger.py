@@ -1,0 +1,164 @@
+"""Counts, for each input, what was read and what became of it."""
+
+import collections
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from opcov.model.errors import place
+from opcov.model.reports import LEFT_OUT
+from opcov.proto.facts_pb2 import Input, OptionUse
+from opcov.proto.report_pb2 import Account, Leftover
+
+# What each role's files hold, in the order of the accounts.
+_UNITS = {
+    "declared": "declaration",
+    "kernels": "registration",
+    "used": "use",
+    "records": "record",
+    "tests": "test",
+    "results": "case",
+    "waivers": "waiver",
+    "aliases": "alias",
+}
+_ORDER = {role: index for index, role in enumerate(_UNITS)}
+# A fact can be of more than one role's files.
+_ROLE_OF = {"passing": "tests", "failing": "tests", "used": "kernels"}
+
+
+class Cause(NamedTuple):
+    """Why something counts in no cell. See `Leftover`."""
+
+    problem: str
+    remedy: str = ""
+    intended: bool = False
+
+
+_NOT_IN_EFFECT = {
+    OptionUse.NOT_TAKEN: Cause(
+        "applied to no file", "Remove it, or give it for an input whose format takes it."
+    ),
+    OptionUse.MATCHED_NOTHING: Cause("matched nothing", "Correct it, or remove it."),
+}
+
+
+class _Counts:
+    """One account, as it grows."""
+
+    def __init__(self) -> None:
+        self.landed = 0
+        self.left: dict[Cause, int] = collections.Counter()
+        self.items: dict[Cause, dict[str, Leftover.Item]] = collections.defaultdict(dict)
+
+    def leave(self, cause: Cause, item: Leftover.Item, count: int = 1) -> None:
+        self.left[cause] += count
+        self.items[cause].setdefault(item.name, item)
+
+
+class Ledger:
+    """The accounts of a report.
+
+    A fact is known by its role and by a member of its input: its file or, for a test, its label.
+    """
+
+    def __init__(self, inputs: Iterable[Input], option_uses: Iterable[OptionUse]) -> None:
+        self._counts: dict[tuple[str, str, str], _Counts] = collections.defaultdict(_Counts)
+        self._owners: dict[tuple[str, str], Input] = {}
+        self._backends: dict[str, set[str]] = collections.defaultdict(set)
+        self._inputs = sorted(inputs, key=lambda each: (each.name, each.role))
+        files: dict[tuple[str, str], set[str]] = collections.defaultdict(set)
+        for each in self._inputs:
+            files[each.name, each.role].update(each.files)
+            for member in (*each.files, *each.tests):
+                self._owners.setdefault((_ROLE_OF.get(each.role, each.role), member), each)
+                self._owners.setdefault(("", member), each)
+            self._add_omissions(each)
+        for (name, role), read in files.items():
+            self._counts[name, role, "file"].landed = len(read)
+        self._add_options(option_uses)
+        self._any_loose = any(each.loose for each in self._inputs)
+
+    def is_loose(self, role: str, member: str) -> bool:
+        """Tells whether the names in a file or a test join ops loosely."""
+        return self._any_loose and self._owner(role, member).loose
+
+    def count(
+        self,
+        role: str,
+        member: str,
+        cause: Cause | None = None,
+        item: Leftover.Item | None = None,
+        count: int = 1,
+        unit: str = "",
+    ) -> None:
+        """Counts some facts of one member: as landed or, with a cause and an item, as left over."""
+        owner = self._owner(role, member)
+        unit = unit or _UNITS[owner.role if (role, owner.role) == ("kernels", "used") else role]
+        counts = self._counts[owner.name, owner.role, unit]
+        if cause is None or item is None:
+            counts.landed += count
+        else:
+            counts.leave(cause, item, count)
+
+    def registers(self, file: str, backend: str) -> None:
+        """Notes that a file has registrations of a backend."""
+        self._backends[file].add(backend)
+
+    def incomplete(self) -> Iterator[tuple[str, str]]:
+        """Yields each backend whose registrations may not all have been read, with the reason."""
+        of_input: dict[str, set[str]] = collections.defaultdict(set)
+        for each in self._inputs:
+            of_input[each.name].update(*(self._backends.get(file, ()) for file in each.files))
+        for each in self._inputs:
+            if each.partial:
+                reason = f"{each.name} has only some of its registrations"
+                yield from ((backend, reason) for backend in of_input[each.name])
+            for omission in each.omissions:
+                if omission.hides_registrations:
+                    file = omission.origin.file
+                    backends = self._backends.get(file) or of_input[each.name]
+                    yield from ((name, f"not all of {file} could be read") for name in backends)
+
+    def accounts(self) -> Iterator[Account]:
+        """Yields the accounts, in an order that does not depend on that of the inputs."""
+        for key in sorted(self._counts, key=_order):
+            counts, (name, role, unit) = self._counts[key], key
+            account = Account(input=name, role=role, unit=unit, landed=counts.landed)
+            for cause in sorted(counts.left, key=lambda cause: (cause.intended, cause)):
+                items = [item for _, item in sorted(counts.items[cause].items())]
+                account.leftovers.add(**cause._asdict(), count=counts.left[cause], items=items)
+            account.read = counts.landed + sum(counts.left.values())
+            if account.read:
+                yield account
+
+    def _owner(self, role: str, member: str) -> Input:
+        """A fact that came with no word of its input counts for its file."""
+        if owner := self._owners.get((role, member)) or self._owners.get(("", member)):
+            return owner
+        return self._owners.setdefault((role, member), Input(name=member, role=role))
+
+    def _add_omissions(self, given: Input) -> None:
+        for each in given.omissions:
+            unit = each.unit or _UNITS.get(_ROLE_OF.get(given.role, given.role), "row")
+            cause = Cause(LEFT_OUT, each.remedy, each.intended)
+            name = each.name or place(each.origin)
+            item = Leftover.Item(name=name, note=each.problem, origin=each.origin)
+            self._counts[given.name, given.role, unit].leave(cause, item)
+
+    def _add_options(self, uses: Iterable[OptionUse]) -> None:
+        effects = {(use.scope, use.option): use.effect for use in sorted(uses, key=_effect)}
+        for (scope, option), effect in effects.items():
+            counts = self._counts[scope, "", "option"]
+            if effect in _NOT_IN_EFFECT:
+                counts.leave(_NOT_IN_EFFECT[effect], Leftover.Item(name=option))
+            else:
+                counts.landed += 1
+
+
+def _effect(use: OptionUse) -> int:
+    return use.effect
+
+
+def _order(key: tuple[str, str, str]) -> tuple[int, str, str, bool, str]:
+    name, role, unit = key
+    index = _ORDER.get(role, _ORDER.get(_ROLE_OF.get(role, ""), len(_ORDER)))
+    return index, role, name, unit != "file", unit

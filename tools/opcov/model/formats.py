@@ -1,0 +1,71 @@
+"""What a format says of itself."""
+
+import dataclasses
+import importlib
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from opcov.model.options import Option, Options
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Facts
+
+ANY_SUFFIX = "*"
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Format:
+    """One kind of file.
+
+    Attributes:
+        name: What users call it, which no other format of the same role has.
+        roles: What such a file can be given as: `declared`, `kernels`, `used`, `records`, `tests`,
+            `results`, `cases`, `waivers` or `aliases`.
+        suffixes: The extensions of such files, in lower case. `*` stands for any.
+        read: Returns the facts of a file, or raises `source.error(...)`.
+        recognizes: Tells by a file's content whether it is one. Without it, the extension decides.
+        options: The options that it takes.
+        when: An option of those. The format is then used only where that is set, and comes first.
+        doc: What such a file is, in a few words.
+        lacks: For an extension that hardly any other kind of file has: what a file lacks if it is
+            not recognized. A search then names that file, where it would pass over it.
+    """
+
+    name: str
+    roles: Sequence[str]
+    suffixes: Sequence[str]
+    read: Callable[[Source, Options], Facts]
+    recognizes: Callable[[Source, Options], bool] | None = None
+    options: Sequence[Option[Any]] = ()
+    when: Option[Any] | None = None
+    doc: str = ""
+    lacks: str = ""
+
+
+class Unsupported(NamedTuple):
+    """A kind of file that users bring and no format reads. It is named for what it is.
+
+    Attributes:
+        what: It follows "it is", as in "a TensorFlow Lite model".
+        roles: What users give it as.
+        suffixes: Its extensions, by which a search finds it.
+        remedy: What to do instead.
+        signature: A regex that the start of such a file matches, if there is one.
+    """
+
+    what: str
+    roles: Sequence[str]
+    suffixes: Sequence[str]
+    remedy: str
+    signature: bytes = b""
+
+
+def lazy(module: str, function: str = "read") -> Callable[..., Any]:
+    """Returns a function that is imported on its first call, so that other inputs do not pay."""
+    found: list[Callable[..., Any]] = []
+
+    def call(*arguments: object) -> Any:
+        if not found:
+            found.append(getattr(importlib.import_module(module), function))
+        return found[0](*arguments)
+
+    return call

@@ -1,0 +1,81 @@
+"""A backend's two percentages. Nothing else counts them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from opcov.model.reports import counted_rows, is_of_records
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Backend, Report
+
+# How many cells have each state and value of `registered`.
+Census = Mapping[tuple[report_pb2.State, bool], int]
+
+
+class Share(NamedTuple):
+    """One percentage.
+
+    Attributes:
+        name: What is counted, such as `passing`.
+        value: The percentage, or why there is none.
+        part: How many ops count towards it, or None if there is no percentage.
+        whole: How many ops it is over.
+    """
+
+    name: str
+    value: str
+    part: int | None = None
+    whole: int = 0
+
+
+def totals(census: Census) -> Backend:
+    """Returns the counts behind the percentages of some cells."""
+    found = Backend()
+    for (state, is_registered), count in census.items():
+        if state != report_pb2.WAIVED:
+            found.counted += count
+            found.registered += count * is_registered
+            found.passing += count * (state == report_pb2.PASSING)
+    return found
+
+
+def totals_of(report: Report) -> list[Backend]:
+    """Returns the counts behind each backend's percentages."""
+    columns: list[dict[tuple[report_pb2.State, bool], int]] = [{} for _ in report.backends]
+    for row in counted_rows(report):
+        for census, cell in zip(columns, row.cells, strict=True):
+            key = cell.state, cell.registered
+            census[key] = census.get(key, 0) + 1
+    return list(map(totals, columns))
+
+
+def registered(report: Report, backend: Backend) -> Share:
+    """Returns how much a backend registers."""
+    name = "used" if report.settings.layout == "api" else "registered"
+    if is_of_records(report):
+        name = "recorded"
+    if not backend.registrations_read:
+        return Share(name, "unknown")
+    return _share(name, backend.registered, backend.counted)
+
+
+def passing(report: Report, column: int) -> Share:
+    """Returns how much passes on one of a report's backends."""
+    if not any(row.cells[column].evidence for row in report.rows):
+        return Share("passing", "no tests")
+    backend = report.backends[column]
+    return _share("passing", backend.passing, backend.counted)
+
+
+def percent(part: int, whole: int, decimals: int = 1) -> str:
+    """Spells a share of a non-empty whole. Only none is 0%, and only all is 100%."""
+    scale = 100 * 10**decimals
+    steps = (2 * part * scale + whole) // (2 * whole)
+    if 0 < part < whole:
+        steps = min(max(steps, 1), scale - 1)
+    return f"{steps / 10**decimals:.{decimals}f}%"
+
+
+def _share(name: str, part: int, whole: int) -> Share:
+    if not whole:
+        return Share(name, "nothing to count")
+    return Share(name, percent(part, whole), part, whole)

@@ -1,0 +1,39 @@
+"""What the percentages are over, and what they rest on, in words."""
+
+from opcov.model.reports import counted_rows
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Report, Row
+from opcov.render.words import plural
+
+_EVIDENCE = {
+    report_pb2.EXPECTED: "Test results are expected: they say which suite each test is in.",
+    report_pb2.OBSERVED: "Test results are observed: they say how each test ended.",
+    report_pb2.MIXED: "Test results are observed where there are any, and otherwise expected.",
+}
+
+
+def of(report: Report) -> str:
+    """Says what the percentages are over, and what they rest on."""
+    rows = counted_rows(report)
+    noun = "test" if any(row.kind == Row.TEST for row in rows) else "op"
+    sentences = [over(len(rows), noun)]
+    if report.settings.opsets or any(row.schemas for row in rows):
+        sentences.append(opsets(report))
+    if evidence := {cell.evidence for row in report.rows for cell in row.cells if cell.evidence}:
+        sentences.append(_EVIDENCE[evidence.pop() if len(evidence) == 1 else report_pb2.MIXED])
+    return " ".join(sentences)
+
+
+def opsets(report: Report) -> str:
+    """Says at which opset an op counts as registered."""
+    chosen = (
+        f"{domain} opset {at}".lstrip() for domain, at in sorted(report.settings.opsets.items())
+    )
+    if listed := ", ".join(chosen):
+        return f"The report is for {listed}."
+    return "An op counts as registered if its newest schema is."
+
+
+def over(count: int, noun: str) -> str:
+    """Says how many rows the percentages are over."""
+    return f"Percentages are over {plural(count, noun)}, less any that are waived."
