@@ -7,6 +7,7 @@ load("//rules/private:kernel_registrations.bzl", _kernel_registrations = "kernel
 load("//rules/private:model_check.bzl", _model_check_test = "model_check_test", _reduced_build_config = "reduced_build_config")
 load("//rules/private:op_aliases.bzl", _op_aliases = "op_aliases")
 load("//rules/private:op_declarations.bzl", _op_declarations = "op_declarations")
+load("//rules/private:op_notes.bzl", _op_notes = "op_notes")
 load("//rules/private:op_records.bzl", _op_records = "op_records")
 load("//rules/private:op_results.bzl", _op_results = "op_results")
 load("//rules/private:op_tests.bzl", _op_tests = "op_tests")
@@ -22,6 +23,7 @@ op_records = _op_records
 op_tests = _op_tests
 op_results = _op_results
 op_waivers = _op_waivers
+op_notes = _op_notes
 op_aliases = _op_aliases
 coverage_report = _coverage_report
 suite_table = _suite_table

@@ -73,7 +73,7 @@ def coverage_report(
     Args:
       name: The name of the Markdown target, and the stem of the others.
       deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests`, `op_results`,
-        `op_waivers` and `op_aliases` targets.
+        `op_waivers`, `op_notes` and `op_aliases` targets.
       title: The page's heading, as markup.
       introduction: Markup to follow the heading.
       backends: The first columns, in order: a list of names, or a dict from name to title.

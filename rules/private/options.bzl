@@ -114,6 +114,27 @@ OPTIONS = {
             doc = "Preprocessor names that are known not to be defined.",
         ),
     },
+    "notes": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+        "strip_prefix": attr.string(
+            doc = "Text to take off the start of each op's name, such as `OP_`.",
+        ),
+    },
     "records": {
         "domain": attr.string(
             doc = "The domain of the ops that are given with none.",

@@ -4,6 +4,8 @@ visibility("//...")
 
 _MINIMUM = (3, 10)
 
+_EXACTLY = ["--quiet", "--require-hashes", "--no-deps", "--only-binary=:all:"]
+
 _PROBE = "import sys, pip; print(sys.executable, *sys.version_info[:2], sep='\\n')"
 
 _NAME_A_FILE = "`interpreter` must name a file that exists before the build, not a rule or an alias."
@@ -80,12 +82,11 @@ def pip(rctx, python, arguments, remedy = _CHECK_THE_INDEX):
     run(
         rctx,
         "fetch the locked Python packages",
-        [python, "-m", "pip"] + arguments +
-        ["--quiet", "--require-hashes", "--no-deps", "--only-binary=:all:"],
+        [python, "-m", "pip"] + arguments + _EXACTLY,
         remedy,
     )
 
-def install(rctx, python, lock, wheels = None):
+def install(rctx, python, lock, wheels = None, optional = None):
     """Installs a lock into the folder `site`, and links the interpreter as `python`.
 
     The folder is the same, byte for byte, wherever it is made, so that checkouts share a cache.
@@ -95,6 +96,7 @@ def install(rctx, python, lock, wheels = None):
       python: The interpreter.
       lock: The label of a requirements file with hashes.
       wheels: The label of a folder to take the wheels from, in place of a package index.
+      optional: A second lock, of packages that it can do without if they are not to be had.
     """
 
     # A virtual environment's link to its interpreter may be in /tmp, which the sandbox hides.
@@ -102,7 +104,7 @@ def install(rctx, python, lock, wheels = None):
     in_venv = path.dirname.dirname.get_child("pyvenv.cfg").exists
     rctx.symlink(path.realpath if in_venv else path, "python")
     rctx.watch(lock)
-    arguments = ["install", "--no-compile", "--target=site", "-r", rctx.path(lock)]
+    arguments, offline = ["install", "--no-compile", "--target=site", "-r"], []
     if wheels:
         folder = rctx.path(wheels)
         fill = "Fill it on a machine like this one that has a package index:\n" + (
@@ -112,9 +114,13 @@ def install(rctx, python, lock, wheels = None):
             fail("`wheels` is %s, which is not a folder.\n%s" % (wheels, fill))
         rctx.watch_tree(folder)
         offline = ["--isolated", "--no-index", "--find-links", folder]
-        pip(rctx, python, arguments + offline, "%s must hold the locked wheels. %s" % (wheels, fill))
+        pip(rctx, python, arguments + [rctx.path(lock)] + offline, "%s must hold the locked wheels. %s" % (wheels, fill))
     else:
-        pip(rctx, python, arguments)
+        pip(rctx, python, arguments + [rctx.path(lock)])
+    if optional:
+        # A reader that needs one of these says so if it is absent.
+        rctx.watch(optional)
+        rctx.execute([python, "-m", "pip"] + arguments + [rctx.path(optional)] + offline + _EXACTLY)
 
     # Scripts, and the records that hash them, hold the interpreter's path.
     rctx.delete("site/bin")

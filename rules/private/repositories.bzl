@@ -17,7 +17,7 @@ PYTHON_ATTRS = {
 
 def _python_packages_impl(rctx):
     python = find_python(rctx, given = rctx.attr.interpreter)
-    install(rctx, python, rctx.attr.lock, rctx.attr.wheels)
+    install(rctx, python, rctx.attr.lock, rctx.attr.wheels, rctx.attr.optional)
     rctx.file("BUILD.bazel", 'exports_files(["python", "site"])\n')
 
 python_packages = repository_rule(
@@ -25,6 +25,7 @@ python_packages = repository_rule(
     doc = "An interpreter, as `:python`, and a lock installed for it, as `:site`.",
     attrs = PYTHON_ATTRS | {
         "lock": attr.label(doc = "A requirements file with hashes.", mandatory = True),
+        "optional": attr.label(doc = "Another, whose packages are installed if they can be."),
     },
     configure = True,
 )
@@ -35,6 +36,7 @@ def default_python(interpreter = None, wheels = None):
         name = "opcov_python",
         interpreter = interpreter,
         lock = Label("//tools/requirements:runtime.txt"),
+        optional = Label("//tools/requirements:formats.txt"),
         wheels = wheels,
     )
 

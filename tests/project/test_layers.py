@@ -58,7 +58,8 @@ def imports(module, tree):
 
 def is_allowed(module, name):
     if name[0] != "opcov":
-        return name[0] not in ("onnx", "onnxruntime", "numpy")
+        is_exporter = module[-1].startswith("export_")
+        return is_exporter or name[0] not in ("onnx", "onnxruntime", "numpy")
     if len(name) < 2 or name[1] not in {module[0], *LAYERS[module[0]]}:
         return False
     if (module[0], name[1]) != ("families", "families") or name[2] == module[1]:
@@ -118,10 +119,7 @@ def test_the_core_has_no_string_that_names_a_runtime():
             if node not in docs and RUNTIME_NAMES.search(str(node.value))
         ]
     # These only name a family's folder.
-    assert sorted(found) == [
-        ("cli/commands/check", "opcov.families.onnxruntime.required_ops"),
-        *(("families/__init__", name) for name in FAMILIES if name.startswith("onnx")),
-    ]
+    assert found == [("families/__init__", name) for name in FAMILIES if name.startswith("onnx")]
 
 
 def test_a_reader_loads_only_when_an_input_needs_it(tmp_path):

@@ -18,6 +18,7 @@ _RULES = {
     "results": "op_results",
     "cases": "op_tests",
     "waivers": "op_waivers",
+    "notes": "op_notes",
     "aliases": "op_aliases",
 }
 _INTRODUCTION = (

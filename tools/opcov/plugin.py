@@ -5,8 +5,9 @@ A plug-in is a module with a list `FORMATS`: see docs/plugins.md. It can also ha
 that come with opcov are such modules.
 """
 
+import importlib
 from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from opcov.model.errors import InputError
 from opcov.model.formats import ANY_SUFFIX, Format, Unsupported, lazy
@@ -19,6 +20,7 @@ from opcov.proto.facts_pb2 import (
     Conventions,
     Declaration,
     Facts,
+    Note,
     Op,
     Record,
     Registration,
@@ -47,6 +49,7 @@ __all__ = [
     "Facts",
     "Format",
     "InputError",
+    "Note",
     "Op",
     "Option",
     "Options",
@@ -62,6 +65,7 @@ __all__ = [
     "check_regex",
     "definitions",
     "lazy",
+    "library",
     "parse_range",
     "parse_types",
     "table_rows",
@@ -107,6 +111,18 @@ DOMAIN_CONSTANTS = Option[Mapping[str, str]](
 def definitions(options: Options) -> dict[str, str]:
     """Returns the value of each name in `DEFINES`, which is empty if it was given none."""
     return dict(define.partition("=")[::2] for define in options[DEFINES])
+
+
+def library(module: str, package: str, place: str) -> Any:
+    """Imports a module that only some inputs or commands need, or says what to install."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            place,
+            f"this needs the Python package {package}, which cannot be imported: {error}",
+            f"Run `pip install {package}`. Under Bazel, see docs/install.md.",
+        ) from error
 
 
 def table_rows(

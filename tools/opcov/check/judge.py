@@ -6,6 +6,7 @@ from opcov.check.declared import Declarations, Signature
 from opcov.check.kernels import judge_kernels
 from opcov.check.rules import Widening
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
+from opcov.model.coverage import is_complete
 from opcov.model.ops import OpKey, qualified
 from opcov.proto.facts_pb2 import Expansion
 from opcov.proto.report_pb2 import Cell, Row
@@ -61,7 +62,9 @@ class Judge:
             return unknown(f"the model imports no opset of {domain}")
         if chosen != use.opset:
             return unknown(f"the report was made for opset {chosen} alone")
-        if not row or row.kind != Row.DECLARED:
+        if use.custom and not row and is_complete(self.declarations.report.backends[self._column]):
+            return blocked(use.op, "no kernel")
+        if not row or (row.kind != Row.DECLARED and not use.custom):
             return unknown("the report does not declare this op")
         if use.opset > newest:
             return unknown(f"the declarations stop at opset {newest}")

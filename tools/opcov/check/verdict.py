@@ -20,6 +20,7 @@ class Use(NamedTuple):
         outputs: The types of its outputs.
         retyped: An attribute changes the types inside the op's function body.
         function: The local function that it is in, if any.
+        custom: The op is an extension, which the declarations are not expected to have.
     """
 
     op: OpKey
@@ -28,6 +29,7 @@ class Use(NamedTuple):
     outputs: Types
     retyped: bool = False
     function: OpKey | None = None
+    custom: bool = False
 
 
 class Answer(enum.IntEnum):

@@ -36,6 +36,7 @@ COMMANDS = {
     "fresh": "check or rewrite the checked-in copies of a report",
     "ratchet": "check a report against a baseline, or rewrite the baseline",
     "minimum": "check that backends reach a percentage",
+    "dump": "write an installed package's schemas, kernels or test models",
     "extract": "read inputs into a file of facts, for a later report",
 }
 

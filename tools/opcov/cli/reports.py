@@ -61,9 +61,11 @@ def saved_or_made(
 
 def make(inputs: "Inputs", facts: Facts, settings: Settings, *, quiet: bool = False) -> Report:
     """Joins facts into a report, and warns of what is left over."""
+    from opcov.inputs.linking import link
     from opcov.merge.report import merge
 
     with progress.Status("Joining the inputs"):
+        link(facts, inputs.registry, settings)
         report = merge(facts, settings, inputs.registry.stated("CONVENTIONS"))
     if not quiet:
         warn(report.accounts, again=any(each.role.kind == "facts" for each in inputs.described))

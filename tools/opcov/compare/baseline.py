@@ -17,6 +17,7 @@ def baseline(report: Report) -> Report:
         kept.conventions.ClearField(field)
     for backend in kept.backends:
         backend.ClearField("incomplete")
+        backend.ClearField("traits")
     for row in report.rows:
         schemas = [Schema(since=schema.since) for schema in row.schemas]
         cells = kept.rows.add(op=row.op, kind=row.kind, suite=row.suite, schemas=schemas).cells
@@ -27,8 +28,8 @@ def baseline(report: Report) -> Report:
 
 
 def _trim(cell: Cell) -> None:
-    del cell.types[:], cell.tests[:], cell.waivers[:]
+    del cell.types[:], cell.tests[:], cell.waivers[:], cell.notes[:]
     for registration in cell.registrations:
-        for field in ("op", "backend", "conditions", "origin"):
+        for field in ("op", "backend", "conditions", "origin", "types_unknown"):
             registration.ClearField(field)
     cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

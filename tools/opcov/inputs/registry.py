@@ -45,6 +45,11 @@ class Registry:
         for module in self._modules if modules is None else modules:
             yield from getattr(module, name, ())
 
+    def named(self, name: str) -> dict[str, Any]:
+        """Returns what the modules have in a dict of this name, such as `LINKERS`."""
+        dicts = (getattr(module, name, {}) for module in reversed(self._modules))
+        return {key: value for each in dicts for key, value in each.items()}
+
     def formats_of(self, kind: str) -> list[Format]:
         """Returns the formats that have a role."""
         return [format_ for format_ in self.formats if kind in format_.roles]

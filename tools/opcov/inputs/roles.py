@@ -100,6 +100,7 @@ ROLES = {
         _role("results", "how the tests ended", *_OF_TESTS),
         _role("cases", "the records that each test runs"),
         _role("waivers", "the cells to leave out, with reasons"),
+        _role("notes", "remarks on cells, such as limitations", BACKEND, NAMES, STRIP_PREFIX),
         _role("aliases", "other names for declared ops"),
         Role("facts", "facts", "what `opcov extract` wrote", (EXCLUDE,)),
     )

@@ -23,6 +23,9 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
             facts.backends_read.extend(sorted({each.backend for each in facts.registrations}))
         unit = "use" if given.role.kind == "used" else "registration"
         _rename(facts.registrations, unit, source, options, effects)
+        _rename(facts.notes, "note", source, options, effects)
+    for note in facts.notes:
+        note.backend = note.backend or options.backend
     if given.label:
         for record in facts.records:
             record.supplier = label_path(given.label)

@@ -4,15 +4,17 @@ import collections
 import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from opcov.merge.backends import BackendNames
 from opcov.merge.catalog import Catalog
 from opcov.merge.ledger import Cause, Ledger
 from opcov.merge.names import Names
 from opcov.merge.records import Records
 from opcov.merge.runs import Run
 from opcov.merge.tally import Landing, NoRow, RowKey
+from opcov.model.backends import backends_in
 from opcov.model.cases import case_key
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Alias, Origin, Registration, Result, Waiver
+from opcov.proto.facts_pb2 import Alias, Note, Origin, Registration, Result, Waiver
 from opcov.proto.report_pb2 import Leftover, Report, Row
 
 _UNDECLARED = Cause(
@@ -29,6 +31,7 @@ _NO_OP = Cause(
     "`test_(?P<op>[a-z]+)`.",
 )
 _NO_BACKEND = Cause("name no backend", "To count them, give the file a backend.")
+_NO_COLUMN = Cause("name a backend that the report does not have", "Correct the backend.")
 _NO_CASE = Cause("hold no case, and are of no known test", "Run the tests again.")
 _NOT_RUN = Cause(
     "are run by no test",
@@ -39,6 +42,7 @@ _BAD_TARGET = Cause("stand for an op that is not declared", "Correct them, or de
 _IDLE_ALIAS = Cause("joined nothing", "Remove them, or correct their names.")
 
 _UNCOUNTED = Cause("are of ops that are private, schemaless or of another opset", intended=True)
+_CUSTOM = Cause("are of custom ops", intended=True)
 _UNLISTED = Cause("are classes that no table lists", intended=True)
 _REPLACED = Cause("were replaced by a newer run", intended=True)
 _NO_ROW = {
@@ -59,6 +63,7 @@ class Accounting:
         self._ledger, self._catalog, self._names = ledger, catalog, names
         self._conventions = report.conventions
         self._kinds = {OpKey.of(row.op): row.kind for row in report.rows if row.kind != Row.TEST}
+        self._custom = {OpKey.of(row.op) for row in report.rows if row.custom}
         self._has_ops = Row.DECLARED in self._kinds.values()
         self._suites = {suite.name for suite in report.settings.suites}
         self._domains = {"", *(key.domain for key in catalog.declared)}
@@ -132,6 +137,14 @@ class Accounting:
                 fate = _NOT_RUN, None
             self._count("records", file, fate, record.name, Origin(file=file))
 
+    def notes(self, joined: Iterable[tuple[Sequence[OpKey], Note]], backends: BackendNames) -> None:
+        """Accounts for the notes, each given with the ops that it joined."""
+        for ops, note in joined:
+            fate = _best((_UNDECLARED, op) if op not in self._kinds else None for op in ops)
+            if not all(map(backends.knows, backends_in(note.backend))):
+                fate = _NO_COLUMN, None
+            self._count("notes", note.origin.file, fate, note.backend, note.origin)
+
     def waivers(self, waivers: Iterable[Waiver], matched: Mapping[bytes, bool]) -> None:
         """Accounts for the waivers, given those that match some cell, serialized."""
         for each in waivers:
@@ -172,6 +185,8 @@ class Accounting:
         kind = self._kinds.get(op)
         if kind == Row.DECLARED:
             return None
+        if op in self._custom:
+            return _CUSTOM, op
         if kind == Row.UNDECLARED:
             return (_UNDECLARED if op.domain in self._domains else _OTHER_DOMAIN), op
         return _UNCOUNTED, op

@@ -36,7 +36,7 @@ def undeclared(report: Report, declared_domains: set[str], names: Names) -> Iter
     A domain with no declarations at all says nothing of which ops it has.
     """
     for row in report.rows:
-        if row.kind != Row.UNDECLARED or row.op.domain not in ("", *declared_domains):
+        if row.kind != Row.UNDECLARED or row.custom or row.op.domain not in ("", *declared_domains):
             continue
         op, offer = spell_op(row.op, report.conventions), _offer(OpKey.of(row.op), names)
         for cell in row.cells:

@@ -19,6 +19,7 @@ _UNITS = {
     "results": "case",
     "waivers": "waiver",
     "aliases": "alias",
+    "notes": "note",
 }
 _ORDER = {role: index for index, role in enumerate(_UNITS)}
 # A fact can be of more than one role's files.

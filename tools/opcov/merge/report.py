@@ -15,6 +15,7 @@ from opcov.merge.endings import Ending, observe
 from opcov.merge.kernel_findings import kernel_findings
 from opcov.merge.ledger import Ledger
 from opcov.merge.names import Names
+from opcov.merge.notes import Notes
 from opcov.merge.pairing import pair
 from opcov.merge.records import Records
 from opcov.merge.registrations import CellRegistrations, type_reader
@@ -108,6 +109,19 @@ class _Join:
         self._joined: list[tuple[list[OpKey], list[Registration]]] = []
         self.backends = self._index_registrations(written, stated)
 
+        for trait in _canonical(facts.traits):
+            for backend in self.backends:
+                if backend.name.casefold() == trait.backend.casefold():
+                    backend.traits[trait.name] = trait.value
+        self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
+        self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
+        self._custom.update(
+            catalog.resolve(OpKey.of(use.op), record.origin)
+            for record in facts.records
+            for use in record.uses
+            if use.custom
+        )
+
         self._records = Records(
             _canonical(facts.records),
             _canonical(facts.cases),
@@ -144,8 +158,11 @@ class _Join:
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
         row.schemas.extend(declared.schemas.values())
         row.origins.extend(Origin(file=file) for file in sorted(self.tally.sources.get(key, ())))
+        row.custom = kind == Row.UNDECLARED and op in self._custom
         waivers = self._waivers.of(op)
         chosen, newest = self._catalog.chosen_opset(op), self._catalog.newest.get(op.domain, 0)
+        if self.conventions.versions_per_op:
+            newest = max(declared.schemas, default=0)
         function = declared.is_function(chosen) and not self._records_only
         for backend in self.backends:
             name = backend.name
@@ -153,6 +170,7 @@ class _Join:
             if waivers:
                 cell.waivers.extend(w for w in waivers if waives(w, name))
             self.tally.add_tests(cell, key)
+            self._notes.add_to(cell, op)
             covered = name in kernels and add_support(
                 cell, kernels[name], chosen, newest, self._spelling
             )
@@ -178,6 +196,7 @@ class _Join:
         accounting.registrations(self._joined)
         accounting.tests(self._landings, self._results, self._unplaced)
         accounting.records(self._records, None if self._records_only else self._records_run)
+        accounting.notes(self._notes.joined, self._columns)
         accounting.waivers(waivers.all, matched)
         accounting.aliases(self._aliases)
         report.accounts.extend(self._ledger.accounts())

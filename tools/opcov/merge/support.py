@@ -1,8 +1,7 @@
 """What a backend's registrations cover of one op."""
 
 from opcov.merge.registrations import CellRegistrations
-from opcov.model import types, versions
-from opcov.proto.facts_pb2 import Registration
+from opcov.model import coverage, types, versions
 from opcov.proto.report_pb2 import Cell
 
 
@@ -22,21 +21,20 @@ def add_support(
         newest: The opset at which that domain's declarations stop.
         spelling: Which names of types mean the same.
     """
-    covering = False
+    covering = []
     taken: set[bytes] = set()
     conditions: set[str] = set()
     for fact, _, reach, own_types in kernels.listed:
         cell.registrations.append(fact)
         if reach is None or (versions.contains(reach, chosen) if chosen else reach):
-            covering = True
+            covering.append(fact)
             taken.update(own_types.serialized)
             if fact.conditions:
                 conditions.update(condition.text for condition in fact.conditions)
-            if fact.kind == Registration.BUILTIN:
-                cell.builtin = True
     if not covering:
         return False
 
+    coverage.mark(cell, covering)
     spans = [span for span in kernels.reach if not chosen or span[0] <= chosen <= span[1]]
     cell.versions.extend(map(versions.to_range, spans))
     cell.types.extend(spelling.distinct_serialized(frozenset(taken)))

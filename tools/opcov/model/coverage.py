@@ -32,9 +32,11 @@ def reach(registration: Registration, schema_starts: Sequence[int]) -> Sequence[
     start, end = versions.to_span(registration.versions)
     if not schema_starts:
         return ((start, end),)
-    if registration.matching == Registration.BY_SCHEMA:
-        return _schemas_between(start, start if end == OPEN else end, *schema_starts)
     first, last = schema_starts[0], schema_starts[-1]
+    if registration.matching == Registration.BY_SCHEMA:
+        # A runtime can have a schema of its own for the opsets before the op was standard.
+        own = (start,) if start < first == end + 1 else ()
+        return _schemas_between(start, start if end == OPEN else end, *own, *schema_starts)
     if registration.matching == Registration.UNSTATED and end == OPEN and start < last:
         raise InputError(
             place(registration.origin),
@@ -49,6 +51,15 @@ def reach(registration: Registration, schema_starts: Sequence[int]) -> Sequence[
 def _schemas_between(first: int, last: int, *schema_starts: int) -> tuple[Span, ...]:
     lifetimes = versions.lifetimes(schema_starts)
     return tuple(versions.join(span for span in lifetimes if first <= span[0] <= last))
+
+
+def mark(cell: Cell, covering: Sequence[Registration]) -> None:
+    """Fills in how a cell is covered, given the registrations that cover it."""
+    if covering:
+        cell.builtin = any(each.kind == Registration.BUILTIN for each in covering)
+        cell.composite = all(each.composite for each in covering)
+        cell.run_time = all(each.run_time for each in covering)
+        cell.fallback = all(each.fallback for each in covering)
 
 
 def is_complete(backend: Backend) -> bool:
@@ -108,10 +119,11 @@ def steps(row: Row, cell: Cell, backend: Backend) -> Iterator[Step]:
         there = Cell(
             registered=bool(covering),
             function=function,
-            builtin=any(each.kind == Registration.BUILTIN for each in covering),
             conditions=sorted({found.text for each in covering for found in each.conditions}),
             waivers=cell.waivers,
+            notes=cell.notes,
         )
+        mark(there, covering)
         # A report keeps no test's opset. Only where an op has one schema is every test of that one.
         absent = complete and not covering and not function
         tests_apply = len(schema_starts) == 1 and not absent and bool(covering or not reached)

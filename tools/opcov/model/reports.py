@@ -1,12 +1,13 @@
 """What every user of a report needs to know of it."""
 
+import collections
 import functools
 
 from opcov.model import versions
 from opcov.model.errors import InputError
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Report, Row
+from opcov.proto.facts_pb2 import Conventions, Result
+from opcov.proto.report_pb2 import Cell, Report, Row
 
 # Raised when a report changes in a way that an older release would misread.
 FORMAT_VERSION = 1
@@ -80,6 +81,7 @@ def narrow(report: Report, backend: str) -> Report:
         baseline=report.baseline,
         conventions=report.conventions,
         accounts=report.accounts,
+        reasons=report.reasons,
         backends=[report.backends[index]],
         rows=[
             Row(
@@ -88,6 +90,7 @@ def narrow(report: Report, backend: str) -> Report:
                 suite=row.suite,
                 schemas=row.schemas,
                 origins=row.origins,
+                custom=row.custom,
                 cells=[row.cells[index]],
             )
             for row in report.rows
@@ -95,3 +98,10 @@ def narrow(report: Report, backend: str) -> Report:
         unattributed_failures=[f for f in report.unattributed_failures if f.backend == name],
         findings=[finding for finding in report.findings if finding.backend in ("", name)],
     )
+
+
+def failure_reasons(report: Report, cell: Cell) -> list[str]:
+    """Returns why a cell's cases fail, as far as that is known, the commonest reason first."""
+    failed = (case for run in cell.tests for case in run.cases if case.outcome == Result.FAILED)
+    counts = collections.Counter(case.reason for case in failed if case.reason)
+    return [report.reasons[number - 1] for number, _ in counts.most_common()]

@@ -41,11 +41,17 @@ def totals(census: Census) -> Backend:
 def totals_of(report: Report) -> list[Backend]:
     """Returns the counts behind each backend's percentages."""
     columns: list[dict[tuple[report_pb2.State, bool], int]] = [{} for _ in report.backends]
-    for row in counted_rows(report):
+    rows = counted_rows(report)
+    for row in rows:
         for census, cell in zip(columns, row.cells, strict=True):
             key = cell.state, cell.registered
             census[key] = census.get(key, 0) + 1
-    return list(map(totals, columns))
+    found = list(map(totals, columns))
+    for row in rows:
+        for backend, cell in zip(found, row.cells, strict=True):
+            if cell.composite and cell.registered and not cell.waivers:
+                backend.composite += 1
+    return found
 
 
 def registered(report: Report, backend: Backend) -> Share:
@@ -56,6 +62,21 @@ def registered(report: Report, backend: Backend) -> Share:
     if not backend.registrations_read:
         return Share(name, "unknown")
     return _share(name, backend.registered, backend.counted)
+
+
+def with_own_kernel(backend: Backend) -> Share:
+    """Returns how much a backend registers, less the ops that work only through others."""
+    name = "without composites"
+    if not backend.registrations_read:
+        return Share(name, "unknown")
+    return _share(name, backend.registered - backend.composite, backend.counted)
+
+
+def of_backend(report: Report, column: int) -> list[Share]:
+    """Returns the shares that a summary gives for one backend."""
+    backend, has_composites = report.backends[column], any(b.composite for b in report.backends)
+    own = [with_own_kernel(backend)] if has_composites else []
+    return [registered(report, backend), *own, passing(report, column)]
 
 
 def passing(report: Report, column: int) -> Share:

@@ -48,16 +48,18 @@ class TypeCombination(_message.Message):
     def __init__(self, slots: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ("name", "type", "variadic", "heterogeneous")
+    __slots__ = ("name", "type", "variadic", "heterogeneous", "optional")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     VARIADIC_FIELD_NUMBER: _ClassVar[int]
     HETEROGENEOUS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONAL_FIELD_NUMBER: _ClassVar[int]
     name: str
     type: str
     variadic: bool
     heterogeneous: bool
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., variadic: _Optional[bool] = ..., heterogeneous: _Optional[bool] = ...) -> None: ...
+    optional: bool
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., variadic: _Optional[bool] = ..., heterogeneous: _Optional[bool] = ..., optional: _Optional[bool] = ...) -> None: ...
 
 class Expansion(_message.Message):
     __slots__ = ("opset", "steps", "type_attributes")
@@ -122,10 +124,12 @@ class Declaration(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., schemas: _Optional[_Iterable[_Union[Schema, _Mapping]]] = ..., function: _Optional[bool] = ..., private: _Optional[bool] = ..., schemaless: _Optional[bool] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class SchemaDump(_message.Message):
-    __slots__ = ("declarations",)
+    __slots__ = ("declarations", "traits")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
+    TRAITS_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ...) -> None: ...
+    traits: _containers.RepeatedCompositeFieldContainer[Trait]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ...) -> None: ...
 
 class Condition(_message.Message):
     __slots__ = ("text", "conditional", "branch")
@@ -138,7 +142,7 @@ class Condition(_message.Message):
     def __init__(self, text: _Optional[str] = ..., conditional: _Optional[int] = ..., branch: _Optional[int] = ...) -> None: ...
 
 class Registration(_message.Message):
-    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin")
+    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin", "composite", "run_time", "custom", "types_unknown", "fallback")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         KERNEL: _ClassVar[Registration.Kind]
@@ -163,6 +167,11 @@ class Registration(_message.Message):
     TYPES_FIELD_NUMBER: _ClassVar[int]
     CONDITIONS_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    COMPOSITE_FIELD_NUMBER: _ClassVar[int]
+    RUN_TIME_FIELD_NUMBER: _ClassVar[int]
+    CUSTOM_FIELD_NUMBER: _ClassVar[int]
+    TYPES_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    FALLBACK_FIELD_NUMBER: _ClassVar[int]
     op: Op
     backend: str
     kind: Registration.Kind
@@ -171,17 +180,26 @@ class Registration(_message.Message):
     types: _containers.RepeatedCompositeFieldContainer[TypeCombination]
     conditions: _containers.RepeatedCompositeFieldContainer[Condition]
     origin: Origin
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    composite: bool
+    run_time: bool
+    custom: bool
+    types_unknown: str
+    fallback: str
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., custom: _Optional[bool] = ..., types_unknown: _Optional[str] = ..., fallback: _Optional[str] = ...) -> None: ...
 
 class Use(_message.Message):
-    __slots__ = ("op", "opset", "types")
+    __slots__ = ("op", "opset", "types", "custom", "nested")
     OP_FIELD_NUMBER: _ClassVar[int]
     OPSET_FIELD_NUMBER: _ClassVar[int]
     TYPES_FIELD_NUMBER: _ClassVar[int]
+    CUSTOM_FIELD_NUMBER: _ClassVar[int]
+    NESTED_FIELD_NUMBER: _ClassVar[int]
     op: Op
     opset: int
     types: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ...) -> None: ...
+    custom: bool
+    nested: bool
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., custom: _Optional[bool] = ..., nested: _Optional[bool] = ...) -> None: ...
 
 class Record(_message.Message):
     __slots__ = ("name", "uses", "origin", "supplier")
@@ -330,7 +348,7 @@ class Alias(_message.Message):
     def __init__(self, name: _Optional[_Union[Op, _Mapping]] = ..., op: _Optional[_Union[Op, _Mapping]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Conventions(_message.Message):
-    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper")
+    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper", "versions_per_op")
     class OpLinksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -361,6 +379,7 @@ class Conventions(_message.Message):
     ELEMENT_TYPES_FIELD_NUMBER: _ClassVar[int]
     TYPE_SPELLINGS_FIELD_NUMBER: _ClassVar[int]
     TYPE_WRAPPER_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_PER_OP_FIELD_NUMBER: _ClassVar[int]
     families: _containers.RepeatedScalarFieldContainer[str]
     domains: _containers.RepeatedScalarFieldContainer[str]
     default_domain: str
@@ -370,7 +389,38 @@ class Conventions(_message.Message):
     element_types: _containers.RepeatedScalarFieldContainer[str]
     type_spellings: _containers.ScalarMap[str, str]
     type_wrapper: str
-    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ...) -> None: ...
+    versions_per_op: bool
+    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ...) -> None: ...
+
+class Note(_message.Message):
+    __slots__ = ("op", "backend", "text", "origin")
+    OP_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    backend: str
+    text: str
+    origin: Origin
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., text: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+
+class Trait(_message.Message):
+    __slots__ = ("backend", "name", "value")
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    backend: str
+    name: str
+    value: str
+    def __init__(self, backend: _Optional[str] = ..., name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+
+class Deferred(_message.Message):
+    __slots__ = ("linker", "data")
+    LINKER_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    linker: str
+    data: bytes
+    def __init__(self, linker: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class Omission(_message.Message):
     __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations")
@@ -429,7 +479,7 @@ class OptionUse(_message.Message):
     def __init__(self, scope: _Optional[str] = ..., option: _Optional[str] = ..., effect: _Optional[_Union[OptionUse.Effect, str]] = ...) -> None: ...
 
 class Facts(_message.Message):
-    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses")
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses", "notes", "traits", "deferred")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
@@ -442,6 +492,9 @@ class Facts(_message.Message):
     CONVENTIONS_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OPTION_USES_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    TRAITS_FIELD_NUMBER: _ClassVar[int]
+    DEFERRED_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     registrations: _containers.RepeatedCompositeFieldContainer[Registration]
     backends_read: _containers.RepeatedScalarFieldContainer[str]
@@ -454,4 +507,7 @@ class Facts(_message.Message):
     conventions: _containers.RepeatedCompositeFieldContainer[Conventions]
     inputs: _containers.RepeatedCompositeFieldContainer[Input]
     option_uses: _containers.RepeatedCompositeFieldContainer[OptionUse]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ...) -> None: ...
+    notes: _containers.RepeatedCompositeFieldContainer[Note]
+    traits: _containers.RepeatedCompositeFieldContainer[Trait]
+    deferred: _containers.RepeatedCompositeFieldContainer[Deferred]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., deferred: _Optional[_Iterable[_Union[Deferred, _Mapping]]] = ...) -> None: ...

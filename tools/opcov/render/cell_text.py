@@ -19,6 +19,9 @@ NOTE_MEANINGS = {
     "behind": "Its kernels stop short of the op's newest schema.",
     "function": "It is defined in terms of other ops, so a runtime can run it with no kernel.",
     "built in": "The backend handles it with no kernel.",
+    "composite": "It works only through other ops, any of which the backend may lack.",
+    "decided at run time": "The backend has a builder for it, which may refuse a node.",
+    "fallback": "The backend has no kernel of its own for it, and uses the default device's.",
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
     "skipped": "Tests that have no result, and count neither way.",
     "if": "Some of its kernels are compiled only under this condition.",
@@ -34,6 +37,12 @@ def notes(cell: Cell) -> list[str]:
         found.append("function")
     if cell.builtin:
         found.append("built in")
+    if cell.composite:
+        found.append("composite")
+    if cell.run_time:
+        found.append("decided at run time")
+    if cell.fallback:
+        found.append("fallback")
     if cell.indirect:
         found.append("indirect")
     if cell.skipped:
@@ -43,6 +52,8 @@ def notes(cell: Cell) -> list[str]:
             found.append(reason)
     if cell.conditions:
         found += [f"if {condition}" for condition in cell.conditions]
+    if cell.notes:
+        found += [note.text for note in cell.notes]
     return found
 
 

@@ -9,6 +9,7 @@ examples:
 """
 
 import argparse
+import functools
 import os
 import pathlib
 from collections.abc import Callable, Iterator, Sequence
@@ -26,7 +27,7 @@ from opcov.inputs.registry import built_in
 from opcov.inputs.roles import EXCLUDE, ROLES
 from opcov.inputs.searching import Search
 from opcov.model.errors import InputError
-from opcov.model.formats import Format, lazy
+from opcov.model.formats import Format
 from opcov.model.options import Options
 from opcov.model.reports import RECORDS_COLUMN, find_backend
 from opcov.model.source import Source
@@ -35,8 +36,9 @@ from opcov.proto.report_pb2 import Report
 _FORMATS: dict[str, Callable[[Sequence[ModelVerdict]], str]] = {
     "verdicts": text.verdicts,
     "ranking": text.ranking,
-    "config": lazy("opcov.families.onnxruntime.required_ops", "config"),
 }
+# These list what the models need, whatever the verdicts.
+_LISTINGS = built_in().named("LISTINGS")
 _EXIT_CODES = {Answer.RUNS: 0, Answer.BLOCKED: 1, Answer.UNKNOWN: 3}
 
 
@@ -66,7 +68,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=_FORMATS,
+        choices=[*_FORMATS, *_LISTINGS],
         default="verdicts",
         help="the verdicts (default), the missing ops by how many models each would unblock, "
         "or the config of a reduced build, which exits 0 whatever the verdicts",
@@ -80,54 +82,67 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     report, _ = reports.saved_or_made(flags, whole=True)
-    ((format_, rules),) = built_in().stated("MODELS")
-    declarations = Declarations(report, rules())
     columns = _columns(flags.report or flags.project or project.DEFAULT, report, flags.backend)
-    judges = [Judge(declarations, column) for column in columns]
-    models = _Models(format_, flags.exclude)
-    judged = []
-    for model in {model.path: model for each in flags.models for model in models.at(each)}.values():
+    models, judged = _Models(flags.exclude), []
+
+    @functools.cache
+    def judges_of(format_: Format) -> list[Judge]:
+        declarations = Declarations(report, models.rules[format_]())
+        return [Judge(declarations, column) for column in columns]
+
+    found = {
+        model.path: (model, format_) for each in flags.models for model, format_ in models.at(each)
+    }
+    for model, format_ in found.values():
         flags.files_read.append(model.path)
+        judges = judges_of(format_)
         try:
-            uses = declarations.rules.read_uses(model, declarations)
+            uses = judges[0].declarations.rules.read_uses(model, judges[0].declarations)
         except InputError:
             models.choice.instead(model, format_)
             raise
         judged += [ModelVerdict.of(model.name, uses, judge) for judge in judges]
     if not judged:
         raise InputError("opcov check", "every model is excluded", "Exclude less.")
-    output.write(_FORMATS[flags.format](judged).encode(), flags.output, flags.files_read)
+    output.write(
+        (_FORMATS | _LISTINGS)[flags.format](judged).encode(), flags.output, flags.files_read
+    )
     answer = max(each.answer for each in judged)
-    if flags.format == "config" or (flags.allow_unknown and answer == Answer.UNKNOWN):
+    if flags.format in _LISTINGS or (flags.allow_unknown and answer == Answer.UNKNOWN):
         return 0
     return _EXIT_CODES[answer]
 
 
 class _Models:
-    """Finds models as an input of records would."""
+    """Finds models as an input of records would.
 
-    def __init__(self, format_: Format, exclude: Sequence[str]) -> None:
-        given = {"format": format_.name, EXCLUDE.name: tuple(exclude)}
-        settings = {name: Setting(value, "", "") for name, value in given.items()}
-        described, options = (
-            Input(ROLES["records"], "", settings=settings),
-            Options("records", given),
-        )
+    Attributes:
+        rules: For each format that can be checked, what returns its `ModelRules`.
+        choice: Tells those formats apart.
+    """
+
+    def __init__(self, exclude: Sequence[str]) -> None:
+        self.rules = dict(built_in().stated("MODELS"))
+        settings = {EXCLUDE.name: Setting(tuple(exclude), "", "")}
+        described = Input(ROLES["records"], "", settings=settings)
+        options = Options("records", {EXCLUDE.name: tuple(exclude)})
         self.choice = Choice(built_in(), described, options)
+        self.choice.plain = list(self.rules)
         self._search = Search(described, options, self.choice, Effects(settings))
 
-    def at(self, given: str) -> Iterator[Source]:
+    def at(self, given: str) -> Iterator[tuple[Source, Format]]:
         """Yields the models at a path, under the names that the user knows them by."""
         path = values.path(given)
         shown = pathlib.Path(
             given.partition("/")[2] if given.startswith(values.RUNFILES) else given
         )
         if not os.path.isdir(path):
-            found = [] if self._search.is_excluded(path, path) else [source_for(path)]
-        elif not (found := [source for source, _ in self._search.find([Tree(path)])]):
+            named = [] if self._search.is_excluded(path, path) else [source_for(path)]
+            found = [(source, self.choice.of_named(source)) for source in named]
+        elif not (found := list(self._search.find([Tree(path)]))):
             raise self.choice.found_nothing(given)
-        for source in found:
-            yield Source(source.path, str(shown / source.path.relative_to(path)))
+        for source, format_ in found:
+            yield Source(source.path, str(shown / source.path.relative_to(path))), format_
 
 
 def _columns(path: pathlib.Path, report: Report, wanted: Sequence[str]) -> list[int]:

@@ -90,6 +90,13 @@ FORMATS = [
 # The formats that `opcov check` takes, each with what returns its `ModelRules`.
 MODELS = [(MODEL, lazy("opcov.families.onnx.uses", "rules"))]
 
+DUMPS = {
+    "onnx": {
+        "schemas.json": lazy("opcov.families.onnx.dump", "schemas"),
+        "models": lazy("opcov.families.onnx.dump", "models"),
+    }
+}
+
 UNSUPPORTED = [
     Unsupported(
         "an ONNX model as text",

@@ -4,7 +4,7 @@ from opcov.plugin import DOMAIN, Facts, Options, Source
 from opcov.proto.facts_pb2 import SchemaDump
 from opcov.syntax import json_text
 
-_REMEDY = "Write the dump again with an exporter, such as tools/exporters/onnx_schemas.py."
+_REMEDY = "Write the dump again with `opcov dump`."
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -21,4 +21,4 @@ def read(source: Source, options: Options) -> Facts:
             raise source.error(0, f"declaration {number} has no readable op name", _REMEDY)
         declaration.op.domain = declaration.op.domain or options[DOMAIN]
         declaration.origin.CopyFrom(source.origin())
-    return Facts(declarations=dump.declarations)
+    return Facts(declarations=dump.declarations, traits=dump.traits)

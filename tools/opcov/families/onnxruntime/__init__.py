@@ -51,6 +51,16 @@ PRESETS = {
     },
 }
 
+# More formats of `opcov check`.
+LISTINGS = {"config": lazy("opcov.families.onnxruntime.required_ops", "config")}
+
+DUMPS = {
+    "onnxruntime": {
+        "schemas.json": lazy("opcov.families.onnxruntime.dump", "schemas"),
+        "kernels.csv": lazy("opcov.families.onnxruntime.dump", "kernels"),
+    }
+}
+
 UNSUPPORTED = [
     Unsupported(
         "a model in ONNX Runtime's own format",

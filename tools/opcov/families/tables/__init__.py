@@ -57,12 +57,20 @@ FORMATS = [
         lazy("opcov.families.tables.aliases"),
         doc="CSV with the columns `name` and `op`",
     ),
+    Format(
+        "table",
+        ["notes"],
+        [*_CSV, ANY_SUFFIX],
+        lazy("opcov.families.tables.notes"),
+        options=[DOMAIN],
+        doc="CSV with the columns `op` and `note`, and optionally `domain` and `backend`",
+    ),
 ]
 
 UNSUPPORTED = [
     Unsupported(
         "a spreadsheet",
-        ["declared", "kernels", "cases", "waivers", "aliases"],
+        ["declared", "kernels", "cases", "waivers", "aliases", "notes"],
         [".xlsx", ".xls", ".ods"],
         "Save it as CSV.",
     )

@@ -46,6 +46,8 @@ class Timeline(NamedTuple):
 
 def opsets(report: Report) -> dict[str, list[int]]:
     """Returns the opsets to pick from, for each domain that the report has not fixed one for."""
+    if report.conventions.versions_per_op:
+        return {}
     declared: dict[str, set[int]] = collections.defaultdict(set)
     named: dict[str, set[int]] = collections.defaultdict(set)
     for row in report.rows:

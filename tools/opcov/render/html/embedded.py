@@ -114,7 +114,10 @@ def _row(report: Report, row: Row) -> dict[str, object]:
     if row.kind == Row.TEST:
         domain, caption = None, ("tests with no single op", row.suite)
     else:
-        domain, caption = row.op.domain, (_UNCOUNTED.get(row.kind, ""), row.op.domain)
+        domain, caption = (
+            row.op.domain,
+            ("custom" if row.custom else _UNCOUNTED.get(row.kind, ""), row.op.domain),
+        )
     return {
         "name": row.op.name,
         "kind": row.kind,

@@ -35,10 +35,10 @@ def overall(report: Report) -> Summary:
     rows = counted_rows(report)
     columns = [
         Column(
-            [shares.registered(report, backend), shares.passing(report, index)],
+            shares.of_backend(report, index),
             _in_order(collections.Counter(row.cells[index].state for row in rows)),
         )
-        for index, backend in enumerate(report.backends)
+        for index in range(len(report.backends))
     ]
     return Summary(scope.of(report), columns)
 

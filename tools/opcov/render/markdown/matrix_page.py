@@ -112,10 +112,17 @@ class _Page:
             yield md.table(["Op", "Backend", "Reason"], lines)
 
     def uncounted(self) -> Iterator[str]:
+        undeclared = self._rows(Row.UNDECLARED)
         blocks = [
-            md.folded(f"{plural(len(rows), 'op')} {what}", self._table(rows, qualified=True))
-            for kind, what in ((Row.UNDECLARED, "not declared"), (Row.SCHEMALESS, "with no schema"))
-            if (rows := self._rows(kind))
+            md.folded(
+                f"{plural(len(rows), noun)} {what}".rstrip(), self._table(rows, qualified=True)
+            )
+            for rows, noun, what in (
+                ([row for row in undeclared if not row.custom], "op", "not declared"),
+                ([row for row in undeclared if row.custom], "custom op", ""),
+                (self._rows(Row.SCHEMALESS), "op", "with no schema"),
+            )
+            if rows
         ]
         if failures := self._report.unattributed_failures:
             lines = (

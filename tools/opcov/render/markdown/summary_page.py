@@ -14,12 +14,13 @@ def render(report: Report) -> str:
     """Spells the table, and what its figures are over."""
     rows = counted_rows(report)
     states = cell_markup.present_states(cell for row in rows for cell in row.cells)
-    lines = []
+    lines, names = [], [shares.registered(report, Backend()).name, "passing"]
     for index, title in enumerate(md.backend_titles(report)):
         counts = collections.Counter(row.cells[index].state for row in rows)
-        both = shares.registered(report, report.backends[index]), shares.passing(report, index)
-        lines.append([f"**{title}**", *map(spell, both), *(str(counts[s]) for s in states)])
-    header = ["Backend", shares.registered(report, Backend()).name.capitalize(), "Passing"]
+        own = shares.of_backend(report, index)
+        names = [share.name for share in own]
+        lines.append([f"**{title}**", *map(spell, own), *(str(counts[s]) for s in states)])
+    header = ["Backend", *map(str.capitalize, names)]
     header += [cell_markup.label(state, report.settings) for state in states]
     blocks = md.table(header, lines), md.doubts(report), md.text(scope.of(report))
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -1,0 +1,21 @@
+"""Lets a family finish the facts that depend on several files, each of which was read alone."""
+
+import collections
+
+from opcov.inputs.registry import Registry
+from opcov.model.errors import InputError
+from opcov.proto.facts_pb2 import Facts
+from opcov.proto.report_pb2 import Settings
+
+
+def link(facts: Facts, registry: Registry, settings: Settings) -> None:
+    """Calls `LINKERS[name](facts, data, settings)` for each name. The data is sorted."""
+    data = collections.defaultdict(set)
+    for each in facts.deferred:
+        data[each.linker].add(each.data)
+    del facts.deferred[:]
+    linkers = registry.named("LINKERS")
+    for name in sorted(data):
+        if name not in linkers:
+            raise InputError("opcov", f"some facts need the linker {name}", "Extract them again.")
+        linkers[name](facts, sorted(data[name]), settings)
