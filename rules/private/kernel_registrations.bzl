@@ -1,7 +1,7 @@
 """The ops that a backend implements."""
 
 load(":extract.bzl", "OpFactsInfo", "extract", "flags")
-load(":inputs.bzl", "facts_providers", "input_attrs", "read_each")
+load(":inputs.bzl", "facts_providers", "input_attrs", "option_flags", "read_each")
 
 visibility("//...")
 
@@ -11,7 +11,7 @@ def _kernel_registrations_impl(ctx):
         if not ctx.attr.backend:
             fail("%s does not say whose ops are `builtin`. Set `backend`." % ctx.label)
         builtin = flags("builtin", ["%s=%s" % (ctx.attr.backend, op) for op in ctx.attr.builtin])
-        facts.append(extract(ctx, "builtin", options = builtin))
+        facts.append(extract(ctx, "builtin", options = builtin + option_flags({"names": ctx.attr.names})))
     return facts_providers(ctx, facts)
 
 kernel_registrations = rule(

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from opcov.model.framing import frame
 from tests.browser.chromium import Chromium
 from tests.support import opcov
 
@@ -25,7 +26,7 @@ def show(opcov, browser):
     """Opens a report's HTML from a file, and returns the browser."""
 
     def open_report(report, fragment="", **window):
-        saved = opcov.write("report.pb", report.SerializeToString())
+        saved = opcov.write("report.pb", frame(report.SerializeToString()))
         opcov.ok("render", saved, "--output=report.html")
         browser.open(pathlib.Path("report.html").resolve().as_uri() + fragment, **window)
         return browser

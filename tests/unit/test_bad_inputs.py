@@ -156,6 +156,33 @@ def test_a_search_for_macros_names_a_table_or_reads_it_if_it_is_alone(opcov, cap
     assert "k/t.csv: left out, as its format is table, and this search is for macro" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "state"),
+    [
+        ("t.csv", "op\nMul\n", "unknown"),
+        ("t.csv", "op\nMul\n".encode("utf-16"), "unknown"),
+        ("b.cc", "K(Mul);".encode("utf-16"), "unknown"),
+        ("b.cc.gz", b"", "unknown"),
+        ("times.xlsx", b"", "missing"),
+    ],
+)
+def test_only_a_file_that_may_hold_kernels_makes_absent_ops_unknown(opcov, name, content, state):
+    opcov.write("k/a.cc", "K(Add);")
+    opcov.write(f"k/{name}", content)
+    found = opcov.cells(
+        "--declared", opcov.write("o.txt", "Add\nMul"), "--kernels=cpu=k", "--macro=K(op)"
+    )
+    assert found["Mul", "cpu"]["state"] == state
+
+
+def test_a_pattern_for_one_table_that_matches_nothing_is_an_error(opcov):
+    inputs = (
+        "--kernels=cpu=" + opcov.write("k.csv", "op,status\nAdd,no\n"),
+        r"--pattern=(?P<op>\w+),yes",
+    )
+    assert "matches no registration" in opcov.error("report", *inputs)
+
+
 def test_a_search_for_calls_names_other_languages(opcov, caplog):
     opcov.write("api.h", "struct ToyApi { void (*Run)(); };")
     opcov.write("src/Session.cs", "api.Run();")
@@ -315,7 +342,7 @@ def test_a_waiver_or_a_file_of_results_can_list_backends(opcov):
 @pytest.mark.parametrize("format_", ["md", "csv", "json", "html"])
 def test_a_report_that_has_no_onnx_names_none(opcov, format_):
     inputs = "--declared", opcov.write("ops.txt", "add\nquantized:add\nConstant\n")
-    inputs += "--kernels=cpu=" + opcov.write("k.csv", "op,start,types\nadd,1,float\n"), "--opset=1"
+    inputs += "--kernels=cpu=" + opcov.write("k.csv", "op,start,types\nadd,1,Tensor\n"), "--opset=1"
     for layout in ("matrix", "kernels", "versions"):
         assert (
             "onnx"

@@ -122,6 +122,11 @@ def test_records_of_its_own_stand_beside_models(opcov):
     ("old", "new", "words"),
     [
         ("FORMATS =", "formats =", "no list FORMATS"),
+        ("FORMATS =", "PRESETS = [1]; FORMATS =", "PRESETS is not a dict"),
+        ("FORMATS =", "PRESETS = {'macros': {'t': ['T(op)']}}; FORMATS =", "the preset t is not"),
+        ("FORMATS =", "UNSUPPORTED = [1]; FORMATS =", "UNSUPPORTED is not a list"),
+        ("FORMATS =", "raise SystemExit(0); FORMATS =", "SystemExit"),
+        ("options=[WORDS]", "options=['words']", "not a list of `Option`"),
         ("def read", "dfe read", "SyntaxError"),
         ("from opcov.plugin", "from opcov.plugins", "failed at mine.py:2 with ModuleNotFoundError"),
         ("facts = Facts()", "{}[3]", "k.ops: the plug-in failed at mine.py:7 with KeyError"),

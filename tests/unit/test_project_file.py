@@ -102,6 +102,37 @@ def test_a_glob_that_spells_an_extension_reads_such_files(opcov):
     assert registered(opcov.cells("--project=p/opcov.toml")) == ["Add a", "Mul b", "Neg a", "Neg b"]
 
 
+def test_a_star_stays_within_a_folder_and_a_table_that_a_glob_spells_is_read(opcov):
+    opcov.write("p/k.csv", "op\nNeg")
+    opcov.write(
+        "p/opcov.toml",
+        PROJECT.replace('"src/**/*.cc"', '"src/*", "*.csv"').replace(
+            'exclude = ["src/vendor/**"]', ""
+        ),
+    )
+    assert registered(opcov.cells("--project=p/opcov.toml")) == ["Add a", "Mul b", "Neg a", "Neg b"]
+
+
+def test_two_inputs_that_read_one_file_keep_their_own_options_and_accounts(opcov):
+    opcov.write("p/src/a.cc", "A(Add); A(mul); B(add); B(Sub, unread);")
+    opcov.write(
+        "p/opcov.toml", PROJECT.replace('builtin = ["Neg"]', 'builtin = ["neg"]\nnames = "loose"')
+    )
+    found = opcov.cells("--project=p/opcov.toml")
+    assert registered(found) == ["Add a", "Add b", "Neg b", "Sub a", "mul a"]
+    assert [found["Mul", name]["state"] for name in "ab"] == ["missing", "unknown"]
+    accounts = json.loads(opcov.ok("report", "--project=p/opcov.toml", "--format=json"))["accounts"]
+    assert {
+        a["input"]: (a["landed"], a["read"]) for a in accounts if a["unit"] == "registration"
+    } == {"src/**/*.cc": (2, 3), "src": (2, 3)}
+
+
+def test_an_input_that_is_excluded_whole_is_named(opcov, caplog):
+    opcov.write("test_results.xml", junit(failed=["a__op__Add"]))
+    opcov.ok("report", "--declared=p/ops.txt", "--results=a=test_results.xml", "--exclude=test_*")
+    assert "test_results.xml: 1 of 1 files were excluded, which is all of them" in caplog.text
+
+
 def test_it_can_be_saved_on_windows(opcov):
     clean = opcov.ok("report", "--project=p/opcov.toml")
     opcov.write("p/opcov.toml", "\ufeff" + PROJECT.replace("\n", "\r\n"))
@@ -121,6 +152,9 @@ def test_it_can_be_saved_on_windows(opcov):
         ('backend = "a"', 'format = "macros"', "'macros' for kernels\n  Did you mean macro?"),
         ('backend = "b"\n', "", ":21: nothing says whose ops are `builtin`"),
         ('srcs = ["ops.txt"]', "", ":9: this [[declared]] has nothing to read"),
+        ('"ops.txt"', '""', ":10: cannot use `srcs`: one of its strings is empty"),
+        ('"ops.txt"', '"a\\u0000"', ":10: cannot use `srcs`: 'a\\x00' holds a NUL"),
+        ('backend = "a"', 'defines = ["=1"]', ":15: cannot use `defines`: '=1' does not start"),
         ('"ops.txt"', '"ops.text"', "p/ops.text: cannot read the file"),
         ("**/*.cc", "deep/*.cpp", "the glob p/src/deep/*.cpp matches no file"),
         ("{a = 50}", "{a = 150}", ":7: cannot use `minimum_registered`"),

@@ -77,6 +77,12 @@ C_SUFFIXES = tuple(
 
 OPEN_ENDS = {"this-schema": Registration.BY_SCHEMA, "all-later": Registration.BY_OPSET}
 
+
+def _check_define(text: str) -> None:
+    if not text.strip()[:1].isidentifier():
+        raise ValueError(f"{text!r} does not start with a name")
+
+
 # The options that formats of several families take.
 DOMAIN = Option("domain", "The domain of the ops that are given with none.", "")
 OPEN_END = Option(
@@ -91,6 +97,7 @@ DEFINES = Option[tuple[str, ...]](
     (),
     flag="define",
     metavar="NAME[=VALUE]",
+    check=_check_define,
 )
 UNDEFINES = Option[tuple[str, ...]](
     "undefines",

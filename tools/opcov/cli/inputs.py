@@ -161,11 +161,21 @@ class Inputs:
         paths: dict[str, list[pathlib.Path]] = {}
         for backend, path in getattr(flags, role.name):
             paths.setdefault(backend, []).append(path)
+        alone = len(getattr(flags, role.name)) == 1
         base = test_fields(label)["folder"] if label else ""
         for backend, own in paths.items():
             name = flags.input_name or label or input_name([name_of(path) for path in own])
             srcs, trees = ([], list(map(Tree, own))) if flags.search else (own, [])
-            yield Input(role, name, srcs, trees, self._settings(role, backend), label, base=base)
+            yield Input(
+                role,
+                name,
+                srcs,
+                trees,
+                self._settings(role, backend),
+                label,
+                base=base,
+                alone=alone,
+            )
         for backend, op in flags.builtin if roles.BUILTIN in role.options else ():
             settings = self._settings(role, backend)
             settings[roles.BUILTIN.name] = Setting((op,), "", "")

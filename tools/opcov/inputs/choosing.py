@@ -12,7 +12,7 @@ from opcov.model.formats import ANY_SUFFIX, Format, Unsupported
 from opcov.model.options import Options
 from opcov.model.source import Source
 
-_COMPRESSED = Unsupported(
+COMPRESSED = Unsupported(
     "compressed",
     (),
     (".gz", ".bz2", ".xz", ".zst"),
@@ -53,16 +53,19 @@ class Choice:
                     "Describe an input for each: a target, a table of opcov.toml, or an extract.",
                 )
             self.asked = implied[0]
+        # A format that takes any file was meant for this one, if there is no other.
+        takes_any = self.asked and ANY_SUFFIX in self.asked.suffixes
+        self._may_give_way = not (takes_any and given.alone)
         self._unsupported = registry.unsupported(self._kind)
         every: list[Format | Unsupported] = [*self.plain, *self._unsupported]
         every += [self.asked] if self.asked else []
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
-        self.suffixes += [own + end for own in self.suffixes for end in _COMPRESSED.suffixes]
+        self.suffixes += [own + end for own in self.suffixes for end in COMPRESSED.suffixes]
 
     def of_named(self, source: Source) -> Format:
         """Returns the format of a file that must be read."""
         fitting = by_suffix(source.path, self.plain)
-        if self.asked and not (fitting and self.denies(self.asked, source)):
+        if self.asked and not (fitting and self._may_give_way and self.denies(self.asked, source)):
             return self.asked
         if len(fitting) == 1 and not self.asked:
             return fitting[0]
@@ -108,7 +111,7 @@ class Choice:
         return next(
             (
                 each
-                for each in (*self._unsupported, _COMPRESSED)
+                for each in (*self._unsupported, COMPRESSED)
                 if name.endswith(tuple(each.suffixes))
             ),
             None,
@@ -136,7 +139,7 @@ class Choice:
 
     def _refuse_unsupported(self, source: Source) -> None:
         head = source.head()
-        kinds = (each for each in (*self._unsupported, _COMPRESSED) if each.signature)
+        kinds = (each for each in (*self._unsupported, COMPRESSED) if each.signature)
         signed = next((each for each in kinds if re.match(each.signature, head, re.DOTALL)), None)
         if kind := signed or self.unsupported(source.path):
             raise source.error(

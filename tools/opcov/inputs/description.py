@@ -45,6 +45,7 @@ class Input:
         label: The Bazel target that supplies it, if any.
         root: The folder that the files' names start from, if it has no label.
         base: The name of the folder that the globs of `exclude` start from.
+        alone: It is one path, and no other input shares its options.
     """
 
     role: Role
@@ -55,6 +56,7 @@ class Input:
     label: str = ""
     root: pathlib.Path | None = None
     base: str = ""
+    alone: bool = False
 
     def source(self, path: pathlib.Path, *, searched: bool = False) -> Source:
         """Returns one of its files."""

@@ -10,7 +10,8 @@ import types
 from collections.abc import Iterator
 
 from opcov.model.errors import InputError
-from opcov.model.formats import Format
+from opcov.model.formats import Format, Unsupported
+from opcov.model.options import Option
 from opcov.model.source import Source
 from opcov.model.versions import OPEN, to_span
 from opcov.proto.facts_pb2 import Declaration, Facts, Registration, Use
@@ -36,14 +37,33 @@ def load(name: str, folder: pathlib.Path) -> types.ModuleType:
                     f"there is no {path}, and no such module is installed",
                     "Correct the name.",
                 ) from error
-    formats = getattr(module, "FORMATS", None)
-    if not isinstance(formats, list | tuple) or not all(isinstance(f, Format) for f in formats):
+    if not _is_list_of(getattr(module, "FORMATS", None), Format):
         raise InputError(
             module.__file__ or name,
             "the plug-in has no list FORMATS of `opcov.plugin.Format`",
             "Add one. A module that a plug-in only imports goes in `plugin_deps`, or beside it.",
         )
+    if problem := _misshapen(module):
+        raise InputError(module.__file__ or name, problem, "See docs/plugins.md.")
     return module
+
+
+def _is_list_of(value: object, kind: type) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(each, kind) for each in value)
+
+
+def _misshapen(module: types.ModuleType) -> str:
+    presets = getattr(module, "PRESETS", {})
+    if not all(_is_list_of(format_.options, Option) for format_ in module.FORMATS):
+        return "a format's `options` is not a list of `Option`"
+    if not _is_list_of(getattr(module, "UNSUPPORTED", ()), Unsupported):
+        return "UNSUPPORTED is not a list of `Unsupported`"
+    if not isinstance(presets, dict) or not _is_list_of(list(presets.values()), dict):
+        return "PRESETS is not a dict of dicts"
+    for name, preset in presets.get("macros", {}).items():
+        if not (isinstance(preset, dict) and _is_list_of(preset.get("macros"), str)):
+            return f"the preset {name} is not a dict with a list `macros`"
+    return ""
 
 
 @contextlib.contextmanager
@@ -53,7 +73,7 @@ def blamed(place: str) -> Iterator[None]:
         yield
     except (InputError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [
             f"{frame.filename}:{frame.lineno}"

@@ -85,6 +85,7 @@ class Project:
                 if value != options[key].default
             },
             root=self._root,
+            alone=len(srcs) == 1 and not tree,
             base=name_of(self.folder, root=self._root),
         )
 

@@ -11,13 +11,13 @@ from opcov.inputs.choosing import Choice
 from opcov.inputs.description import Input, Tree
 from opcov.inputs.effects import Effects
 from opcov.inputs.registry import Registry
-from opcov.inputs.searching import Search
+from opcov.inputs.searching import Search, leave_out_wide
 from opcov.inputs.shaping import shape
 from opcov.model.errors import InputError
 from opcov.model.formats import Format
 from opcov.model.ops import OpKey
 from opcov.model.options import Options
-from opcov.model.source import Source
+from opcov.model.source import NOT_TEXT, Source
 from opcov.proto import facts_pb2
 from opcov.proto.facts_pb2 import Facts, Origin, Registration
 
@@ -40,10 +40,10 @@ class Reading:
         self._choice = Choice(registry, given, self._options)
         self._search = Search(given, self._options, self._choice, self._effects)
         self._formats: set[Format] = set()
+        self._backends = {self._options.backend}
         self._account = facts_pb2.Input(
             name=given.name,
             role=given.role.name,
-            backend=self._options.backend,
             loose=self._options[roles.NAMES] == "loose",
             partial=self._options[roles.PARTIAL],
         )
@@ -65,6 +65,8 @@ class Reading:
         whole.option_uses.extend(self._effects.uses())
         if self._given.role.kind != "facts":
             self._account.omissions.extend(self._search.omissions)
+            self._account.backends.extend(sorted(self._backends - {""}))
+            self._account.labels.extend({each.origin.label for each in whole.registrations})
             whole.inputs.append(self._account)
         yield whole
 
@@ -95,7 +97,9 @@ class Reading:
         elif self._choice.asked:
             for source, format_ in others:
                 asked = self._choice.asked.name
-                source.leave_out(f"its format is {format_.name}, and this search is for {asked}")
+                source.leave_out(
+                    f"its format is {format_.name}, and this search is for {asked}", hides=True
+                )
                 search.omissions += source.omissions
         if len(self.paths) == count:
             raise self._choice.found_nothing(
@@ -104,7 +108,13 @@ class Reading:
 
     def _read_found(self, found: Iterator[tuple[Source, Format]]) -> Iterator[Facts]:
         for source, format_ in found:
-            facts = self._read(source, format_)
+            try:
+                facts = self._read(source, format_)
+            except InputError as error:
+                if not (error.problem == NOT_TEXT and b"\0" in source.head()):
+                    raise
+                self._search.omissions += leave_out_wide(source).omissions
+                continue
             if facts.ListFields() or not (format_.recognizes or format_.when):
                 yield self._taken(source, format_, facts)
             else:
@@ -124,7 +134,11 @@ class Reading:
         if self._given.role.kind != "facts":
             shape(facts, source, self._given, self._options, self._effects)
             self._account.files.append(source.name)
-            self._account.tests.extend(test.label for test in facts.tests)
+            self._account.labels.extend(test.label for test in facts.tests)
+            self._backends.update(
+                facts.backends_read or (each.backend for each in facts.registrations)
+            )
+            self._backends.update(result.backend for result in facts.results)
             self._search.omissions += source.omissions
         return facts
 

@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 
 from opcov.inputs import globs
-from opcov.inputs.choosing import Choice, by_suffix
+from opcov.inputs.choosing import COMPRESSED, Choice, by_suffix
 from opcov.inputs.description import Input, Tree
 from opcov.inputs.effects import Effects
 from opcov.inputs.folders import paths_below
@@ -15,7 +15,7 @@ from opcov.inputs.roles import EXCLUDE
 from opcov.model.errors import InputError
 from opcov.model.formats import ANY_SUFFIX, Format
 from opcov.model.options import Options
-from opcov.model.source import Source
+from opcov.model.source import NOT_TEXT, Source
 from opcov.proto.facts_pb2 import Omission
 
 # Bazel keeps whatever else a test wrote in a folder of this name, beside its results.
@@ -40,11 +40,17 @@ class Search:
 
     def find(self, trees: Iterable[Tree]) -> Iterator[tuple[Source, Format]]:
         """Yields each file that a format recognizes, once."""
-        seen = set()
+        seen, choice = set(), self._choice
+        searched = choice.asked.suffixes if choice.asked else choice.suffixes
         for tree in trees:
             # A glob that spells out an extension asks for such files, whatever the formats have.
             suffix = posixpath.splitext(tree.glob)[1].lower()
-            insists = bool(suffix) and not globs.is_glob(suffix) and not suffix.endswith(self._ends)
+            insists = (
+                ANY_SUFFIX not in searched
+                and bool(suffix)
+                and not globs.is_glob(suffix)
+                and suffix not in searched
+            )
             for path, other in self._paths(tree):
                 if (key := str(path)) in seen or not (
                     other or insists or key.lower().endswith(self._ends)
@@ -97,7 +103,11 @@ class Search:
 
         matched, excluded = False, len(self.omissions)
         for path, other in paths_below(top, ("",) if glob else self._ends, enter):
-            if not glob or os.path.isdir(path) or globs.matches(glob, os.path.relpath(path, top)):
+            if (
+                not glob
+                or os.path.isdir(path)
+                or globs.matches_whole(glob, os.path.relpath(path, top))
+            ):
                 matched = True
                 yield path, other
         if glob and not matched and len(self.omissions) == excluded:
@@ -121,17 +131,30 @@ class Search:
         return None
 
     def _first(self, formats: Iterable[Format], source: Source) -> Format | None:
-        return next((each for each in formats if not self._choice.denies(each, source)), None)
+        try:
+            return next((each for each in formats if not self._choice.denies(each, source)), None)
+        except InputError as error:
+            if error.problem != NOT_TEXT:
+                raise
+            return None
 
     def _explain(self, source: Source, fitting: list[Format]) -> None:
         """Names a file that is not read, if it looks as though it was meant to be."""
         if not fitting:
             if kind := self._choice.unsupported(source.path):
-                source.leave_out(f"it is {kind.what}", f"{kind.remedy} Or exclude it.", hides=True)
+                source.leave_out(
+                    f"it is {kind.what}", f"{kind.remedy} Or exclude it.", hides=kind is COMPRESSED
+                )
         elif b"\0" in source.head() and self._first(fitting, _without_nuls(source)):
-            source.leave_out("it is not UTF-8 text", "Save it as UTF-8, or exclude it.", hides=True)
+            leave_out_wide(source)
         elif lacks := " and ".join(each.lacks for each in fitting if each.lacks):
             source.leave_out(f"it lacks {lacks}")
+
+
+def leave_out_wide(source: Source) -> Source:
+    """Names a file that a search would have read, were it not in UTF-16 or the like."""
+    source.leave_out("it is not UTF-8 text", "Save it as UTF-8, or exclude it.", hides=True)
+    return source
 
 
 def _without_nuls(source: Source) -> Source:

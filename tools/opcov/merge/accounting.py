@@ -86,7 +86,9 @@ class Accounting:
                 )
             for (file, unlisted), found in by_file.items():
                 own = (_UNLISTED, ops[0]) if unlisted else fate
-                self._count("kernels", file, own, "", found[0].origin, len(found))
+                self._count(
+                    "kernels", file, own, "", found[0].origin, len(found), backend=found[0].backend
+                )
 
     def tests(
         self,
@@ -179,7 +181,16 @@ class Accounting:
                     seen.add(key)
                     fate = fates.get(key, (_REPLACED, None))
                     note = "failed" if outcome == Result.FAILED else ""
-                    self._count("results", origin.file, fate, name, origin, unit=unit, note=note)
+                    self._count(
+                        "results",
+                        origin.file,
+                        fate,
+                        name,
+                        origin,
+                        unit=unit,
+                        note=note,
+                        backend=result.backend,
+                    )
 
     def _of_op(self, op: OpKey) -> _Fate:
         kind = self._kinds.get(op)
@@ -210,10 +221,11 @@ class Accounting:
         count: int = 1,
         unit: str = "",
         note: str = "",
+        backend: str = "",
     ) -> None:
         """What is left over goes by the op that it names or, with none, by `name`."""
         if fate is None:
-            self._ledger.count(role, member, count=count, unit=unit)
+            self._ledger.count(role, member, count=count, unit=unit, backend=backend)
             return
         cause, op = fate
         item = Leftover.Item(name=spell_op(op, self._conventions) if op else name, origin=origin)
@@ -222,7 +234,7 @@ class Accounting:
             item.near = self._near(op, only_alike=cause == _OTHER_DOMAIN)
         elif cause == _NO_OP:
             item.near = self._names.within(name)
-        self._ledger.count(role, member, cause, item, count, unit)
+        self._ledger.count(role, member, cause, item, count, unit, backend)
 
 
 def _identity(result: Result) -> tuple[str, ...]:

@@ -26,6 +26,6 @@ def _has_type(conventions: Conventions, facts: Facts) -> bool:
         for whole in map(TypeCombination.FromString, serialized)
         for slot in whole.slots
         for name in slot.types
-        for word in re.findall(r"[a-z0-9]+", name.lower())
+        for word in re.findall(r"[a-z0-9]+\(?", name.lower())
     }
-    return not words.isdisjoint((conventions.type_wrapper, *conventions.type_spellings))
+    return not words.isdisjoint((f"{conventions.type_wrapper}(", *conventions.type_spellings))

@@ -4,6 +4,7 @@ import collections
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from opcov.model.backends import backends_in
 from opcov.model.errors import place
 from opcov.model.reports import LEFT_OUT
 from opcov.proto.facts_pb2 import Input, OptionUse
@@ -59,28 +60,31 @@ class Ledger:
     """The accounts of a report.
 
     A fact is known by its role and by a member of its input: its file or, for a test, its label.
+    Where several inputs read one file, its backend tells them apart.
     """
 
     def __init__(self, inputs: Iterable[Input], option_uses: Iterable[OptionUse]) -> None:
         self._counts: dict[tuple[str, str, str], _Counts] = collections.defaultdict(_Counts)
-        self._owners: dict[tuple[str, str], Input] = {}
+        self._owners: dict[tuple[str, str], list[Input]] = {}
         self._backends: dict[str, set[str]] = collections.defaultdict(set)
         self._inputs = sorted(inputs, key=lambda each: (each.name, each.role))
         files: dict[tuple[str, str], set[str]] = collections.defaultdict(set)
         for each in self._inputs:
             files[each.name, each.role].update(each.files)
-            for member in (*each.files, *each.tests):
-                self._owners.setdefault((_ROLE_OF.get(each.role, each.role), member), each)
-                self._owners.setdefault(("", member), each)
+            role = _ROLE_OF.get(each.role, each.role)
+            for member in (*each.files, *each.labels):
+                self._owners.setdefault((role, member), []).append(each)
+            for file in each.files:
+                self._owners.setdefault(("", file), []).append(each)
             self._add_omissions(each)
         for (name, role), read in files.items():
             self._counts[name, role, "file"].landed = len(read)
         self._add_options(option_uses)
         self._any_loose = any(each.loose for each in self._inputs)
 
-    def is_loose(self, role: str, member: str) -> bool:
+    def is_loose(self, role: str, member: str, backend: str = "") -> bool:
         """Tells whether the names in a file or a test join ops loosely."""
-        return self._any_loose and self._owner(role, member).loose
+        return self._any_loose and any(each.loose for each in self._of(role, member, backend))
 
     def count(
         self,
@@ -90,9 +94,10 @@ class Ledger:
         item: Leftover.Item | None = None,
         count: int = 1,
         unit: str = "",
+        backend: str = "",
     ) -> None:
         """Counts some facts of one member: as landed or, with a cause and an item, as left over."""
-        owner = self._owner(role, member)
+        owner = self._of(role, member, backend)[0]
         unit = unit or _UNITS[owner.role if (role, owner.role) == ("kernels", "used") else role]
         counts = self._counts[owner.name, owner.role, unit]
         if cause is None or item is None:
@@ -102,13 +107,14 @@ class Ledger:
 
     def registers(self, file: str, backend: str) -> None:
         """Notes that a file has registrations of a backend."""
-        self._backends[file].add(backend)
+        self._backends[file].add(backend.casefold())
 
     def incomplete(self) -> Iterator[tuple[str, str]]:
-        """Yields each backend whose registrations may not all have been read, with the reason."""
+        """Yields each backend, case folded, that may register more than was read, and why."""
         of_input: dict[str, set[str]] = collections.defaultdict(set)
         for each in self._inputs:
-            of_input[each.name].update(*(self._backends.get(file, ()) for file in each.files))
+            if _ROLE_OF.get(each.role, each.role) != "results":
+                of_input[each.name].update(*map(_folded, each.backends))
         for each in self._inputs:
             if each.partial:
                 reason = f"{each.name} has only some of its registrations"
@@ -116,7 +122,7 @@ class Ledger:
             for omission in each.omissions:
                 if omission.hides_registrations:
                     file = omission.origin.file
-                    backends = self._backends.get(file) or of_input[each.name]
+                    backends = self._backends[file] & of_input[each.name] or of_input[each.name]
                     yield from ((name, f"not all of {file} could be read") for name in backends)
 
     def accounts(self) -> Iterator[Account]:
@@ -127,15 +133,31 @@ class Ledger:
             for cause in sorted(counts.left, key=lambda cause: (cause.intended, cause)):
                 items = [item for _, item in sorted(counts.items[cause].items())]
                 account.leftovers.add(**cause._asdict(), count=counts.left[cause], items=items)
+            if (
+                unit == "file"
+                and not counts.landed
+                and all(cause.intended for cause in counts.left)
+            ):
+                for leftover in account.leftovers:
+                    leftover.MergeFrom(
+                        Leftover(
+                            problem="were excluded, which is all of them",
+                            remedy="Exclude less, or remove the input.",
+                        )
+                    )
+                    leftover.intended = False
             account.read = counts.landed + sum(counts.left.values())
             if account.read:
                 yield account
 
-    def _owner(self, role: str, member: str) -> Input:
-        """A fact that came with no word of its input counts for its file."""
-        if owner := self._owners.get((role, member)) or self._owners.get(("", member)):
-            return owner
-        return self._owners.setdefault((role, member), Input(name=member, role=role))
+    def _of(self, role: str, member: str, backend: str) -> list[Input]:
+        """Returns the inputs that a fact can be of. One that came with none counts for its file."""
+        owners = self._owners.get((role, member)) or self._owners.get(("", member))
+        if not owners:
+            return self._owners.setdefault((role, member), [Input(name=member, role=role)])
+        if len(owners) > 1:
+            return [each for each in owners if backend in each.backends] or owners
+        return owners
 
     def _add_omissions(self, given: Input) -> None:
         for each in given.omissions:
@@ -153,6 +175,10 @@ class Ledger:
                 counts.leave(_NOT_IN_EFFECT[effect], Leftover.Item(name=option))
             else:
                 counts.landed += 1
+
+
+def _folded(backends: str) -> tuple[str, ...]:
+    return backends_in(backends.casefold())
 
 
 def _effect(use: OptionUse) -> int:

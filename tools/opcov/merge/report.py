@@ -205,7 +205,7 @@ class _Join:
         """Returns the columns, given the backends whose registrations are stated to be read."""
         read = {self._columns[backend] for backend in stated}
         for (op, spelled, file), found in written.items():
-            loosely = self._ledger.is_loose("kernels", file)
+            loosely = self._ledger.is_loose("kernels", file, spelled)
             keys = self._names.join(op, found[0].origin, loosely=loosely)
             self._joined.append((keys, found))
             for name in backends_in(spelled):
@@ -220,7 +220,11 @@ class _Join:
         for backend, reason in self._ledger.incomplete():
             reasons[backend].add(reason)
         return [
-            Backend(name=name, registrations_read=name in read, incomplete=sorted(reasons[name]))
+            Backend(
+                name=name,
+                registrations_read=name in read,
+                incomplete=sorted(reasons[name.casefold()]),
+            )
             for name in self._columns.ordered
         ]
 
@@ -262,7 +266,7 @@ class _Join:
             return []
         test, ledger = run.named.test, self._ledger
         loosely = ledger.is_loose("tests", test.label) or any(
-            ledger.is_loose("results", result.origin.file) for result in run.results
+            ledger.is_loose("results", result.origin.file, result.backend) for result in run.results
         )
         return self._names.join(run.named.op, test.origin, loosely=loosely, any_case=True)
 
@@ -292,7 +296,9 @@ class _Join:
 def _as_written(registrations: Iterable[Registration]) -> _Written:
     written: _Written = collections.defaultdict(list)
     for found in _canonical(registrations):
-        written[OpKey.of(found.op), found.backend, found.origin.file].append(found)
+        written[OpKey.of(found.op), found.backend, found.origin.file or found.origin.label].append(
+            found
+        )
     return written
 
 

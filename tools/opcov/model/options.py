@@ -51,6 +51,8 @@ class Option(Generic[_Value]):
             value = [value] if isinstance(value, str) else value
             if not isinstance(value, list | tuple):
                 raise ValueError("it must be a list of strings")
+            if "" in value:
+                raise ValueError("one of its strings is empty")
             return cast(_Value, tuple(map(self._string, value)))
         if kind is dict:
             if not isinstance(value, dict):
@@ -83,6 +85,8 @@ class Option(Generic[_Value]):
     def _string(self, value: object) -> str:
         if not isinstance(value, str):
             raise ValueError(f"{excerpt(str(value))} must be a string, in quotes")
+        if "\0" in value:
+            raise ValueError(f"{excerpt(value)} holds a NUL")
         if self.choices and value and value not in self.choices:
             raise ValueError(f"{excerpt(value)} is not one of: {', '.join(self.choices)}")
         if self.check:

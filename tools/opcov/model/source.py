@@ -15,6 +15,7 @@ from opcov.model.errors import InputError
 from opcov.proto.facts_pb2 import Omission, Origin
 
 MAX_BYTES = 256 * 2**20
+NOT_TEXT = "this is not UTF-8 text"
 _HEAD_BYTES = 2**16
 _PIECE = 2**20
 
@@ -60,7 +61,7 @@ class Source:
             return io.TextIOWrapper(io.BytesIO(self.data()), "utf-8-sig").read()
         except UnicodeDecodeError as error:
             line = len(error.object[: error.end].splitlines())
-            raise self.error(line, "this is not UTF-8 text", "Save the file as UTF-8.") from error
+            raise self.error(line, NOT_TEXT, "Save the file as UTF-8.") from error
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""

@@ -441,24 +441,24 @@ class Omission(_message.Message):
     def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ...) -> None: ...
 
 class Input(_message.Message):
-    __slots__ = ("name", "role", "files", "tests", "omissions", "backend", "loose", "partial")
+    __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
-    TESTS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
     OMISSIONS_FIELD_NUMBER: _ClassVar[int]
-    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    BACKENDS_FIELD_NUMBER: _ClassVar[int]
     LOOSE_FIELD_NUMBER: _ClassVar[int]
     PARTIAL_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     files: _containers.RepeatedScalarFieldContainer[str]
-    tests: _containers.RepeatedScalarFieldContainer[str]
+    labels: _containers.RepeatedScalarFieldContainer[str]
     omissions: _containers.RepeatedCompositeFieldContainer[Omission]
-    backend: str
+    backends: _containers.RepeatedScalarFieldContainer[str]
     loose: bool
     partial: bool
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., tests: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backend: _Optional[str] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backends: _Optional[_Iterable[str]] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ...) -> None: ...
 
 class OptionUse(_message.Message):
     __slots__ = ("scope", "option", "effect")

@@ -10,7 +10,9 @@ def read(source: Source, options: Options) -> Facts:
     """Reads an alias from each row, and one for each op of a row that lists several."""
     facts = Facts()
     for row in table_rows(source, ["name", "op"]):
-        for op in re.findall(r"[^\s,;|]+", row["op"]):
+        if not (ops := re.findall(r"[^\s,;|]+", row["op"])):
+            raise row.error("`op` names no op", "Fill it in, or remove the row.")
+        for op in ops:
             facts.aliases.add(
                 name=OpKey.parse(row["name"]).message(),
                 op=OpKey.parse(op).message(),
