@@ -30,7 +30,7 @@ op_results(name = "gpu_run", srcs = glob(["results/gpu/**"]), backend = "cuda")
 """,
     attrs = input_attrs(
         "results",
-        "Bazel's JSON build events, and JUnit XML. XML below a folder `testlogs` is of the " +
+        "Build events, JUnit XML, googletest's or lit's JSON, and tables of outcomes. XML below a folder `testlogs` is of the " +
         "target that its path names, and the logs there are passed over.",
     ),
     provides = [OpFactsInfo],

@@ -6,7 +6,7 @@ test that is incompatible with the host would make the whole report incompatible
 
 load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS")
 load(":helpers.bzl", "GATE_TAG", "helper_attrs", "helper_name")
-load(":inputs.bzl", "PLUGIN_ATTRS", "facts_providers", "option_flags", "read")
+load(":inputs.bzl", "PLUGIN_ATTRS", "backend_prefix", "facts_providers", "option_flags", "read")
 load(":options.bzl", "OPTIONS")
 
 visibility("//...")
@@ -29,26 +29,30 @@ let ours = $found - attr(tags, "%s", $found) in
 $ours + kind("^(filegroup|alias|genrule) rule$", deps(labels(data, $ours)))
 """ % GATE_TAG
 
-def _lists(ctx, passing, failing):
-    backend = ctx.attr.backend
-    return {"--failing=%s=" % backend: depset(failing), "--passing=%s=" % backend: depset(passing)}
+def _lists(ctx, **by_role):
+    return {"--%s=%s=" % (role, ctx.attr.backend): depset(files) for role, files in by_role.items()}
 
 def _op_tests_impl(ctx):
     files, facts = ctx.files, []
     if files.passing or files.failing:
-        queries = _lists(ctx, files.passing, files.failing)
-        facts.append(read(ctx, "tests", "tests", queries, leave = ("exclude", "format")))
-    if files.passing_labels or files.failing_labels or files.manifests:
-        saved = _lists(ctx, files.passing_labels, files.failing_labels) | {"--cases=": depset(files.manifests)}
+        queries = _lists(ctx, failing = files.failing, passing = files.passing)
+        facts.append(read(ctx, "tests", "tests", queries, leave = ("exclude", "format", "keys")))
+    saved = dict(failing = files.failing_labels, passing = files.passing_labels, skipped = files.skipped)
+    if any(saved.values()) or files.manifests:
         format = option_flags({"tests.format": ctx.attr.format})
-        facts.append(read(ctx, "tests", "saved", saved, format, leave = ("format",)))
+        inputs = _lists(ctx, **saved) | {"--cases=": depset(files.manifests)}
+        facts.append(read(ctx, "tests", "saved", inputs, format, leave = ("format",)))
+    if files.collected:
+        inputs = {backend_prefix(ctx): depset(files.collected)}
+        leave = ("exclude", "format", "keys") if any(saved.values()) else ()
+        facts.append(read(ctx, "collected", "collected", inputs, flag = "--collected", leave = leave))
     return facts_providers(ctx, facts, may_be_empty = True)
 
 _op_tests = rule(
     implementation = _op_tests_impl,
     attrs = TOOL_ATTRS | PLUGIN_ATTRS | OPTIONS["tests"] | {
         name: attr.label_list(allow_files = True)
-        for name in ("failing", "failing_labels", "manifests", "passing", "passing_labels")
+        for name in "collected failing failing_labels manifests passing passing_labels skipped".split(" ")
     },
     provides = [OpFactsInfo],
 )
@@ -66,7 +70,7 @@ def _query(name, template, suites, attrs):
         expression = 'let checked = tests("%s") in ' % native.package_relative_label(whole) + template.format(suites = "(%s)" % labels) + _WITH_DATA,
         opts = [
             "--output=streamed_jsonproto",
-            "--proto:output_rule_attrs=actual,data,outs,srcs,tags",
+            "--proto:output_rule_attrs=actual,data,generator_name,outs,srcs,tags",
             "--noproto:default_values",
             "--noproto:flatten_selects",
             "--noproto:rule_inputs_and_outputs",
@@ -92,6 +96,10 @@ def op_tests(
         plugins = [],
         plugin_deps = [],
         options = {},
+        skipped = [],
+        collected = [],
+        rest_passes = False,
+        keys = [],
         **kwargs):
     """The tests that are expected to pass, and to fail. None is built or run.
 
@@ -103,22 +111,28 @@ def op_tests(
       name: The target's name.
       passing: Test suites or tests that are expected to pass. They must be visible to this package.
       failing: Test suites or tests that are expected to fail. An empty suite is fine.
-      passing_labels: Saved output of `bazel query`, for passing suites whose dependencies this
-        build should not load.
-      failing_labels: The same, for failing suites.
+      passing_labels: Files that list passing tests: names, pytest ids, JSON, or the saved output
+        of `bazel query`, for suites whose dependencies this build should not load.
+      failing_labels: The same, for failing tests.
       backend: The backend of the tests whose names and tags give none.
       name_pattern: A regex to search each test's name with. Its named groups, such as `op` and
         `backend`, are the test's keys.
-      manifests: CSV files with columns `test` and `case`, which say what records a test runs.
+      manifests: CSV files with columns `test` and `case`, which say what records a test runs,
+        and optionally `reason`.
       names: With `loose`, a name joins an op whatever its letter case, `_` and `-`.
       format: The format of `passing_labels` and `failing_labels`, if their content does not tell.
       exclude: Globs for files among those, and among `manifests`, to leave out.
       plugins: Python files that add formats for those.
       plugin_deps: Modules that the plug-ins import from their own folders.
       options: The options of a plug-in's formats, by name.
+      skipped: Files that list the tests that are not run.
+      collected: All of a suite's tests, as lists or as a file for each. Those that no list of
+        failing or skipped tests names are expected to pass.
+      rest_passes: The same holds for the report's records, if no tests are collected.
+      keys: The keys of a JSON file that list the tests, as in `cpu.broken`.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default.
     """
-    if not (passing or failing or passing_labels or failing_labels):
+    if not (passing or failing or passing_labels or failing_labels or skipped or collected):
         fail("op_tests %r has no tests. Give it `passing` or `failing` suites." % name)
     attrs = {"testonly": True} | kwargs
     _op_tests(
@@ -136,5 +150,9 @@ def op_tests(
         plugins = plugins,
         plugin_deps = plugin_deps,
         options = options,
+        skipped = skipped,
+        collected = collected,
+        rest_passes = rest_passes,
+        keys = keys,
         **attrs
     )

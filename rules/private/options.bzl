@@ -22,6 +22,27 @@ OPTIONS = {
             doc = "The files' format, if their extensions and content do not tell.",
         ),
     },
+    "collected": {
+        "backend": attr.string(
+            doc = "The backend, where the files do not say.",
+        ),
+        "exclude": attr.string_list(
+            doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
+        ),
+        "format": attr.string(
+            doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "keys": attr.string_list(
+            doc = "The keys of a JSON file that list the tests. A dot leads into an object, as in `cpu.broken`.",
+        ),
+        "name_pattern": attr.string(
+            doc = "A regex to search each test's or case's name with. Its groups, such as `op`, `backend` or `case`, say what it is about.",
+        ),
+        "names": attr.string(
+            doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
+            values = ["", "exact", "loose"],
+        ),
+    },
     "declared": {
         "defines": attr.string_list(
             doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
@@ -154,6 +175,15 @@ OPTIONS = {
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
+        "claims": attr.bool(
+            doc = "The rows of a table of outcomes are claims of support, and no test ran.",
+        ),
+        "columns": attr.string_dict(
+            doc = "What a table of outcomes calls its columns, where it does not call them `op`, `outcome`, `backend`, `name`, `reason`, `types`, `opset` or `domain`.",
+        ),
+        "domain": attr.string(
+            doc = "The domain of the ops that are given with none.",
+        ),
         "exclude": attr.string_list(
             doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
         ),
@@ -166,6 +196,13 @@ OPTIONS = {
         "names": attr.string(
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
+        ),
+        "outcomes": attr.string_dict(
+            doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
+            values = ["", "failed", "flaky", "passed", "skipped"],
+        ),
+        "unavailable": attr.string(
+            doc = "A regex for the reasons of skips that mean that this host cannot run the case, such as `no GPU`. The gates do not take those for regressions.",
         ),
     },
     "tests": {
@@ -178,12 +215,18 @@ OPTIONS = {
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
+        "keys": attr.string_list(
+            doc = "The keys of a JSON file that list the tests. A dot leads into an object, as in `cpu.broken`.",
+        ),
         "name_pattern": attr.string(
             doc = "A regex to search each test's or case's name with. Its groups, such as `op`, `backend` or `case`, say what it is about.",
         ),
         "names": attr.string(
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
+        ),
+        "rest_passes": attr.bool(
+            doc = "Every record that no list of failing or skipped tests names is expected to pass. With collected tests, that holds of those and needs no option.",
         ),
     },
     "used": {

@@ -35,6 +35,12 @@ def _check(name, failing, combinations):
                     "Correct it, or remove it."
                 ) % (name, each))
 
+def _entries(failing, matrix):
+    """Returns each failing entry's pattern, and its reason."""
+    if "reason" in matrix:
+        return [(entry, "") for entry in failing]
+    return [({k: v for k, v in entry.items() if k != "reason"}, entry.get("reason", "")) for entry in failing]
+
 def _key_value(key, value):
     """A source file is known by its stem."""
     text = str(value)
@@ -74,7 +80,7 @@ def test_matrix(name, rule, matrix, failing = [], tags = [], visibility = None, 
         name = "e2e",
         rule = py_test,
         matrix = {"src": ["conv_test.py", "fft_test.py"], "backend": ["cpu", "vulkan"]},
-        failing = [{"src": "fft_test.py", "backend": "vulkan"}],
+        failing = [{"src": "fft_test.py", "backend": "vulkan", "reason": "no complex types"}],
         srcs = ["{src}"],
         main = "{src}",
         args = ["--backend={backend}"],
@@ -87,19 +93,23 @@ def test_matrix(name, rule, matrix, failing = [], tags = [], visibility = None, 
       matrix: A dict from each key to the list of its values. `src`, `op` and `backend` (or
         `target_backends`) have their meanings in a report.
       failing: The combinations that are expected to fail. Each is a dict from some keys to a value
-        or a list of values. One that matches no test is an error.
+        or a list of values. One that matches no test is an error. Its `reason` shows in the report.
       tags: More tags for each test.
       visibility: The visibility of the suites and the tests.
       **kwargs: The rule's attributes. In strings, lists and dicts, `{key}` becomes its value.
     """
     combinations = _combinations(matrix)
-    _check(name, failing, combinations)
+    entries = _entries(failing, matrix)
+    _check(name, [pattern for pattern, _ in entries], combinations)
     suites = {name: [], name + "_failing": []}
     for combination in combinations:
-        fails = any([_matches(pattern, combination) for pattern in failing])
+        reasons = {reason: None for pattern, reason in entries if _matches(pattern, combination)}
+        fails = bool(reasons)
         suite = name + "_failing" if fails else name
         keys = {key: _key_value(key, value) for key, value in combination.items()}
         own_tags = ["%s=%s" % pair for pair in keys.items()] + (["failing", "manual"] if fails else [])
+        if any(reasons):
+            own_tags.append("reason=" + "; ".join([reason for reason in reasons if reason]))
         suites[suite].append(_test_name(suite, keys))
         rule(
             name = suites[suite][-1],

@@ -21,15 +21,24 @@ def _subject(domain, op):
         return "several_ops"
     return "op__" + op if domain == "ai.onnx" else "domain__%s__op__%s" % (domain, op)
 
+def _test_name(suite, backend, case):
+    return "%s__%s__backend__%s" % (suite, _subject(*CASES[case]), backend)
+
+def _reasons_impl(ctx):
+    ctx.actions.write(ctx.outputs.out, "".join([line + "\n" for line in ["test,case,reason"] + ctx.attr.rows]))
+
+_reasons = rule(
+    implementation = _reasons_impl,
+    attrs = {"out": attr.output(), "rows": attr.string_list()},
+)
+
 def _suite(name, backend, cases, tags, harness):
-    by_subject = {}
+    by_test = {}
     for case in cases:
-        by_subject.setdefault(_subject(*CASES[case]), []).append(case)
-    tests = []
-    for subject, group in by_subject.items():
-        tests.append("%s__%s__backend__%s" % (name, subject, backend))
+        by_test.setdefault(_test_name(name, backend, case), []).append(case)
+    for test, group in by_test.items():
         python_test(
-            name = tests[-1],
+            name = test,
             size = "small" if len(group) < 100 else "medium",
             data = [model(case) for case in group] + ["@onnx//:" + case for case in group],
             fixed_args = [backend] + ["$(rlocationpath %s)" % model(case) for case in group],
@@ -39,10 +48,10 @@ def _suite(name, backend, cases, tags, harness):
             target_compatible_with = runs_on(backend),
             deps = [harness],
         )
-    return tests
+    return by_test.keys()
 
 def node_test_suites(name, harness, **kwargs):
-    """Declares the suites `NAME` and `NAME_failing`.
+    """Declares the suites `NAME` and `NAME_failing`, and the manifest `NAME_reasons.csv`.
 
     For each op and backend, one target runs its passing cases and one its failing cases.
 
@@ -58,3 +67,12 @@ def node_test_suites(name, harness, **kwargs):
         failing += _suite(name + "_failing", backend, failures, ["failing", "manual"], harness)
     native.test_suite(name = name, tests = passing, **kwargs)
     native.test_suite(name = name + "_failing", tags = ["manual"], tests = failing, **kwargs)
+    _reasons(
+        name = name + "_reasons",
+        out = name + "_reasons.csv",
+        rows = [
+            '//%s:%s,%s,"%s"' % (native.package_name(), _test_name(name + "_failing", backend, case), case, reason.replace('"', '""'))
+            for backend, failures in EXPECTED_FAILURES.items()
+            for case, reason in failures.items()
+        ],
+    )

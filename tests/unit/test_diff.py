@@ -29,7 +29,8 @@ def compare(opcov, old, new):
     ("old", "new", "code"),
     [
         ("p", "r", 1),
-        ("r", "pf", 1),
+        ("r", "pf", 0),
+        ("r", "f", 1),
         ("pf", "f", 1),
         ("p", "", 1),
         ("", "f", 0),

@@ -59,9 +59,10 @@ def test_a_folder_may_hold_other_csv(opcov):
     assert list(opcov.cells("--kernels=tree")) == [("Add", "cpu")]
 
 
-def test_a_table_in_a_folder_is_not_passed_over_for_its_encoding(opcov):
+def test_a_table_in_a_folder_is_not_passed_over_for_its_encoding(opcov, caplog):
     opcov.write("tree/k.csv", "op,backend\nAdd,cpu\n".encode("utf-16"))
-    assert "tree/k.csv:1: this is not UTF-8 text" in opcov.error("report", "--kernels=tree")
+    assert "found nothing to read" in opcov.error("report", "--kernels=tree")
+    assert "tree/k.csv: left out, as it is not UTF-8 text" in caplog.text
 
 
 @pytest.mark.parametrize(

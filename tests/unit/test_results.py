@@ -151,7 +151,7 @@ def test_cases_join_records_by_name(opcov, case):
         ('<testcase name="a"><error/></testcase>', "failing"),
         ('<testcase name="a"><skipped type="pytest.xfail"/></testcase>', "failing"),
         ('<testcase name="a"><flakyFailure/></testcase>', "flaky"),
-        ('<testcase name="a"/><testcase name="a"><failure/></testcase>', "failing"),
+        ('<testcase name="a"/><testcase name="a"><failure/></testcase>', "partial"),
     ],
 )
 def test_each_runners_words(opcov, case, state):
@@ -294,7 +294,7 @@ def test_a_marked_failure_in_a_target_that_passed(opcov):
     xml = f'<testsuite><testcase name="a"/>{xfail}{xpass}</testsuite>'
     inputs = observe(opcov, summary(ADD, "PASSED"), xml=xml)
     assert scores(opcov.cells(*inputs)) == {("Add", "x"): ("partial", "2", "1")}
-    assert opcov.ok("lint", *inputs) == ""
+    assert "unexpected-pass: c is marked as an expected failure" in opcov("lint", *inputs).out
 
 
 @pytest.mark.parametrize("file", ["r.xml", "testlogs/k/t/test.xml"])

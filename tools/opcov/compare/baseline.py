@@ -12,12 +12,13 @@ def baseline(report: Report) -> Report:
         backends=report.backends,
         baseline=True,
         conventions=report.conventions,
+        unavailable_backends=report.unavailable_backends,
     )
     for field in ("op_links", "schema_links"):
         kept.conventions.ClearField(field)
     for backend in kept.backends:
-        backend.ClearField("incomplete")
-        backend.ClearField("traits")
+        for field in ("incomplete", "traits", "unreported"):
+            backend.ClearField(field)
     for row in report.rows:
         schemas = [Schema(since=schema.since) for schema in row.schemas]
         cells = kept.rows.add(op=row.op, kind=row.kind, suite=row.suite, schemas=schemas).cells
@@ -28,7 +29,8 @@ def baseline(report: Report) -> Report:
 
 
 def _trim(cell: Cell) -> None:
-    del cell.types[:], cell.tests[:], cell.waivers[:], cell.notes[:]
+    for field in "types tests waivers notes by_type by_opset fails_for fails_at unreported".split():
+        cell.ClearField(field)
     for registration in cell.registrations:
         for field in ("op", "backend", "conditions", "origin", "types_unknown"):
             registration.ClearField(field)

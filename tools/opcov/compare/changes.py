@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from opcov.compare import passes
 from opcov.compare.support import Support
 from opcov.model import types, versions
 from opcov.model.changes import Change
@@ -10,95 +11,167 @@ from opcov.model.conventions import joined
 from opcov.model.coverage import schema_starts_of
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey, qualified
-from opcov.model.reports import chosen_opsets, newest_opsets
+from opcov.model.reports import chosen_opsets, counted_rows, newest_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
-# A regression is a fall along these. Every other state ranks below them.
-_RANK = {report_pb2.PASSING: 3, report_pb2.FLAKY: 2, report_pb2.PARTIAL: 1}
+# A suite, an op, and a backend in lower case.
+_Key = tuple[str, OpKey, str]
 
 
 class _Side(NamedTuple):
-    """One cell in one report. Both are empty if the report does not have it."""
+    """One cell in one report.
+
+    Attributes:
+        row: Its row. It is empty if the report does not have the cell.
+        cell: The cell, likewise.
+        counted: It counts in the percentages.
+        newest: The opset at which the report's declarations stop, in the op's domain.
+    """
 
     row: Row
     cell: Cell
+    counted: bool
+    newest: int
+
+
+_ABSENT = _Side(Row(), Cell(), counted=False, newest=0)
 
 
 def changes(old: Report, new: Report) -> list[Change]:
     """Returns every cell that differs, in the order of its op and backend."""
     conventions = joined((old.conventions, new.conventions))
-    spelling, opsets = types.Spelling(conventions), chosen_opsets(old, conventions)
-    if opsets != chosen_opsets(new, conventions):
+    if chosen_opsets(old, conventions) != chosen_opsets(new, conventions):
         raise InputError(
             "opcov",
             "the two reports are for different opsets, so they cannot be compared",
             "Make both with the same --opset, or update the baseline.",
         )
-    before, after = _cells(old, conventions), _cells(new, conventions)
-    ours, theirs = newest_opsets(old, conventions), newest_opsets(new, conventions)
-    horizons = _horizons(ours, theirs), _horizons(theirs, ours)
-    absent = _Side(Row(), Cell())
-    found = []
-    for key in sorted({*before, *after}):
+    comparison = _Comparison(old, new, conventions)
+    return [change for key in comparison.cells if (change := comparison.of(key))]
+
+
+class _Comparison:
+    def __init__(self, old: Report, new: Report, conventions: Conventions) -> None:
+        self._spelling, self._opsets = types.Spelling(conventions), chosen_opsets(old, conventions)
+        self._before, self._after = _cells(old, conventions), _cells(new, conventions)
+        self._totals = {backend.name.casefold(): backend for backend in old.backends}
+        self._rows_after = {key[:2] for key in self._after}
+        columns = {backend.name.casefold() for backend in new.backends}
+        self._unavailable = {name.casefold() for name in new.unavailable_backends} - columns
+        # The first release took a case's parameters for a part of its backend, as in `cpu[f16]`.
+        self._misread = {name for name in self._totals if name.partition("[")[0] in columns}
+        self._misread -= columns
+        self.cells = sorted(self._before.keys() | self._after.keys())
+
+    def of(self, key: _Key) -> Change | None:
         suite, op, backend = key
-        was, now = before.get(key, absent), after.get(key, absent)
-        chosen = opsets.get(op.domain)
-        was_within, now_within = (
-            (chosen, chosen) if chosen else (0, newest.get(op.domain, OPEN)) for newest in horizons
-        )
+        was, now = self._before.get(key, _ABSENT), self._after.get(key, _ABSENT)
+        if (
+            was.cell == now.cell
+            and was.counted == now.counted
+            and was.row.schemas == now.row.schemas
+        ):
+            return None
         change = Change(
             op=op,
             suite=suite,
-            backend=backend,
-            before=was.cell if key in before else None,
-            after=now.cell if key in after else None,
-            lost=list(_only_in(was, now, was_within, spelling)),
-            gained=list(_only_in(now, was, now_within, spelling)),
-            rise=_RANK.get(now.cell.state, 0) - _RANK.get(was.cell.state, 0),
+            backend=now.cell.backend or was.cell.backend,
+            before=was.cell if was is not _ABSENT else None,
+            after=now.cell if now is not _ABSENT else None,
+            lost=[],
+            gained=[],
+            remarks=[],
+            lowers=_lowers(was, now, self._totals.get(backend, Backend())),
         )
-        if change.lost or change.gained or _summary(was.cell) != _summary(now.cell):
-            found.append(change)
+        if backend in self._unavailable or now.cell.unavailable > was.cell.unavailable:
+            change.remarks.append("this host cannot run some of its tests")
+        # A row of tests that is gone was deleted.
+        is_deleted = was.row.kind == Row.TEST and key[:2] not in self._rows_after
+        if not (is_deleted or backend in self._unavailable or backend in self._misread):
+            self._compare(was, now, self._opsets.get(op.domain), change)
+        said = change.lost or change.gained or change.remarks
+        return change if said or _summary(was) != _summary(now) else None
+
+    def _compare(self, was: _Side, now: _Side, chosen: int | None, change: Change) -> None:
+        change.lost.extend(self._only_in(was, now, chosen))
+        change.gained.extend(self._only_in(now, was, chosen))
+        if was.cell.registrations and now.cell.registrations:
+            before, after = (_support(side, (0, OPEN)) for side in (was, now))
+            change.remarks.extend(before.doubts(after))
+        if was.cell.state != report_pb2.WAIVED:
+            change.lost.extend(passes.lost(was.cell, now.cell))
+        if more := passes.gained(was.cell, now.cell):
+            change.gained.append(f"{more} passes" if more > 1 else "a pass")
+        if was.counted and not now.counted and now is not _ABSENT:
+            is_waived = now.cell.state == report_pb2.WAIVED
+            if not (was.cell.registered or was.cell.behind or was.cell.passed):
+                change.remarks.append("waived" if is_waived else "no longer declared")
+            elif is_waived or was.row.kind != Row.TEST:
+                change.lost.append("its count, by a waiver" if is_waived else "its declaration")
+        if not now.counted and now.row.kind != Row.TEST and was.counted:
+            change.gained.clear()
+
+    def _only_in(self, ours: _Side, theirs: _Side, chosen: int | None) -> Iterator[str]:
+        """Describes the versions, types and records that one side has and the other lacks."""
+        if records := sorted(set(ours.cell.records) - set(theirs.cell.records)):
+            yield f"records {', '.join(records)}"
+        if not ours.cell.registrations:
+            return
+        within = (chosen, chosen) if chosen else (0, _horizon(ours, theirs))
+        own, other = _support(ours, within, theirs), _support(theirs, within)
+        if spans := own.versions_not_in(other):
+            named = ours.cell.versions or other.spans
+            yield f"versions {_spell(spans, within)}" if named else "its registration"
+        for combinations, spans in own.types_not_in(other, self._spelling):
+            where = "" if spans == own.spans else f" at {_spell(spans, within)}"
+            yield f"types {types.spell(combinations)}{where}"
+
+
+def _support(side: _Side, within: Span, other: _Side = _ABSENT) -> Support:
+    return Support(side.cell, schema_starts_of(side.row), within, schema_starts_of(other.row))
+
+
+def _cells(report: Report, conventions: Conventions) -> dict[_Key, _Side]:
+    """An op with no domain takes the default one as soon as any input names that."""
+    kinds = {row.kind for row in counted_rows(report)[:1]}
+    newest, found = newest_opsets(report, conventions), {}
+    for row in report.rows:
+        op = qualified(row.op, conventions)
+        for cell in row.cells:
+            counted = row.kind in kinds and cell.state != report_pb2.WAIVED
+            side = _Side(row, cell, counted, newest.get(op.domain, 0))
+            found[row.suite, op, cell.backend.casefold()] = side
     return found
 
 
-def _cells(report: Report, conventions: Conventions) -> dict[tuple[str, OpKey, str], _Side]:
-    """An op with no domain takes the default one as soon as any input names that."""
-    return {
-        (row.suite, qualified(row.op, conventions), cell.backend): _Side(row, cell)
-        for row in report.rows
-        for cell in row.cells
-    }
+def _horizon(ours: _Side, theirs: _Side) -> int:
+    """Returns the last opset before the new opset in which they declare a new schema of the op.
 
-
-def _horizons(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
-    """Returns our newest opset in each domain in which they declare newer ones.
-
-    An open range of ours seems to hold those too, but we never ran them and so cannot lose them.
+    An open range of ours seems to hold that too, but we never ran it and so cannot lose it.
     """
-    return {domain: newest for domain, newest in ours.items() if newest < theirs.get(domain, 0)}
+    later = (each.since - 1 for each in theirs.row.schemas if each.since > ours.newest)
+    return min(later, default=OPEN) if ours.row.schemas else OPEN
 
 
-def _summary(cell: Cell) -> tuple[int, int, int, bool]:
-    return cell.state, cell.passed, cell.failed, cell.behind
+def _lowers(was: _Side, now: _Side, totals: Backend) -> bool:
+    """Tells whether a change makes either percentage of a backend smaller, given its old totals."""
+    for part, before, after in (
+        (totals.registered, was.cell.registered, now.cell.registered),
+        (totals.passing, *(side.cell.state == report_pb2.PASSING for side in (was, now))),
+    ):
+        new_part = part - (before and was.counted) + (after and now.counted)
+        new_whole = totals.counted - was.counted + now.counted
+        if new_part * totals.counted < part * new_whole:
+            return True
+    return False
 
 
-def _only_in(ours: _Side, theirs: _Side, within: Span, spelling: types.Spelling) -> Iterator[str]:
-    """Describes the versions, types and records that one side has and the other lacks."""
-    if records := sorted(set(ours.cell.records) - set(theirs.cell.records)):
-        yield f"records {', '.join(records)}"
-    if not ours.cell.registrations:
-        return
-    own = Support(ours.cell, schema_starts_of(ours.row), within, schema_starts_of(theirs.row))
-    other = Support(theirs.cell, schema_starts_of(theirs.row), within)
-    if spans := own.versions_not_in(other):
-        named = ours.cell.versions or other.spans
-        yield f"versions {_spell(spans, within)}" if named else "its registration"
-    for combinations, spans in own.types_not_in(other, spelling):
-        where = "" if spans == own.spans else f" at {_spell(spans, within)}"
-        yield f"types {types.spell(combinations)}{where}"
+def _summary(side: _Side) -> tuple[int, ...]:
+    cell = side.cell
+    return cell.state, cell.passed, cell.failed, cell.skipped, cell.behind, side.counted
 
 
 def _spell(spans: list[Span], within: Span) -> str:

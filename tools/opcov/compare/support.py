@@ -49,6 +49,35 @@ class Support:
         """Returns the opsets that only this one covers."""
         return [part for gap in _complement(other.spans) for part in _clip(self.spans, gap)]
 
+    def doubts(self, later: "Support") -> Iterator[str]:
+        """Describes the changes to types that may be a loss, and may be only a change of words."""
+        before, after = self._untyped(), later._untyped()
+        typed_now = [part for gap in _complement(after) for part in _clip(later.spans, gap)]
+        if narrowed := [part for span in before for part in _clip(typed_now, span)]:
+            taken = (
+                whole
+                for spans, combinations in later._extents
+                if any(_clip(spans, span) for span in narrowed)
+                for whole in combinations
+            )
+            named = "; ".join(dict.fromkeys(types.spell([whole]) for whole in taken))
+            yield f"types may be lost: it named none, and now takes only {named}"
+        elif any(
+            _clip(self.spans, part) for gap in _complement(before) for part in _clip(after, gap)
+        ):
+            yield "its types are no longer named"
+        ours, theirs = self._constraints(), later._constraints()
+        gone, new = (", ".join(sorted(only)) for only in (ours - theirs, theirs - ours))
+        if gone and new:
+            yield f"the constraint {gone} is now {new}"
+
+    def _untyped(self) -> list[Span]:
+        return versions.join(span for spans, typed in self._extents if not typed for span in spans)
+
+    def _constraints(self) -> set[str]:
+        wholes = (whole for _, combinations in self._extents for whole in combinations)
+        return {slot.constraint for whole in wholes for slot in whole.slots} - {""}
+
     def types_not_in(
         self, other: "Support", spelling: types.Spelling
     ) -> list[tuple[list[TypeCombination], list[Span]]]:
@@ -63,7 +92,7 @@ class Support:
         ]
         cuts = sorted({cut for start, end in spans for cut in (start, end + 1)})
         interval = {span[0]: span for span in versions.lifetimes(cuts)}
-        untyped = [span for s, typed in other._extents if not typed for span in s]
+        untyped = other._untyped()
         comparable = {
             cut
             for cut in cuts
@@ -96,15 +125,15 @@ class _Boxes:
     def near(self, box: _Box, names: Sequence[str]) -> Iterator[_Box]:
         """Yields a few boxes, among which are all that meet this one, with their slots like its.
 
-        Slots pair up by name if all of both have one, and otherwise in the order they are written.
+        Slots of one name pair up, and the others by their names' order or as they are written.
         """
         options = ([self._having[member] for member in members] for members in box)
         fewest = min(options, key=lambda lists: sum(map(len, lists)))
         for number in sorted(set().union(*fewest)):
             (starts, *slots), their_names = self._boxes[number]
-            if len(names) == len(their_names) and all((*names, *their_names)):
-                pairs = sorted(zip(_by_name(names), _by_name(their_names), strict=True))
-                slots = [slots[position] for _, position in pairs]
+            if len(names) == len(their_names):
+                pairs = zip(_by_name(names, their_names), _by_name(their_names, names), strict=True)
+                slots = [slots[position] for _, position in sorted(pairs)]
             yield starts, *slots
 
 
@@ -112,8 +141,14 @@ def _names(whole: TypeCombination) -> tuple[str, ...]:
     return tuple(slot.constraint for slot in whole.slots)
 
 
-def _by_name(names: Sequence[str]) -> list[int]:
-    return sorted(range(len(names)), key=names.__getitem__)
+def _by_name(names: Sequence[str], others: Sequence[str]) -> list[int]:
+    """Returns the positions of the slots, first those whose names both sides have."""
+    shared, all_named = set(names) & set(others) - {""}, all((*names, *others))
+
+    def order(at: int) -> tuple[bool, str]:
+        return names[at] not in shared, names[at] * (all_named or names[at] in shared)
+
+    return sorted(range(len(names)), key=order)
 
 
 def _covered(

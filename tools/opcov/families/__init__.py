@@ -7,6 +7,8 @@ FAMILIES = (
     "bazel",
     "bindings",
     "caffe2",
+    "ggml",
+    "iree",
     "litert",
     "onnx",
     "onnxjs",

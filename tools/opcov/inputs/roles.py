@@ -42,6 +42,20 @@ PARTIAL = Option(
     "missing.",
     False,
 )
+REST_PASSES = Option(
+    "rest_passes",
+    "Every record that no list of failing or skipped tests names is expected to pass. With "
+    "collected tests, that holds of those and needs no option.",
+    False,
+)
+UNAVAILABLE = Option(
+    "unavailable",
+    "A regex for the reasons of skips that mean that this host cannot run the case, such as "
+    "`no GPU`. The gates do not take those for regressions.",
+    "",
+    metavar="REGEX",
+    check=check_regex,
+)
 STRIP_PREFIX = Option(
     "strip_prefix",
     "Text to take off the start of each op's name, such as `OP_`.",
@@ -55,7 +69,7 @@ class Role(NamedTuple):
 
     Attributes:
         name: The flag, and the table of the project file.
-        kind: The role as formats state it, which is `tests` for both passing and failing ones.
+        kind: The role as formats state it, which is `tests` for each list of expectations.
         doc: What such files are.
         options: What it takes, whatever the format.
     """
@@ -83,6 +97,7 @@ def _role(name: str, doc: str, *options: Option[Any], kind: str = "") -> Role:
 
 _FORMATS: dict[str, Option[str]] = {}
 _OF_TESTS = BACKEND, NAME_PATTERN, NAMES
+_OF_LISTS = *_OF_TESTS, REST_PASSES
 
 ROLES = {
     role.name: role
@@ -96,8 +111,10 @@ ROLES = {
         _role("used", "the sources of a binding to an API", BACKEND, NAMES, EXCLUDE_OPS),
         _role("records", "models or other serialized test cases", NAMES),
         _role("passing", "lists of tests that are expected to pass", *_OF_TESTS, kind="tests"),
-        _role("failing", "lists of tests that are expected to fail", *_OF_TESTS, kind="tests"),
-        _role("results", "how the tests ended", *_OF_TESTS),
+        _role("failing", "lists of tests that are expected to fail", *_OF_LISTS, kind="tests"),
+        _role("skipped", "lists of tests that are not run", *_OF_LISTS, kind="tests"),
+        _role("collected", "all of a suite's tests; those that no list names pass", *_OF_TESTS),
+        _role("results", "how the tests ended", *_OF_TESTS, UNAVAILABLE),
         _role("cases", "the records that each test runs"),
         _role("waivers", "the cells to leave out, with reasons"),
         _role("notes", "remarks on cells, such as limitations", BACKEND, NAMES, STRIP_PREFIX),

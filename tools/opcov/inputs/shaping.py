@@ -1,13 +1,12 @@
 """Applies the options that a role takes whatever the format, to the facts of one file."""
 
 import fnmatch
-import re
 from typing import Any
 
 from opcov.inputs.description import Input
 from opcov.inputs.effects import Effects
-from opcov.inputs.roles import EXCLUDE_OPS, NAME_PATTERN, STRIP_PREFIX
-from opcov.model.cases import keys_of
+from opcov.inputs.roles import EXCLUDE_OPS, STRIP_PREFIX
+from opcov.inputs.test_shaping import shape_tests
 from opcov.model.ops import OpKey
 from opcov.model.options import Options
 from opcov.model.source import Source
@@ -29,13 +28,7 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
     if given.label:
         for record in facts.records:
             record.supplier = label_path(given.label)
-    for test in facts.tests:
-        test.expected_to_fail |= given.role.name == "failing"
-        test.default_backend = test.default_backend or options.backend
-    for result in facts.results:
-        result.backend = result.backend or options.backend
-    if options[NAME_PATTERN]:
-        _find_keys(facts, options[NAME_PATTERN], effects)
+    shape_tests(facts, source, given.role.name, options, effects)
 
 
 def _rename(listed: Any, unit: str, source: Source, options: Options, effects: Effects) -> None:
@@ -69,16 +62,3 @@ def _rename(listed: Any, unit: str, source: Source, options: Options, effects: E
     if len(kept) < len(listed):
         del listed[:]
         listed.extend(kept)
-
-
-def _find_keys(facts: Facts, pattern: str, effects: Effects) -> None:
-    """What a test or a case states itself wins over what the pattern finds in its name."""
-    search = re.compile(pattern).search
-    verdicts = (result for result in facts.results if result.HasField("outcome"))
-    named = [(test.name or test.label, test.keys) for test in facts.tests]
-    named += [(result.name or result.label, result.keys) for result in verdicts]
-    named += [(case.name, case.keys) for result in facts.results for case in result.cases]
-    for name, keys in named:
-        if (match := search(name)) and (found := keys_of(match.groupdict().items())):
-            effects.matched(NAME_PATTERN, pattern)
-            keys.update({**found, **keys})

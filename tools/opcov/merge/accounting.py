@@ -9,12 +9,10 @@ from opcov.merge.catalog import Catalog
 from opcov.merge.ledger import Cause, Ledger
 from opcov.merge.names import Names
 from opcov.merge.records import Records
-from opcov.merge.runs import Run
-from opcov.merge.tally import Landing, NoRow, RowKey
+from opcov.merge.tally import NoRow, RowKey
 from opcov.model.backends import backends_in
-from opcov.model.cases import case_key
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Alias, Note, Origin, Registration, Result, Waiver
+from opcov.proto.facts_pb2 import Alias, Note, Origin, Registration, Waiver
 from opcov.proto.report_pb2 import Leftover, Report, Row
 
 _UNDECLARED = Cause(
@@ -30,9 +28,7 @@ _NO_OP = Cause(
     "Give the models that they run as records, or a name pattern with a group `op`, such as "
     "`test_(?P<op>[a-z]+)`.",
 )
-_NO_BACKEND = Cause("name no backend", "To count them, give the file a backend.")
 _NO_COLUMN = Cause("name a backend that the report does not have", "Correct the backend.")
-_NO_CASE = Cause("hold no case, and are of no known test", "Run the tests again.")
 _NOT_RUN = Cause(
     "are run by no test",
     "Put them in a test's data or in a manifest, or give results whose cases name them.",
@@ -44,7 +40,6 @@ _IDLE_ALIAS = Cause("joined nothing", "Remove them, or correct their names.")
 _UNCOUNTED = Cause("are of ops that are private, schemaless or of another opset", intended=True)
 _CUSTOM = Cause("are of custom ops", intended=True)
 _UNLISTED = Cause("are classes that no table lists", intended=True)
-_REPLACED = Cause("were replaced by a newer run", intended=True)
 _NO_ROW = {
     NoRow.SEVERAL_OPS: Cause("use several ops, and so test none in particular", intended=True),
     NoRow.OTHER_OPSET: Cause("are of another opset", intended=True),
@@ -53,7 +48,7 @@ _NO_ROW = {
 _OWN_ROW = Cause("have no op, and are shown with their suite", intended=True)
 
 # Why something did not land, and the op that it named, if any. None is for one that did.
-_Fate = tuple[Cause, OpKey | None] | None
+Fate = tuple[Cause, OpKey | None] | None
 
 
 class Accounting:
@@ -73,12 +68,12 @@ class Accounting:
         """Accounts for the declarations."""
         for op, declared in self._catalog.declared.items():
             for origin in declared.origins:
-                self._count("declared", origin.file, self._of_op(op), "", origin)
+                self.count("declared", origin.file, self.of_op(op), "", origin)
 
     def registrations(self, joined: Iterable[tuple[Sequence[OpKey], list[Registration]]]) -> None:
         """Accounts for registrations, given in groups with the ops that each group joined."""
         for ops, group in joined:
-            fate = _best(map(self._of_op, ops))
+            fate = best(map(self.of_op, ops))
             by_file: dict[tuple[str, bool], list[Registration]] = collections.defaultdict(list)
             for each in group:
                 by_file[each.origin.file or each.origin.label, each.kind == each.UNLISTED].append(
@@ -86,113 +81,46 @@ class Accounting:
                 )
             for (file, unlisted), found in by_file.items():
                 own = (_UNLISTED, ops[0]) if unlisted else fate
-                self._count(
+                self.count(
                     "kernels", file, own, "", found[0].origin, len(found), backend=found[0].backend
                 )
-
-    def tests(
-        self,
-        landings: Iterable[tuple[Run, list[Landing]]],
-        results: Iterable[Result],
-        unplaced: Iterable[Result],
-    ) -> None:
-        """Accounts for the listed tests, and for the results and their cases.
-
-        Args:
-            landings: Each run, and where its trials went.
-            results: All of them.
-            unplaced: The parts of them that are on no backend.
-        """
-        tests: dict[str, tuple[_Fate, Origin]] = {}
-        fates: dict[tuple[str, ...], _Fate] = {}
-
-        def note(key: tuple[str, ...], fate: _Fate) -> None:
-            fates[key] = _best((fates[key], fate)) if key in fates else fate
-
-        for run, trials in landings:
-            whole = _best(self._of_row(each.row) for each in trials)
-            if run.expected_to_fail is not None:
-                test = run.named.test
-                before = tests.get(test.label)
-                tests[test.label] = _best((before[0], whole)) if before else whole, test.origin
-            for result in run.results:
-                note(_identity(result), whole)
-            by_case = collections.defaultdict(list)
-            for each in trials if run.cases else ():
-                by_case[each.case].append(self._of_row(each.row))
-            for case, result in run.cases:
-                key = case_key(case)
-                note((*_identity(result), *key), _best(by_case.get(key, [whole])))
-        for result in unplaced:
-            cause = _NO_BACKEND if result.cases or result.label else _NO_CASE
-            for key in ((), *map(case_key, result.cases)):
-                fates.setdefault((*_identity(result), *key), (cause, None))
-        for label, (fate, origin) in tests.items():
-            self._count("tests", label, fate, label, origin)
-        self._results(results, fates)
 
     def records(self, records: Records, run: Collection[str] | None) -> None:
         """Accounts for the records, given the files of those that tests run, if any could."""
         for file, record in records.by_file.items():
-            fate = _best(map(self._of_op, sorted(record.ops))) if record.ops else (_NO_OP, None)
+            fate = best(map(self.of_op, sorted(record.ops))) if record.ops else (_NO_OP, None)
             if run is not None and file not in run:
                 fate = _NOT_RUN, None
-            self._count("records", file, fate, record.name, Origin(file=file))
+            self.count("records", file, fate, record.name, Origin(file=file))
 
     def notes(self, joined: Iterable[tuple[Sequence[OpKey], Note]], backends: BackendNames) -> None:
         """Accounts for the notes, each given with the ops that it joined."""
         for ops, note in joined:
-            fate = _best((_UNDECLARED, op) if op not in self._kinds else None for op in ops)
+            fate = best((_UNDECLARED, op) if op not in self._kinds else None for op in ops)
             if not all(map(backends.knows, backends_in(note.backend))):
                 fate = _NO_COLUMN, None
-            self._count("notes", note.origin.file, fate, note.backend, note.origin)
+            self.count("notes", note.origin.file, fate, note.backend, note.origin)
 
     def waivers(self, waivers: Iterable[Waiver], matched: Mapping[bytes, bool]) -> None:
         """Accounts for the waivers, given those that match some cell, serialized."""
         for each in waivers:
             matches = each.SerializeToString() in matched
             fate = None if matches else (_NO_MATCH, OpKey("", each.op))
-            self._count("waivers", each.origin.file, fate, "", each.origin)
+            self.count("waivers", each.origin.file, fate, "", each.origin)
 
     def aliases(self, aliases: Sequence[Alias]) -> None:
         """Accounts for the aliases, once every name is joined."""
         for index, alias in enumerate(aliases):
             target = self._names.target(alias)
-            fate: _Fate = None
+            fate: Fate = None
             if self._catalog.declared and target not in self._catalog.declared:
                 fate = _BAD_TARGET, target
             elif index not in self._names.used_aliases:
                 fate = _IDLE_ALIAS, None
-            self._count("aliases", alias.origin.file, fate, alias.name.name, alias.origin)
+            self.count("aliases", alias.origin.file, fate, alias.name.name, alias.origin)
 
-    def _results(self, results: Iterable[Result], fates: Mapping[tuple[str, ...], _Fate]) -> None:
-        """A case that a file has several times, as for each run of its test, counts once."""
-        seen = set()
-        for result in results:
-            identity, origin = _identity(result), result.origin
-            things = [
-                ((*identity, *case_key(each)), each.name, each.outcome, "case")
-                for each in result.cases
-            ]
-            if result.HasField("outcome") or not result.cases:
-                things.append((identity, result.label or origin.file, result.outcome, "result"))
-            for key, name, outcome, unit in things:
-                if key not in seen:
-                    seen.add(key)
-                    fate = fates.get(key, (_REPLACED, None))
-                    note = "failed" if outcome == Result.FAILED else ""
-                    self._count(
-                        "results",
-                        origin.file,
-                        fate,
-                        name,
-                        origin,
-                        unit=unit,
-                        note=note,
-                        backend=result.backend,
-                    )
-
-    def _of_op(self, op: OpKey) -> _Fate:
+    def of_op(self, op: OpKey) -> Fate:
+        """Returns the fate of what is about an op."""
         kind = self._kinds.get(op)
         if kind == Row.DECLARED:
             return None
@@ -202,20 +130,21 @@ class Accounting:
             return (_UNDECLARED if op.domain in self._domains else _OTHER_DOMAIN), op
         return _UNCOUNTED, op
 
-    def _of_row(self, row: RowKey | NoRow) -> _Fate:
+    def of_row(self, row: RowKey | NoRow) -> Fate:
+        """Returns the fate of a trial, given where it went."""
         if isinstance(row, NoRow):
             return _NO_ROW[row], None
         if row.suite is None:
-            return self._of_op(row.op)
+            return self.of_op(row.op)
         if not self._has_ops:
             return None
         return (_OWN_ROW if row.suite in self._suites else _NO_OP), None
 
-    def _count(
+    def count(
         self,
         role: str,
         member: str,
-        fate: _Fate,
+        fate: Fate,
         name: str,
         origin: Origin,
         count: int = 1,
@@ -237,16 +166,12 @@ class Accounting:
         self._ledger.count(role, member, cause, item, count, unit, backend)
 
 
-def _identity(result: Result) -> tuple[str, ...]:
-    return result.origin.file, result.label, result.backend
-
-
-def _best(fates: Iterable[_Fate]) -> _Fate:
+def best(fates: Iterable[Fate]) -> Fate:
     """Landing outweighs being left out on purpose, and that outweighs the rest."""
-    best = None
+    found = None
     for fate in fates:
         if fate is None:
             return None
-        if best is None or fate[0].intended > best[0].intended:
-            best = fate
-    return best
+        if found is None or fate[0].intended > found[0].intended:
+            found = fate
+    return found

@@ -18,6 +18,7 @@ class Ending:
         reason: Why the test failed or has no result, if that is known.
         by_case: The outcome of each case. It is empty if the XML is absent, or not to be believed.
         target: The outcome of the whole target, if some of its cases are on other backends.
+        unavailable: It has no result because this host cannot run it.
     """
 
     outcome: Result.Outcome
@@ -25,6 +26,7 @@ class Ending:
     reason: str = ""
     by_case: Mapping[CaseKey, Result.Outcome] = dataclasses.field(default_factory=dict)
     target: "Result.Outcome | None" = None
+    unavailable: bool = False
 
 
 def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Ending:
@@ -46,15 +48,23 @@ def observe(results: Sequence[Result], cases: Sequence[Result.Case]) -> Ending:
     by_xml = _worst(by_case.values())
     everywhere = [case.outcome for case in all_cases]
 
+    if by_events == Result.FAILED and Result.FAILED not in everywhere and not reason:
+        # A runner fails for a case that passes against its mark.
+        by_events = Result.PASSED if any(case.unexpected_pass for case in all_cases) else by_events
+
     # XML can be left from an earlier run, or written before a crash: the events have the last word.
     unexplained = by_events == Result.FAILED and Result.FAILED not in everywhere
     if unexplained or any(result.overrides_cases for result in events):
         return Ending(Result.FAILED, True, reason)
     if events and by_events == Result.NO_RESULT:
-        return Ending(Result.NO_RESULT, True, reason)
+        return Ending(
+            Result.NO_RESULT, True, reason, unavailable=all(r.unavailable for r in events)
+        )
     target = (by_events or _worst(everywhere)) if len(cases) < len(everywhere) else None
     if len(events) < len(results) and by_xml == Result.NO_RESULT:
-        return Ending(Result.NO_RESULT, True, "ran no case", by_case, target)
+        # A case that is a test of its own says why itself.
+        is_target = any(result.label or result.suite for result in results)
+        return Ending(Result.NO_RESULT, True, "ran no case" * is_target, by_case, target)
     if target:
         return Ending(by_xml, True, reason if by_xml == by_events else "", by_case, target)
     return Ending(by_events or by_xml, True, reason, by_case)

@@ -5,29 +5,53 @@ from collections.abc import Iterable, Iterator
 from opcov.merge.endings import Ending
 from opcov.merge.names import Names
 from opcov.merge.runs import Run
+from opcov.merge.trials import Trial
 from opcov.merge.waivers import Waivers
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Result
+from opcov.proto.facts_pb2 import Origin, Result, Test
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
 
 
 def unexpected(run: Run, ending: Ending) -> Finding | None:
     """Returns a finding, without its op and backend, if a test did not do as its suite says."""
-    test, outcome = run.named.test, ending.target or ending.outcome
-    if run.expected_to_fail and outcome in (Result.PASSED, Result.FLAKY):
-        kind, problem = "unexpected-pass", "is in a failing suite, but passed"
-        remedy = "Move it to the passing suite."
-    elif run.expected_to_fail is False and outcome == Result.FAILED:
-        kind, problem = (
-            "unexpected-fail",
-            f"is in a passing suite, but {ending.reason or 'failed'}",
-        )
-        remedy = "Fix it, or move it to the failing suite."
+    if not (run.listed and ending.observed):
+        return None
+    test = run.named.test
+    return _against(run.listed, test.label, ending.target or ending.outcome, ending.reason, "suite")
+
+
+def unexpected_case(run: Run, trial: Trial) -> Finding | None:
+    """The same for one case, which a list or the runner's own mark can expect to fail."""
+    case = trial.reported
+    listed = case.listed if case and case.HasField("listed") else None
+    if case and listed and (finding := _against(listed, case.name, trial.outcome, "", "list")):
+        return finding
+    if not (case and case.unexpected_pass):
+        return None
+    origin = next(result.origin for each, result in run.cases if each is case)
+    return Finding(
+        kind="unexpected-pass",
+        problem=f"{case.name} is marked as an expected failure, but passed",
+        remedy="Remove the mark.",
+        origins=[Origin(label=origin.label, file=origin.file, line=case.line)],
+    )
+
+
+def _against(
+    listed: Test, name: str, outcome: Result.Outcome, reason: str, where: str
+) -> Finding | None:
+    if listed.skipped:
+        return None
+    if listed.expected_to_fail and outcome in (Result.PASSED, Result.FLAKY):
+        kind, problem = "unexpected-pass", f"is in a failing {where}, but passed"
+        remedy = "Move it to the passing suite." if where == "suite" else "Take it off the list."
+    elif not listed.expected_to_fail and outcome == Result.FAILED:
+        state = f"in no failing {where}" if listed.collected else f"in a passing {where}"
+        kind, problem = "unexpected-fail", f"is {state}, but {reason or 'failed'}"
+        remedy = f"Fix it, or move it to the failing {where}."
     else:
         return None
-    return Finding(
-        kind=kind, problem=f"{test.label} {problem}", remedy=remedy, origins=[test.origin]
-    )
+    return Finding(kind=kind, problem=f"{name} {problem}", remedy=remedy, origins=[listed.origin])
 
 
 def undeclared(report: Report, declared_domains: set[str], names: Names) -> Iterator[Finding]:

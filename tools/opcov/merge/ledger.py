@@ -24,7 +24,10 @@ _UNITS = {
 }
 _ORDER = {role: index for index, role in enumerate(_UNITS)}
 # A fact can be of more than one role's files.
-_ROLE_OF = {"passing": "tests", "failing": "tests", "used": "kernels"}
+_ROLE_OF = {
+    **dict.fromkeys(("passing", "failing", "skipped", "collected"), "tests"),
+    "used": "kernels",
+}
 
 
 class Cause(NamedTuple):
@@ -165,7 +168,7 @@ class Ledger:
             cause = Cause(LEFT_OUT, each.remedy, each.intended)
             name = each.name or place(each.origin)
             item = Leftover.Item(name=name, note=each.problem, origin=each.origin)
-            self._counts[given.name, given.role, unit].leave(cause, item)
+            self._counts[given.name, given.role, unit].leave(cause, item, each.count or 1)
 
     def _add_options(self, uses: Iterable[OptionUse]) -> None:
         effects = {(use.scope, use.option): use.effect for use in sorted(uses, key=_effect)}

@@ -1,11 +1,12 @@
 """Pairs the tests in the suites with their results."""
 
 import collections
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from opcov.merge.runs import Run, runs_of
+from opcov.merge.runs import Run, is_idle, runs_of
 from opcov.merge.test_names import TestNamer
-from opcov.model.cases import case_key
+from opcov.model.cases import case_key, split_device
 from opcov.model.errors import InputError, place
 from opcov.proto.facts_pb2 import Result, Test
 
@@ -53,9 +54,10 @@ def _by_test(result: Result, known: Mapping[str, Test]) -> Iterator[tuple[str, T
     elif result.suite in known:
         yield result.suite, known[result.suite], result
     else:
-        for case in result.cases:
+        for case in itertools.filterfalse(is_idle, result.cases):
             label = f"{case.group.lstrip('/@')}::{case.name}"
-            keys = {"suite": case.group, "name": case.name, **case.keys}
+            name = split_device(case.name)[0] if case.device.name else case.name
+            keys = {"suite": case.group, "name": name, **case.keys}
             test = Test(label=label, name=keys["name"], keys=keys, is_case=True)
             key = "\0".join((label, *case_key(case)[2:]))
             yield key, test, Result(backend=result.backend, cases=[case], origin=result.origin)

@@ -3,20 +3,27 @@
 import collections
 import dataclasses
 import itertools
-import pathlib
-import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from absl import logging
 
 from opcov.merge.catalog import Catalog
 from opcov.merge.ledger import Ledger
 from opcov.merge.names import Names
+from opcov.merge.record_names import RecordNames
 from opcov.merge.test_names import keyed_op
 from opcov.model.errors import InputError, excerpt, place
 from opcov.model.names import NearNames
 from opcov.model.ops import OpKey
 from opcov.proto import facts_pb2
+
+
+class Variant(NamedTuple):
+    """The opset and the types at which a case uses an op. Either may be unknown."""
+
+    opset: int = 0
+    types: tuple[str, ...] = ()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,20 +33,22 @@ class Record:
     Attributes:
         name: The record's name.
         file: The record's file, which identifies it.
-        ops: Every op that it uses.
-        subject: Its one op, constants aside. A record of several ops has none.
+        ops: Every op that it uses, and how.
+        subject: Its one top-level op, constants aside, if it has just one.
         speaks_for: Its ops, less those it uses at another schema than that of the chosen opset.
+        has_several: It uses several ops, constants aside, so that its pass vouches for them.
     """
 
     name: str
     file: str
-    ops: frozenset[OpKey]
+    ops: Mapping[OpKey, Variant]
     subject: OpKey | None
     speaks_for: frozenset[OpKey]
+    has_several: bool = False
 
     def is_about(self, op: OpKey) -> bool:
         """Tells whether a test of the op that runs this record would be testing the op."""
-        return op in self.ops and self.subject in (op, None)
+        return op in self.ops and (self.subject == op or self.has_several)
 
 
 class Records:
@@ -48,14 +57,14 @@ class Records:
     def __init__(
         self,
         records: Sequence[facts_pb2.Record],
-        manifest: Iterable[facts_pb2.ManifestRow],
-        tests: Collection[str],
+        record_names: RecordNames,
         catalog: Catalog,
         names: Names,
         ledger: Ledger,
         conventions: facts_pb2.Conventions,
     ) -> None:
         self._catalog, self._names, self._ledger = catalog, names, ledger
+        self._record_names = record_names
         self._constants = {OpKey(conventions.default_domain, op) for op in conventions.constants}
         self.by_file = {record.origin.file: self._resolve(record) for record in records}
         # What a test's data can name a record by: itself, a folder above it, or its rule.
@@ -64,29 +73,26 @@ class Records:
             file, rule = record.origin.file, filter(None, [record.supplier])
             for path in (*itertools.accumulate(file.split("/"), "{}/{}".format), *rule):
                 self._files_in[path].append(file)
-        self._files_by_name: dict[str, list[str]] = collections.defaultdict(list)
-        # Where all files have one name, such a record is called after its folder.
-        self._named_by_folder = set()
-        for file, resolved in self.by_file.items():
-            self._files_by_name[resolved.name].append(file)
-            *folders, base = file.split("/")
-            if folders[-1:] == [resolved.name]:
-                self._named_by_folder.add(base)
-        self._listed: dict[str, set[str]] = collections.defaultdict(set)
-        for entry in manifest:
-            if entry.test not in tests:
+        # For each test, the files that a manifest lists, each with any reason.
+        self._listed: dict[str, dict[str, str]] = collections.defaultdict(dict)
+
+    def add_manifest(self, rows: Iterable[facts_pb2.ManifestRow], tests: Collection[str]) -> None:
+        """Ties records to tests, given the labels that there are."""
+        for row in rows:
+            if row.test not in tests:
                 raise InputError(
-                    place(entry.origin),
-                    f"{entry.test} is in no passing or failing suite",
-                    _offer(entry.test, tests) + "Correct the label, or remove the row.",
+                    place(row.origin),
+                    f"{row.test} is in no passing or failing suite",
+                    _offer(row.test, tests) + "Correct the label, or remove the row.",
                 )
-            self._listed[entry.test].add(self._find(entry))
+            listed, file = self._listed[row.test], self._find(row)
+            listed[file] = listed.get(file) or row.reason
 
     def of(self, test: facts_pb2.Test) -> list[Record]:
         """Returns the records that are in a test's data, or that a manifest lists for it."""
         if not self.by_file:
             return []
-        files = self._listed.get(test.label, set()) | self._below(test.data)
+        files = self._below(test.data).union(self._listed.get(test.label, ()))
         if test.selected_data and (unsure := self._below(test.selected_data) - files):
             logging.warning(
                 "%s: %s has %s only in some configurations, so it counts only if results name it\n"
@@ -97,98 +103,76 @@ class Records:
             )
         return [self.by_file[file] for file in sorted(files)]
 
-    def _below(self, paths: Iterable[str]) -> set[str]:
-        return {file for path in paths for file in self._files_in.get(path, ())}
+    def listed_reason(self, test: facts_pb2.Test, record: Record) -> str:
+        """Returns why a manifest says that a test fails on a record, if it does."""
+        return self._listed.get(test.label, {}).get(record.file, "")
 
     def named_by(
         self, case: facts_pb2.Result.Case, origin: facts_pb2.Origin, backend: str, own: list[Record]
     ) -> list[Record]:
-        """Returns the record, if any, that a case of some XML names. The test's own come first.
+        """Returns the record, if any, that a case of some results names. The test's own come first.
 
         A case that names no record, but has an `op` key, stands in for a record of each op that
         the key stands for.
         """
-        names = _record_names(case, backend, self._named_by_folder)
-        files = next(filter(None, map(self._files_by_name.get, names)), [])
-        if len(files) > 1:
-            files = [each.file for each in own if each.file in files] or files
-        if len(files) > 1:
-            raise _ambiguous(origin, case.name, files)
-        if files:
-            return [self.by_file[files[0]]]
+        if name := self._record_names.find(case.name, case.keys, backend):
+            several = len(self._record_names.files[name]) > 1
+            preferred = [each.file for each in own] if several else []
+            return [self.by_file[self._record_names.only_file(name, origin, preferred)]]
         if not (op := keyed_op(case.keys)):
             return []
         loosely = self._ledger.is_loose("results", origin.file)
         return [
-            Record(case.name, "", frozenset([key]), key, frozenset([key]))
+            Record(case.name, "", {key: Variant()}, key, frozenset([key]))
             for key in self._names.join(op, origin, loosely=loosely, any_case=True)
         ]
+
+    def is_of_chosen_schema(self, op: OpKey, opset: int) -> bool:
+        """Tells whether a case at an opset says something of the opset that the report is for."""
+        chosen, declared = self._catalog.chosen_opset(op), self._catalog.declared.get(op)
+        if not (chosen and opset and declared):
+            return True
+        return declared.schema_at(opset) is declared.schema_at(chosen)
+
+    def _below(self, paths: Iterable[str]) -> set[str]:
+        return {file for path in paths for file in self._files_in.get(path, ())}
 
     def _resolve(self, record: facts_pb2.Record) -> Record:
         origin = record.origin
         loosely = self._ledger.is_loose("records", origin.file)
         uses = [
-            (key, use.opset)
+            (key, use)
             for use in record.uses
             for key in self._names.join(OpKey.of(use.op), origin, loosely=loosely)
         ]
-        ops = frozenset(key for key, _ in uses)
-        subjects = ops - self._constants or ops
+        ops: dict[OpKey, Variant] = {}
+        for key, use in uses:
+            before = ops.get(key, Variant())
+            ops[key] = Variant(max(before.opset, use.opset), (*before.types, *use.types))
+        top = {key for key, use in uses if not use.nested}
+        subjects = top - self._constants or top
         return Record(
             name=record.name,
             file=origin.file,
             ops=ops,
             subject=next(iter(subjects)) if len(subjects) == 1 else None,
-            speaks_for=frozenset(use[0] for use in uses if _at_chosen_schema(*use, self._catalog)),
+            speaks_for=frozenset(op for op, use in uses if self.is_of_chosen_schema(op, use.opset)),
+            has_several=len(ops.keys() - self._constants or ops) > 1,
         )
 
-    def _find(self, entry: facts_pb2.ManifestRow) -> str:
-        if entry.record in self.by_file:
-            return entry.record
-        files = self._files_by_name.get(entry.record, [])
-        if len(files) > 1:
-            raise _ambiguous(entry.origin, entry.record, files)
-        if not files:
+    def _find(self, row: facts_pb2.ManifestRow) -> str:
+        if row.record in self.by_file:
+            return row.record
+        if row.record not in self._record_names.files:
             raise InputError(
-                place(entry.origin),
-                f"no record is called {excerpt(entry.record)}",
-                _offer(entry.record, self._files_by_name)
+                place(row.origin),
+                f"no record is called {excerpt(row.record)}",
+                _offer(row.record, self._record_names.files)
                 + "Add it to the records, or correct the name.",
             )
-        return files[0]
+        return self._record_names.only_file(row.record, row.origin)
 
 
 def _offer(name: str, known: Iterable[str]) -> str:
     near = NearNames(known).nearest(name)
     return f"Did you mean {near}? " if near else ""
-
-
-def _ambiguous(origin: facts_pb2.Origin, name: str, files: list[str]) -> InputError:
-    return InputError(
-        place(origin),
-        f"{excerpt(name)} fits several records: {', '.join(sorted(files))}",
-        "Rename one, or list the right one by its file in a manifest.",
-    )
-
-
-def _record_names(
-    case: facts_pb2.Result.Case, backend: str, named_by_folder: Collection[str]
-) -> Iterator[str]:
-    """Yields the names that a test runner may have made this case's name from, likeliest first."""
-    if "case" in case.keys:
-        yield case.keys["case"]
-        return
-    function, _, parameters = case.name.removesuffix("]").partition("[")
-    for whole in filter(None, (case.name, parameters, *parameters.split("-"), function)):
-        path = pathlib.PurePosixPath(whole)
-        name = path.parent.name if path.name in named_by_folder else path.stem
-        # Some runners add the device to each name.
-        bare = re.sub(f"_(?:cpu|cuda|{re.escape(backend)})$", "", name)
-        yield from (whole, name, bare, bare.removeprefix("test_"))
-
-
-def _at_chosen_schema(key: OpKey, opset: int, catalog: Catalog) -> bool:
-    chosen, declared = catalog.chosen_opset(key), catalog.declared.get(key)
-    if not (chosen and opset and declared):
-        return True
-    return declared.schema_at(opset) is declared.schema_at(chosen)

@@ -2,7 +2,7 @@
 
 import collections
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -11,19 +11,19 @@ from opcov.merge import conventions, findings
 from opcov.merge.accounting import Accounting
 from opcov.merge.backends import BackendNames
 from opcov.merge.catalog import Catalog, Declared, namesakes_in
-from opcov.merge.endings import Ending, observe
 from opcov.merge.kernel_findings import kernel_findings
 from opcov.merge.ledger import Ledger
+from opcov.merge.lists import Lists
 from opcov.merge.names import Names
 from opcov.merge.notes import Notes
-from opcov.merge.pairing import pair
+from opcov.merge.record_names import RecordNames
 from opcov.merge.records import Records
 from opcov.merge.registrations import CellRegistrations, type_reader
-from opcov.merge.runs import Run
 from opcov.merge.support import add_support
-from opcov.merge.tally import Landing, RowKey, Tally
+from opcov.merge.tally import RowKey
+from opcov.merge.test_accounting import account_for_tests
 from opcov.merge.test_names import TestNamer
-from opcov.merge.trials import trials_of
+from opcov.merge.testing import Evidence, Testing
 from opcov.merge.waivers import Waivers, waives
 from opcov.model import coverage, shares
 from opcov.model.backends import backends_in
@@ -31,14 +31,12 @@ from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration, Result
+from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
 
 _Message = TypeVar("_Message", bound=Message)
 # Registrations by their op and backend, as the inputs spell those, and by their file.
 _Written = dict[tuple[OpKey, str, str], list[Registration]]
-
-_EXPECTED_TO_PASS, _EXPECTED_TO_FAIL = Ending(Result.PASSED), Ending(Result.FAILED)
 
 
 def merge(facts: Facts, settings: Settings, known: Iterable[Conventions] = ()) -> Report:
@@ -80,17 +78,20 @@ class _Join:
         written = _as_written(facts.registrations)
         stated = [name for text in facts.backends_read for name in backends_in(text)]
         registering = {*stated, *(name for _, text, _ in written for name in backends_in(text))}
-        self._results = _canonical(facts.results)
         namer = TestNamer(settings, BackendNames(configured, registering))
-        runs, self._unplaced = pair(_canonical(facts.tests), self._results, namer)
-        self._columns = BackendNames(configured, registering.union(run.backend for run in runs))
+        self._tests, records = _canonical(facts.tests), _canonical(facts.records)
+        record_names = RecordNames(records)
+        results, rests = _canonical(facts.results), _canonical(facts.rests)
+        lists = Lists(self._tests, results, rests, record_names, namer)
+        self._evidence = evidence = Evidence(lists, _canonical(facts.outcomes), namer)
+        self._columns = BackendNames(configured, registering | evidence.backends())
 
         declarations, self._aliases = _canonical(facts.declarations), _canonical(facts.aliases)
         by_file = {(file, op) for op, _, file in written}
         by_file.update((each.origin.file, OpKey.of(each.op)) for each in declarations)
         mentions = {op for op, _, _ in written}.union(
             (OpKey.of(use.op) for record in facts.records for use in record.uses),
-            (run.named.op for run in runs if run.named.op),
+            evidence.ops(),
         )
         domains = {op.domain for _, op in by_file}.union(
             (op.domain for op in mentions), (each.domain for each in facts.waivers), settings.opsets
@@ -123,17 +124,13 @@ class _Join:
         )
 
         self._records = Records(
-            _canonical(facts.records),
-            _canonical(facts.cases),
-            {test.label for test in facts.tests},
-            catalog,
-            self._names,
-            self._ledger,
-            self.conventions,
+            records, record_names, catalog, self._names, self._ledger, self.conventions
         )
-        self.tally = Tally()
-        self._records_run: set[str] = set()
-        self._landings = [(run, list(self._count(run))) for run in runs]
+        self._records.add_manifest(_canonical(facts.cases), {test.label for test in facts.tests})
+        self._testing = Testing(
+            evidence, self._columns, self._records, self._names, self._ledger, self._spelling
+        )
+        self.tally = self._testing.tally
 
         self._users: dict[OpKey, list[str]] = collections.defaultdict(list)
         for record in self._records.by_file.values():
@@ -181,11 +178,15 @@ class _Join:
             cell.state = coverage.state_of(cell, covered=covered, complete=complete)
 
     def finish(self, report: Report) -> None:
-        """Adds the findings and the accounts, which need the rows."""
+        """Adds the reasons, the findings and the accounts, which need the rows."""
+        report.reasons.extend(self.tally.reasons.texts())
+        report.unavailable_backends.extend(sorted(self._evidence.unavailable_backends()))
+        self._add_test_totals(report)
         declared, names, waivers = self._catalog.declared, self._names, self._waivers
         matched = findings.matched_waivers(report, waivers, declared)
         found = (
             *self._findings,
+            *self._testing.findings,
             *findings.undeclared(report, {key.domain for key in declared}, names),
             *findings.stale_waivers(waivers, matched, names),
         )
@@ -194,8 +195,8 @@ class _Join:
         accounting = Accounting(self._ledger, report, self._catalog, names)
         accounting.declarations()
         accounting.registrations(self._joined)
-        accounting.tests(self._landings, self._results, self._unplaced)
-        accounting.records(self._records, None if self._records_only else self._records_run)
+        account_for_tests(accounting, self._tests, self._evidence, self._testing)
+        accounting.records(self._records, None if self._records_only else self._testing.records_run)
         accounting.notes(self._notes.joined, self._columns)
         accounting.waivers(waivers.all, matched)
         accounting.aliases(self._aliases)
@@ -240,35 +241,15 @@ class _Join:
                 self._note(finding, op, backend)
         return by_backend
 
-    def _count(self, run: Run) -> Iterator[Landing]:
-        named, backend = run.named, self._columns[run.backend]
-        expected = _EXPECTED_TO_FAIL if run.expected_to_fail else _EXPECTED_TO_PASS
-        ending = observe(run.results, [case for case, _ in run.cases]) if run.results else expected
-        ops = self._ops_of(run)
-        subjects: list[OpKey | None] = [*ops] or [None]
-        for op in subjects:
-            for trial in trials_of(run, op, ending, self._records):
-                # What is not about one of several ops is counted with the first of them.
-                if (
-                    len(ops) < 2
-                    or (subject := trial.subject(op)) == op
-                    or (op == ops[0] and subject not in ops)
-                ):
-                    yield self.tally.add(named, backend, op, ending, trial)
-                    if trial.record:
-                        self._records_run.add(trial.record.file)
-        if finding := findings.unexpected(run, ending):
-            self._note(finding, ops[0] if ops else OpKey("", ""), backend)
-
-    def _ops_of(self, run: Run) -> list[OpKey]:
-        """Returns the ops that a test names, which are several only through an alias."""
-        if not run.named.op:
-            return []
-        test, ledger = run.named.test, self._ledger
-        loosely = ledger.is_loose("tests", test.label) or any(
-            ledger.is_loose("results", result.origin.file, result.backend) for result in run.results
-        )
-        return self._names.join(run.named.op, test.origin, loosely=loosely, any_case=True)
+    def _add_test_totals(self, report: Report) -> None:
+        columns = {backend.name: backend for backend in report.backends}
+        for table in self._evidence.tables:
+            for name in backends_in(table.backend):
+                columns[self._columns[name]].claims |= table.claims
+        for run in self._evidence.runs:
+            name = self._columns[run.backend]
+            if name in self.tally.reporting and run.listed and not run.results:
+                columns[name].unreported += not run.listed.skipped
 
     def _note(self, finding: Finding, op: OpKey, backend: str) -> None:
         finding.MergeFrom(Finding(op=op.message(), backend=backend))

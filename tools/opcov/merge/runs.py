@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from opcov.merge.test_names import NamedTest, keyed_backends
 from opcov.model.backends import backends_in
+from opcov.model.cases import backend_of
 from opcov.model.errors import InputError, place
 from opcov.proto.facts_pb2 import Result, Test
 
@@ -21,14 +22,14 @@ class Run:
     Attributes:
         named: The test.
         backend: The backend, as the inputs spell it.
-        expected_to_fail: What its suite says, or None if it is in none.
+        listed: What its suite or its list says, or None if it is in none.
         results: What the results say of it, if anything.
         cases: Those of their cases that are on this backend.
     """
 
     named: NamedTest
     backend: str
-    expected_to_fail: bool | None
+    listed: Test | None = None
     results: list[Result] = dataclasses.field(default_factory=list)
     cases: _Cases = dataclasses.field(default_factory=list)
 
@@ -39,8 +40,10 @@ def runs_of(
     """Returns one test's runs, and as results of their own, its cases that are on no backend."""
     runs: dict[str, Run] = {}
 
-    def run_on(backend: str, to_fail: bool | None) -> Run:
-        return runs.setdefault(backend.casefold(), Run(named, backend, to_fail))
+    def run_on(backend: str) -> Run:
+        return runs.get(backend.casefold()) or runs.setdefault(
+            backend.casefold(), Run(named, backend)
+        )
 
     expected_on = [named.backends or backends_in(test.default_backend) for test in listed]
     by_default = _by_default_backend(named, expected_on, results) if results else {}
@@ -49,8 +52,8 @@ def runs_of(
     reported_on = [backend for by_backend in placed.values() for backend in by_backend if backend]
     for test, backends in zip(listed, expected_on, strict=True):
         for backend in backends or reported_on:
-            if run_on(backend, test.expected_to_fail).expected_to_fail != test.expected_to_fail:
-                raise _both_suites(test)
+            run = run_on(backend)
+            run.listed = stronger(run.listed, test)
     unplaced = []
     for default, by_backend in placed.items():
         if default.casefold() in runs:
@@ -60,10 +63,26 @@ def runs_of(
             # A failure that is left out must not pass for the cause of the target's.
             by_default[default] = [_with_cases(each, placed=True) for each in by_default[default]]
         for backend, cases in by_backend.items():
-            run = run_on(backend, None)
+            run = run_on(backend)
             run.results += by_default[default]
             run.cases += cases
     return list(runs.values()), unplaced
+
+
+def stronger(first: Test | None, second: Test) -> Test:
+    """Returns which of two expectations of one test holds: a skip, and else one that is stated."""
+    if first is None or first.collected or (second.skipped and not first.skipped):
+        return second
+    if first.expected_to_fail != second.expected_to_fail and not (
+        first.skipped or second.collected
+    ):
+        raise _both_suites(second)
+    return first
+
+
+def is_idle(case: Result.Case) -> bool:
+    """Tells whether a case is for a device that ran nothing, and so is on no backend."""
+    return case.HasField("device") and case.device.name not in case.device.active
 
 
 def _by_default_backend(
@@ -104,12 +123,13 @@ def _latest(results: list[Result]) -> list[Result]:
 
 
 def _cases_by_backend(results: Sequence[Result], default: str) -> dict[str, _Cases]:
-    """A case is on the backend that it names or, with none, on that of its test or its file."""
+    """A case is on the backend that it names, or else on that of its device, test or file."""
     by_backend: dict[str, _Cases] = collections.defaultdict(list)
     for result in results:
         for case in result.cases:
-            for backend in keyed_backends(case.keys) or [default]:
-                by_backend[backend].append((case, result))
+            if not is_idle(case):
+                for backend in keyed_backends(case.keys) or [backend_of(case.device, default)]:
+                    by_backend[backend].append((case, result))
     return by_backend or {default: []}
 
 
@@ -117,8 +137,12 @@ def _with_cases(result: Result, *, placed: bool) -> Result:
     """Returns a result with just the cases that name a backend, or just those that do not."""
     kept = copy.deepcopy(result)
     kept.ClearField("cases")
-    kept.cases.extend(case for case in result.cases if bool(keyed_backends(case.keys)) == placed)
+    kept.cases.extend(case for case in result.cases if _names_backend(case) == placed)
     return kept
+
+
+def _names_backend(case: Result.Case) -> bool:
+    return bool(keyed_backends(case.keys) or case.device.name)
 
 
 def _both_suites(test: Test) -> InputError:

@@ -1,17 +1,22 @@
 """Ties each run, case by case, to the cells that it says something about."""
 
 import collections
-import dataclasses
 import enum
 from typing import NamedTuple
 
+from opcov.merge import cell_tests
+from opcov.merge.cell_tests import PASSES, Case, TestCounts
 from opcov.merge.endings import Ending
-from opcov.merge.test_names import NamedTest
+from opcov.merge.records import Records, Variant
+from opcov.merge.runs import Run
 from opcov.merge.trials import Trial
+from opcov.merge.variants import Variants
+from opcov.model import cases
 from opcov.model.cases import CaseKey
 from opcov.model.ops import OpKey
-from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Result, Test
+from opcov.model.reasons import Reasons
+from opcov.model.types import Spelling
+from opcov.proto.facts_pb2 import Outcomes, Result
 from opcov.proto.report_pb2 import Cell, UnattributedFailure
 
 
@@ -37,65 +42,83 @@ class Landing(NamedTuple):
     case: CaseKey | None
 
 
-@dataclasses.dataclass(slots=True)
-class _Counts:
-    """What one test says of one cell. See `TestRun`."""
-
-    test: Test
-    ending: Ending
-    passed: int = 0
-    failed: int = 0
-    flaky: int = 0
-    skipped: int = 0
-    failed_cases: list[str] = dataclasses.field(default_factory=list)
-
-
 # For each row and backend, what each test says of it.
-_Runs = dict[tuple[RowKey, str], dict[str, _Counts]]
+_Tests = dict[tuple[RowKey, str], dict[str, TestCounts]]
 
 
 class Tally:
-    """The tests behind each cell."""
+    """The tests behind each cell.
 
-    def __init__(self) -> None:
-        self._own: _Runs = collections.defaultdict(dict)
-        self._vouching: _Runs = collections.defaultdict(dict)
+    Attributes:
+        sources: The files of each row of tests.
+        unattributed: The failures that blame no op.
+        reasons: Those of the cells that have been filled in.
+        reporting: The backends that have results.
+    """
+
+    def __init__(self, records: Records, spelling: Spelling, reporting: set[str]) -> None:
+        self._records, self._variants = records, Variants(spelling)
+        self._own: _Tests = collections.defaultdict(dict)
+        self._vouching: _Tests = collections.defaultdict(dict)
         self.sources: dict[RowKey, set[str]] = collections.defaultdict(set)
         self.unattributed: list[UnattributedFailure] = []
+        self.reasons, self.reporting = Reasons(), reporting
 
     def add(
-        self, named: NamedTest, backend: str, op: OpKey | None, ending: Ending, trial: Trial
+        self, run: Run, backend: str, op: OpKey | None, ending: Ending, trial: Trial
     ) -> Landing:
-        """Counts one trial of a test on a backend, and returns where it went.
+        """Counts one trial of a run, and returns where it went.
 
         Args:
-            named: The test.
-            backend: The backend.
-            op: The op that the test names, if any.
+            run: The run.
+            backend: Its column.
+            op: The op that its test names, if any.
             ending: How the test ended, or is expected to.
             trial: What to count.
         """
-        record, subject = trial.record, trial.subject(op)
+        named, record, subject = run.named, trial.record, trial.subject(op)
+        keyed = Variant(named.opset, named.types)
+        variant = self._variants.of(named.test, keyed, trial, subject)
         row: RowKey | NoRow = NoRow.EXCLUDED
         if subject:
-            row = (
-                RowKey(subject) if not record or subject in record.speaks_for else NoRow.OTHER_OPSET
-            )
+            fits = not record or subject in record.speaks_for
+            if not (record and record.file):
+                fits = self._records.is_of_chosen_schema(subject, variant.opset)
+            row = RowKey(subject) if fits else NoRow.OTHER_OPSET
         elif named.row:
             row = RowKey(OpKey("", named.row.name), named.row.suite)
             self.sources[row].add(named.row.source)
         if isinstance(row, RowKey):
-            _count(self._own[row, backend], named, ending, trial)
-        if not record or record.subject:
+            self._count(self._own[row, backend], run, backend, ending, trial, variant)
+        if not record or not record.has_several:
             return Landing(row, trial.case)
-        if trial.outcome in (Result.PASSED, Result.FLAKY):
-            for used in record.speaks_for:
-                _count(self._vouching[RowKey(used), backend], named, ending, trial)
+        if trial.outcome in PASSES:
+            for used in record.speaks_for - {subject}:
+                own = self._variants.of(named.test, keyed, trial, used)
+                self._count(self._vouching[RowKey(used), backend], run, backend, ending, trial, own)
         elif trial.outcome == Result.FAILED and not subject:
             self.unattributed.append(
                 UnattributedFailure(backend=backend, record=record.name, test=named.test.label)
             )
         return Landing(row if subject else NoRow.SEVERAL_OPS, trial.case)
+
+    def add_table(self, op: OpKey, backend: str, table: Outcomes) -> int:
+        """Counts the rows of a table for an op, and returns how many are of another opset."""
+        label, others = table.origin.file, 0
+        for group in table.groups:
+            if not self._records.is_of_chosen_schema(op, group.opset):
+                others += group.count
+                continue
+            tests = self._own[RowKey(op), backend]
+            if label not in tests:
+                tests[label] = TestCounts(label, table.origin, observed=True, claims=table.claims)
+            variant = self._variants.named(group.opset, tuple(group.types))
+            tests[label].add(group.outcome, variant, group.ids, group.count)
+            tests[label].cases += (
+                Case(name, "", group.outcome, variant, group.reason, line=line)
+                for name, line in zip(group.names, group.lines, strict=False)
+            )
+        return others
 
     def rows(self) -> set[RowKey]:
         """Returns every row that some test is about."""
@@ -103,38 +126,68 @@ class Tally:
 
     def add_tests(self, cell: Cell, row: RowKey) -> None:
         """Fills in what a cell says of tests."""
-        runs = self._own.get((row, cell.backend), {})
+        tests = list(self._own.get((row, cell.backend), {}).values())
         vouching = self._vouching.get((row, cell.backend))
-        if vouching and not any(run.passed or run.failed for run in runs.values()):
-            runs, cell.indirect = runs | vouching, True
-        for label in sorted(runs):
-            run = runs[label]
-            evidence = report_pb2.OBSERVED if run.ending.observed else report_pb2.EXPECTED
-            cell.tests.add(
-                label=label,
-                origin=run.test.origin,
-                evidence=evidence,
-                reason=run.ending.reason,
-                passed=run.passed,
-                failed=run.failed,
-                failed_cases=run.failed_cases,
-                flaky=run.flaky,
-                skipped=run.skipped,
+        if vouching and not any(test.has_result() for test in tests):
+            tests += vouching.values()
+            cell.indirect = True
+        if tests:
+            cell_tests.fill(cell, sorted(tests, key=lambda test: test.label), self.reasons)
+
+    def _count(
+        self,
+        tests: dict[str, TestCounts],
+        run: Run,
+        backend: str,
+        ending: Ending,
+        trial: Trial,
+        variant: Variant,
+    ) -> None:
+        test, reported, outcome = run.named.test, trial.reported, trial.outcome
+        if not (counts := tests.get(test.label)):
+            counts = tests[test.label] = TestCounts(
+                test.label,
+                (run.listed or (run.results[0] if test.is_case else test)).origin,
+                ending.observed,
+                ending.reason,
+                target="" if test.is_case else test.label,
+                unreported=not ending.observed and backend in self.reporting,
             )
-            cell.passed += run.passed
-            cell.failed += run.failed
-            cell.flaky += run.flaky
-            cell.skipped += run.skipped
-            agrees = cell.evidence in (report_pb2.NO_TESTS, evidence)
-            cell.evidence = evidence if agrees else report_pb2.MIXED
+        is_skip = outcome == Result.NO_RESULT
+        if is_skip and (ending.unavailable or (reported and reported.unavailable)):
+            counts.unavailable += 1
+            counts.add(outcome, variant, ())
+        else:
+            counts.add(outcome, variant, [cases.case_id(_identity(run, trial))])
+        if outcome != Result.PASSED:
+            # A target that failed as a whole says more than the cases that it left behind.
+            told = reported if reported and reported.outcome == outcome else Result.Case()
+            counts.cases.append(
+                Case(
+                    trial.name or test.name * test.is_case,
+                    reported.group if reported else "",
+                    outcome,
+                    variant,
+                    told.reason or ending.reason,
+                    self._listed_reason(run, trial),
+                    told.line if test.is_case else 0,
+                )
+            )
+
+    def _listed_reason(self, run: Run, trial: Trial) -> str:
+        if trial.reported and trial.reported.HasField("listed"):
+            return trial.reported.listed.keys.get("reason", "")
+        if not (run.listed and (run.listed.expected_to_fail or run.listed.skipped)):
+            return ""
+        by_manifest = trial.record and self._records.listed_reason(run.listed, trial.record)
+        return by_manifest or run.listed.keys.get("reason", "")
 
 
-def _count(runs: dict[str, _Counts], named: NamedTest, ending: Ending, trial: Trial) -> None:
-    label, outcome = named.test.label, trial.outcome
-    run = runs.get(label) or runs.setdefault(label, _Counts(named.test, ending))
-    run.passed += outcome in (Result.PASSED, Result.FLAKY)
-    run.flaky += outcome == Result.FLAKY
-    run.failed += outcome == Result.FAILED
-    run.skipped += outcome == Result.NO_RESULT
-    if trial.name and outcome == Result.FAILED:
-        run.failed_cases.append(trial.name)
+def _identity(run: Run, trial: Trial) -> str:
+    """Returns what a trial is called in every report, whichever suite or list it is in."""
+    test = run.named.test
+    if trial.record and trial.record.file:
+        return trial.record.name
+    if trial.reported:
+        return f"{trial.reported.group}.{trial.reported.name}"
+    return f"{test.keys.get('suite', '')}.{test.name}" if test.is_case else test.label

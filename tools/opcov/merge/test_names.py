@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from opcov.merge.backends import BackendNames
-from opcov.model.cases import BACKEND_KEYS
+from opcov.model.cases import BACKEND_KEYS, keyed_opset, keyed_types, spelled_keys, split_parameters
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
@@ -33,12 +33,16 @@ class NamedTest(NamedTuple):
         backends: The backends that it names, as it spells them.
         op: The op that it names, if any, as it spells it.
         row: Its row, if it names no op and the report's settings do not leave it out.
+        opset: The opset that it names, or zero.
+        types: The types that it names.
     """
 
     test: Test
     backends: list[str]
     op: OpKey | None
     row: TestRow | None
+    opset: int
+    types: tuple[str, ...]
 
 
 def keyed_op(keys: Mapping[str, str]) -> OpKey | None:
@@ -63,21 +67,21 @@ class TestNamer:
     def name(self, test: Test) -> NamedTest:
         """Returns what a test is about."""
         own = dict(test.keys) if test.keys else {}
-        first, *parts = (test.name or test.label).split("__")
+        name = test.name or test.label
+        first, *parts = (split_parameters(name)[0] if test.is_case else name).split("__")
+        first = first if parts else name
         spelled = self._spelled(parts)
-        op = keyed_op(spelled | own)
-        row = None if op else self._row(test, first, spelled, spelled | own)
-        return NamedTest(test, keyed_backends(own) or keyed_backends(spelled), op, row)
+        keys = spelled | own
+        op = keyed_op(keys)
+        row = None if op else self._row(test, first, spelled, keys)
+        backends = keyed_backends(own) or keyed_backends(spelled)
+        return NamedTest(test, backends, op, row, keyed_opset(keys), tuple(keyed_types(keys)))
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
         spelled = {}
         if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):
             spelled["backend"], *parts = parts
-        if len(parts) % 2:
-            spelled["src"], *parts = parts
-        for at in range(0, len(parts), 2):
-            spelled[parts[at].lower()] = parts[at + 1]
-        return spelled
+        return spelled | spelled_keys(parts)
 
     def _row(
         self, test: Test, first: str, spelled: Mapping[str, str], keys: Mapping[str, str]

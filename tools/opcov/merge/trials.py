@@ -19,12 +19,14 @@ class Trial:
         name: Its name. It is empty for a test as a whole.
         record: The record that it ran, if that is known.
         case: The case of the results that it is, if it is one.
+        reported: What the results say of that case: the run of it that ended worst.
     """
 
     outcome: Result.Outcome
     name: str = ""
     record: Record | None = None
     case: CaseKey | None = None
+    reported: Result.Case | None = None
 
     def subject(self, op: OpKey | None) -> OpKey | None:
         """Returns the op that it counts for, given the one that its test names."""
@@ -43,6 +45,7 @@ def trials_of(run: Run, op: OpKey | None, ending: Ending, records: Records) -> l
         case_key(case): records.named_by(case, result.origin, run.backend, own)
         for case, result in run.cases
     }
+    worst = {case_key(case): case for case, _ in sorted(run.cases, key=_badness)}
     named = {record.file for found in reported.values() for record in found}
 
     # Results that name some records did not run the others.
@@ -50,11 +53,15 @@ def trials_of(run: Run, op: OpKey | None, ending: Ending, records: Records) -> l
     trials = [Trial(unnamed, record.name, record) for record in own if record.file not in named]
     for key, found in sorted(reported.items()):
         outcome = ending.by_case.get(key, ending.outcome)
-        trials += (Trial(outcome, record.name, record, key) for record in found)
+        trials += (Trial(outcome, record.name, record, key, worst[key]) for record in found)
         # Where the records took the test's outcome, the XML adds only a failure that this hides.
         hidden = outcome == Result.FAILED != ending.outcome
         if not found and (hidden or (ending.by_case and (named or not own))):
-            trials.append(Trial(outcome, key[1], case=key))
+            trials.append(Trial(outcome, key[1], None, key, worst[key]))
     if not any(not op or trial.subject(op) == op for trial in trials):
         trials.append(Trial(ending.outcome))
     return trials
+
+
+def _badness(found: tuple[Result.Case, Result]) -> tuple[int, str]:
+    return found[0].outcome, found[0].reason

@@ -1,13 +1,22 @@
-"""The keys and the identity of a test case."""
+"""What the name and the keys of a test case say, and its identity."""
 
-from collections.abc import Iterable
+import re
+import struct
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
 
-from opcov.proto.facts_pb2 import Result
+from opcov.proto.facts_pb2 import Device, Result
 
 BACKEND_KEYS = ("target_backends", "backend")
+TYPE_KEYS = ("types", "type", "dtype")
+# The devices that runners add to names, in the order in which one stands for a whole backend.
+DEVICES = ("cpu", "cuda")
 
 # Other properties, such as a duration, can differ from run to run.
 _TELLING = ("op", "domain", "case", *BACKEND_KEYS)
+_DEVICE = re.compile(f"_({'|'.join(DEVICES)})(?=\\[|$)")
+# googletest numbers a case that has parameters.
+_INDEX = re.compile(r"/[0-9]+$")
 
 CaseKey = tuple[str, ...]
 
@@ -15,9 +24,80 @@ CaseKey = tuple[str, ...]
 def case_key(case: Result.Case) -> CaseKey:
     """Returns what a case has in common with its other runs: its group, name and subject."""
     subject = (case.keys.get(key, "") for key in _TELLING) if case.keys else ()
-    return case.group, case.name, *filter(None, subject)
+    return case.group, case.name, *filter(None, subject), *[f"#{case.ordinal}"] * bool(case.ordinal)
 
 
 def keys_of(stated: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     """Returns tags, properties or a pattern's groups as keys: in lower case, and none empty."""
     return {key.strip().lower(): value.strip() for key, value in stated if value}
+
+
+def split_parameters(name: str) -> tuple[str, str]:
+    """Returns `test_add` and `f16-cpu` for `test_add[f16-cpu]`."""
+    if not name.endswith("]") or "[" not in name[1:]:
+        return name, ""
+    start = name.index("[", 1)
+    return _INDEX.sub("", name[:start]), name[start + 1 : -1]
+
+
+def parameter_words(parameters: str) -> list[str]:
+    """Returns each value among a case's parameters, as pytest or googletest prints them."""
+    return re.findall(r"""[^-\s,()\[\]"']+""", parameters)
+
+
+def spelled_keys(parts: Sequence[str]) -> dict[str, str]:
+    """Reads `[SRC, ]KEY, VALUE, ...`, which is what follows the suite in a name split at `__`."""
+    odd = len(parts) % 2
+    pairs = zip(map(str.lower, parts[odd::2]), parts[odd + 1 :: 2], strict=True)
+    return dict([*[("src", parts[0]) for _ in range(odd)], *pairs])
+
+
+def keyed_opset(keys: Mapping[str, str]) -> int:
+    """Returns the opset that the key `opset` names, or zero."""
+    text = keys.get("opset", "")
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+
+
+def keyed_types(keys: Mapping[str, str]) -> list[str]:
+    """Returns the types that the key `types`, `type` or `dtype` names."""
+    return split_types(next(filter(None, map(keys.get, TYPE_KEYS)), ""))
+
+
+def split_types(text: str) -> list[str]:
+    """Splits a list of types, however it is separated."""
+    return [word for word in map(str.strip, re.split("[,;|]", text)) if word]
+
+
+def split_device(name: str) -> tuple[str, str]:
+    """Returns `test_abs` and `cuda` for `test_abs_cuda`. Most names have no device."""
+    found = _DEVICE.search(name)
+    return (name[: found.start()] + name[found.end() :], found[1]) if found else (name, "")
+
+
+def backend_of(device: Device, given: str) -> str:
+    """Returns the backend of a case that ran on a device, given that of its test or its file.
+
+    The given one stands for the device that its name holds, or else for the first that ran.
+    """
+    if not device.name or not given:
+        return given or device.name
+    folded = given.casefold()
+    named = [each for each in DEVICES if each in folded]
+    if device.name in (named or device.active[:1]):
+        return given
+    return device.name if folded in DEVICES else f"{given}-{device.name}"
+
+
+def case_id(name: str) -> int:
+    """Returns a short hash of a name. It is the same in a passing suite and in a failing one."""
+    return zlib.crc32(name.replace("_failing", "").encode(errors="replace"))
+
+
+def pack_ids(ids: Sequence[int]) -> bytes:
+    """Returns ids as a cell stores them."""
+    return struct.pack(f">{len(ids)}I", *sorted(ids))
+
+
+def unpack_ids(data: bytes) -> tuple[int, ...]:
+    """Returns the ids that a cell stores."""
+    return struct.unpack_from(f">{len(data) // 4}I", data)

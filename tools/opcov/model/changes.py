@@ -16,9 +16,10 @@ class Change:
         backend: The backend.
         before: The cell in the old report, if that has it.
         after: The cell in the new report, if that has it.
-        lost: The versions, types and records that only the old cell has, as plain text.
-        gained: Those that only the new cell has.
-        rise: How far the state rose along passing, flaky, partial and the rest. A fall is below 0.
+        lost: What only the old cell has, as plain text: versions, types, records and passes.
+        gained: What only the new cell has.
+        remarks: What else there is to say of it, which is neither.
+        lowers: It makes a percentage smaller.
     """
 
     op: OpKey
@@ -28,9 +29,15 @@ class Change:
     after: Cell | None
     lost: list[str]
     gained: list[str]
-    rise: int
+    remarks: list[str]
+    lowers: bool
 
     @property
     def regression(self) -> bool:
         """Tells whether anything was lost, whatever else was gained."""
-        return self.rise < 0 or bool(self.lost)
+        return bool(self.lost)
+
+    @property
+    def gain(self) -> bool:
+        """Tells whether something was gained, and at no cost."""
+        return bool(self.gained) and not (self.lost or self.lowers)

@@ -1,5 +1,6 @@
 """What a registration reaches, and the state that a cell is in. Nothing else decides either."""
 
+import bisect
 import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -97,7 +98,7 @@ class Step(NamedTuple):
         opset: That opset.
         cell: Its state, notes and test counts there.
         registrations: Those that cover it.
-        tests_apply: The cell's tests are known to be of this opset, and count.
+        tests_apply: Some of the cell's tests are known to be of this opset's schema, and count.
     """
 
     opset: int
@@ -124,12 +125,23 @@ def steps(row: Row, cell: Cell, backend: Backend) -> Iterator[Step]:
             notes=cell.notes,
         )
         mark(there, covering)
-        # A report keeps no test's opset. Only where an op has one schema is every test of that one.
         absent = complete and not covering and not function
         tests_apply = len(schema_starts) == 1 and not absent and bool(covering or not reached)
         if tests_apply:
+            # Where an op has one schema, every test is of that one.
             there.tests.extend(cell.tests)
             there.passed, there.failed, there.flaky = cell.passed, cell.failed, cell.flaky
             there.skipped, there.indirect = cell.skipped, cell.indirect
+        for tested, counts in cell.by_opset.items() if not tests_apply else ():
+            # A case speaks for its schema, but not across the edge of a registration.
+            reached_alike = any(versions.contains(spans, tested) for _, spans in reached)
+            same_schema = bisect.bisect(schema_starts, tested) == bisect.bisect(
+                schema_starts, opset
+            )
+            if same_schema and reached_alike == bool(covering):
+                there.passed += counts.passed
+                there.failed += counts.failed
+                there.flaky += counts.flaky
+                there.indirect, tests_apply = cell.indirect, True
         there.state = state_of(there, covered=bool(covering), complete=complete)
         yield Step(opset, there, covering, tests_apply)

@@ -19,7 +19,7 @@ class Format:
     Attributes:
         name: What users call it, which no other format of the same role has.
         roles: What such a file can be given as: `declared`, `kernels`, `used`, `records`, `tests`,
-            `results`, `cases`, `waivers`, `notes` or `aliases`.
+            `collected`, `results`, `cases`, `waivers`, `notes` or `aliases`.
         suffixes: The extensions of such files, in lower case. `*` stands for any.
         read: Returns the facts of a file, or raises `source.error(...)`.
         recognizes: Tells by a file's content whether it is one. Without it, the extension decides.

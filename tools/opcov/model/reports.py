@@ -16,7 +16,8 @@ FORMAT_VERSION = 1
 RECORDS_COLUMN = "records"
 
 FINDING_KINDS = (
-    "overlap gap open-range unlisted undeclared stale-waiver unexpected-pass unexpected-fail"
+    "overlap gap open-range unlisted undeclared stale-waiver stale-test unexpected-pass "
+    "unexpected-fail"
 ).split()
 # What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
 LEFTOVER = "leftover"
@@ -82,6 +83,7 @@ def narrow(report: Report, backend: str) -> Report:
         conventions=report.conventions,
         accounts=report.accounts,
         reasons=report.reasons,
+        unavailable_backends=report.unavailable_backends,
         backends=[report.backends[index]],
         rows=[
             Row(

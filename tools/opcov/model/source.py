@@ -29,7 +29,7 @@ class Source:
         name: What facts call it, which is the same in every checkout.
         label: The Bazel target that supplied it, if any.
         searched: A search found it. If it turns out to hold nothing, that is no error.
-        omissions: What `skip` and `leave_out` were told.
+        omissions: What `skip`, `omit` and `leave_out` were told.
     """
 
     path: pathlib.Path
@@ -63,6 +63,18 @@ class Source:
             line = len(error.object[: error.end].splitlines())
             raise self.error(line, NOT_TEXT, "Save the file as UTF-8.") from error
 
+    def lines(self) -> Iterator[str]:
+        """Yields the lines of `text`, without holding them all."""
+        is_plain = "_data" not in vars(self) and os.path.isfile(self.path)
+        if not is_plain or self.path.stat().st_size > MAX_BYTES:
+            yield from io.StringIO(self.text())
+            return
+        try:
+            with self._open() as file:
+                yield from io.TextIOWrapper(file, "utf-8-sig")
+        except UnicodeDecodeError:
+            self.text()  # It raises the error, with its line.
+
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""
         return Origin(label=self.label, file=self.name, line=line)
@@ -84,6 +96,22 @@ class Source:
         self.omissions.append(
             Omission(
                 problem=problem, remedy=remedy, origin=self.origin(line), hides_registrations=True
+            )
+        )
+
+    def omit(
+        self, line: int, problem: str, remedy: str = "", count: int = 1, *, intended: bool = False
+    ) -> None:
+        """Has the report account for entries that give no fact, and warns unless that is meant."""
+        if not intended:
+            self.warn(line, problem, remedy)
+        self.omissions.append(
+            Omission(
+                problem=problem,
+                remedy=remedy,
+                origin=self.origin(line),
+                count=count,
+                intended=intended,
             )
         )
 

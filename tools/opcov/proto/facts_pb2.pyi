@@ -214,7 +214,7 @@ class Record(_message.Message):
     def __init__(self, name: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., supplier: _Optional[str] = ...) -> None: ...
 
 class Test(_message.Message):
-    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label", "name", "id", "folder", "is_case")
+    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label", "name", "id", "folder", "is_case", "skipped", "collected", "is_regex")
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -234,6 +234,9 @@ class Test(_message.Message):
     ID_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
     IS_CASE_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    COLLECTED_FIELD_NUMBER: _ClassVar[int]
+    IS_REGEX_FIELD_NUMBER: _ClassVar[int]
     label: str
     expected_to_fail: bool
     keys: _containers.ScalarMap[str, str]
@@ -246,20 +249,51 @@ class Test(_message.Message):
     id: str
     folder: str
     is_case: bool
-    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., is_case: _Optional[bool] = ...) -> None: ...
+    skipped: bool
+    collected: bool
+    is_regex: bool
+    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., is_case: _Optional[bool] = ..., skipped: _Optional[bool] = ..., collected: _Optional[bool] = ..., is_regex: _Optional[bool] = ...) -> None: ...
+
+class Device(_message.Message):
+    __slots__ = ("name", "active")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    active: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., active: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Rest(_message.Message):
+    __slots__ = ("backend", "suite", "origin")
+    class Suite(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        ANY_COLLECTED: _ClassVar[Rest.Suite]
+        COLLECTED: _ClassVar[Rest.Suite]
+        COLLECTED_OR_RECORDS: _ClassVar[Rest.Suite]
+    ANY_COLLECTED: Rest.Suite
+    COLLECTED: Rest.Suite
+    COLLECTED_OR_RECORDS: Rest.Suite
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    SUITE_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    backend: str
+    suite: Rest.Suite
+    origin: Origin
+    def __init__(self, backend: _Optional[str] = ..., suite: _Optional[_Union[Rest.Suite, str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class ManifestRow(_message.Message):
-    __slots__ = ("test", "record", "origin")
+    __slots__ = ("test", "record", "origin", "reason")
     TEST_FIELD_NUMBER: _ClassVar[int]
     RECORD_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     test: str
     record: str
     origin: Origin
-    def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    reason: str
+    def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -271,7 +305,7 @@ class Result(_message.Message):
     FLAKY: Result.Outcome
     FAILED: Result.Outcome
     class Case(_message.Message):
-        __slots__ = ("name", "group", "outcome", "keys")
+        __slots__ = ("name", "group", "outcome", "keys", "reason", "line", "unexpected_pass", "unavailable", "ordinal", "device", "listed")
         class KeysEntry(_message.Message):
             __slots__ = ("key", "value")
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -283,11 +317,25 @@ class Result(_message.Message):
         GROUP_FIELD_NUMBER: _ClassVar[int]
         OUTCOME_FIELD_NUMBER: _ClassVar[int]
         KEYS_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        LINE_FIELD_NUMBER: _ClassVar[int]
+        UNEXPECTED_PASS_FIELD_NUMBER: _ClassVar[int]
+        UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
+        ORDINAL_FIELD_NUMBER: _ClassVar[int]
+        DEVICE_FIELD_NUMBER: _ClassVar[int]
+        LISTED_FIELD_NUMBER: _ClassVar[int]
         name: str
         group: str
         outcome: Result.Outcome
         keys: _containers.ScalarMap[str, str]
-        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ...) -> None: ...
+        reason: str
+        line: int
+        unexpected_pass: bool
+        unavailable: bool
+        ordinal: int
+        device: Device
+        listed: Test
+        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ..., reason: _Optional[str] = ..., line: _Optional[int] = ..., unexpected_pass: _Optional[bool] = ..., unavailable: _Optional[bool] = ..., ordinal: _Optional[int] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., listed: _Optional[_Union[Test, _Mapping]] = ...) -> None: ...
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -308,6 +356,7 @@ class Result(_message.Message):
     NAME_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
+    UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -321,7 +370,41 @@ class Result(_message.Message):
     name: str
     id: str
     folder: str
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ...) -> None: ...
+    unavailable: bool
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ...) -> None: ...
+
+class Outcomes(_message.Message):
+    __slots__ = ("op", "backend", "claims", "groups", "origin")
+    class Group(_message.Message):
+        __slots__ = ("outcome", "opset", "types", "reason", "count", "ids", "names", "lines")
+        OUTCOME_FIELD_NUMBER: _ClassVar[int]
+        OPSET_FIELD_NUMBER: _ClassVar[int]
+        TYPES_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        COUNT_FIELD_NUMBER: _ClassVar[int]
+        IDS_FIELD_NUMBER: _ClassVar[int]
+        NAMES_FIELD_NUMBER: _ClassVar[int]
+        LINES_FIELD_NUMBER: _ClassVar[int]
+        outcome: Result.Outcome
+        opset: int
+        types: _containers.RepeatedScalarFieldContainer[str]
+        reason: str
+        count: int
+        ids: _containers.RepeatedScalarFieldContainer[int]
+        names: _containers.RepeatedScalarFieldContainer[str]
+        lines: _containers.RepeatedScalarFieldContainer[int]
+        def __init__(self, outcome: _Optional[_Union[Result.Outcome, str]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., reason: _Optional[str] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[int]] = ...) -> None: ...
+    OP_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    backend: str
+    claims: bool
+    groups: _containers.RepeatedCompositeFieldContainer[Outcomes.Group]
+    origin: Origin
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., claims: _Optional[bool] = ..., groups: _Optional[_Iterable[_Union[Outcomes.Group, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")
@@ -423,7 +506,7 @@ class Deferred(_message.Message):
     def __init__(self, linker: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class Omission(_message.Message):
-    __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations")
+    __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations", "count")
     UNIT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
@@ -431,6 +514,7 @@ class Omission(_message.Message):
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     INTENDED_FIELD_NUMBER: _ClassVar[int]
     HIDES_REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
     unit: str
     name: str
     problem: str
@@ -438,7 +522,8 @@ class Omission(_message.Message):
     origin: Origin
     intended: bool
     hides_registrations: bool
-    def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ...) -> None: ...
+    count: int
+    def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ..., count: _Optional[int] = ...) -> None: ...
 
 class Input(_message.Message):
     __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial")
@@ -479,7 +564,7 @@ class OptionUse(_message.Message):
     def __init__(self, scope: _Optional[str] = ..., option: _Optional[str] = ..., effect: _Optional[_Union[OptionUse.Effect, str]] = ...) -> None: ...
 
 class Facts(_message.Message):
-    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses", "notes", "traits", "deferred")
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses", "notes", "traits", "deferred", "outcomes", "rests")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
@@ -495,6 +580,8 @@ class Facts(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     TRAITS_FIELD_NUMBER: _ClassVar[int]
     DEFERRED_FIELD_NUMBER: _ClassVar[int]
+    OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    RESTS_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     registrations: _containers.RepeatedCompositeFieldContainer[Registration]
     backends_read: _containers.RepeatedScalarFieldContainer[str]
@@ -510,4 +597,6 @@ class Facts(_message.Message):
     notes: _containers.RepeatedCompositeFieldContainer[Note]
     traits: _containers.RepeatedCompositeFieldContainer[Trait]
     deferred: _containers.RepeatedCompositeFieldContainer[Deferred]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., deferred: _Optional[_Iterable[_Union[Deferred, _Mapping]]] = ...) -> None: ...
+    outcomes: _containers.RepeatedCompositeFieldContainer[Outcomes]
+    rests: _containers.RepeatedCompositeFieldContainer[Rest]
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., deferred: _Optional[_Iterable[_Union[Deferred, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcomes, _Mapping]]] = ..., rests: _Optional[_Iterable[_Union[Rest, _Mapping]]] = ...) -> None: ...

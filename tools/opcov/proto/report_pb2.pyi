@@ -106,19 +106,37 @@ class Settings(_message.Message):
     def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class CaseRun(_message.Message):
-    __slots__ = ("name", "group", "outcome", "reason")
+    __slots__ = ("name", "group", "outcome", "reason", "listed_reason", "opset", "types", "line")
     NAME_FIELD_NUMBER: _ClassVar[int]
     GROUP_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    LISTED_REASON_FIELD_NUMBER: _ClassVar[int]
+    OPSET_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
     name: str
     group: str
     outcome: _facts_pb2.Result.Outcome
     reason: int
-    def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ...) -> None: ...
+    listed_reason: int
+    opset: int
+    types: _containers.RepeatedScalarFieldContainer[str]
+    line: int
+    def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ..., listed_reason: _Optional[int] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ...) -> None: ...
+
+class Counts(_message.Message):
+    __slots__ = ("passed", "failed", "flaky")
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    FLAKY_FIELD_NUMBER: _ClassVar[int]
+    passed: int
+    failed: int
+    flaky: int
+    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., flaky: _Optional[int] = ...) -> None: ...
 
 class TestRun(_message.Message):
-    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases", "flaky", "skipped", "reason", "cases")
+    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases", "flaky", "skipped", "reason", "cases", "claims")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -129,6 +147,7 @@ class TestRun(_message.Message):
     SKIPPED_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     CASES_FIELD_NUMBER: _ClassVar[int]
+    CLAIMS_FIELD_NUMBER: _ClassVar[int]
     label: str
     origin: _facts_pb2.Origin
     evidence: Evidence
@@ -139,10 +158,25 @@ class TestRun(_message.Message):
     skipped: int
     reason: str
     cases: _containers.RepeatedCompositeFieldContainer[CaseRun]
-    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ...) -> None: ...
+    claims: bool
+    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ..., claims: _Optional[bool] = ...) -> None: ...
 
 class Cell(_message.Message):
-    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes")
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids")
+    class ByTypeEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Counts
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Counts, _Mapping]] = ...) -> None: ...
+    class ByOpsetEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: Counts
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[_Union[Counts, _Mapping]] = ...) -> None: ...
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -166,6 +200,14 @@ class Cell(_message.Message):
     RUN_TIME_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    BY_TYPE_FIELD_NUMBER: _ClassVar[int]
+    BY_OPSET_FIELD_NUMBER: _ClassVar[int]
+    FAILS_FOR_FIELD_NUMBER: _ClassVar[int]
+    FAILS_AT_FIELD_NUMBER: _ClassVar[int]
+    UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
+    UNREPORTED_FIELD_NUMBER: _ClassVar[int]
+    PASSED_IDS_FIELD_NUMBER: _ClassVar[int]
+    UNPASSED_IDS_FIELD_NUMBER: _ClassVar[int]
     backend: str
     state: State
     evidence: Evidence
@@ -189,7 +231,15 @@ class Cell(_message.Message):
     run_time: bool
     fallback: bool
     notes: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Note]
-    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ...) -> None: ...
+    by_type: _containers.MessageMap[str, Counts]
+    by_opset: _containers.MessageMap[int, Counts]
+    fails_for: _containers.RepeatedScalarFieldContainer[str]
+    fails_at: _facts_pb2.VersionRange
+    unavailable: int
+    unreported: int
+    passed_ids: bytes
+    unpassed_ids: bytes
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ...) -> None: ...
 
 class Row(_message.Message):
     __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells", "custom")
@@ -220,7 +270,7 @@ class Row(_message.Message):
     def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., custom: _Optional[bool] = ...) -> None: ...
 
 class Backend(_message.Message):
-    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits")
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported")
     class TraitsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -236,6 +286,8 @@ class Backend(_message.Message):
     INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     COMPOSITE_FIELD_NUMBER: _ClassVar[int]
     TRAITS_FIELD_NUMBER: _ClassVar[int]
+    CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    UNREPORTED_FIELD_NUMBER: _ClassVar[int]
     name: str
     registrations_read: bool
     counted: int
@@ -244,7 +296,9 @@ class Backend(_message.Message):
     incomplete: _containers.RepeatedScalarFieldContainer[str]
     composite: int
     traits: _containers.ScalarMap[str, str]
-    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    claims: bool
+    unreported: int
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ...) -> None: ...
 
 class UnattributedFailure(_message.Message):
     __slots__ = ("backend", "record", "test")
@@ -314,7 +368,7 @@ class Account(_message.Message):
     def __init__(self, input: _Optional[str] = ..., role: _Optional[str] = ..., unit: _Optional[str] = ..., read: _Optional[int] = ..., landed: _Optional[int] = ..., leftovers: _Optional[_Iterable[_Union[Leftover, _Mapping]]] = ...) -> None: ...
 
 class Report(_message.Message):
-    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings", "baseline", "conventions", "accounts", "reasons")
+    __slots__ = ("format_version", "settings", "backends", "rows", "unattributed_failures", "findings", "baseline", "conventions", "accounts", "reasons", "unavailable_backends")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
@@ -325,6 +379,7 @@ class Report(_message.Message):
     CONVENTIONS_FIELD_NUMBER: _ClassVar[int]
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     REASONS_FIELD_NUMBER: _ClassVar[int]
+    UNAVAILABLE_BACKENDS_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     settings: Settings
     backends: _containers.RepeatedCompositeFieldContainer[Backend]
@@ -335,4 +390,5 @@ class Report(_message.Message):
     conventions: _facts_pb2.Conventions
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     reasons: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., baseline: _Optional[bool] = ..., conventions: _Optional[_Union[_facts_pb2.Conventions, _Mapping]] = ..., accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ...) -> None: ...
+    unavailable_backends: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, format_version: _Optional[int] = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., backends: _Optional[_Iterable[_Union[Backend, _Mapping]]] = ..., rows: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., unattributed_failures: _Optional[_Iterable[_Union[UnattributedFailure, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., baseline: _Optional[bool] = ..., conventions: _Optional[_Union[_facts_pb2.Conventions, _Mapping]] = ..., accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., unavailable_backends: _Optional[_Iterable[str]] = ...) -> None: ...

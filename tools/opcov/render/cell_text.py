@@ -2,6 +2,7 @@
 
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Row
+from opcov.render.words import listing
 
 MEANINGS = {
     report_pb2.PASSING: "It has tests, and all pass.",
@@ -23,6 +24,8 @@ NOTE_MEANINGS = {
     "decided at run time": "The backend has a builder for it, which may refuse a node.",
     "fallback": "The backend has no kernel of its own for it, and uses the default device's.",
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
+    "fails": "Every case with these types, or at these opsets, fails. The others pass.",
+    "unreported": "Listed tests that the backend's results do not have. They count as expected.",
     "skipped": "Tests that have no result, and count neither way.",
     "if": "Some of its kernels are compiled only under this condition.",
 }
@@ -45,6 +48,10 @@ def notes(cell: Cell) -> list[str]:
         found.append("fallback")
     if cell.indirect:
         found.append("indirect")
+    if cell.passed and cell.failed:
+        found += failing_part(cell)
+    if cell.unreported:
+        found.append(f"unreported {cell.unreported}")
     if cell.skipped:
         found.append(f"skipped {cell.skipped}")
     for reason in sorted({run.reason for run in cell.tests[:]}):
@@ -54,6 +61,16 @@ def notes(cell: Cell) -> list[str]:
         found += [f"if {condition}" for condition in cell.conditions]
     if cell.notes:
         found += [note.text for note in cell.notes]
+    return found
+
+
+def failing_part(cell: Cell) -> list[str]:
+    """Says which types or opsets tell a cell's failing cases from its passing ones, if any do."""
+    found = [f"fails for {listing(cell.fails_for)} only"] if cell.fails_for else []
+    if cell.fails_at.start:
+        found.append(f"fails from opset {cell.fails_at.start}")
+    elif cell.fails_at.end:
+        found.append(f"fails up to opset {cell.fails_at.end}")
     return found
 
 

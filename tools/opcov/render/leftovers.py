@@ -43,6 +43,11 @@ def beside_percentages(report: Report, most: int = 10) -> list[str]:
                 f"{backend.name} may register more than it seems to, so its ops with no "
                 f"registration are unknown: {reasons[0]}{more}."
             )
+        if backend.unreported:
+            found.append(
+                f"The results for {backend.name} lack {plural(backend.unreported, 'listed test')}, "
+                "for which the expectation counts."
+            )
     return found
 
 

@@ -3,7 +3,7 @@
 from opcov.model.reports import counted_rows
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render.words import plural
+from opcov.render.words import listing, plural
 
 _EVIDENCE = {
     report_pb2.EXPECTED: "Test results are expected: they say which suite each test is in.",
@@ -19,6 +19,15 @@ def of(report: Report) -> str:
     sentences = [over(len(rows), noun)]
     if report.settings.opsets or any(row.schemas for row in rows):
         sentences.append(opsets(report))
+    claiming = [backend.name for backend in report.backends if backend.claims]
+    if claiming:
+        whose = "" if len(claiming) == len(report.backends) else f" for {listing(claiming)}"
+        sentences.append(
+            f"The results{whose} are claims of support: a case passes if the backend says that it "
+            "supports it, and no output was checked."
+        )
+    if len(claiming) == len(report.backends):
+        return " ".join(sentences)
     if evidence := {cell.evidence for row in report.rows for cell in row.cells if cell.evidence}:
         sentences.append(_EVIDENCE[evidence.pop() if len(evidence) == 1 else report_pb2.MIXED])
     return " ".join(sentences)

@@ -1,5 +1,6 @@
 """JSON, with errors that name the line."""
 
+import bisect
 import json
 import math
 import re
@@ -16,6 +17,9 @@ _Message = TypeVar("_Message", bound=Message)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SPACE = re.compile(r"\s+")
+_STRING = r'"(?:[^"\\\n]|\\.)*"?'
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*[\s\S]*?(?:\*/|\Z)")
+_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 
 
 def _finite(text: str) -> float:
@@ -29,12 +33,31 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 def document(source: Source, remedy: str) -> dict[str, Any]:
     """Returns the one JSON object in a file."""
+    return _object(source, _only_value(source, source.text(), remedy), 1, remedy)
+
+
+def commented(source: Source, remedy: str) -> Any:
+    """Returns the one value in a file that people edit, which can have comments and last commas."""
     text = source.text()
-    value, end = _value(source, text, _skip(text, 0), 0, remedy)
-    if (end := _skip(text, end)) < len(text):
-        line = text.count("\n", 0, end) + 1
-        raise source.error(line, "this is not valid JSON: Extra data", remedy)
-    return _object(source, value, 1, remedy)
+    for extra in (_STRING_OR_COMMENT, _STRING_OR_LAST_COMMA):
+        text = extra.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    return _only_value(source, text, remedy)
+
+
+class StringLines:
+    """The lines on which a file has each of its strings."""
+
+    def __init__(self, source: Source) -> None:
+        self._lines: dict[str, list[int]] = {}
+        for line, text in enumerate(source.text().split("\n"), 1):
+            for found in _STRING_OR_COMMENT.findall(text):
+                self._lines.setdefault(found, []).append(line)
+
+    def of(self, string: str, after: str = "") -> int:
+        """Returns a string's first line from that of another on, or zero if it has none."""
+        lines = self._lines.get(json.dumps(string, ensure_ascii=False), [])
+        at = bisect.bisect_left(lines, self.of(after) if after else 0)
+        return lines[at] if at < len(lines) else 0
 
 
 def objects(source: Source, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -56,6 +79,14 @@ def to_message(source: Source, value: dict[str, Any], message: _Message, remedy:
         return json_format.ParseDict(value, message)
     except (json_format.ParseError, OverflowError, TypeError) as error:
         raise source.error(0, str(error).partition("\n")[0][:300], remedy) from error
+
+
+def _only_value(source: Source, text: str, remedy: str) -> Any:
+    value, end = _value(source, text, _skip(text, 0), 0, remedy)
+    if (end := _skip(text, end)) < len(text):
+        line = text.count("\n", 0, end) + 1
+        raise source.error(line, "this is not valid JSON: Extra data", remedy)
+    return value
 
 
 def _skip(text: str, at: int) -> int:

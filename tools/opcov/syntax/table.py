@@ -3,7 +3,6 @@
 import collections
 import csv
 import dataclasses
-import io
 import itertools
 import re
 from collections.abc import Collection, Iterator
@@ -49,35 +48,72 @@ class TableRow:
 
 def has_header(source: Source, required: Collection[str]) -> bool:
     """Tells whether a file has these columns. One that is not UTF-8 is for `rows` to refuse."""
-    lines = source.data().splitlines()[:_HEADER_LINES]
+    lines = source.head().splitlines()[:_HEADER_LINES]
     text = [line.decode("utf-8-sig", "ignore").replace("\0", "") for line in lines]
     return bool(_find_header(text, required))
 
 
-def rows(
-    source: Source, required: Collection[str], optional: Collection[str]
-) -> Iterator[TableRow]:
-    """Yields the rows below the header, each with a value in every required column."""
-    lines = io.StringIO(source.text()).readlines()
-    found = _find_header(lines, required)
-    if not found:
-        raise source.error(
-            1,
-            f"found no header with the columns {', '.join(required)}",
-            f"Start the file with a line such as `{','.join(required)}`.",
+class Table:
+    """A file whose header has been read.
+
+    Attributes:
+        header: The names of its columns, in lower case and with `_` between words.
+        separator: What stands between its values.
+    """
+
+    def __init__(self, source: Source, required: Collection[str]) -> None:
+        self._source, lines = source, source.lines()
+        top = list(itertools.islice(lines, _HEADER_LINES))
+        found = _find_header(top, required)
+        if not found:
+            raise source.error(
+                1,
+                f"found no header with the columns {', '.join(required)}",
+                f"Start the file with a line such as `{','.join(required)}`.",
+            )
+        self._line, self.separator, self.header = found
+        self._rest = itertools.chain(top[self._line :], lines)
+        _check_header(source, self._line, self.header)
+
+    def ignore_all_but(self, known: Collection[str]) -> None:
+        """Tells the user of each other column."""
+        for column in self.header:
+            if column and column not in known:
+                self._source.warn(
+                    self._line,
+                    f"the column {excerpt(column)} is ignored",
+                    f"The columns that are read are: {', '.join(known)}.",
+                )
+
+    def records(self) -> Iterator[tuple[int, list[str]]]:
+        """Yields the line and the values of each record below the header, as they are written."""
+        reader = csv.reader(
+            self._rest, delimiter=self.separator, skipinitialspace=True, strict=True
         )
-    header_line, separator, header = found
-    _check_header(source, header_line, header, [*required, *optional])
-    for line, values in _records(source, lines, header_line, separator):
-        if not any(values) or values[0].startswith(_SKIPPED) or _names(values) == header:
-            continue
-        row = TableRow(source, line, dict(zip(header, values, strict=False)))
-        columns = itertools.chain(header, itertools.repeat(""))
+        line = first = self._line + 1
+        try:
+            for values in reader:
+                yield line, values
+                line = first + reader.line_num
+        except csv.Error as error:
+            raise self._source.error(
+                line,
+                f"this is not valid CSV: {error}",
+                "Check the quotes on this row, and the length of its values.",
+            ) from error
+
+    def row(self, line: int, written: list[str], required: Collection[str]) -> TableRow | None:
+        """Returns a record as a row, or None if it is empty, a comment or the header again."""
+        values = [value.strip() for value in written]
+        if not any(values) or values[0].startswith(_SKIPPED) or column_names(values) == self.header:
+            return None
+        row = TableRow(self._source, line, dict(zip(self.header, values, strict=False)))
+        columns = itertools.chain(self.header, itertools.repeat(""))
         for column, value in zip(columns, values, strict=False):
             if value and not column:
                 raise row.error(
                     f"{excerpt(value)} is in a column with no name",
-                    f"Name the column, or put quotes round a value that holds {separator!r}.",
+                    f"Name the column, or put quotes round a value that holds {self.separator!r}.",
                 )
             if not value.isprintable() and (hidden := _HIDDEN.search(value)):
                 raise row.error(
@@ -86,20 +122,29 @@ def rows(
         for column in required:
             if not row[column]:
                 raise row.error(f"`{column}` is empty", "Fill it in, or remove the row.")
-        yield row
+        return row
+
+
+def rows(
+    source: Source, required: Collection[str], optional: Collection[str]
+) -> Iterator[TableRow]:
+    """Yields the rows below the header, each with a value in every required column."""
+    table = Table(source, required)
+    table.ignore_all_but([*required, *optional])
+    return filter(None, (table.row(*record, required) for record in table.records()))
 
 
 def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines[:_HEADER_LINES], 1):
         separator = max(_SEPARATORS, key=line.count)
         values = line.split(separator, MAX_COLUMNS)
-        header = _names([value.strip().strip('"') for value in values])
+        header = column_names([value.strip().strip('"') for value in values])
         if all(column in header for column in required):
             return number, separator, header
     return None
 
 
-def _check_header(source: Source, line: int, header: list[str], known: list[str]) -> None:
+def _check_header(source: Source, line: int, header: list[str]) -> None:
     if len(header) > MAX_COLUMNS:
         raise source.error(
             line,
@@ -109,30 +154,8 @@ def _check_header(source: Source, line: int, header: list[str], known: list[str]
     for column, count in collections.Counter(filter(None, header)).items():
         if count > 1:
             raise source.error(line, f"two columns are named {excerpt(column)}", "Remove one.")
-        if column not in known:
-            source.warn(
-                line,
-                f"the column {excerpt(column)} is ignored",
-                f"The columns that are read are: {', '.join(known)}.",
-            )
 
 
-def _names(values: list[str]) -> list[str]:
+def column_names(values: list[str]) -> list[str]:
+    """Returns headings as the names of columns."""
     return ["_".join(value.lower().replace("-", " ").split()) for value in values]
-
-
-def _records(
-    source: Source, lines: list[str], skip: int, separator: str
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines[skip:], delimiter=separator, skipinitialspace=True, strict=True)
-    line = skip + 1
-    try:
-        for values in reader:
-            yield line, [value.strip() for value in values]
-            line = skip + reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(
-            line,
-            f"this is not valid CSV: {error}",
-            "Check the quotes on this row, and the length of its values.",
-        ) from error

@@ -1,7 +1,7 @@
 """Writes what was gained and lost between two reports, as Markdown for a pull request comment.
 
-It exits with 1 on a regression: a lost version, type combination or record, or a fall along
-passing, flaky, partial and anything else.
+It exits with 1 on a regression: a lost op, version, type combination or record, or a pass that
+became a failure or a skip.
 
 example:
   opcov diff main.json branch.json --output comment.md

@@ -63,16 +63,18 @@ def run(flags: argparse.Namespace) -> int:
     chosen = reports.read(flags, flags.settings_of).settings if flags.settings_of else None
     chosen = chosen or settings.read(flags, given.table)
     chosen.command = flags.command or "opcov observe"
-    if not facts.tests:
+    skipped = {test.label for test in facts.tests if test.skipped}
+    targets = [test for test in facts.tests if not test.is_case and test.label not in skipped]
+    if not targets:
         raise InputError(
             "opcov observe", "there is no test to run", "Give the report a suite that has tests."
         )
 
     results = flags.output_dir / "results"
     with tempfile.TemporaryDirectory() as scratch:
-        labels = sorted({test.bazel_label or test.label for test in facts.tests})
+        labels = sorted({test.bazel_label or test.label for test in targets})
         events = _bazel_test(labels, flags, scratch)
-        saved_results.save(events, results, asked={test.label for test in facts.tests})
+        saved_results.save(events, results, asked={test.label for test in targets})
     options = {
         "backend": Setting(flags.run_backend, "", ""),
         "name_pattern": Setting(flags.name_pattern, inputs.COMMAND_LINE, "--name-pattern"),

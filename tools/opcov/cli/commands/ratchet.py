@@ -56,5 +56,6 @@ def run(flags: argparse.Namespace) -> int:
         print(f"Coverage fell below {flags.baseline}.\nTo accept that: {flags.update_command}")
         return 1
     if found:
-        print(f"To keep these gains: {flags.update_command}")
+        aim = "keep these gains" if any(change.gain for change in found) else "record these changes"
+        print(f"To {aim}: {flags.update_command}")
     return 0

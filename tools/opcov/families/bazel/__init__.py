@@ -5,7 +5,7 @@ from opcov.plugin import ANY_SUFFIX, Format, lazy
 FORMATS = [
     Format(
         "labels",
-        ["tests"],
+        ["tests", "collected"],
         [".txt", ANY_SUFFIX],
         lazy("opcov.families.bazel.label_list"),
         lazy("opcov.families.bazel.label_list", "recognizes"),
@@ -13,7 +13,7 @@ FORMATS = [
     ),
     Format(
         "query",
-        ["tests"],
+        ["tests", "collected"],
         [".json", ".jsonl"],
         lazy("opcov.families.bazel.query"),
         lazy("opcov.families.bazel.query", "recognizes"),

@@ -10,10 +10,12 @@ from opcov.families.bazel import build_events
 from opcov.families.bazel.targets import tag_keys
 from opcov.model.cases import case_key
 from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import junit
+from opcov.syntax import runner_xml
 from opcov.syntax.labels import test_fields
 
 _UNBUILT = Result.FAILED, "did not build"
+# It is incompatible with the host, or a filter of this run leaves it out.
+_SKIPPED = Result.NO_RESULT, "was skipped"
 _HALTED = Result.NO_RESULT, "was not run: the build stopped first"
 
 # What each of Bazel's statuses means, worst first.
@@ -47,6 +49,7 @@ def read(source: Source, options: Options) -> Facts:
             outcome=outcome,
             reason=reason,
             overrides_cases=outcome == Result.FAILED and bool(reason),
+            unavailable=(outcome, reason) == _SKIPPED,
             keys=tag_keys(target.tags),
             origin=source.origin(),
         )
@@ -67,7 +70,7 @@ def _outcome(target: build_events.Target) -> tuple[Result.Outcome, str]:
         if status in statuses:
             return verdict
     if "SKIPPED" in target.aborted:
-        return Result.NO_RESULT, "was skipped"
+        return _SKIPPED
     return _HALTED if target.aborted else (Result.NO_RESULT, "has no verdict")
 
 
@@ -78,12 +81,13 @@ def _linked_xml(source: Source, label: str, target: build_events.Target) -> Iter
         # The XML is absent under some remote caches, and when the events are another machine's.
         if not os.path.isfile(attempt.xml):
             continue
-        cases = junit.parse(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
+        cases = runner_xml.read(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
         result = Result(**test_fields(label), cases=cases, origin=source.origin())
         if attempt not in last:
             failed_before |= {case_key(c) for c in result.cases if c.outcome == Result.FAILED}
             continue
         for case in result.cases:
+            case.ClearField("line")  # The result's origin is the file of events.
             if case.outcome == Result.PASSED and case_key(case) in failed_before:
                 case.outcome = Result.FLAKY
         yield result

@@ -8,23 +8,29 @@ from opcov.plugin import Facts, Options, Source
 
 # A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
 # A space in a name cannot be told from one before some other text.
-_LINE = re.compile(r"(?:\w+_test rule )?((?:[^:#]*:)?\S+)(?: \((?:[0-9a-f]+|null)\))?(?:\s+#.*)?")
+_LINE = re.compile(r"(?:\w+_test rule )?((?:[^:#]*:)?\S+)(?: \((?:[0-9a-f]+|null)\))?(?:\s+#(.*))?")
+_LABEL = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\w+ rule )?(?:@[^\s/]*)?//", re.MULTILINE)
 
 
 def recognizes(source: Source, options: Options) -> bool:
-    """Any file can be such a list, unless it is JSON."""
-    return not re.match(rb"\W*\{\s*\"", source.head())
+    """A file with one label is a list of labels, so that other text in it is refused."""
+    if source.searched and options.role == "collected":
+        return False
+    head = source.head()
+    return bool(_LABEL.search(head)) and not re.search(rb'^\W*[{\[]\s*("|$)', head, re.MULTILINE)
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Reads a test from each line. A `#` after a space, or first, starts a comment."""
+    """Reads a test from each line. A `#` after a space starts its reason, and first, a comment."""
     facts = Facts()
     for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
         if not text or text.startswith("#"):
             continue
         try:
             match = _LINE.fullmatch(text)
-            facts.tests.append(test_of(match[1] if match else "", source.origin(line)))
+            label, reason = match.groups() if match else ("", None)
+            tags = [f"reason={reason}"] if reason else []
+            facts.tests.append(test_of(label, source.origin(line), tags))
         except ValueError as error:
             raise source.error(
                 line,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from opcov.families.bazel import check_suites
 from opcov.families.bazel.targets import test_of
 from opcov.plugin import Facts, Options, Source
 from opcov.proto.facts_pb2 import Origin
@@ -30,6 +31,8 @@ class _Rule:
     # Those of them that are there in every configuration.
     always: list[str]
     srcs: list[str]
+    # The `name` that the macro which declared it was called with.
+    macro: str
     origin: Origin
 
 
@@ -59,6 +62,9 @@ def read(source: Source, options: Options) -> Facts:
                 test.selected_data.extend(sorted(_data(rule, rules, lambda r: r.files) - always))
             if len(rule.srcs) == 1:
                 test.keys.setdefault("source", rule.srcs[0])
+            if check_suites.is_check(test):
+                inputs = [src for each in rule.files for src in _sources(each, rules)]
+                check_suites.place(test, rule.macro, inputs, options.backend)
             facts.tests.append(test)
     if rules and not facts.tests:
         raise source.error(0, f"none of these rules, such as {min(rules)}, is a test", _REMEDY)
@@ -88,6 +94,7 @@ def _rule(rule: dict[str, Any], supplier: str) -> _Rule:
         files=list(map(normal_label, values(*naming_files))),
         always=list(map(normal_label, values(*naming_files, join=set.intersection))),
         srcs=list(map(label_path, values("srcs"))),
+        macro="".join(values("generator_name")),
         origin=origin,
     )
 
@@ -102,6 +109,10 @@ def _choices(attribute: dict[str, Any]) -> list[list[set[str]]]:
         ]
         for select in selects
     ]
+
+
+def _sources(label: str, rules: dict[str, _Rule]) -> list[str]:
+    return rules[label].srcs if label in rules else []
 
 
 def _data(test: _Rule, rules: dict[str, _Rule], step: Callable[[_Rule], list[str]]) -> set[str]:

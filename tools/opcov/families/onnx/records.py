@@ -18,15 +18,16 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Reads the ops of the main graph, of its subgraphs and of the local functions it calls."""
-    found: dict[tuple[OpKey, int], set[str]] = collections.defaultdict(set)
+    found: dict[tuple[OpKey, int, bool], set[str]] = collections.defaultdict(set)
     for scope, _, node in walker.walk(source):
         op = walker.op_of(source, node)
         values = node.input[:] + node.output[:]
-        found[op, scope.opsets.get(op.domain, 0)].update(map(scope.types.__getitem__, values))
+        use_of = op, scope.opsets.get(op.domain, 0), scope.graph_depth > 0
+        found[use_of].update(map(scope.types.__getitem__, values))
     facts = Facts()
     record = facts.records.add(name=_name(source), origin=source.origin())
-    for (op, opset), types in sorted(found.items()):
-        use = record.uses.add(opset=opset, types=sorted(types - {""}))
+    for (op, opset, nested), types in sorted(found.items()):
+        use = record.uses.add(opset=opset, types=sorted(types - {""}), nested=nested)
         use.op.domain, use.op.name = op
     return facts
 

@@ -1,23 +1,68 @@
-"""What test runners write."""
+"""What test runners write, and lists of their tests."""
 
-from opcov.plugin import Format, Unsupported, lazy
+from opcov.plugin import ANY_SUFFIX, Format, Option, Unsupported, lazy
+
+KEYS = Option[tuple[str, ...]](
+    "keys",
+    "The keys of a JSON file that list the tests. A dot leads into an object, as in `cpu.broken`.",
+    (),
+    flag="key",
+    metavar="KEY",
+)
+
+_LISTS = ["tests", "collected"]
+
+
+def _format(name: str, module: str, roles: list[str], suffixes: list[str], doc: str) -> Format:
+    path = f"opcov.families.runners.{module}"
+    return Format(
+        name,
+        roles,
+        suffixes,
+        lazy(path),
+        lazy(path, "recognizes"),
+        options=[KEYS] * (name == "json-list"),
+        doc=doc,
+        lacks="a <testsuite>" * (name == "junit"),
+    )
+
 
 FORMATS = [
-    Format(
+    _format(
         "junit",
-        ["results"],
+        "junit_results",
+        ["results", "collected"],
         [".xml"],
-        lazy("opcov.families.runners.junit_results"),
-        lazy("opcov.families.runners.junit_results", "recognizes"),
-        doc="JUnit XML, as Bazel, pytest, googletest and Surefire write it",
-        lacks="a <testsuite>",
-    )
+        "JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire write it",
+    ),
+    _format(
+        "googletest",
+        "googletest_json",
+        ["results", "collected"],
+        [".json"],
+        "What `--gtest_output=json` writes",
+    ),
+    _format("lit", "lit_json", ["results"], [".json"], "What `lit --output` writes"),
+    _format(
+        "names",
+        "name_list",
+        _LISTS,
+        [".txt", ANY_SUFFIX],
+        "One name, path or pytest id a line, with any reason after a `#`",
+    ),
+    _format("json-list", "json_list", _LISTS, [".json", ".jsonc"], "Names under a key of JSON"),
+    Format(
+        "test-file",
+        ["collected"],
+        [".mlir", ".mlirbc", ".onnx", ".tflite"],
+        lazy("opcov.families.runners.test_files"),
+        doc="A file that is one test, named by its path or, if it is called `model`, by its folder",
+    ),
 ]
 
 _AS_XML = "Have the runner write JUnit XML."
 
 UNSUPPORTED = [
-    Unsupported("googletest's JSON", ["results"], [], _AS_XML, rb'\W*\{.{0,999}?"testsuites"\s*:'),
     Unsupported("a TAP stream", ["results"], [".tap"], _AS_XML, rb"TAP version"),
     Unsupported("Visual Studio's test results", ["results"], [".trx"], _AS_XML),
     Unsupported("an archive", ["results"], [".zip", ".tar", ".tgz"], "Unpack it.", rb"PK\x03\x04"),

@@ -2,8 +2,9 @@
 
 import re
 
+from opcov.families.runners import listing
 from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import junit
+from opcov.syntax import junit, runner_xml
 from opcov.syntax.labels import normal_label, test_fields
 
 # Where Bazel keeps a target's XML.
@@ -22,12 +23,27 @@ def read(source: Source, options: Options) -> Facts:
     """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
     if source.path.parent.name == "test_attempts":
         return Facts()  # A try before the last, whose failure the build events tell of.
-    document = junit.parse(source)
-    result = Result(cases=document.cases, origin=source.origin())
+    report = runner_xml.read(source)
+    if options.role == "collected":
+        return listing.collected(source, report.cases)
+    if report.is_list:
+        raise listing.none_ran(source)
+    result = Result(cases=report.cases, origin=source.origin())
     if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
         label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")
         result.MergeFrom(Result(**test_fields(label)))
-    elif len(document.suites) == 1:
+    elif len(report.suites) == 1:
         # Bazel names the suite in a target's XML after the target.
-        result.suite = document.suites.pop().lstrip("/").replace(":", "/")
+        result.suite = report.suites.pop().lstrip("/").replace(":", "/")
+    for line, gap in report.gaps:
+        # A target with no case of its own is left to its verdict.
+        if not (report.cases or result.label):
+            raise source.error(line, f"no case ran: {gap}", junit.REMEDY)
+        source.omit(line, gap, junit.REMEDY)
+    if report.hides_failures:
+        source.warn(
+            0,
+            "lit's XML shows an expected failure as a pass",
+            "If any test is marked XFAIL, give what `lit --output FILE.json` writes.",
+        )
     return Facts(results=[result])

@@ -1,6 +1,28 @@
 """Lists and tables, which any project can write."""
 
-from opcov.plugin import ANY_SUFFIX, DOMAIN, OPEN_END, Format, Unsupported, lazy
+from collections.abc import Mapping
+
+from opcov.plugin import ANY_SUFFIX, DOMAIN, OPEN_END, Format, Option, Unsupported, lazy
+
+COLUMNS = Option[Mapping[str, str]](
+    "columns",
+    "What a table of outcomes calls its columns, where it does not call them `op`, `outcome`, "
+    "`backend`, `name`, `reason`, `types`, `opset` or `domain`.",
+    {},
+    flag="column",
+    metavar="COLUMN=HEADING",
+)
+OUTCOMES = Option[Mapping[str, str]](
+    "outcomes",
+    "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
+    {},
+    flag="outcome",
+    metavar="WORD=OUTCOME",
+    choices=("passed", "failed", "skipped", "flaky"),
+)
+CLAIMS = Option(
+    "claims", "The rows of a table of outcomes are claims of support, and no test ran.", False
+)
 
 _CSV = [".csv", ".tsv"]
 _HAS_OPS = lazy("opcov.families.tables.op_table", "recognizes")
@@ -37,10 +59,20 @@ FORMATS = [
     ),
     Format(
         "table",
+        ["results"],
+        _CSV,
+        lazy("opcov.families.tables.outcome_table"),
+        lazy("opcov.families.tables.outcome_table", "recognizes"),
+        [COLUMNS, OUTCOMES, CLAIMS, DOMAIN],
+        doc="CSV with a row for each case, and the columns `outcome` and `op` or `name`",
+        lacks="a header with the column outcome",
+    ),
+    Format(
+        "table",
         ["cases"],
         [*_CSV, ANY_SUFFIX],
         lazy("opcov.families.tables.manifest"),
-        doc="CSV with the columns `test` and `case`",
+        doc="CSV with the columns `test` and `case`, and optionally `reason`",
     ),
     Format(
         "table",
@@ -70,7 +102,7 @@ FORMATS = [
 UNSUPPORTED = [
     Unsupported(
         "a spreadsheet",
-        ["declared", "kernels", "cases", "waivers", "aliases", "notes"],
+        ["declared", "kernels", "results", "cases", "waivers", "aliases", "notes"],
         [".xlsx", ".xls", ".ods"],
         "Save it as CSV.",
     )

@@ -10,9 +10,11 @@ from opcov.syntax.labels import normal_label
 def read(source: Source, options: Options) -> Facts:
     """Reads one case of one test from each row."""
     facts = Facts()
-    for row in table.rows(source, ["test", "case"], []):
+    for row in table.rows(source, ["test", "case"], ["reason"]):
         label = row["test"]
         with contextlib.suppress(ValueError):
             label = normal_label(label)
-        facts.cases.add(test=label, record=row["case"], origin=source.origin(row.line))
+        facts.cases.add(
+            test=label, record=row["case"], reason=row["reason"], origin=source.origin(row.line)
+        )
     return facts

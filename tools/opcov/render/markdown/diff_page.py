@@ -20,9 +20,8 @@ _DETAIL_CHARACTERS = 300
 def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
     """Spells the changes, regressions first."""
     lost = [change for change in changes if change.regression]
-    rest = [change for change in changes if not change.regression]
-    gained = [change for change in rest if change.rise or change.gained]
-    other = [change for change in rest if not (change.rise or change.gained)]
+    gained = [change for change in changes if change.gain]
+    other = [change for change in changes if not (change.regression or change.gain)]
     headline = f"{plural(len(lost), 'regression')}, {plural(len(gained), 'gain')}"
     blocks = [f"## Operator coverage: {headline if changes else 'no change'}", _totals(old, new)]
     conventions = joined((old.conventions, new.conventions))
@@ -45,7 +44,10 @@ def _totals(old: Report, new: Report) -> str:
 
 def _shares(report: Report) -> dict[str, tuple[str, str]]:
     return {
-        backend.name: (shares.registered(report, backend).value, shares.passing(report, at).value)
+        backend.name.casefold(): (
+            shares.registered(report, backend).value,
+            shares.passing(report, at).value,
+        )
         for at, backend in enumerate(report.backends)
     }
 
@@ -56,7 +58,8 @@ def _table(
     lines, room = [], _TABLE_CHARACTERS
     for change in changes:
         details = [f"lost {what}" for what in change.lost]
-        details += [f"gained {what}" for what in change.gained]
+        verb = "gained" if change.gain or change.regression else "now has"
+        details += [*(f"{verb} {what}" for what in change.gained), *change.remarks]
         op = spell_op(change.op, conventions)
         line = [
             md.comment_text(f"{change.suite}: {op}" if change.suite else op),

@@ -7,7 +7,7 @@ from opcov.model.ops import spell_op
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row
 from opcov.render import cell_text, findings, links
-from opcov.render.markdown import cell_markup, summary_page
+from opcov.render.markdown import cell_markup, reasons_section, summary_page
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
 
@@ -28,6 +28,7 @@ def render(report: Report) -> str:
             page.suites(),
             page.legend(),
             page.attention(),
+            reasons_section.section(report),
             findings.section(report),
             page.waivers(),
             page.uncounted(),

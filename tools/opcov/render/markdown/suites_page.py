@@ -7,14 +7,21 @@ from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row, Settings
 from opcov.render import cell_text, findings, links
-from opcov.render.markdown import cell_markup
+from opcov.render.markdown import cell_markup, reasons_section
 from opcov.render.markdown import markup as md
 
 
 def render(report: Report) -> str:
     """Spells the page."""
     return md.page(
-        report, [md.doubts(report), *_tables(report), *_legend(report), *findings.section(report)]
+        report,
+        [
+            md.doubts(report),
+            *_tables(report),
+            *_legend(report),
+            *reasons_section.section(report),
+            *findings.section(report),
+        ],
     )
 
 

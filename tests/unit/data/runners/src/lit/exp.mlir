@@ -1,0 +1,2 @@
+// UNSUPPORTED: true
+// RUN: true

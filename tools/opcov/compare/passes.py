@@ -1,0 +1,77 @@
+"""The passes that one cell has and another lacks."""
+
+import collections
+from collections.abc import Iterator
+
+from opcov.model import cases
+from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import Cell
+
+_NAMES_SHOWN = 3
+
+
+def lost(was: Cell, now: Cell) -> Iterator[str]:
+    """Describes the passes that are now failures or skips. One that was deleted is not lost."""
+    if not was.passed:
+        return
+    if ids := _turned(was, now):
+        names = _names(now, ids)
+        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        yield f"the pass of {', '.join(names[:_NAMES_SHOWN])}{more}" if names else "a pass"
+    elif was.indirect and now.failed:
+        return  # The op has cases of its own now, which are new.
+    elif not (now.passed or now.unavailable):
+        yield "every pass" if was.passed > 1 else "its only pass"
+    elif count := _turned_by_counts(was, now):
+        yield f"{count} passes" if count > 1 else "a pass"
+    elif now.flaky > was.flaky and _steady(now) < _steady(was):
+        yield "a steady pass, which now needs a retry"
+
+
+def gained(was: Cell, now: Cell) -> int:
+    """Returns how many more cases pass. To delete or to skip a failing one gains nothing."""
+    if was.indirect != now.indirect and was.passed:
+        return 0
+    mended = _ids(was.unpassed_ids) - _ids(now.unpassed_ids)
+    mended &= _ids(now.passed_ids) - _ids(was.passed_ids)
+    return max(now.passed - was.passed, _steady(now) - _steady(was), bool(mended))
+
+
+def _turned(was: Cell, now: Cell) -> set[int]:
+    """Returns the ids that pass less often, and fail or are skipped more often."""
+    if was.passed_ids == now.passed_ids:
+        return set()
+    fewer = _ids(was.passed_ids) - _ids(now.passed_ids)
+    return set(fewer & (_ids(now.unpassed_ids) - _ids(was.unpassed_ids)))
+
+
+def _turned_by_counts(was: Cell, now: Cell) -> int:
+    """A report of the first release has no ids."""
+    if was.passed_ids and (now.passed_ids or now.unavailable):
+        return 0
+    return max(0, min(was.passed - now.passed, _unpassed(now) - _unpassed(was)))
+
+
+def _names(cell: Cell, ids: set[int]) -> list[str]:
+    """Returns the cases that have these ids, as far as the cell names them."""
+    found = []
+    for run in cell.tests:
+        unpassed = [case for case in run.cases if case.name and case.outcome != Result.FLAKY]
+        for case in unpassed:
+            if not ids.isdisjoint(map(cases.case_id, (case.name, f"{case.group}.{case.name}"))):
+                found.append(case.name)
+        if cases.case_id(run.label) in ids:
+            found.append(run.label)
+    return list(dict.fromkeys(found))
+
+
+def _ids(data: bytes) -> collections.Counter[int]:
+    return collections.Counter(cases.unpack_ids(data))
+
+
+def _steady(cell: Cell) -> int:
+    return cell.passed - cell.flaky
+
+
+def _unpassed(cell: Cell) -> int:
+    return cell.failed + cell.skipped - cell.unavailable

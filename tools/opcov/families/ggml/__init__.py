@@ -1,0 +1,14 @@
+"""ggml and llama.cpp."""
+
+from opcov.plugin import Format, lazy
+
+FORMATS = [
+    Format(
+        "ggml-probes",
+        ["results"],
+        [".csv"],
+        lazy("opcov.families.ggml.probes"),
+        lazy("opcov.families.ggml.probes", "recognizes"),
+        doc="What `test-backend-ops support --output csv` prints, as in llama.cpp's `docs/ops`",
+    )
+]

@@ -1,0 +1,73 @@
+"""The probes of `test-backend-ops`: each row asks whether a backend supports one use of an op."""
+
+import collections
+import functools
+import operator
+import re
+
+from opcov.model.cases import case_id
+from opcov.model.ops import OpKey
+from opcov.plugin import Facts, Options, Result, Source
+from opcov.syntax import table
+from opcov.syntax.outcomes import Gathering, Group, Kind
+
+_REQUIRED = "backend_name", "op_name", "test_mode", "supported"
+_NOT_OPS = "CONTEXT_ERROR", "BUILD_ERROR"
+# Some parameters that are called a type, such as `pool_type=avg`, are not one.
+_TYPE = re.compile(r"type\w*=((?:b?f|i|[it]?q|[a-z]+fp)[0-9]\w*)")
+
+
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells it from other CSV."""
+    return table.has_header(source, [*_REQUIRED, "op_params"])
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Reads the rows as claims of support. A backend that the user gives replaces the file's."""
+    rows = table.Table(source, [*_REQUIRED, "op_params"])
+    width, at = len(rows.header), rows.header.index("op_params")
+    telling = [*_REQUIRED, *{"backend_reg_name"}.intersection(rows.header)]
+    telling_of = operator.itemgetter(*map(rows.header.index, telling))
+    gathering = Gathering(source, claims=True)
+    # A row is checked only if it is the first of its kind, as there are many of few kinds.
+    groups: dict[object, Group] = {}
+    left_out: dict[str, list[int]] = collections.defaultdict(list)
+    for line, values in rows.records():
+        parameters = values[at] if at < len(values) else ""
+        name, number, types = _probe(parameters)
+        key = (telling_of(values), types) if len(values) == width else line
+        if (group := groups.get(key)) is None:
+            if not (row := rows.row(line, values, _REQUIRED)):
+                continue
+            if why := _not_a_claim(row):
+                left_out[why].append(line)
+                continue
+            backend = options.backend or row["backend_reg_name"] or row["backend_name"]
+            outcome = Result.PASSED if row.flag("supported") else Result.FAILED
+            reason = "" if outcome == Result.PASSED else "is not supported"
+            kind = Kind(OpKey("", row["op_name"]), backend, outcome, 0, types, reason)
+            group = groups[key] = gathering.group(kind)
+        group.add(name, number, line)
+    facts = Facts(outcomes=gathering.facts())
+    if not facts.outcomes:
+        raise source.error(
+            0,
+            "no row is a probe of support",
+            "Save the output of `test-backend-ops support --output csv`.",
+        )
+    for why, lines in left_out.items():
+        source.omit(lines[0], why, count=len(lines), intended=True)
+    return facts
+
+
+@functools.lru_cache(maxsize=2**15)
+def _probe(parameters: str) -> tuple[str, int, tuple[str, ...]]:
+    """Every backend is asked much the same, so this is kept from file to file."""
+    name = parameters.strip()
+    return name, case_id(name), tuple(sorted(set(_TYPE.findall(name))))
+
+
+def _not_a_claim(row: table.TableRow) -> str:
+    if row["test_mode"].lower() != "support":
+        return f"its test_mode is {row['test_mode']}"
+    return f"{row['op_name']} is not an op" if row["op_name"] in _NOT_OPS else ""

@@ -1,0 +1,44 @@
+"""Test results from googletest's JSON."""
+
+import re
+from typing import Any
+
+from opcov.families.runners import listing
+from opcov.model.cases import keys_of
+from opcov.plugin import Facts, Options, Result, Source
+from opcov.syntax import json_text, runner_text
+
+_REMEDY = "Run the tests again with --gtest_output=json:FILE."
+# Any other field of a case is a property that the test recorded.
+_OWN = set("name file line status result timestamp time classname value_param type_param".split())
+
+
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells it from other JSON."""
+    return bool(re.search(rb'"testsuites"\s*:\s*\[', source.head()))
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Reads the cases of one file."""
+    document = json_text.document(source, _REMEDY)
+    try:
+        written = [(suite, each) for suite in document["testsuites"] for each in suite["testsuite"]]
+        cases = [_case(each, suite["name"]) for suite, each in written]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise source.error(0, "this is JSON, but not googletest's", _REMEDY) from error
+    if options.role == "collected":
+        return listing.collected(source, cases)
+    if cases and not any("status" in each or "failures" in each for _, each in written):
+        raise listing.none_ran(source)
+    return Facts(results=[Result(cases=cases, origin=source.origin())])
+
+
+def _case(written: dict[str, Any], suite: str) -> Result.Case:
+    fields = {key: value for key, value in written.items() if isinstance(value, str)}
+    case = runner_text.started(fields, suite)
+    case.keys.update(keys_of(pair for pair in fields.items() if pair[0] not in _OWN))
+    if failures := written.get("failures"):
+        case.outcome, case.reason = Result.FAILED, runner_text.reason_in(failures[0]["failure"])
+    elif skips := written.get("skipped"):
+        runner_text.skip(case, skips[0]["message"])
+    return case

@@ -1,0 +1,38 @@
+"""Lists of tests by name: bare names, paths and pytest ids."""
+
+import re
+
+from opcov.families.runners import listing
+from opcov.model.errors import excerpt
+from opcov.plugin import Facts, Options, Source
+
+_NAME = r"\^\S+|(?:\S+ :: )?[^\s\[]+(?:\[.*?\](?:_\w+)?)?"
+# A name and its reason, or a line of the summary that `pytest -rfx` prints.
+_LINE = re.compile(rf"({_NAME})(?:\s+#\s*(.*))?|(?:FAILED|ERROR|XFAIL) ({_NAME})(?: - (.*))?")
+# What `pytest --collect-only -q` ends with.
+_TOTAL = re.compile(r"(?:\d+(?:/\d+)?|no) tests? collected\b.*")
+
+
+def recognizes(source: Source, options: Options) -> bool:
+    """Any file can be one, unless it is JSON or XML. A folder of tests has other text too."""
+    if source.searched and options.role == "collected":
+        return False
+    return not re.match(rb'\W*(?:[{\[]\s*["{\]]|<[?t])', source.head())
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Reads a test from each line. A `#` after a space starts its reason, and first, a comment."""
+    facts = Facts()
+    for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
+        if not text or text.startswith("#") or _TOTAL.fullmatch(text):
+            continue
+        if not (match := _LINE.fullmatch(text)):
+            raise source.error(
+                line,
+                f"{excerpt(text)} is not one name, pytest id or label of a test",
+                "Write one a line, with any reason after a #. Of `bazel query` or "
+                "`pytest --collect-only -q`, save only the list.",
+            )
+        name, reason = match[1] or match[3], match[2] or match[4] or ""
+        facts.tests.append(listing.listed(source, line, name, reason))
+    return facts

@@ -1,0 +1,56 @@
+"""A cell's failing and skipped cases, grouped by their reason, as plain text."""
+
+import collections
+from typing import NamedTuple
+
+from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import CaseRun, Cell, Report, TestRun
+
+
+class Group(NamedTuple):
+    """The cases of one cell that ended in one way, for one reason.
+
+    Attributes:
+        outcome: How they ended.
+        reason: Why. It is empty if the inputs do not say.
+        listed_reason: What a list gives as the reason, where the results give another.
+        cases: Each, after its test.
+    """
+
+    outcome: "Result.Outcome"
+    reason: str
+    listed_reason: str
+    cases: list[tuple[TestRun, CaseRun]]
+
+
+def groups(report: Report, cell: Cell) -> list[Group]:
+    """Returns the failures first, and among those the commonest."""
+    found = collections.defaultdict(list)
+    for run in cell.tests:
+        for case in run.cases or _unnamed(run):
+            found[case.outcome, case.reason, case.listed_reason].append((run, case))
+    return sorted(
+        (
+            Group(outcome, _reason(report, reason), _reason(report, listed), cases)
+            for (outcome, reason, listed), cases in found.items()
+        ),
+        key=lambda group: (-group.outcome, -len(group.cases), group.reason),
+    )
+
+
+def name(run: TestRun, case: CaseRun) -> str:
+    """Returns a case's name. That of googletest, such as `Float`, needs its suite."""
+    if not case.name:
+        return run.label
+    says_enough = case.name.startswith("test") or case.group in ("", case.name)
+    return case.name if says_enough else f"{case.group}.{case.name}"
+
+
+def _unnamed(run: TestRun) -> list[CaseRun]:
+    """A test with no known reason has no cases, and nor has any in the first release's reports."""
+    names = run.failed_cases or [""] * bool(run.failed)
+    return [CaseRun(name=name, outcome=Result.FAILED) for name in names]
+
+
+def _reason(report: Report, number: int) -> str:
+    return report.reasons[number - 1] if 0 < number <= len(report.reasons) else ""
