@@ -1,4 +1,4 @@
-"""IREE's lists of the ONNX tests that do not pass."""
+"""IREE's lists of the tests that do not pass."""
 
 from opcov.plugin import Format, lazy
 
@@ -9,6 +9,6 @@ FORMATS = [
         [".json"],
         lazy("opcov.families.iree.config"),
         lazy("opcov.families.iree.config", "recognizes"),
-        doc="A config of IREE's ONNX test suite, with its expected failures and its skipped tests",
+        doc="A config of iree-test-suites, with its expected failures and its skipped tests",
     )
 ]

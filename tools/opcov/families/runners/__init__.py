@@ -54,9 +54,9 @@ FORMATS = [
     Format(
         "test-file",
         ["collected"],
-        [".mlir", ".mlirbc", ".onnx", ".tflite"],
+        [".mlir", ".mlirbc"],
         lazy("opcov.families.runners.test_files"),
-        doc="A file that is one test, named by its path or, if it is called `model`, by its folder",
+        doc="MLIR that is one test, named by its path or, if it is called `model`, by its folder",
     ),
 ]
 
