@@ -199,7 +199,6 @@ OPTIONS = {
         ),
         "outcomes": attr.string_dict(
             doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
-            values = ["", "failed", "flaky", "passed", "skipped"],
         ),
         "unavailable": attr.string(
             doc = "A regex for the reasons of skips that mean that this host cannot run the case, such as `no GPU`. The gates do not take those for regressions.",

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import onnx
 
-from tests.onnx_backends.cases import Value, load_case
+from tests.onnx_backends.cases import Tolerance, Value, load_case
 from tests.onnx_backends.compare import Difference, differences
 from tests.onnx_backends.isolation import isolated
 from tests.onnx_backends.unspecified import unspecified
@@ -19,13 +19,17 @@ Backend: TypeAlias = Callable[[onnx.ModelProto, Mapping[str, Value]], Sequence[o
 _MARGIN = 2
 
 
-def judge(backend: Backend, model: Path, seconds: float = 30) -> Verdict:
-    """The verdict on the case whose model.onnx is at `model`."""
-    return isolated(lambda: _run(backend, model), seconds)
+def judge(
+    backend: Backend, model: Path, seconds: float = 30, atol: Mapping[str, float] | None = None
+) -> Verdict:
+    """The verdict on the case whose model.onnx is at `model`, given any tolerances by op."""
+    return isolated(lambda: _run(backend, model, atol or {}), seconds)
 
 
-def _run(backend: Backend, model: Path) -> Verdict:
+def _run(backend: Backend, model: Path, atol: Mapping[str, float]) -> Verdict:
     case = load_case(model)
+    allowed = [atol.get(node.op_type, 0) for node in case.model.graph.node]
+    tolerance = Tolerance(case.tolerance.rtol, max([case.tolerance.atol, *allowed]))
     found: list[Difference] = []
     for data in case.data_sets:
         ignored = unspecified(case.model.graph, data)
@@ -35,7 +39,7 @@ def _run(backend: Backend, model: Path) -> Verdict:
             return Verdict(Status.FAILED, str(error), str(error.__cause__ or ""))
         except UntestableError as error:
             return Verdict(Status.UNTESTABLE, str(error))
-        found += differences(outputs, data.outputs, case.tolerance, ignored)
+        found += differences(outputs, data.outputs, tolerance, ignored)
     if not found:
         return Verdict(Status.PASSED)
     worst = max(found, key=lambda difference: difference.error)

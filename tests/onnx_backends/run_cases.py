@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from tests.onnx_backends.backends import NAMES, load_backend
+from tests.onnx_backends.backends import NAMES, OWN_TOLERANCES, load_backend
 from tests.onnx_backends.environment import PINNED
 from tests.onnx_backends.junit import junit_xml
 from tests.onnx_backends.locate import locate
@@ -34,8 +34,10 @@ def main() -> int:
     # This imports NumPy, which must find the environment already set.
     from tests.onnx_backends.judge import judge
 
-    backend = load_backend(args.backend)
-    verdicts = {model.parent.name: judge(backend, model) for model in locate(args.models)}
+    backend, atol = load_backend(args.backend), OWN_TOLERANCES.get(args.backend)
+    verdicts = {
+        model.parent.name: judge(backend, model, atol=atol) for model in locate(args.models)
+    }
     return report(args.backend, verdicts)
 
 

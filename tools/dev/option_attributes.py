@@ -26,6 +26,6 @@ def starlark(notice: str) -> str:
 def _attribute(option: Option[Any]) -> Iterator[str]:
     yield f'"{option.name}": attr.{_TYPES[type(option.default)]}('
     yield f"    doc = {json.dumps(option.doc)},"
-    if option.choices:
+    if option.choices and isinstance(option.default, str):
         yield f"    values = {json.dumps(['', *sorted(option.choices)])},"
     yield "),"

@@ -71,6 +71,27 @@ wheel_files = repository_rule(
     },
 )
 
+def _sdist_files_impl(rctx):
+    rctx.file("sdist.txt", "%s --hash=sha256:%s\n" % (rctx.attr.requirement, rctx.attr.sha256))
+
+    # pip asks the package's build backend for its metadata, once the hash is checked. Nothing is built.
+    run(
+        rctx,
+        "fetch " + rctx.attr.requirement,
+        [find_python(rctx), "-m", "pip", "download", "--quiet", "--require-hashes", "--no-deps"] +
+        ["--no-binary=" + rctx.attr.requirement.partition("=")[0], "--dest=download", "--requirement=sdist.txt"],
+        "Check that pip can reach a package index.",
+    )
+    rctx.extract(_downloaded(rctx), stripPrefix = rctx.attr.folder, watch_archive = "no")
+    rctx.delete("download")
+    _declare(rctx)
+
+sdist_files = repository_rule(
+    implementation = _sdist_files_impl,
+    doc = "The files in one folder of a Python source distribution.",
+    attrs = _ATTRS | {"folder": attr.string(doc = "Its path in the archive.", mandatory = True)},
+)
+
 def _npm_files_impl(rctx):
     npm = _client(rctx, ["npm"])
     if not npm:

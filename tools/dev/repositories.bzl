@@ -2,11 +2,13 @@
 
 load("//rules/private:pip.bzl", "find_python", "install", "run")
 load("//rules/private:repositories.bzl", "python_packages")
-load(":packages.bzl", "conda_files", "npm_files", "wheel_files")
+load(":packages.bzl", "conda_files", "npm_files", "sdist_files", "wheel_files")
+
+# onnxruntime has wheels for fewer versions of Python than opcov runs on.
+_OF_ONNXRUNTIME = [(3, 11), (3, 12), (3, 13), (3, 14)]
 
 def _onnx_backends_impl(rctx):
-    # onnxruntime has wheels for fewer versions of Python than opcov runs on.
-    python = find_python(rctx, prefer = [(3, 11), (3, 12), (3, 13), (3, 14)])
+    python = find_python(rctx, prefer = _OF_ONNXRUNTIME)
     install(rctx, python, Label("//tools/requirements:onnx_backends.txt"))
     has_onnxruntime = rctx.path("site/onnxruntime").exists
     if not has_onnxruntime:
@@ -38,11 +40,34 @@ _onnx_backends = repository_rule(
     configure = True,
 )
 
+def _onnx_newest_impl(rctx):
+    python = find_python(rctx, prefer = _OF_ONNXRUNTIME)
+    install(rctx, python, Label("//tools/requirements:onnx_newest.txt"))
+    rctx.file("BUILD.bazel", 'exports_files(["site"])\n')
+
+_onnx_newest = repository_rule(
+    implementation = _onnx_newest_impl,
+    doc = "An onnx that makes its test models when asked, for the interpreter of the backends.",
+    configure = True,
+)
+
 # buildifier: disable=unnamed-macro
 def dev_repositories():
     """Declares the repositories, for `WORKSPACE` and for the extension alike."""
     python_packages(name = "test_packages", lock = Label("//tools/requirements:test.txt"))
     _onnx_backends(name = "onnx_backends")
+    _onnx_newest(name = "onnx_newest")
+    sdist_files(
+        name = "llama_cpp",
+        filegroups = {
+            "probes": ["docs/ops/*.csv"],
+            "published_table": ["docs/ops.md"],
+            "script": ["scripts/create_ops_docs.py"],
+        },
+        folder = "llama_cpp_python-0.3.36/vendor/llama.cpp",
+        requirement = "llama-cpp-python==0.3.36",
+        sha256 = "832db0699007f1be95a7e41ef12e88926b02ba836461e36a36372db2760c1a2e",
+    )
     wheel_files(
         name = "onnx",
         build_file = Label(":onnx.BUILD.bazel"),

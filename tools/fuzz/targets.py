@@ -32,6 +32,14 @@ TARGETS = {
     "query": {"query.jsonl": f"{_REPORT} --records model.onnx --passing query.jsonl"},
     "build-events": {"events.jsonl": f"{_TESTS} --results events.jsonl"},
     "junit": {"junit.xml": f"{_REPORT} --results cpu=junit.xml"},
+    "results": {
+        name: f"{_REPORT} --records model.onnx --results cpu={name}"
+        for name in ("googletest.json", "lit.json", "outcomes.csv", "probes.csv")
+    },
+    "lists": {
+        name: f"{_REPORT} --records model.onnx --failing cpu={name} --rest-passes"
+        for name in ("names.txt", "names.json", "config.json")
+    },
     "cpp": {
         "provider.cc": f"{_REPORT} --kernels provider.cc",
         "sets.h": "report --declared sets.h --kernels kernels.csv",

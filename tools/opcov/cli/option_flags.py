@@ -47,7 +47,7 @@ def add_flag(
         f"--{option.flag}",
         action="store" if isinstance(option.default, str | int) else "append",
         type=_Word(option, choices),
-        choices=option.choices or None,
+        choices=None if isinstance(option.default, dict) else option.choices or None,
         metavar=option.metavar or None,
         help=help_ + (f": {', '.join(choices)}" if choices else ""),
     )

@@ -126,7 +126,8 @@ class Search:
         by_name = dataclasses.replace(source, searched=False)
         if choice.asked and (found := self._first(others, by_name)):
             self.others.append((source, found))
-        elif _BY_PRODUCTS not in source.path.parts:
+        # A folder of tests also holds their data.
+        elif _BY_PRODUCTS not in source.path.parts and self._given.role.name != "collected":
             self._explain(source, fitting)
         return None
 

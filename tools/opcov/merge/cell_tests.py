@@ -119,8 +119,8 @@ def _add_run(cell: Cell, test: TestCounts, reasons: Reasons) -> report_pb2.TestR
                 group=case.group,
                 outcome=case.outcome,
                 reason=reason,
-                listed_reason=listed * (listed != reason),
-                opset=case.variant.opset,
+                listed_reason=listed if listed not in (0, reason) else None,
+                opset=case.variant.opset or None,
                 types=case.variant.types,
                 line=case.line,
             )
@@ -166,7 +166,8 @@ def _add_variants(cell: Cell, kinds: _Kinds) -> None:
 
 def _count(counts: Counts, outcome: Result.Outcome, count: int) -> None:
     counts.passed += count * (outcome in PASSES)
-    counts.flaky += count * (outcome == Result.FLAKY)
+    if outcome == Result.FLAKY:
+        counts.flaky += count
     counts.failed += count * (outcome == Result.FAILED)
 
 

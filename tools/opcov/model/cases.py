@@ -1,7 +1,6 @@
 """What the name and the keys of a test case say, and its identity."""
 
 import re
-import struct
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -17,6 +16,8 @@ _TELLING = ("op", "domain", "case", *BACKEND_KEYS)
 _DEVICE = re.compile(f"_({'|'.join(DEVICES)})(?=\\[|$)")
 # googletest numbers a case that has parameters.
 _INDEX = re.compile(r"/[0-9]+$")
+# Two ids need to differ only where both of their cases change at once, in one cell.
+_ID_BYTES = 3
 
 CaseKey = tuple[str, ...]
 
@@ -90,14 +91,15 @@ def backend_of(device: Device, given: str) -> str:
 
 def case_id(name: str) -> int:
     """Returns a short hash of a name. It is the same in a passing suite and in a failing one."""
-    return zlib.crc32(name.replace("_failing", "").encode(errors="replace"))
+    return zlib.crc32(name.replace("_failing", "").encode(errors="replace")) % (1 << 8 * _ID_BYTES)
 
 
 def pack_ids(ids: Sequence[int]) -> bytes:
     """Returns ids as a cell stores them."""
-    return struct.pack(f">{len(ids)}I", *sorted(ids))
+    return b"".join([number.to_bytes(_ID_BYTES, "big") for number in sorted(ids)])
 
 
-def unpack_ids(data: bytes) -> tuple[int, ...]:
+def unpack_ids(data: bytes) -> list[int]:
     """Returns the ids that a cell stores."""
-    return struct.unpack_from(f">{len(data) // 4}I", data)
+    starts = range(0, len(data), _ID_BYTES)
+    return [int.from_bytes(data[at : at + _ID_BYTES], "big") for at in starts]

@@ -1,8 +1,8 @@
 """The whole report as JSON, which opcov can read back."""
 
-import functools
 import json
 import re
+from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
@@ -13,19 +13,33 @@ _CONTROL = re.compile(r"[\x80-\x9f]")
 
 
 def render(report: Report) -> str:
-    """Spells the message with every field that has no "absent" meaning, so `0` is never missing."""
+    """Spells the message with every field that has no "absent" meaning, so `0` is never missing.
+
+    Each cell is on a line of its own, which keeps the file small and its diffs readable.
+    """
     # Row by row, since a large report takes gigabytes as one tree of dicts.
     others = {field.name: value for field, value in report.ListFields() if field.name != "rows"}
-    before, after = _in_full(Report(**others)).split('\n "rows": []')
-    rows = ",".join(f"\n{_in_full(row)}".replace("\n", "\n  ") for row in report.rows)
-    return f'{before}\n "rows": [{rows}\n ]{after}\n' if rows else f"{_in_full(report)}\n"
+    before, after = _spell(_in_full(Report(**others)), indent=1).split('\n "rows": []')
+    rows = ",".join(_row(_in_full(row)) for row in report.rows)
+    return f'{before}\n "rows": [{rows}\n ]{after}\n'
 
 
-def _in_full(message: Message) -> str:
-    value = json_format.MessageToDict(
+def _row(row: dict[str, Any]) -> str:
+    cells = ",".join(f"\n   {_spell(cell)}" for cell in row.pop("cells"))
+    return f'\n  {_spell(row)[:-1]},"cells":[{cells}]}}'
+
+
+def _in_full(message: Message) -> dict[str, Any]:
+    return json_format.MessageToDict(
         message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
     )
-    text = json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
+
+
+def _spell(value: object, indent: int | None = None) -> str:
+    separators = (",", ": " if indent else ":")
+    text = json.dumps(
+        value, indent=indent, separators=separators, sort_keys=True, ensure_ascii=False
+    )
     # JSON allows these as they are, and a terminal would act on them.
     return text if text.isascii() else _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
@@ -33,6 +47,5 @@ def _in_full(message: Message) -> str:
 def render_by_row(report: Report) -> str:
     """Spells the message tersely, with a line for each row, to keep a stored copy's diffs small."""
     value = json_format.MessageToDict(report, preserving_proto_field_name=True)
-    spell = functools.partial(json.dumps, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-    rows = ",\n".join(map(spell, value.pop("rows", [])))
-    return f'{spell(value)[:-1]},"rows":[\n{rows}\n]}}\n'
+    rows = ",\n".join(map(_spell, value.pop("rows", [])))
+    return f'{_spell(value)[:-1]},"rows":[\n{rows}\n]}}\n'

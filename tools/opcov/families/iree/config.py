@@ -26,7 +26,7 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Reads the lists. By default the backend is the file's name, as `config_name` repeats."""
     config, lines = json_text.commented(source, _REMEDY), json_text.StringLines(source)
-    backend = options.backend or pathlib.PurePosixPath(source.name).stem.removeprefix("onnx_ops_")
+    backend = options.backend or pathlib.PurePosixPath(source.name).stem
     facts = Facts(rests=[Rest(backend=backend, suite=Rest.COLLECTED, origin=source.origin())])
     seen = set()
     for key, (skipped, reason) in _LISTS.items():

@@ -1,0 +1,187 @@
+"""What each runner means by its results. The samples are from real runs: see data/runners/make."""
+
+import json
+import pathlib
+
+import pytest
+
+from tests.unit.samples import events, junit, model, summary
+
+SAMPLES = pathlib.Path(__file__).with_name("data") / "runners"
+BY_NAME = r"--name-pattern=^(?:test_)?(?P<op>[a-z]+)(?:\.mlir)?$"
+
+
+def report(opcov, name, *flags):
+    opcov.write(name, (SAMPLES / name).read_bytes())
+    return json.loads(opcov.ok("report", f"--results=x={name}", *flags, "--format=json"))
+
+
+def endings(found):
+    """Returns each row's state, and the reasons of its cases."""
+    reasons = ["", *found["reasons"]]
+    return {
+        row["op"]["name"]: (
+            cell["state"].lower(),
+            *(reasons[case["reason"]] for run in cell["tests"] for case in run["cases"]),
+        )
+        for row in found["rows"]
+        for cell in row["cells"]
+    }
+
+
+def surprises(found):
+    return sorted(each["op"]["name"] for each in found["findings"] if "unexpected" in each["kind"])
+
+
+@pytest.mark.parametrize("name", ["googletest.xml", "googletest.json"])
+def test_googletest(opcov, name):
+    for op in ("Sin", "Tan"):
+        opcov.write(f"models/test_{op.lower()}/model.onnx", model(op))
+    found = report(opcov, name, "--records=models", r"--name-pattern=(?P<op>\w+)OpTest")
+    unequal = "Expected equality of these values:"
+    assert endings(found) == {
+        "Abs": ("partial", f"{unequal} 1 2 no half kernel"),
+        "Cos": ("partial", f"{unequal} sizeof(TypeParam) Which is: 8 4u Which is: 4"),
+        "Neg": ("unknown", "is disabled", "needs a GPU"),
+        "Sin": ("passing",),
+        "Tan": ("failing", f'{unequal} std::get<0>(GetParam()) Which is: "test_tan" "test_sin"'),
+    }
+    assert found["rows"][1]["cells"][0]["fails_for"] == ["double"]
+
+
+def test_ctest(opcov):
+    assert endings(report(opcov, "ctest.xml", BY_NAME)) == {
+        "abs": ("passing",),
+        "neg": ("failing", "wrong sign"),
+        "sin": ("failing", "did not build"),
+        "cos": ("unknown", "SKIP_RETURN_CODE=77"),
+        "tan": ("unknown", "is disabled"),
+        # This ctest does not say that it timed out.
+        "exp": ("failing", ""),
+    }
+
+
+@pytest.mark.parametrize(("name", "xfail"), [("lit.json", "failing"), ("lit.xml", "passing")])
+def test_lit(opcov, caplog, name, xfail):
+    found = report(opcov, name, BY_NAME)
+    ended = endings(found)
+    assert {op: state for op, (state, *_) in ended.items()} == {
+        "abs": "passing",
+        "cos": "passing",
+        "exp": "unknown",
+        "log": "failing",
+        "neg": "failing",
+        "sin": xfail,
+        "tan": "unknown",
+    }
+    assert ended["neg"][1] == "error: failed to legalize"
+    assert surprises(found) == ["cos"]
+    assert [row["op"]["name"] for row in found["rows"] if row["cells"][0]["unavailable"]] == ["tan"]
+    assert ("shows an expected failure as a pass" in caplog.text) == (name == "lit.xml")
+
+
+def test_pytest(opcov):
+    found = report(opcov, "pytest.xml", BY_NAME)
+    assert endings(found) == {
+        "abs": ("flaky", ""),
+        "neg": ("failing", "ValueError: wrong sign in cases.py"),
+        "sin": ("failing", "no kernel yet"),
+        "cos": ("passing",),
+        "tan": ("unknown", "it crashes"),
+        "exp": ("passing",),
+    }
+    assert surprises(found) == ["cos", "exp"]
+
+
+def test_an_interrupted_run_is_named(opcov):
+    found = report(opcov, "pytest_interrupted.xml", BY_NAME)
+    assert list(endings(found)) == ["cos"]
+    assert "the run was interrupted" in opcov.ok("report", "--results=x=pytest_interrupted.xml")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("googletest_list.xml", "--gtest_list_tests"),
+        ("googletest_list.json", "--gtest_list_tests"),
+        ("pytest_uncollected.xml", "could not be collected (ModuleNotFoundError"),
+    ],
+)
+def test_a_file_in_which_nothing_ran_is_refused(opcov, name, cause):
+    opcov.write(name, (SAMPLES / name).read_bytes())
+    assert cause in opcov.error("report", f"--results=x={name}")
+
+
+def test_an_interrupted_case_is_no_pass(opcov):
+    opcov.write("r.xml", '<testsuite><testcase name="abs" result="interrupted"/></testsuite>')
+    found = json.loads(opcov.ok("report", "--results=x=r.xml", BY_NAME, "--format=json"))
+    assert endings(found) == {"abs": ("unknown", "was interrupted")}
+
+
+def test_two_cases_of_one_name_both_count(opcov):
+    case = '<testcase classname="Add" name="Add works">{}</testcase>'
+    cases = case.format("") * 2 + case.format("<failure/>")
+    opcov.write("r.xml", f'<testsuite name="Mocha Tests">{cases}</testsuite>')
+    cell = opcov.cells("--results=x=r.xml", r"--name-pattern=(?P<op>\w+) works")["Add", "x"]
+    assert (cell["passed"], cell["failed"]) == ("2", "1")
+
+
+def test_a_target_that_fails_only_for_an_unexpected_pass_passes(opcov):
+    xml = (
+        '<testsuite><testcase name="a"><failure message="[XPASS(strict)]"/></testcase></testsuite>'
+    )
+    opcov.write("r/testlogs/t/s__op__Add/test.xml", xml)
+    opcov.write("r/events.json", events(summary("//t:s__op__Add", "FAILED")))
+    assert opcov.cells("--results=x=r")["Add", "x"]["state"] == "passing"
+
+
+@pytest.mark.parametrize(
+    ("given", "xml", "expected"),
+    [
+        ("cpu=", junit(["test_abs_cpu"], ["test_abs_cuda"]), {"cpu": "passing", "cuda": "failing"}),
+        ("cpu=", junit(["test_abs_cpu"], skipped=["test_abs_cuda"]), {"cpu": "passing"}),
+        ("", junit(["test_abs_cpu"], skipped=["test_abs_cuda"]), {"cpu": "passing"}),
+        (
+            "rt=",
+            junit(["test_abs_cuda"], ["test_abs_cpu"]),
+            {"rt": "failing", "rt-cuda": "passing"},
+        ),
+        ("trt=", junit(["test_abs_cuda"], skipped=["test_abs_cpu"]), {"trt": "passing"}),
+        (
+            "CUDA_EP=",
+            junit(["test_abs_cuda"], ["test_abs_cpu"]),
+            {"CUDA_EP": "passing", "CUDA_EP-cpu": "failing"},
+        ),
+    ],
+)
+@pytest.mark.parametrize("file", ["r.xml", "testlogs/t/backend_test/test.xml"])
+def test_a_case_is_on_the_device_in_its_name(opcov, file, given, xml, expected):
+    opcov.write("models/test_abs/model.onnx", model("Abs"))
+    found = opcov.cells("--records=models", f"--results={given}{opcov.write(file, xml)}")
+    assert {backend: cell["state"] for (_, backend), cell in found.items()} == expected
+    assert not any(cell["notes"] for cell in found.values())
+
+
+def test_a_name_can_end_in_a_device_by_chance(opcov):
+    opcov.write("r.xml", junit(["test_copy_to_cuda", "test_abs"]))
+    assert {backend for _, backend in opcov.cells("--results=cpu=r.xml")} == {"cpu"}
+
+
+@pytest.mark.parametrize("file", ["r.xml", "testlogs/t/all/test.xml"])
+@pytest.mark.parametrize(
+    ("passing", "failing", "flags"),
+    [
+        ('"a__op__Add__backend__cpu"', '"b__op__Add__backend__cpu[f16]"', []),
+        ('"a__op__Add__backend__cpu"', '"b__op__Add__backend__cpu/0" value_param="f16"', []),
+        ('"Add_on_cpu"', '"Add_on_cpu[f16]"', ["--name-pattern=(?P<op>.+)_on_(?P<backend>.+)"]),
+        (
+            '"Add_on_cpu"',
+            '"Add_on_cpu/1" value_param="f16"',
+            ["--name-pattern=(?P<op>.+)_on_(?P<backend>.+)"],
+        ),
+    ],
+)
+def test_parameters_are_no_part_of_a_key(opcov, file, passing, failing, flags):
+    cases = f"<testcase name={passing}/><testcase name={failing}><failure/></testcase>"
+    found = opcov.cells("--results", opcov.write(file, f"<testsuite>{cases}</testsuite>"), *flags)
+    assert {key: cell["state"] for key, cell in found.items()} == {("Add", "cpu"): "partial"}
