@@ -1,0 +1,18 @@
+"""MLIR dialects, whose ops are defined in TableGen."""
+
+from opcov.plugin import DOMAIN, Format, lazy
+
+LINKER = "tablegen"
+LINKERS = {LINKER: lazy("opcov.families.mlir.class_names", "link")}
+
+FORMATS = [
+    Format(
+        "tablegen",
+        ["declared"],
+        [".td", ".td.inc"],
+        lazy("opcov.families.mlir.ops"),
+        lazy("opcov.families.mlir.ops", "recognizes"),
+        [DOMAIN],
+        doc="The ops of an MLIR dialect, in TableGen",
+    )
+]

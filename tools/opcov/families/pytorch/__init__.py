@@ -1,0 +1,50 @@
+"""PyTorch's table of ops and kernels, and ExecuTorch's lists of kernels for those ops."""
+
+from opcov.plugin import Format, Option, lazy
+
+OP_TAGS = Option[tuple[str, ...]](
+    "op_tags",
+    "Report only on the PyTorch ops that have one of these tags. `core` is Core ATen.",
+    (),
+    flag="op-tag",
+    metavar="TAG",
+)
+FOLD_OVERLOADS = Option(
+    "fold_overloads", "Give the overloads of a PyTorch op one row: `add` for `add.Tensor`.", False
+)
+AUTOGEN = Option("autogen", "Also report on the PyTorch ops that only `autogen` names.", False)
+DISPATCH_KEYS = Option[tuple[str, ...]](
+    "dispatch_keys",
+    "PyTorch's dispatch keys to report on, such as `MPS` or `Sparse*`. By default, the devices.",
+    (),
+    flag="dispatch-key",
+    metavar="GLOB",
+)
+
+LINKER = "pytorch"
+LINKERS = {LINKER: lazy("opcov.families.pytorch.linking", "link")}
+
+_YAML = [".yaml", ".yml"]
+
+FORMATS = [
+    *(
+        Format(
+            "native-functions",
+            [role],
+            _YAML,
+            lazy("opcov.families.pytorch.native_functions"),
+            lazy("opcov.families.pytorch.entries", "is_native_functions"),
+            [OP_TAGS, FOLD_OVERLOADS, AUTOGEN, *options],
+            doc="PyTorch's `native_functions.yaml`",
+        )
+        for role, options in (("declared", []), ("kernels", [DISPATCH_KEYS]))
+    ),
+    Format(
+        "executorch",
+        ["kernels"],
+        _YAML,
+        lazy("opcov.families.pytorch.executorch"),
+        lazy("opcov.families.pytorch.entries", "is_kernel_list"),
+        doc="An ExecuTorch kernel library's `functions.yaml`",
+    ),
+]

@@ -1,0 +1,62 @@
+"""What the readers leave for the linker."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from opcov.families.pytorch import LINKER
+from opcov.plugin import Facts
+
+
+class AtenOp(NamedTuple):
+    """An op. One that `autogen` names has the schema of the entry that it is generated from."""
+
+    name: str
+    line: int
+    schema: str
+    generated: bool = False
+
+
+class Table(NamedTuple):
+    """A `native_functions.yaml`, and what the user asked of it.
+
+    Attributes:
+        untagged: The ops that have none of `op_tags`.
+    """
+
+    label: str
+    file: str
+    ops: list[AtenOp]
+    untagged: list[str]
+    fold: bool
+    autogen: bool
+
+
+class KernelList(NamedTuple):
+    """One of ExecuTorch's files.
+
+    Attributes:
+        schemas: Those that it states, by op.
+    """
+
+    label: str
+    file: str
+    backend: str
+    schemas: dict[str, str]
+
+
+def defer(facts: Facts, data: Table | KernelList) -> None:
+    """Adds something to the facts of a file."""
+    facts.deferred.add(linker=LINKER, data=json.dumps([isinstance(data, Table), *data]).encode())
+
+
+def load(data: Iterable[bytes]) -> tuple[list[Table], list[KernelList]]:
+    """Returns all that was deferred."""
+    tables, lists = [], []
+    for is_table, *fields in map(json.loads, data):
+        if is_table:
+            table = Table(*fields)
+            tables.append(table._replace(ops=[AtenOp(*op) for op in table.ops]))
+        else:
+            lists.append(KernelList(*fields))
+    return tables, lists

@@ -1,0 +1,84 @@
+"""Which kernel PyTorch's dispatcher finds for an op under a dispatch key."""
+
+import functools
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from opcov.families.pytorch.entries import Entry
+from opcov.model.errors import excerpt
+
+IMPLICIT = "CompositeImplicitAutograd"
+EXPLICIT = "CompositeExplicitAutograd"
+_NON_FUNCTIONAL = "CompositeExplicitAutogradNonFunctional"
+_NESTED = "CompositeImplicitAutogradNestedTensor"
+
+# A key is a device, perhaps after a layout, or else one of a few that every device shares.
+_OF_NO_DEVICE = re.compile(r"Composite|Autograd|Autocast|ZeroTensor|Conjugate|Negative|Named|Func")
+_LAYOUT = re.compile(r"Sparse(?:Csr)?|Quantized|NestedTensor|Mkldnn|")
+
+
+class Kernel(NamedTuple):
+    """The line that gives an op its kernel, and whether that works only through other ops."""
+
+    line: int
+    composite: bool
+
+
+def layout_and_device(key: str) -> tuple[str, str]:
+    """Splits `SparseCsrCPU` in two. A key such as `ZeroTensor` is of no device."""
+    if _OF_NO_DEVICE.match(key):
+        return key, ""
+    device = _LAYOUT.sub("", key, count=1)
+    return key.removesuffix(device), device
+
+
+def stated(entry: Entry) -> dict[str, int]:
+    """Returns the keys that an entry has a kernel for, each with its line."""
+    keys: dict[str, int] = {}
+    if table := entry.child("dispatch"):
+        for listed in table:
+            names = [name.strip() for name in listed.split(",")]
+            if not table.text(listed) or not all(map(str.isidentifier, names)):
+                raise table.error(
+                    listed, f"{excerpt(listed)} gives no kernel", "Write `CPU, CUDA: kernel_name`."
+                )
+            keys |= dict.fromkeys(names, table.line_of(listed))
+    if "ufunc_inner_loop" in entry:
+        keys |= dict.fromkeys(("CPU", "CUDA"), entry.line_of("ufunc_inner_loop"))
+    if entry.text("structured").lower() == "true":
+        keys.setdefault("Meta", entry.line_of("structured"))
+    elif not (table or keys or entry.text("structured_delegate")):
+        keys[IMPLICIT] = entry.line
+    return keys
+
+
+def kernel(key: str, own: Mapping[str, int], delegate: Mapping[str, int]) -> Kernel | None:
+    """Returns an op's kernel, given the keys that it and its `structured_delegate` state."""
+    if key in own:
+        return Kernel(own[key], False)
+    composites = _composites_of(key)
+    if key in delegate and _is_dense(key):
+        return Kernel(delegate[key], False)
+    # Under other keys, a delegating op has only generated code that calls its out variant.
+    if key in delegate and _NON_FUNCTIONAL in composites:
+        return Kernel(delegate[key], True)
+    return next((Kernel(own[each], True) for each in composites if each in own), None)
+
+
+@functools.cache
+def _is_dense(key: str) -> bool:
+    return not layout_and_device(key)[0]
+
+
+@functools.cache
+def _composites_of(key: str) -> tuple[str, ...]:
+    """Returns the composite keys that stand for a key, in the dispatcher's order."""
+    layout, device = layout_and_device(key)
+    if not device:
+        return ()
+    if layout == "NestedTensor":
+        return _NESTED, IMPLICIT
+    if layout == "Sparse" or device in ("XLA", "Lazy"):
+        return EXPLICIT, IMPLICIT
+    return _NON_FUNCTIONAL, EXPLICIT, IMPLICIT

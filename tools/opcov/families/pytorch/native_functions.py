@@ -1,0 +1,150 @@
+"""Reads `native_functions.yaml`, as the ops that exist or as each dispatch key's kernels."""
+
+import fnmatch
+from collections.abc import Collection, Mapping
+
+from opcov.families.pytorch import (
+    AUTOGEN,
+    DISPATCH_KEYS,
+    FOLD_OVERLOADS,
+    OP_TAGS,
+    dispatch,
+    entries,
+    signatures,
+)
+from opcov.families.pytorch.deferred import AtenOp, Table, defer
+from opcov.families.pytorch.entries import Entry
+from opcov.model.errors import choose_among, excerpt
+from opcov.plugin import Facts, Op, Options, Source
+
+# Other devices register most of their kernels in a repository of their own, or from Python.
+_IN_TREE = ("CPU", "CUDA", "MPS", "")
+
+# The keys that each op has a kernel for, with their lines.
+_Stated = Mapping[str, Mapping[str, int]]
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Returns the facts of the role that the file is given in."""
+    if entries.is_kernel_list(source):
+        raise source.error(
+            0,
+            "this is a list of ExecuTorch's kernels, and not of the ops that exist",
+            "Give it as kernels, and PyTorch's native_functions.yaml as the declarations.",
+        )
+    facts, listed = Facts(), entries.read(source, "func")
+    if not listed:
+        return facts
+    stated = {name: dispatch.stated(entry) for name, entry in listed.items()}
+    ops = [AtenOp(name, entry.line, entry.text("func")) for name, entry in listed.items()]
+    for name, entry in listed.items():
+        for generated in _generated(entry, stated[name]):
+            if generated not in stated:
+                line = entry.line_of("autogen")
+                stated[generated] = {dispatch.EXPLICIT: line}
+                ops.append(AtenOp(generated, line, entry.text("func"), generated=True))
+    if options.role == "kernels":
+        _register(facts, source, options, listed, stated)
+    else:
+        for op in ops:
+            private = op.generated and not options[AUTOGEN]
+            facts.declarations.add(
+                op=Op(name=op.name), private=private, origin=source.origin(op.line)
+            )
+    table = Table(
+        label=source.label,
+        file=source.name,
+        ops=ops,
+        untagged=_untagged(source, options[OP_TAGS], listed, stated),
+        fold=options[FOLD_OVERLOADS],
+        autogen=options[AUTOGEN],
+    )
+    defer(facts, table)
+    return facts
+
+
+def _generated(entry: Entry, keys: Collection[str]) -> list[str]:
+    """PyTorch generates nothing for an op that always decomposes, unless it is of Core ATen."""
+    if "autogen" not in entry or (dispatch.IMPLICIT in keys and "core" not in entry.words("tags")):
+        return []
+    names = [signatures.name_in(word, whole=False) for word in entry.words("autogen")]
+    if not all(names):
+        raise entry.error("autogen", "this is not a list of ops", "Write `autogen: add.out`.")
+    return names
+
+
+def _untagged(
+    source: Source, wanted: Collection[str], listed: Mapping[str, Entry], names: Collection[str]
+) -> list[str]:
+    if not wanted:
+        return []
+    tags = {name: set(entry.words("tags")) for name, entry in listed.items()}
+    known = sorted(set().union(*tags.values()))
+    for tag in wanted:
+        if tag not in known:
+            remedy = choose_among(tag, known) if known else "Remove `op_tags`."
+            raise source.error(0, f"no op here has the tag {excerpt(tag)}", remedy)
+    return [name for name in names if tags.get(name, set()).isdisjoint(wanted)]
+
+
+def _register(
+    facts: Facts, source: Source, options: Options, listed: Mapping[str, Entry], stated: _Stated
+) -> None:
+    known = sorted({key for keys in stated.values() for key in keys if "Composite" not in key})
+    columns = _columns(source, options, known)
+    for name, own in stated.items():
+        op, delegate = Op(name=name), _delegate(listed[name], stated) if name in listed else {}
+        for key, backend in columns.items():
+            if kernel := dispatch.kernel(key, own, delegate):
+                facts.registrations.add(
+                    op=op,
+                    backend=backend,
+                    composite=kernel.composite,
+                    origin=source.origin(kernel.line),
+                )
+    facts.backends_read.extend(columns.values())
+    for key, backend in columns.items():
+        # A file with no CPU kernels is that device's own, as torch-xpu-ops' is.
+        if "CPU" in known and dispatch.layout_and_device(key)[1] not in _IN_TREE:
+            name = f"PyTorch's own table, for {key},"
+            facts.inputs.add(name=name, role="kernels", backends=[backend], partial=True)
+
+
+def _delegate(entry: Entry, stated: _Stated) -> Mapping[str, int]:
+    if not entry.text("structured_delegate"):
+        return {}
+    if (name := entry.op("structured_delegate")) not in stated:
+        raise entry.error(
+            "structured_delegate",
+            f"the delegate {name} has no entry",
+            "Correct its name, or give the whole file.",
+        )
+    return stated[name]
+
+
+def _columns(source: Source, options: Options, known: list[str]) -> dict[str, str]:
+    """Returns the backend of each key to report on."""
+    keys = []
+    for glob in options[DISPATCH_KEYS] or filter(None, [options.backend]):
+        if not (found := [key for key in known if fnmatch.fnmatchcase(key.lower(), glob.lower())]):
+            remedy = choose_among(glob, known) if known else "Give a file that has `dispatch`."
+            raise source.error(0, f"no op here has a kernel for {excerpt(glob)}", remedy)
+        keys += found
+    if options.backend:
+        if len(set(keys)) > 1:
+            raise source.error(
+                0,
+                f"several dispatch keys cannot be the one backend {excerpt(options.backend)}",
+                "Give one key, or no backend.",
+            )
+        return {keys[0]: options.backend}
+    keys = keys or [
+        key for key in known if key != "Meta" and not dispatch.layout_and_device(key)[0]
+    ]
+    if not keys:
+        raise source.error(
+            0,
+            "no op here has a kernel for a device",
+            "Choose other keys with `dispatch_keys`, or give the file as declarations.",
+        )
+    return {key: key for key in keys}
