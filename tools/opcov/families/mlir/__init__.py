@@ -3,7 +3,7 @@
 from opcov.plugin import DOMAIN, Format, lazy
 
 LINKER = "tablegen"
-LINKERS = {LINKER: lazy("opcov.families.mlir.class_names", "link")}
+LINKERS = {LINKER: lazy("opcov.families.mlir.linking", "link")}
 
 FORMATS = [
     Format(

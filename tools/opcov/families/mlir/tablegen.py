@@ -40,7 +40,7 @@ class Parent(NamedTuple):
 
 
 class Definition(NamedTuple):
-    """A `class`, a `def` or a `defm`.
+    """A `class`, a `def`, a `defm` or a `defvar`.
 
     Attributes:
         keyword: Which of those it is.
@@ -48,7 +48,7 @@ class Definition(NamedTuple):
         line: That of the keyword.
         parameters: A class's, each with the tokens of its default.
         parents: What it derives from.
-        fields: The value of each `let` in its body.
+        fields: The value of each `let` in its body, or that of a `defvar`.
         within: `foreach` or `multiclass`, if one of those repeats it.
     """
 
@@ -66,13 +66,11 @@ class File:
 
     Attributes:
         definitions: In their order.
-        variables: The value of each `defvar`.
     """
 
     def __init__(self, source: Source) -> None:
         self._source = source
         self.definitions: list[Definition] = []
-        self.variables: dict[str, list[Token]] = {}
         if len(source.data()) > MAX_BYTES:
             raise source.error(
                 0, "the file is larger than the limit of 16 MiB for TableGen", "Split it."
@@ -154,7 +152,10 @@ class File:
     def _define(self, statement: list[Token], body: list[Token], within: str) -> None:
         keyword, *rest = statement
         if keyword.text == "defvar":
-            self.variables |= _assignments([rest])
+            self.definitions += (
+                Definition("defvar", name, keyword.line, {}, [], {name: value}, within)
+                for name, value in _assignments([rest]).items()
+            )
             return
         head, *tails = split(rest, ":")
         listed = [each.inner for each in head if each.text == "<"]

@@ -1,0 +1,139 @@
+"""Follows a TableGen record up through its classes, to the dialect and mnemonic of its op."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from opcov.families.mlir import tablegen
+from opcov.families.mlir.tablegen import Definition, Parent, Token
+from opcov.plugin import InputError
+
+# These bound the work for one `def`.
+MAX_ANCESTORS = 100
+MAX_NAME = 1000
+
+# By convention, a class for ops is named `Torch_Op`, `Arith_BinaryOp` or `LLVM_IntrOpBase`.
+_OP_CLASS = re.compile(r"Op(?:Base|Impl)?$")
+_OTHER_CLASS = re.compile(
+    r"Attr|Builder|Call|Case|Constraint|Dialect|Enum|Interface|Pass|Pat|Pred|Resource|Trait|Type"
+)
+
+
+class _Value(NamedTuple):
+    """A string, or else the name of a record. With neither, it cannot be worked out."""
+
+    string: str | None = None
+    record: str = ""
+
+
+class _Root(NamedTuple):
+    """`Op`, or else a class that is not defined, with what it is given."""
+
+    name: str
+    arguments: list[_Value]
+
+
+class OpName(NamedTuple):
+    """Each part is empty if the classes that are known do not tell it."""
+
+    dialect: str
+    mnemonic: str
+
+
+class Classes:
+    """Some classes, dialects and variables."""
+
+    def __init__(self, file: str, known: Mapping[str, Definition]) -> None:
+        """Takes the file whose records are asked about, and what `shared` returned."""
+        self._file, self._known = file, known
+        self._variables: dict[str, _Value] = {}
+        for name, each in known.items():
+            if each.keyword == "defvar":
+                self._variables[name] = self._value(each.fields.get(name, []), {})
+
+    def op_of(self, record: Definition) -> OpName | None:
+        """Returns the name of a record's op, or None if it is no op."""
+        if not (root := self._op_root(record)):
+            return None
+        first, second, *_ = *root.arguments, _Value(), _Value()
+        if root.name != "Op" and "Dialect" not in first.record:
+            return OpName("", first.string or "")
+        dialect = self._known.get(first.record)
+        name = self._value(dialect.fields.get("name", []), {}).string if dialect else ""
+        return OpName(name or "", second.string or "")
+
+    def _op_root(self, record: Definition) -> _Root | None:
+        """Returns the class by which a record is an op, if it is one."""
+        roots = list(self._roots(record))
+        if found := next((each for each in roots if _OP_CLASS.search(each.name)), None):
+            return found
+        if not roots or not record.name:
+            return None
+        has_operands = not {"arguments", "results"}.isdisjoint(record.fields)
+        is_named_so = record.name.endswith("Op") and not _OTHER_CLASS.search(roots[0].name)
+        return roots[0] if has_operands or is_named_so else None
+
+    def _roots(self, record: Definition) -> Iterator[_Root]:
+        scope = {"NAME": _Value(record.name)}
+        pending = [(parent, scope) for parent in reversed(record.parents)]
+        for _ in range(MAX_ANCESTORS + 1):
+            if not pending:
+                return
+            parent, scope = pending.pop()
+            if not (known := self._known.get(parent.name)):
+                yield _Root(parent.name, [self._value(each, scope) for each in parent.arguments])
+                continue
+            inner = self._bind(known, parent, scope)
+            if known.name == "Op":
+                yield _Root("Op", [inner[name] for name in known.parameters])
+            else:
+                pending += ((each, inner) for each in reversed(known.parents))
+        raise InputError(
+            f"{self._file}:{record.line}",
+            f"{record.name} derives from more classes than the limit of {MAX_ANCESTORS}",
+            "Check that no class derives from itself.",
+        )
+
+    def _bind(
+        self, known: Definition, parent: Parent, scope: Mapping[str, _Value]
+    ) -> dict[str, _Value]:
+        given = {}
+        for name, tokens in zip(known.parameters, parent.arguments, strict=False):
+            is_named = len(tokens) > 2 and tokens[1].text == "="
+            given[tokens[0].text if is_named else name] = tokens[2:] if is_named else tokens
+        inner = {"NAME": scope["NAME"]}
+        for name, default in known.parameters.items():
+            inner[name] = (
+                self._value(given[name], scope) if name in given else self._value(default, inner)
+            )
+        return inner
+
+    def _value(self, tokens: list[Token], scope: Mapping[str, _Value]) -> _Value:
+        texts = [token.text for token in tokens]
+        if "#" in texts:
+            parts = tablegen.split(tokens, "#")
+        elif texts == ["!strconcat", "("]:
+            parts = tablegen.split(tokens[1].inner, ",")
+        elif texts and all(text.startswith('"') for text in texts):
+            return _Value("".join(text[1:-1] for text in texts))
+        elif len(texts) == 1:
+            return scope.get(texts[0]) or self._variables.get(texts[0]) or _Value(record=texts[0])
+        else:
+            return _Value()
+        strings = [self._value(part, scope).string for part in parts]
+        if None in strings or sum(len(each or "") for each in strings) > MAX_NAME:
+            return _Value()
+        return _Value("".join(filter(None, strings)))
+
+
+def shared(definitions: list[Definition]) -> dict[str, Definition]:
+    """Returns what records can depend on, less the bodies that they do not."""
+    found = {}
+    for each in definitions:
+        if each.keyword == "class":
+            found[each.name] = each._replace(fields={})
+        elif each.keyword == "defvar":
+            found[each.name] = each
+        elif any(parent.name == "Dialect" for parent in each.parents):
+            found[each.name] = each._replace(fields={"name": each.fields.get("name", [])})
+    return found

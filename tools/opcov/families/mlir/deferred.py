@@ -1,0 +1,51 @@
+"""What the reader of one TableGen file leaves for the linker."""
+
+import json
+from typing import Any, NamedTuple
+
+from opcov.families.mlir import LINKER
+from opcov.families.mlir.tablegen import Definition, Parent, Token
+from opcov.plugin import Facts
+
+
+class Module(NamedTuple):
+    """One file.
+
+    Attributes:
+        shared: What other files' records can depend on.
+        ops: The record of each op, after the mnemonic that the file alone gives it.
+    """
+
+    label: str
+    file: str
+    shared: dict[str, Definition]
+    ops: list[tuple[str, Definition]]
+
+
+def defer(facts: Facts, module: Module) -> None:
+    """Adds a module to the facts of its file."""
+    facts.deferred.add(linker=LINKER, data=json.dumps(module).encode())
+
+
+def load(data: bytes) -> Module:
+    """Returns what was deferred."""
+    label, file, shared, ops = json.loads(data)
+    return Module(
+        label,
+        file,
+        {name: _definition(each) for name, each in shared.items()},
+        [(mnemonic, _definition(each)) for mnemonic, each in ops],
+    )
+
+
+def _definition(fields: list[Any]) -> Definition:
+    plain = Definition(*fields)
+    return plain._replace(
+        parameters={name: _tokens(value) for name, value in plain.parameters.items()},
+        parents=[Parent(name, list(map(_tokens, given))) for name, given in plain.parents],
+        fields={name: _tokens(value) for name, value in plain.fields.items()},
+    )
+
+
+def _tokens(listed: list[Any]) -> list[Token]:
+    return [Token(text, line, _tokens(inner)) for text, line, inner in listed]
