@@ -33,7 +33,7 @@ MACROS = Option[tuple[str, ...]](
 PATTERN = Option(
     "pattern",
     "A regex that matches one registration, with a group named `op`, and optionally `domain`, "
-    "`backend`, `start`, `end` and `types`.",
+    "`backend`, `start`, `end`, `types` and `note`.",
     "",
     metavar="REGEX",
     check=check_regex,
@@ -55,6 +55,22 @@ _DECLARING_PATTERN = Option(
     metavar="REGEX",
     check=check_regex,
 )
+_NOTING_PATTERN = Option(
+    PATTERN.name,
+    "A regex that matches one note, with groups named `op` and `note`, and optionally `domain` and "
+    "`backend`.",
+    "",
+    flag="notes-pattern",
+    metavar="REGEX",
+    check=check_regex,
+)
+COMMENTS = Option("comments", "Apply the pattern to the whole text, comments included.", False)
+MIN_OPSET = Option(
+    "min_opset",
+    "The oldest opset that the backend takes. A pattern's range that starts earlier starts here.",
+    0,
+    metavar="N",
+)
 
 _OF_CODE = DOMAIN, DEFINES, UNDEFINES, DOMAIN_CONSTANTS
 
@@ -66,7 +82,7 @@ def _by_pattern(role: str, *options: Option[Any]) -> Format:
         [ANY_SUFFIX],
         lazy("opcov.families.source.pattern"),
         lazy("opcov.families.source.pattern", "recognizes"),
-        [*options, *_OF_CODE],
+        [*options, COMMENTS, *_OF_CODE],
         when=options[0],
         doc="Each match of your regex",
     )
@@ -97,7 +113,8 @@ FORMATS = [
         doc="The members of an enum",
     ),
     _by_pattern("declared", _DECLARING_PATTERN),
-    _by_pattern("kernels", PATTERN, OPEN_END),
+    _by_pattern("kernels", PATTERN, OPEN_END, MIN_OPSET),
+    _by_pattern("notes", _NOTING_PATTERN),
     _by_macros("declared", _DECLARING_MACROS),
     _by_macros("kernels", MACROS, OPEN_END),
 ]

@@ -1,28 +1,42 @@
-"""Reads registrations, or declarations, that a user's regular expression describes."""
+"""Reads registrations, declarations or notes that a user's regular expression describes."""
 
 import bisect
+import pathlib
 import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from opcov.families.source import PATTERN, code_facts
+from opcov.families.source import COMMENTS, MIN_OPSET, PATTERN, code_facts
 from opcov.model.errors import InputError, excerpt
+from opcov.model.versions import parse_version
 from opcov.plugin import UNDEFINES, Facts, Options, Registration, Source, definitions
 from opcov.syntax.c import languages
 from opcov.syntax.c.formulas import Context, conditions
 from opcov.syntax.c.lexing import Code, unmask
 from opcov.syntax.c.preprocessor import Preprocessor, Stretch
 
-_GROUPS = ("op", "domain", "backend", "start", "end", "types")
-_WHAT = {"declared": "declaration", "kernels": "registration"}
+_GROUPS = ("op", "domain", "backend", "start", "end", "types", "note")
+_OF_LATEST = {"start", "end", "types"}
+_WHAT = {"declared": "declaration", "kernels": "registration", "notes": "note"}
 _NAME_THE_BACKEND = (
     "Add a group (?P<backend>...), or name the backend: --kernels BACKEND=PATH, "
     "or `backend` in a BUILD file."
 )
 
 
+class _Found(NamedTuple):
+    """An op, and what the matches say of it. Each note has its line."""
+
+    line: int
+    span: Stretch
+    groups: dict[str, str]
+    notes: list[tuple[int, str]]
+
+
 def recognizes(source: Source, options: Options) -> bool:
     """Tells the files in a folder that the pattern matches, outside comments, from the rest."""
     try:
-        text = unmask(Code(source, languages.language_of(source.path)).text)
+        text = unmask(Code(source, _language(source, options)).text)
     except InputError:
         # It is refused only if it seems to hold a match.
         text = source.data().decode(errors="replace")
@@ -30,39 +44,84 @@ def recognizes(source: Source, options: Options) -> bool:
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Returns one registration for each match outside comments and dead branches."""
+    """Returns a fact for each op that is matched outside comments and dead branches."""
     pattern = _compile(source, options)
-    language = languages.language_of(source.path)
+    language = _language(source, options)
     code = Code(source, language)
     text, spans = code.text, [Stretch(0, len(code.text), Context())]
     if language is languages.C:
         preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
         spans = list(preprocessor.spans())
         text = preprocessor.text_of(spans)
-    starts = [span.start for span in spans]
     facts = Facts()
-    for match in pattern.finditer(unmask(text)):
+    for found in _ops(code, pattern.finditer(unmask(text)), spans):
+        if registration := _registration(source, found, options):
+            facts.registrations.append(registration)
+            for line, note in found.notes:
+                facts.notes.add(
+                    op=registration.op,
+                    backend=registration.backend,
+                    text=note,
+                    origin=source.origin(line),
+                )
+    if options.role == "declared" and facts.registrations:
+        return Facts(
+            declarations=code_facts.as_declarations(facts.registrations).declarations,
+            notes=facts.notes,
+        )
+    if options.role == "notes":
+        facts = Facts(notes=facts.notes)
+    if not facts.ListFields() and not _matches_only_dead_code(pattern, code, text):
+        if source.searched:
+            return facts
+        hint = " Text in comments counts only with `comments`." * (not options[COMMENTS])
+        raise source.error(
+            0,
+            f"the pattern {excerpt(options[PATTERN])} matches no {_WHAT[options.role]}",
+            f"Check the pattern against the file.{hint}",
+        )
+    if options.role != "notes":
+        backends = {registration.backend for registration in facts.registrations}
+        facts.backends_read.extend([options.backend] if options.backend else sorted(backends))
+    return facts
+
+
+def _language(source: Source, options: Options) -> re.Pattern[str]:
+    """A file with no name is in no language, so nothing in it is a comment."""
+    return languages.language_of(pathlib.PurePath() if options[COMMENTS] else source.path)
+
+
+def _ops(code: Code, matches: Iterable[re.Match[str]], spans: Sequence[Stretch]) -> list[_Found]:
+    """A match that leaves the group `op` out says more about the op before it."""
+    source, starts = code.source, [span.start for span in spans]
+    ops: list[_Found] = []
+    latest = None
+    for match in matches:
         # A pattern such as `^\s*...` takes in the blank lines before a registration.
         line = code.line(match.end() - len(match[0].lstrip()))
         span = spans[bisect.bisect_right(starts, max(match.start("op"), match.start())) - 1]
         groups = {name: value.strip() for name, value in match.groupdict("").items()}
-        if _settle_parameters(source, line, span, match, groups):
-            registration = _registration(source, line, groups, options)
-            registration.conditions.extend(conditions(span.context))
-            facts.registrations.append(registration)
-    if options.role == "declared" and facts.registrations:
-        return code_facts.as_declarations(facts.registrations)
-    if not facts.registrations and not _matches_only_dead_code(pattern, code, text):
-        if source.searched:
-            return facts
-        raise source.error(
-            0,
-            f"the pattern {excerpt(options[PATTERN])} matches no {_WHAT[options.role]}",
-            "Check the pattern against the file. Text in comments does not count.",
-        )
-    backends = {registration.backend for registration in facts.registrations}
-    facts.backends_read.extend([options.backend] if options.backend else sorted(backends))
-    return facts
+        note = " ".join(groups.pop("note", "").split())
+        stated = {name: value for name, value in groups.items() if value}
+        if match["op"] is not None or not (stated or note) or stated.keys() - _OF_LATEST:
+            latest = _Found(line, span, groups, [])
+            if _settle_parameters(source, line, span, match, groups):
+                ops.append(latest)
+        elif latest is None:
+            raise source.error(
+                line, "the pattern matches here before any op", "Put this after its op."
+            )
+        elif twice := [name for name in stated if latest.groups.get(name)]:
+            raise source.error(
+                line,
+                f"this is a second `{twice[0]}` for the op on line {latest.line}",
+                "Check that the pattern matches the op that this belongs to.",
+            )
+        else:
+            latest.groups.update(stated)
+        if note:
+            latest.notes.append((code.line(match.start("note")), note))
+    return ops
 
 
 def _matches_only_dead_code(pattern: re.Pattern[str], code: Code, live: str) -> bool:
@@ -89,6 +148,8 @@ def _compile(source: Source, options: Options) -> re.Pattern[str]:
         raise source.error(
             0, "the pattern has no group named op", r"Mark the op's name, as in (?P<op>\w+)."
         )
+    if options.role == "notes" and "note" not in pattern.groupindex:
+        raise source.error(0, "the pattern has no group named note", "Mark it, as in (?P<note>.*).")
     if options.role == "kernels" and not options.backend and "backend" not in pattern.groupindex:
         raise source.error(0, "the pattern's registrations have no backend", _NAME_THE_BACKEND)
     return pattern
@@ -117,9 +178,9 @@ def _settle_parameters(
     return False
 
 
-def _registration(
-    source: Source, line: int, groups: dict[str, str], options: Options
-) -> Registration:
+def _registration(source: Source, found: _Found, options: Options) -> Registration | None:
+    """Returns nothing for a range that ends before `min_opset`."""
+    line, groups = found.line, found.groups
     if not groups["op"]:
         raise source.error(
             line, "the pattern matches here with an empty op", "Make its op group match a name."
@@ -128,8 +189,16 @@ def _registration(
     if options.role == "kernels" and not backend:
         raise source.error(line, "the pattern matches here with no backend", _NAME_THE_BACKEND)
     try:
-        return code_facts.registration({**groups, "backend": backend}, source.origin(line), options)
+        made = code_facts.registration({**groups, "backend": backend}, source.origin(line), options)
+        oldest = parse_version(str(options[MIN_OPSET]))
     except ValueError as error:
         raise source.error(
             line, str(error), "Fix the line, or what the pattern's groups take from it."
         ) from error
+    made.conditions.extend(conditions(found.span.context))
+    if made.versions.HasField("end") and made.versions.end < oldest:
+        source.warn(line, f"this range ends before opset {oldest}", "Remove it, or `min_opset`.")
+        return None
+    if made.HasField("versions"):
+        made.versions.start = max(made.versions.start, oldest)
+    return made
