@@ -50,7 +50,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=values.mark,
         metavar="STATE=MARKUP",
-        help="the sign for a state in Markdown",
+        help="the sign for a state in Markdown; the layout `marks` shows nothing else",
     )
 
     suites = parser.add_argument_group("suites", "How to show tests that have no op.")

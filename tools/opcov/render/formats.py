@@ -6,7 +6,7 @@ from opcov.model.framing import frame
 from opcov.proto.report_pb2 import Report
 
 # Markdown has several layouts. Each is a module `NAME_page` in `markdown`, with a `render(report)`.
-LAYOUTS = ("matrix", "summary", "versions", "records", "suites", "kernels", "api")
+LAYOUTS = ("matrix", "marks", "summary", "versions", "records", "suites", "kernels", "api")
 
 # For each other text format, the module here that has its `render(report)`.
 _MODULES = {"html": "html.page", "json": "json_report", "csv": "csv_report", "svg": "badges"}

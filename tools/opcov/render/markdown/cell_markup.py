@@ -20,6 +20,7 @@ _MARKS = {
     report_pb2.UNKNOWN: "❔",
     report_pb2.WAIVED: "💤",
 }
+COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
 
 
 def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
@@ -31,6 +32,13 @@ def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
 def mark(state: report_pb2.State, settings: Settings) -> str:
     """Returns the sign for a state: the user's, or else ours."""
     return settings.marks.get(state_name(state)) or _MARKS[state]
+
+
+def mark_alone(cell: Cell, settings: Settings) -> str:
+    """Returns the one sign for a cell. A composite with no tests has a sign of its own."""
+    if cell.composite and cell.state == report_pb2.REGISTERED:
+        return settings.marks.get(COMPOSITE) or _COMPOSITE_MARK
+    return mark(cell.state, settings)
 
 
 def label(state: report_pb2.State, settings: Settings) -> str:

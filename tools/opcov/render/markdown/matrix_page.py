@@ -60,7 +60,7 @@ class _Page:
 
     def legend(self) -> Iterator[str]:
         states = {cell.state for cell in self._cells}
-        notes = {note.split()[0] for cell in self._cells for note in cell_text.notes(cell)}
+        notes = {note.split()[0] for cell in self._cells for note in _own_notes(cell)}
         lines = [
             [cell_markup.label(s, self._report.settings), meaning]
             for s, meaning in cell_text.MEANINGS.items()
@@ -76,6 +76,9 @@ class _Page:
             yield md.table(["In a cell", "Meaning"], lines)
 
     def attention(self) -> Iterator[str]:
+        # With no tests at all, this would list every registered op once more.
+        if not any(cell.tests for cell in self._cells):
+            return
         blocks, settings = [], self._report.settings
         declared = self._rows(Row.DECLARED)
         for index, title in enumerate(self._titles):
@@ -164,6 +167,12 @@ class _Page:
 def _by_domain(rows: Iterable[Row]) -> Iterator[tuple[str, list[Row]]]:
     for domain, group in itertools.groupby(rows, key=lambda row: row.op.domain):
         yield domain, list(group)
+
+
+def _own_notes(cell: Cell) -> list[str]:
+    """The legend explains our notes. A user's may start with one of the same words."""
+    written = {note.text for note in cell.notes}
+    return [note for note in cell_text.notes(cell) if note not in written]
 
 
 def _failures(cell: Cell) -> str:

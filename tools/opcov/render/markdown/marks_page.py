@@ -1,0 +1,71 @@
+"""The layout `marks`: a table to publish, with one sign in each cell and the notes beside them."""
+
+import collections
+import itertools
+from collections.abc import Iterator, Sequence
+
+from opcov.model.reports import counted_rows, state_name
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.render import links
+from opcov.render.markdown import cell_markup
+from opcov.render.markdown import markup as md
+
+
+def render(report: Report) -> str:
+    """Spells the page."""
+    return md.page(report, _blocks(report))
+
+
+def _blocks(report: Report) -> Iterator[str]:
+    rows = counted_rows(report)
+    yield _legend(report, [cell for row in rows for cell in row.cells])
+    yield md.doubts(report)
+    groups = itertools.groupby(rows, key=lambda row: row.suite or row.op.domain)
+    sections = [(heading, list(group)) for heading, group in groups]
+    if custom := [row for row in report.rows if row.custom]:
+        sections.append(("Custom ops", custom))
+    for heading, own in sections:
+        if len(sections) > 1:
+            yield f"## {md.text(heading) or 'Operators'}"
+        yield _table(report, own)
+
+
+def _legend(report: Report, cells: Sequence[Cell]) -> str:
+    """States that the user gave one sign are listed together."""
+    names: dict[str, dict[str, None]] = collections.defaultdict(dict)
+    for state in cell_markup.present_states(cells):
+        for cell in sorted((c for c in cells if c.state == state), key=lambda c: c.composite):
+            is_composite = cell.composite and state == report_pb2.REGISTERED
+            name = cell_markup.COMPOSITE if is_composite else state_name(state)
+            names[cell_markup.mark_alone(cell, report.settings)][name] = None
+    return " · ".join(f"{mark} {' or '.join(own)}" for mark, own in names.items())
+
+
+def _table(report: Report, rows: Sequence[Row]) -> str:
+    titles = md.backend_titles(report)
+    notes = [_notes(row, titles) for row in rows]
+    has_notes = any(notes)
+    return md.table(
+        ["Op", *titles, *["Notes"] * has_notes],
+        (
+            [
+                md.link(md.text(row.op.name), links.op_url(row, report)),
+                *(cell_markup.mark_alone(cell, report.settings) for cell in row.cells),
+                *[own] * has_notes,
+            ]
+            for row, own in zip(rows, notes, strict=True)
+        ),
+    )
+
+
+def _notes(row: Row, titles: Sequence[str]) -> str:
+    """A note names its backends, unless it is on all of them."""
+    backends = collections.defaultdict(list)
+    for title, cell in zip(titles, row.cells, strict=True):
+        for text in dict.fromkeys(note.text for note in cell.notes):
+            backends[text].append(title)
+    return "<br>".join(
+        md.text(text) if len(own) == len(titles) else f"{', '.join(own)}: {md.text(text)}"
+        for text, own in backends.items()
+    )
