@@ -83,10 +83,11 @@ def coverage_report(
         The domain `*` stands for all others. ONNX's domains are linked by default.
       source_url: The URL of the workspace's root, such as `https://github.com/you/repo/blob/main`,
         which turns files and lines into links.
-      layout: Which Markdown page to write: `matrix` (the default), `summary`, `versions`,
-        `records`, `suites`, `kernels` or `api`.
+      layout: Which Markdown page to write: `matrix` (the default), `marks`, `summary`,
+        `versions`, `records`, `suites`, `kernels` or `api`.
       suites: `suite_table` values, in the order of their sections.
-      marks: A dict from a state, such as `passing`, to the markup that stands for it.
+      marks: A dict from a state, such as `passing`, to the markup that stands for it. The layout
+        `marks` shows nothing else in a cell, and also has a mark for `composite`.
       fail_on: The kinds of finding that fail the build, such as `overlap`, or `["all"]`. Add
         `leftover` to fail if anything was read and counts in no cell: `all` does not include it.
       checked_in: Files in the workspace to keep as copies, each in the format of its extension.

@@ -16,6 +16,6 @@ op_declarations = rule(
 op_declarations(name = "ops", srcs = ["schema.fbs"], enum = "BuiltinOperator")
 ```
 """,
-    attrs = input_attrs("declared", "Op lists, schema dumps, operator set headers, or source that `enum`, `macros` or `pattern` describes."),
+    attrs = input_attrs("declared", "Op lists, schema dumps, operator set headers, `native_functions.yaml`, TableGen, or source that `enum`, `macros` or `pattern` describes."),
     provides = [OpFactsInfo],
 )

@@ -16,6 +16,6 @@ op_notes = rule(
 op_notes(name = "notes", srcs = ["limitations.csv"])
 ```
 """,
-    attrs = input_attrs("notes", "CSV files with columns `op` and `note`, and optionally `domain` and `backend`."),
+    attrs = input_attrs("notes", "CSV files with columns `op` and `note`, and optionally `domain` and `backend`; or source that `pattern` describes."),
     provides = [OpFactsInfo],
 )

@@ -68,7 +68,7 @@ def opset(text: str) -> tuple[str, int]:
 def mark(text: str) -> tuple[str, str]:
     """Reads `STATE=MARKUP`."""
     state, markup = pair(text)
-    states = [name.lower() for name in State.keys()]  # noqa: SIM118
+    states = [*map(str.lower, State.keys()), "composite"]
     if state not in states:
         raise argparse.ArgumentTypeError(f"the states are: {', '.join(states)}")
     return state, markup
