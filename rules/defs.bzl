@@ -14,6 +14,7 @@ load("//rules/private:op_tests.bzl", _op_tests = "op_tests")
 load("//rules/private:op_waivers.bzl", _op_waivers = "op_waivers")
 load("//rules/private:reduced_kernels.bzl", _reduced_kernels = "reduced_kernels")
 load("//rules/private:repositories.bzl", _opcov_repositories = "opcov_repositories")
+load("//rules/private:table_audit.bzl", _table_audit_test = "table_audit_test")
 load("//rules/private:test_matrix.bzl", _test_matrix = "test_matrix")
 load("//rules/private:toolchain.bzl", _opcov_toolchain = "opcov_toolchain")
 
@@ -31,6 +32,7 @@ test_matrix = _test_matrix
 api_coverage = _api_coverage
 reduced_kernels = _reduced_kernels
 model_check_test = _model_check_test
+table_audit_test = _table_audit_test
 reduced_build_config = _reduced_build_config
 OpFactsInfo = _OpFactsInfo
 opcov_toolchain = _opcov_toolchain

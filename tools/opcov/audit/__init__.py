@@ -1,0 +1,1 @@
+"""Compares a table that is kept by hand with a report."""

@@ -1,0 +1,106 @@
+"""What the mark in a cell claims, and whether a report bears that out."""
+
+import enum
+import re
+from collections.abc import Mapping
+
+from opcov.model.reports import state_name
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Cell
+from opcov.syntax import markdown
+
+
+class Claim(enum.Enum):
+    """What a table says of an op on a backend."""
+
+    YES = "yes"
+    PARTIAL = "partial"
+    # The backend has it, wholly or in part.
+    SOME = "some"
+    NO = "no"
+    NOTHING = "nothing"
+
+
+_USUAL = {
+    Claim.YES: "✅ ✔ ✓ ☑ 🗸 🟢 🟩 💚 👍 🔹 🔸 🔁 [x] yes y true ok done full fully supported "
+    "implemented available pass passed passing flaky registered :white_check_mark: "
+    ":heavy_check_mark: :ballot_box_with_check: :green_circle: :green_heart: :+1:",
+    Claim.PARTIAL: "🟡 🟨 🟠 🔶 💛 ⚠ partial partially partly limited :warning: :yellow_circle: "
+    ":yellow_heart: :large_orange_diamond:",
+    Claim.NO: "❌ ✗ ✘ ✖ ✕ ❎ ⛔ 🚫 🔴 🟥 💔 👎 ☐ ⬜ [] no n false none not unsupported "
+    "unimplemented unavailable missing fail failed failing planned todo :x: :no_entry: "
+    ":no_entry_sign: :heavy_multiplication_x: :negative_squared_cross_mark: :red_circle: "
+    ":broken_heart: :-1:",
+    Claim.NOTHING: "❔ ❓ ? 💤 🚧 n/a na unknown untested waived wip tbd :question: "
+    ":grey_question: :construction:",
+}
+_CLAIMS = {mark: claim for claim, marks in _USUAL.items() for mark in marks.split()}
+_FIRST_MARK = re.compile(r"\[x?\]|:[\w+-]+:|n/a|not (?:applicable|tested|fully)|[^\W\d_]+|\S")
+_PHRASES = {
+    "not applicable": Claim.NOTHING,
+    "not tested": Claim.NOTHING,
+    "not fully": Claim.PARTIAL,
+}
+# As in `7+`, `6 - *` and `1-10, 13`.
+_VERSIONS = re.compile(r"\d[\d\s,+*\u2013-]*")
+_BLANK = re.compile(r"[\s\u2013\u2014-]*")
+
+_CLAIM_OF_STATE = {
+    **dict.fromkeys(("passing", "flaky", "registered", "recorded", "composite"), Claim.YES),
+    **dict.fromkeys(("failing", "missing"), Claim.NO),
+    "partial": Claim.PARTIAL,
+}
+
+
+class Marks:
+    """The user's marks, then those that the report has for its states, and then the usual ones."""
+
+    def __init__(self, given: Mapping[str, str], of_states: Mapping[str, str]) -> None:
+        claims: dict[str, set[Claim]] = {}
+        for state, mark in of_states.items():
+            claims.setdefault(_plain(mark), set()).add(_CLAIM_OF_STATE.get(state, Claim.NOTHING))
+        self._own = {mark: _shared(own) for mark, own in claims.items()}
+        self._own |= {_plain(mark): Claim(claim or "nothing") for mark, claim in given.items()}
+
+    def claim(self, cell: markdown.Cell) -> Claim | None:
+        """Returns what a cell claims by the mark that it starts with, if that is known."""
+        text = _plain(cell.text)
+        if own := self._own.get(text) or self._own.get(_plain(cell.written)):
+            return own
+        if _VERSIONS.fullmatch(text):
+            return Claim.SOME
+        if not (first := _FIRST_MARK.match(text.replace("[ ]", "[]"))):
+            return None
+        return self._own.get(first[0]) or _PHRASES.get(first[0]) or _CLAIMS.get(first[0])
+
+
+def is_blank(cell: markdown.Cell) -> bool:
+    """Tells whether a cell is empty, or has only a dash."""
+    return bool(_BLANK.fullmatch(cell.text))
+
+
+def holds(claim: Claim, cell: Cell) -> bool | None:
+    """Tells whether a claim is true, or returns None if the report does not say."""
+    if cell.state in (report_pb2.UNKNOWN, report_pb2.WAIVED):
+        return None
+    if claim == Claim.NO:
+        may_not_run = cell.state == report_pb2.REGISTERED and (cell.composite or cell.run_time)
+        return None if may_not_run else not is_supported(cell)
+    # A table can know of limits that no test shows, so `partial` holds where all tests pass.
+    return is_supported(cell) and not (claim == Claim.YES and cell.state == report_pb2.PARTIAL)
+
+
+def is_supported(cell: Cell) -> bool:
+    """Tells whether a backend is known to have an op, wholly or in part."""
+    return _CLAIM_OF_STATE.get(state_name(cell.state)) in (Claim.YES, Claim.PARTIAL)
+
+
+def _plain(mark: str) -> str:
+    """An emoji can be followed by a sign that only chooses how it is drawn."""
+    return " ".join(mark.casefold().replace("\ufe0f", "").replace("\ufe0e", "").split())
+
+
+def _shared(claims: set[Claim]) -> Claim:
+    if len(claims) == 1:
+        return next(iter(claims))
+    return Claim.SOME if claims == {Claim.YES, Claim.PARTIAL} else Claim.NOTHING

@@ -1,0 +1,143 @@
+"""Finds the tables of ops in a page, and in each the column of names and those of backends."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from opcov.audit.claims import Marks, is_blank
+from opcov.audit.row_names import RowNames, names_in
+from opcov.model.errors import choose_among, excerpt
+from opcov.model.reports import find_backend
+from opcov.model.source import Source
+from opcov.proto.report_pb2 import Report
+from opcov.syntax import markdown
+
+_WORD = re.compile(r"[^\W_]+")
+_OF_OPS = re.compile(r"(?i)\b(?:op|operator|operation|kernel|layer)s?\b")
+_MOST_WORDS = 16
+
+
+class OpTable(NamedTuple):
+    """A table of ops.
+
+    Attributes:
+        table: The table.
+        names: The index of the column that names the ops.
+        backends: For each column that is to be checked, the index of the report's.
+        unchecked: The headers of the other columns that hold marks.
+    """
+
+    table: markdown.Table
+    names: int
+    backends: dict[int, int]
+    unchecked: list[str]
+
+
+def find(
+    source: Source, report: Report, names: RowNames, marks: Marks, given: Mapping[str, str]
+) -> list[OpTable]:
+    """Returns the tables of ops, given the user's word on which backend a header stands for."""
+    tables = markdown.tables(source)
+    if not tables:
+        raise source.error(
+            0,
+            "there is no Markdown table here",
+            "A table needs a line such as `| --- | --- |` below its header, with as many cells. "
+            "Tables in HTML are not read.",
+        )
+    chosen = {_words(header): find_backend(report, name) for header, name in given.items()}
+    found = [
+        _columns(table, column, report, marks, chosen)
+        for table in tables
+        if (column := _names_column(table, names)) is not None
+    ]
+    if not found:
+        raise source.error(
+            tables[0].header.line,
+            "no table here has a column of the report's ops",
+            "Check that it is the right report. If the names differ, give aliases.",
+        )
+    headers = [cell.text for each in found for cell in each.table.header.cells]
+    for header in given:
+        if _words(header) not in map(_words, headers):
+            raise source.error(
+                found[0].table.header.line,
+                f"there is no column {excerpt(header)}",
+                choose_among(header, dict.fromkeys(headers)),
+            )
+    unchecked = [header for each in found for header in each.unchecked]
+    if report.backends and unchecked and not any(each.backends for each in found):
+        raise source.error(
+            found[0].table.header.line,
+            "no column is named as one of the report's backends: "
+            + ", ".join(backend.name for backend in report.backends),
+            f"Say which is which, as in --column {excerpt(f'{unchecked[0]}=BACKEND')}, or with "
+            "`columns` in a BUILD or project file.",
+        )
+    return found
+
+
+def _names_column(table: markdown.Table, names: RowNames) -> int | None:
+    """A legend can have a word that is also an op, so one name is not enough for any header."""
+    counts = [
+        sum(_is_op(row.cells[index], names) for row in table.rows)
+        for index in range(len(table.header.cells))
+    ]
+    best = counts.index(max(counts))
+    if counts[best] and 2 * counts[best] >= len(table.rows):
+        return best
+    headed = [i for i, cell in enumerate(table.header.cells) if _OF_OPS.search(cell.text)]
+    return next((index for index in headed if counts[index]), None)
+
+
+def _is_op(cell: markdown.Cell, names: RowNames) -> bool:
+    return bool(names.whole(cell)) or any(map(names.ops, names_in(cell)))
+
+
+def _columns(
+    table: markdown.Table,
+    names: int,
+    report: Report,
+    marks: Marks,
+    chosen: Mapping[tuple[str, ...], int],
+) -> OpTable:
+    headers = {i: _words(cell.text) for i, cell in enumerate(table.header.cells) if i != names}
+    marked = [i for i in headers if _holds_marks([row.cells[i] for row in table.rows], marks)]
+    titles = {backend.name: backend.title for backend in report.settings.backends}
+    named = {
+        _words(text): index
+        for index, backend in enumerate(report.backends)
+        for text in (titles.get(backend.name), backend.name)
+        if text
+    }
+    named = {words: index for words, index in named.items() if index not in chosen.values()}
+    named |= chosen
+    backends = {i: named[words] for i, words in headers.items() if words in named}
+    # `CPU support` is about `cpu`, unless another column is as well.
+    within = {i: _named_within(headers[i], named) for i in marked if i not in backends}
+    for index, found in within.items():
+        if len(found) == 1 and not found & {*backends.values(), *chosen.values()}:
+            rivals = sum(bool(found & others) for others in within.values())
+            backends |= {index: min(found)} if rivals == 1 else {}
+    if len(report.backends) == len(marked) == 1 and not (backends or chosen):
+        backends = {marked[0]: 0}
+    unchecked = [table.header.cells[i].text for i in marked if i not in backends]
+    return OpTable(table, names, backends, unchecked)
+
+
+def _holds_marks(cells: Sequence[markdown.Cell], marks: Marks) -> bool:
+    """A remark such as `No support for int8.` starts with a mark, but is more than one."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    known = (cell for cell in filled if marks.claim(cell))
+    short = sum(len(re.findall(r"[^\W\d_]+", cell.text)) < 3 for cell in known)
+    return 2 * short > len(filled)
+
+
+def _named_within(words: tuple[str, ...], named: Mapping[tuple[str, ...], int]) -> set[int]:
+    count = min(len(words), _MOST_WORDS)
+    runs = (words[start:end] for start in range(count) for end in range(start + 1, count + 1))
+    return {named[run] for run in runs if run in named}
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.casefold())) or (text,)

@@ -1,0 +1,195 @@
+"""Lists what is wrong in a table: false claims, absent ops and stale rows."""
+
+import bisect
+import collections
+import dataclasses
+import fnmatch
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from opcov.audit import claims, columns
+from opcov.audit.claims import Claim, Marks
+from opcov.audit.columns import OpTable
+from opcov.audit.request import Request
+from opcov.audit.row_names import RowNames, names_in
+from opcov.model.errors import excerpt, place
+from opcov.model.ops import OpKey, spell_op
+from opcov.model.reports import state_name
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Alias
+from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.syntax import markdown
+
+FALSE_CLAIM, ABSENT_OP, STALE_ROW = KINDS = ("false-claim", "absent-op", "stale-row")
+# This is no fault of the table's.
+UNCHECKED = "unchecked"
+
+_BOLD = re.compile(r"\*\*|__|<(?:b|strong)>")
+
+
+class Finding(NamedTuple):
+    """Something to say about one line."""
+
+    line: int
+    kind: str
+    text: str
+
+
+@dataclasses.dataclass
+class Audit:
+    """What came of one page.
+
+    Attributes:
+        findings: In the order of their lines.
+        rows: How many rows were read.
+        checked: How many cells were found true or false, by their column's header and its backend.
+        unchecked: How many cells of those columns claim something that could not be judged.
+        other_columns: The headers of the columns of marks that are about no backend of the report.
+    """
+
+    findings: list[Finding] = dataclasses.field(default_factory=list)
+    rows: int = 0
+    checked: dict[tuple[str, str], int] = dataclasses.field(default_factory=dict)
+    unchecked: int = 0
+    other_columns: list[str] = dataclasses.field(default_factory=list)
+
+
+class _Named(NamedTuple):
+    """One name in a row, with the ops that it stands for."""
+
+    row: markdown.Row
+    name: str
+    ops: list[OpKey]
+
+
+def audit(source: Source, report: Report, request: Request, aliases: Iterable[Alias]) -> Audit:
+    """Compares the tables of a page with a report."""
+    return _Auditor(source, report, request, aliases).result
+
+
+class _Auditor:
+    def __init__(
+        self, source: Source, report: Report, request: Request, aliases: Iterable[Alias]
+    ) -> None:
+        self._report, self._request = report, request
+        self._names = RowNames(report, aliases)
+        self._marks = Marks(request.marks, report.settings.marks)
+        tables = columns.find(source, report, self._names, self._marks, request.columns)
+        self.result = Audit()
+        listed: list[_Named] = []
+        for table in tables:
+            named = list(self._named(table))
+            listed += named
+            kept = [each for each in named if not self._is_ignored(each.name)]
+            self.result.findings += (self._stale(each) for each in kept if not each.ops)
+            for column, backend in table.backends.items():
+                self._check(table, column, backend, [each for each in kept if each.ops])
+        backends = {index for table in tables for index in table.backends.values()}
+        self.result.findings += self._absent(listed, backends)
+        self.result.findings.sort()
+        self.result.rows = len({each.row.line for each in listed})
+        self.result.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
+
+    def _named(self, table: OpTable) -> Iterator[_Named]:
+        for row in table.table.rows:
+            cell = row.cells[table.names]
+            others = [each for index, each in enumerate(row.cells) if index != table.names]
+            context = [*(each.text for each in others), table.table.heading]
+            # A row with nothing but a bold title heads a group of rows.
+            is_title = others and _BOLD.match(cell.written) and not any(c.text for c in others)
+            whole = self._names.whole(cell)
+            for name in [whole] if whole else names_in(cell):
+                if (ops := self._names.ops(name, context)) or not is_title:
+                    yield _Named(row, name, ops)
+
+    def _is_ignored(self, *names: str) -> bool:
+        globs = self._request.ignore
+        return any(fnmatch.fnmatchcase(name, glob) for glob in globs for name in names)
+
+    def _spell(self, op: OpKey) -> str:
+        return spell_op(op, self._report.conventions)
+
+    def _stale(self, named: _Named) -> Finding:
+        near = self._names.near(named.name)
+        offer = (
+            f"If it means {near}, give it an alias" if near else "Remove it, or give it an alias"
+        )
+        return Finding(named.row.line, STALE_ROW, f"the report has no op {named.name}. {offer}")
+
+    def _absent(self, listed: Sequence[_Named], backends: set[int]) -> Iterator[Finding]:
+        """Each has the line of the row that it would follow, in alphabetical order."""
+        present = {op for each in listed for op in each.ops}
+        places = sorted((each.name.casefold(), each.row.line) for each in listed)
+        for op, row in self._names.rows.items():
+            if op in present or row.kind in (Row.UNDECLARED, Row.SCHEMALESS):
+                continue
+            cells = [row.cells[index] for index in sorted(backends)] or list(row.cells)
+            having = [cell.backend for cell in cells if claims.is_supported(cell)]
+            if (
+                self._is_ignored(op.name, str(op))
+                or (cells and all(cell.waivers for cell in cells))
+                or (cells and self._request.only_supported and not having)
+            ):
+                continue
+            before = max(bisect.bisect(places, (op.name.casefold(), 0)) - 1, 0)
+            text = f"{self._spell(op)} has no row"
+            text += f", though it is on {', '.join(having)}" if having else ""
+            text += f" ({place(row.origins[0])})" if row.origins else ""
+            yield Finding(places[before][1] if places else 0, ABSENT_OP, text)
+
+    def _check(self, table: OpTable, column: int, backend: int, listed: Sequence[_Named]) -> None:
+        header = table.table.header.cells[column].text
+        stated = self._claims(column, listed)
+        # `Conv3d` can be absent, though its op is there for `Conv2d`.
+        affirmed: dict[OpKey, set[str]] = collections.defaultdict(set)
+        for each, claim in zip(listed, stated, strict=True):
+            for op in each.ops if claim in (Claim.YES, Claim.PARTIAL, Claim.SOME) else ():
+                affirmed[op].add(each.name)
+        key = header, self._report.backends[backend].name
+        self.result.checked.setdefault(key, 0)
+        open_lines: dict[str, list[int]] = collections.defaultdict(list)
+        for each, claim in zip(listed, stated, strict=True):
+            mark, line = each.row.cells[column].text, each.row.line
+            if claim is None:
+                open_lines[f"the mark {excerpt(mark)} is not known. Say what it claims"].append(
+                    line
+                )
+                continue
+            for op in each.ops if claim != Claim.NOTHING else ():
+                cell = self._names.rows[op].cells[backend]
+                if cell.waivers or self._is_ignored(op.name, str(op)):
+                    continue
+                if claim == Claim.NO and affirmed[op] - {each.name}:
+                    open_lines["the row is about only a part of its op"].append(line)
+                elif (holds := claims.holds(claim, cell)) is None:
+                    open_lines["the report does not say whether the op runs"].append(line)
+                else:
+                    self.result.checked[key] += 1
+                    if not holds:
+                        says = f"has {excerpt(mark)}" if mark else "is empty"
+                        text = f"{each.name} {says} under {header}, but {self._truth(op, cell)}"
+                        self.result.findings.append(Finding(line, FALSE_CLAIM, text))
+        for reason, lines in open_lines.items():
+            self.result.unchecked += len(lines)
+            more = f" (and {len(lines) - 1} more rows)" * (len(lines) > 1)
+            self.result.findings.append(
+                Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}")
+            )
+
+    def _claims(self, column: int, listed: Sequence[_Named]) -> list[Claim | None]:
+        """In a column that has no mark for `no`, a blank is one."""
+        cells = [each.row.cells[column] for each in listed]
+        found = [self._marks.claim(cell) for cell in cells]
+        blank = Claim.NOTHING if Claim.NO in found else Claim.NO
+        return [
+            claim or (blank if claims.is_blank(cell) else None)
+            for cell, claim in zip(cells, found, strict=True)
+        ]
+
+    def _truth(self, op: OpKey, cell: Cell) -> str:
+        text = f"{self._spell(op)} is {state_name(cell.state)} on {cell.backend}"
+        if cell.failed:
+            return f"{text}: {cell.passed} of {cell.passed + cell.failed} tests pass"
+        origins = [each.origin for each in cell.registrations if cell.registered]
+        return f"{text} ({place(origins[0])})" if origins else text
