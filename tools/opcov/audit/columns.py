@@ -35,8 +35,8 @@ class OpTable(NamedTuple):
 
 def find(
     source: Source, report: Report, names: RowNames, marks: Marks, given: Mapping[str, str]
-) -> list[OpTable]:
-    """Returns the tables of ops, given the user's word on which backend a header stands for."""
+) -> tuple[list[OpTable], list[int]]:
+    """Returns the tables of ops and the lines of the others, given the backends of some headers."""
     tables = markdown.tables(source)
     if not tables:
         raise source.error(
@@ -46,11 +46,15 @@ def find(
             "Tables in HTML are not read.",
         )
     chosen = {_words(header): find_backend(report, name) for header, name in given.items()}
-    found = [
-        _columns(table, column, report, marks, chosen)
-        for table in tables
-        if (column := _names_column(table, names)) is not None
-    ]
+    own = [_names_column(table, names) for table in tables]
+    # A table whose every row is stale is known by having the header of another.
+    by_header = {_header(t): c for t, c in zip(tables, own, strict=True) if c is not None}
+    found, others = [], []
+    for table, column in zip(tables, own, strict=True):
+        if (column := by_header.get(_header(table)) if column is None else column) is None:
+            others.append(table.header.line)
+        else:
+            found.append(_columns(table, column, report, marks, chosen))
     if not found:
         raise source.error(
             tables[0].header.line,
@@ -74,7 +78,11 @@ def find(
             f"Say which is which, as in --column {excerpt(f'{unchecked[0]}=BACKEND')}, or with "
             "`columns` in a BUILD or project file.",
         )
-    return found
+    return found, others
+
+
+def _header(table: markdown.Table) -> tuple[str, ...]:
+    return tuple(cell.text.casefold() for cell in table.header.cells)
 
 
 def _names_column(table: markdown.Table, names: RowNames) -> int | None:

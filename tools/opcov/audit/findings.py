@@ -46,6 +46,7 @@ class Audit:
         checked: How many cells were found true or false, by their column's header and its backend.
         unchecked: How many cells of those columns claim something that could not be judged.
         other_columns: The headers of the columns of marks that are about no backend of the report.
+        other_tables: The lines of the tables that have no column of ops.
     """
 
     findings: list[Finding] = dataclasses.field(default_factory=list)
@@ -53,6 +54,7 @@ class Audit:
     checked: dict[tuple[str, str], int] = dataclasses.field(default_factory=dict)
     unchecked: int = 0
     other_columns: list[str] = dataclasses.field(default_factory=list)
+    other_tables: list[int] = dataclasses.field(default_factory=list)
 
 
 class _Named(NamedTuple):
@@ -75,8 +77,8 @@ class _Auditor:
         self._report, self._request = report, request
         self._names = RowNames(report, aliases)
         self._marks = Marks(request.marks, report.settings.marks)
-        tables = columns.find(source, report, self._names, self._marks, request.columns)
-        self.result = Audit()
+        tables, others = columns.find(source, report, self._names, self._marks, request.columns)
+        self.result = Audit(other_tables=others)
         listed: list[_Named] = []
         for table in tables:
             named = list(self._named(table))

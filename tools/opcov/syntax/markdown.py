@@ -10,6 +10,7 @@ from opcov.model.source import Source
 
 MAX_BYTES = 4 * 2**20
 MAX_CELL = 4096
+MAX_COLUMNS = 256
 
 _FOOTNOTE = re.compile(r"\[\^[^][]*\]")
 # A link whose target is defined nowhere.
@@ -72,6 +73,12 @@ def tables(source: Source) -> list[Table]:
             if len(written := token.content) > MAX_CELL:
                 raise source.error(
                     row.line, f"a cell is longer than the limit of {MAX_CELL}", "Shorten it."
+                )
+            if len(row.cells) == MAX_COLUMNS:
+                raise source.error(
+                    row.line,
+                    f"there are more columns than the limit of {MAX_COLUMNS}",
+                    "Use fewer.",
                 )
             if written not in seen:
                 parsed = inline.parseInline(_FOOTNOTE.sub("", written), links)

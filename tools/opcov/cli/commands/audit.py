@@ -139,5 +139,6 @@ def _scope(audit: "Audit") -> Iterator[str]:
     left = [plural(audit.unchecked, "cell")] * bool(audit.unchecked)
     if others := audit.other_columns:
         left.append(f"the {'columns' if others[1:] else 'column'} {', '.join(others)}")
+    left += (f"the table on line {line}, which is not of ops" for line in audit.other_tables)
     if left:
-        yield f"Not checked: {', and '.join(left)}."
+        yield f"Not checked: {'; '.join(left)}."

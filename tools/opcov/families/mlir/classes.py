@@ -1,5 +1,6 @@
 """Follows a TableGen record up through its classes, to the dialect and mnemonic of its op."""
 
+import collections
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from opcov.plugin import InputError
 
 # These bound the work for one `def`.
 MAX_ANCESTORS = 100
+MAX_TOKENS = 10_000
 MAX_NAME = 1000
 
 # By convention, a class for ops is named `Torch_Op`, `Arith_BinaryOp` or `LLVM_IntrOpBase`.
@@ -43,16 +45,21 @@ class OpName(NamedTuple):
 class Classes:
     """Some classes, dialects and variables."""
 
-    def __init__(self, file: str, known: Mapping[str, Definition]) -> None:
-        """Takes the file whose records are asked about, and what `shared` returned."""
-        self._file, self._known = file, known
+    def __init__(
+        self, file: str, own: dict[str, Definition], others: dict[str, Definition]
+    ) -> None:
+        """Takes a file, and what `shared` returned for it and for others."""
+        self._file, self._known = file, collections.ChainMap(own, others)
         self._variables: dict[str, _Value] = {}
-        for name, each in known.items():
+        self._line = self._tokens = 0
+        for name, each in own.items():
             if each.keyword == "defvar":
+                self._line, self._tokens = each.line, 0
                 self._variables[name] = self._value(each.fields.get(name, []), {})
 
     def op_of(self, record: Definition) -> OpName | None:
         """Returns the name of a record's op, or None if it is no op."""
+        self._line, self._tokens = record.line, 0
         if not (root := self._op_root(record)):
             return None
         first, second, *_ = *root.arguments, _Value(), _Value()
@@ -109,6 +116,13 @@ class Classes:
         return inner
 
     def _value(self, tokens: list[Token], scope: Mapping[str, _Value]) -> _Value:
+        self._tokens += len(tokens) + 1
+        if self._tokens > MAX_TOKENS:
+            raise InputError(
+                f"{self._file}:{self._line}",
+                f"its classes take more arguments than the limit of {MAX_TOKENS} tokens",
+                "Use fewer.",
+            )
         texts = [token.text for token in tokens]
         if "#" in texts:
             parts = tablegen.split(tokens, "#")

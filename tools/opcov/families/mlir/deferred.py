@@ -12,14 +12,16 @@ class Module(NamedTuple):
     """One file.
 
     Attributes:
+        domain: The one that the user gave.
         shared: What other files' records can depend on.
-        ops: The record of each op, after the mnemonic that the file alone gives it.
+        records: Each, after its mnemonic if the file alone tells that it has one.
     """
 
     label: str
     file: str
+    domain: str
     shared: dict[str, Definition]
-    ops: list[tuple[str, Definition]]
+    records: list[tuple[str, Definition]]
 
 
 def defer(facts: Facts, module: Module) -> None:
@@ -29,12 +31,13 @@ def defer(facts: Facts, module: Module) -> None:
 
 def load(data: bytes) -> Module:
     """Returns what was deferred."""
-    label, file, shared, ops = json.loads(data)
+    label, file, domain, shared, records = json.loads(data)
     return Module(
         label,
         file,
+        domain,
         {name: _definition(each) for name, each in shared.items()},
-        [(mnemonic, _definition(each)) for mnemonic, each in ops],
+        [(mnemonic, _definition(each)) for mnemonic, each in records],
     )
 
 

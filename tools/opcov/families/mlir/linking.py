@@ -1,61 +1,101 @@
 """Names each op with the classes of all the TableGen files, and joins its C++ names to it."""
 
 import collections
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+from absl import logging
 
 from opcov.families.mlir import deferred
 from opcov.families.mlir.classes import Classes
 from opcov.families.mlir.deferred import Module
+from opcov.model.errors import place
 from opcov.model.ops import OpKey
 from opcov.plugin import Declaration, Facts, InputError
+from opcov.proto.facts_pb2 import Origin
 from opcov.proto.report_pb2 import Settings
+
+_ByPlace = dict[tuple[str, str, int], collections.deque[Declaration]]
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     """Corrects the declarations, and adds an alias for each C++ name that another input uses."""
     modules = list(map(deferred.load, data))
-    if not any(module.ops for module in modules):
+    counts = collections.Counter(
+        name for _, name in {(m.file, n) for m in modules for n in m.shared}
+    )
+    common = {k: v for module in modules for k, v in module.shared.items() if counts[k] == 1}
+    guessed: _ByPlace = collections.defaultdict(collections.deque)
+    seen = set()
+    for each in facts.declarations:
+        # A file can be given twice.
+        if (serialized := each.SerializeToString(deterministic=True)) in seen:
+            each.op.name = ""
+        else:
+            seen.add(serialized)
+            guessed[each.origin.label, each.origin.file, each.origin.line].append(each)
+    by_name: dict[str, dict[OpKey, Origin]] = collections.defaultdict(dict)
+    for module in modules:
+        classes = Classes(module.file, module.shared, common)
+        for record, declaration in _settle(facts, module, classes, guessed):
+            for name in _names(record, op := OpKey.of(declaration.op)):
+                by_name[name][op] = declaration.origin
+    if not by_name:
         raise InputError(
             modules[0].file,
             f"found no op in {'this TableGen file or the others' if modules[1:] else 'this file'}",
             'Give the file that has lines like `def AddOp : My_Op<"add">`. Includes are not read.',
         )
-    by_name: dict[str, dict[OpKey, Declaration]] = collections.defaultdict(dict)
-    for record, declaration in _named(facts, modules):
-        for name in _names(record, OpKey.of(declaration.op)):
-            by_name[name][OpKey.of(declaration.op)] = declaration
+    _add_aliases(facts, by_name)
+    if not all(each.op.name for each in facts.declarations):
+        kept = [each for each in facts.declarations if each.op.name]
+        del facts.declarations[:]
+        facts.declarations.extend(kept)
+
+
+def _settle(
+    facts: Facts, module: Module, classes: Classes, guessed: _ByPlace
+) -> Iterator[tuple[str, Declaration]]:
+    """Yields each op's record and declaration. What turns out to be no op loses its name."""
+    for guess, record in module.records:
+        op = classes.op_of(record)
+        origin = Origin(label=module.label, file=module.file, line=record.line)
+        own = guessed[module.label, module.file, record.line]
+        # What `strip_prefix` leaves of a name is its end, and `exclude_ops` leaves nothing.
+        if guess and own and guess.endswith(own[0].op.name):
+            declaration = own.popleft()
+            declaration.op.name = declaration.op.name if op and op.mnemonic == guess else ""
+        elif op and not guess:
+            declaration = facts.declarations.add(origin=origin)
+        else:
+            continue
+        if op and op.mnemonic:
+            declaration.op.domain = module.domain or op.dialect
+            declaration.op.name = declaration.op.name or op.mnemonic
+            yield record.name, declaration
+        elif op:
+            _leave_out(facts, record.name, origin)
+
+
+def _leave_out(facts: Facts, record: str, origin: Origin) -> None:
+    for given in facts.inputs:
+        if given.role == "declared" and origin.file in given.files:
+            problem = f"the mnemonic of {record} is not known"
+            remedy = "Give the file that defines its class, or declare the op in a list."
+            logging.warning(
+                "%s", InputError(place(origin), f"{problem}, so it is left out", remedy)
+            )
+            given.omissions.add(problem=problem, remedy=remedy, origin=origin)
+            return
+
+
+def _add_aliases(facts: Facts, by_name: Mapping[str, Mapping[OpKey, Origin]]) -> None:
     taken = {each.op.name for each in facts.declarations}
     taken.update(each.name.name for each in facts.aliases)
     for used in sorted(set(_used(facts))):
         found = by_name.get(used.name.removeprefix("::").removeprefix("mlir::"), {})
         ops = [op for op in found if not used.domain or op.domain in ("", used.domain)]
         if len(ops) == 1 and used.name not in taken:
-            facts.aliases.add(name=used.message(), op=ops[0].message(), origin=found[ops[0]].origin)
-
-
-def _named(facts: Facts, modules: Sequence[Module]) -> Iterator[tuple[str, Declaration]]:
-    """Yields each op's record and declaration. A class elsewhere can add to both of its names."""
-    declared = collections.defaultdict(list)
-    for each in facts.declarations:
-        declared[each.origin.label, each.origin.file, each.origin.line].append(each)
-    counts = collections.Counter(name for module in _distinct(modules) for name in module.shared)
-    common = {k: v for module in modules for k, v in module.shared.items() if counts[k] == 1}
-    for module in (each for each in modules if each.ops):
-        classes = Classes(module.file, collections.ChainMap(module.shared, common))
-        for guess, record in module.ops:
-            own = declared[module.label, module.file, record.line]
-            # What `strip_prefix` left of the name is its end, and `exclude_ops` left nothing.
-            for each in [each for each in own if guess.endswith(each.op.name)][:1]:
-                own[:] = [other for other in own if other is not each]
-                if op := classes.op_of(record):
-                    each.op.domain = each.op.domain or op.dialect
-                    each.op.name = each.op.name if op.mnemonic in ("", guess) else op.mnemonic
-                yield record.name, each
-
-
-def _distinct(modules: Sequence[Module]) -> Iterator[Module]:
-    """A file can be given twice."""
-    yield from {module.file: module for module in modules}.values()
+            facts.aliases.add(name=used.message(), op=ops[0].message(), origin=found[ops[0]])
 
 
 def _names(record: str, op: OpKey) -> Iterator[str]:

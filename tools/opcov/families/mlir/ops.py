@@ -19,22 +19,23 @@ def read(source: Source, options: Options) -> Facts:
     """Returns a declaration for each `def` of an op, named as far as this file alone tells."""
     definitions, facts = tablegen.File(source).definitions, Facts()
     shared = classes.shared(definitions)
-    known, records = classes.Classes(str(source.path), shared), []
+    known, records = classes.Classes(str(source.path), shared, {}), []
     for each in definitions:
         op = known.op_of(each) if each.keyword in ("def", "defm") else None
         if each.keyword == "defm" and (op or _names_ops(each)):
             source.skip(each.line, "`defm` is not expanded", _GIVE_A_LIST)
         elif op and each.within:
             source.skip(each.line, f"an op within `{each.within}` is not expanded", _GIVE_A_LIST)
-        elif op and not op.mnemonic:
-            source.skip(each.line, f"the mnemonic of {each.name} is not known here", _GIVE_A_LIST)
-        elif op:
-            facts.declarations.add(
-                op=Op(domain=options[DOMAIN] or op.dialect, name=op.mnemonic),
-                origin=source.origin(each.line),
-            )
-            records.append((op.mnemonic, each._replace(fields={})))
-    deferred.defer(facts, deferred.Module(source.label, source.name, shared, records))
+        elif each.keyword == "def" and (op or each.name) and not each.within:
+            mnemonic = op.mnemonic if op else ""
+            records.append((mnemonic, each._replace(fields={name: [] for name in each.fields})))
+            if op and mnemonic:
+                facts.declarations.add(
+                    op=Op(domain=options[DOMAIN] or op.dialect, name=mnemonic),
+                    origin=source.origin(each.line),
+                )
+    module = deferred.Module(source.label, source.name, options[DOMAIN], shared, records)
+    deferred.defer(facts, module)
     return facts
 
 

@@ -44,6 +44,8 @@ def stated(entry: Entry) -> dict[str, int]:
                     listed, f"{excerpt(listed)} gives no kernel", "Write `CPU, CUDA: kernel_name`."
                 )
             keys |= dict.fromkeys(names, table.line_of(listed))
+    elif "dispatch" in entry:
+        raise entry.error("dispatch", "`dispatch` is empty", "Indent its kernels, or write `{}`.")
     if "ufunc_inner_loop" in entry:
         keys |= dict.fromkeys(("CPU", "CUDA"), entry.line_of("ufunc_inner_loop"))
     if entry.text("structured").lower() == "true":

@@ -10,7 +10,7 @@ from opcov.plugin import Facts, InputError, Op
 from opcov.proto.facts_pb2 import Origin
 from opcov.proto.report_pb2 import Settings
 
-_SPELLED = re.compile(r"(?:(?:torch\.ops\.)?aten(?:::|\.))?(.*?)(?:\.default)?", re.DOTALL)
+_PREFIX = re.compile(r"\A(?:torch\.ops\.)?aten(?:::|\.)")
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
@@ -24,7 +24,7 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     for listed in (facts.declarations, facts.registrations, facts.notes):
         for fact in listed:
             if (name := fact.op.name) not in ops:
-                plain = _SPELLED.sub(r"\1", name, count=1) if "." in name or ":" in name else name
+                plain = _PREFIX.sub("", name).removesuffix(".default")
                 fact.op.name = plain if plain in ops or plain in bases else name
     _declare_the_rest(facts, tables)
     untagged = {name for table in tables for name in table.untagged}

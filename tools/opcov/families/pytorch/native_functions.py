@@ -20,6 +20,16 @@ from opcov.plugin import Facts, Op, Options, Source
 # Other devices register most of their kernels in a repository of their own, or from Python.
 _IN_TREE = ("CPU", "CUDA", "MPS", "")
 
+_KEYS = (
+    "func dispatch structured structured_delegate structured_inherits ufunc_inner_loop autogen "
+    "tags variants python_module device_check device_guard precomputed category_override "
+    "cpp_no_default_args manual_cpp_binding manual_kernel_registration "
+    "use_const_ref_for_mutable_tensors"
+).split()
+_MOST_WARNINGS = 10
+MAX_GENERATED = 16
+MAX_DISPATCH_KEYS = 256
+
 # The keys that each op has a kernel for, with their lines.
 _Stated = Mapping[str, Mapping[str, int]]
 
@@ -35,6 +45,7 @@ def read(source: Source, options: Options) -> Facts:
     facts, listed = Facts(), entries.read(source, "func")
     if not listed:
         return facts
+    _warn_of_unknown_keys(source, listed)
     stated = {name: dispatch.stated(entry) for name, entry in listed.items()}
     ops = [AtenOp(name, entry.line, entry.text("func")) for name, entry in listed.items()]
     for name, entry in listed.items():
@@ -63,6 +74,14 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
+def _warn_of_unknown_keys(source: Source, listed: Mapping[str, Entry]) -> None:
+    """An op whose `dispatch` is misspelled would pass for a composite."""
+    unknown = {key: e for e in reversed([*listed.values()]) for key in e if key not in _KEYS}
+    for key, entry in list(unknown.items())[:_MOST_WARNINGS]:
+        problem = f"the key {excerpt(key)} is not known, and is passed over"
+        source.warn(entry.line_of(key), problem, choose_among(key, _KEYS))
+
+
 def _generated(entry: Entry, keys: Collection[str]) -> list[str]:
     """PyTorch generates nothing for an op that always decomposes, unless it is of Core ATen."""
     if "autogen" not in entry or (dispatch.IMPLICIT in keys and "core" not in entry.words("tags")):
@@ -70,6 +89,12 @@ def _generated(entry: Entry, keys: Collection[str]) -> list[str]:
     names = [signatures.name_in(word, whole=False) for word in entry.words("autogen")]
     if not all(names):
         raise entry.error("autogen", "this is not a list of ops", "Write `autogen: add.out`.")
+    if len(names) > MAX_GENERATED:
+        raise entry.error(
+            "autogen",
+            f"this names more ops than the limit of {MAX_GENERATED}",
+            "Give them entries.",
+        )
     return names
 
 
@@ -91,6 +116,10 @@ def _register(
     facts: Facts, source: Source, options: Options, listed: Mapping[str, Entry], stated: _Stated
 ) -> None:
     known = sorted({key for keys in stated.values() for key in keys if "Composite" not in key})
+    if len(known) > MAX_DISPATCH_KEYS:
+        raise source.error(
+            0, f"there are more dispatch keys than the limit of {MAX_DISPATCH_KEYS}", "Use fewer."
+        )
     columns = _columns(source, options, known)
     for name, own in stated.items():
         op, delegate = Op(name=name), _delegate(listed[name], stated) if name in listed else {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 _NAME = re.compile(r"(?:aten::)?((?:\w+::)?\w+(?:\.\w+)?)\s*(\(|$)", re.ASCII)
 _END_OF_ARGUMENTS = re.compile(r"\)\s*->(?!\s*\*)")
 _ANNOTATION = re.compile(r"\([^()]*\)")
+_SHARED = re.compile(r"\w\(")
 _DEFAULT = re.compile(r"""=\s*(?:\[[^][]*\]|"[^"]*"|'[^']*'|[^,]*)""")
 _IN_PLACE = re.compile(r"__i(\w+)__|(\w*[^\W_])_|(\w+)_functional")
 # A factory's out variant takes these from its output.
@@ -53,5 +54,5 @@ def parse(text: str) -> Schema:
     positional, _, by_keyword = "".join(marked.split()).partition("*")
     kept = [positional.replace("!", ""), *(a for a in by_keyword.split(",") if "!" not in a)]
     arguments = _TENSOR_OPTIONS.sub("", "".join(f",{a.strip(',')}" for a in kept if a))
-    is_view = any("Tensor(" in each and "!" not in each for each in returns)
+    is_view = any(_SHARED.search(each) and "!" not in each for each in returns)
     return Schema(Signature(name, arguments), "!" in by_keyword, is_view)

@@ -1,0 +1,226 @@
+"""`opcov audit`."""
+
+import re
+
+import pytest
+
+OPS = "Add\nConv\nLSTM\nReduceL1\nReduceL2\n"
+KERNELS = "op,backend\nAdd,cpu\nConv,cpu\nReduceL1,cpu\nAdd,gpu\n"
+TRUE = """\
+# Status
+
+| Op | CPU | GPU |
+|----|:---:|-----|
+| Add | ✅ | ✅ |
+| Conv | ✅ | ❌ |
+| LSTM | ❌ | ❌ |
+| ReduceL1 | ✅ | ❌ |
+| ReduceL2 | ❌ | ❌ |
+"""
+
+
+@pytest.fixture
+def report(opcov):
+    def report(*flags, ops=OPS, kernels=KERNELS):
+        given = ["--kernels", opcov.write("k.csv", kernels)] if kernels else []
+        opcov.ok(
+            "report", "--declared", opcov.write("ops.txt", ops), *given, *flags, "--output=r.json"
+        )
+
+    report()
+    return report
+
+
+@pytest.fixture
+def audit(opcov, report):
+    def audit(text, *flags):
+        """Returns each finding's line, kind and first word."""
+        ended = opcov("audit", opcov.write("t.md", text), "--report=r.json", *flags)
+        found = re.findall(r"^t\.md:(\d+): ([\w-]+): (.*)", ended.out, re.MULTILINE)
+        assert ended.code == any(kind != "unchecked" for _, kind, _ in found), ended.err
+        return [
+            f"{n} {k} {t.removeprefix('the report has no op ').split()[0].rstrip('.')}"
+            for n, k, t in found
+        ]
+
+    return audit
+
+
+def test_each_fault_has_its_line(opcov, report):
+    text = TRUE.replace("| Conv | ✅ | ❌", "| Conv1d | ✅ | ❌").replace(
+        "Add | ✅ | ✅", "Add | ✅ | ❌"
+    )
+    ended = opcov(
+        "audit", opcov.write("t.md", text.replace("LSTM | ❌", "LSTM | ✅")), "--report=r.json"
+    )
+    assert ended.code == 1
+    assert ended.out.splitlines() == [
+        "t.md:5: absent-op: Conv has no row, though it is on cpu (ops.txt:2).",
+        "t.md:5: false-claim: Add has '❌' under GPU, but Add is registered on gpu (k.csv:5).",
+        "t.md:6: stale-row: the report has no op Conv1d. If it means Conv, give it an alias.",
+        "t.md:7: false-claim: LSTM has '✅' under CPU, but LSTM is missing on cpu.",
+        "t.md: 2 false claims, 1 absent op, 1 stale row. Checked the names in 5 rows, "
+        "4 cells of CPU against cpu, 4 cells of GPU against gpu.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        ("✅", "❌"),
+        ("✔️", ""),
+        ("**Yes**", "No"),
+        (r"yes\*", "not supported"),
+        (":white_check_mark:", ":x:"),
+        ("✓ (fp32)[^1]", "—"),
+        ("[x]", "[ ]"),
+        ("6 - *", "none"),
+        ('<img src="a.png" alt="yes">', "![no](b.png)"),
+        ("🟡<sup>1</sup>", "~~yes~~ no"),
+    ],
+)
+def test_the_usual_marks(audit, yes, no):
+    text = TRUE.replace("❌", "@").replace("✅", yes).replace("@", no)
+    assert audit(text) == []
+    swapped = text.replace("CPU | GPU", "GPU | CPU")
+    assert audit(swapped) == [
+        f"{n} false-claim {op}" for n, op in [(6, "Conv"), (8, "ReduceL1")] for _ in "12"
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "[Conv](http://a/b_(c))",
+        "[Conv][1]",
+        "`Conv`",
+        "**conv**",
+        '<a href="#c">Conv</a>',
+        r"Conv\* (2D)",
+    ],
+)
+def test_a_name_can_have_markup(audit, name):
+    assert audit(TRUE.replace("Conv", name)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + TRUE.replace("\n", "\r\n"),
+        re.sub(r"(?m)^\| ?| ?\|$", "", TRUE),
+        re.sub(r"(?m)^", "> ", TRUE),
+        TRUE.replace("| LSTM", "| **Recurrent** | | |\n| | | |\n| LSTM"),
+        TRUE.replace("| LSTM", "\n## More\n\n| Op | cpu | gpu |\n|-|-|-|\n| LSTM"),
+        TRUE.replace("CPU | GPU", "CPU support | On the GPU?"),
+        f"| Mark | Means |\n|-|-|\n| ✅ | Add |\n| ❌ | No |\n| ? | Ask |\n\n{TRUE}",
+        f"```\n{TRUE.replace('✅', '❌')}```\n<!--\n{TRUE.replace('Add', 'Old')}-->\n{TRUE}",
+    ],
+)
+def test_a_table_as_it_may_be_written(audit, text):
+    assert audit(text) == []
+    assert len(audit(text.replace("ReduceL2 | ❌", "ReduceL2 | ✅"))) == 1
+
+
+@pytest.mark.parametrize("layout", ["matrix", "marks"])
+def test_our_own_page_is_true(opcov, report, audit, layout):
+    report("--mark=missing=x", "--backend=gpu=Graphics")
+    page = opcov.ok("render", "r.json", f"--layout={layout}")
+    assert audit(page) == []
+    assert len(audit(page.replace("| LSTM | x", "| LSTM | 🔹"))) == 1
+
+
+def test_aliases_join_several_rows_to_an_op_and_a_row_to_several(opcov, audit):
+    opcov.write("a.csv", "name,op\nConv1d,Conv\nConv3d,Conv\nReduceL,ReduceL1\nReduceL,ReduceL2\n")
+    text = "|Op|cpu|\n|-|-|\n|Add|y|\n|Conv1d|y|\n|Conv3d|n|\n|Lstm|n|\n|ReduceL|y|\n"
+    assert audit(text, "--aliases=a.csv") == ["5 unchecked under", "7 false-claim ReduceL"]
+    assert (
+        audit(TRUE.replace("| LSTM | ❌ | ❌ |\n", "").replace("ReduceL2", "LSTM / ReduceL2")) == []
+    )
+
+
+def test_namesakes_and_underscores(report, audit):
+    report(ops="a:Add\nb:Add\na:__or__\na:neg\n", kernels="op,domain,backend\nAdd,a,cpu\n")
+    text = "|Domain|Op|cpu|\n|-|-|-|\n|a|Add|y|\n||b.Add|n|\n||__or__|n|\n||neg_|n|\n"
+    assert audit(text) == ["4 absent-op a:neg", "6 stale-row neg_"]
+
+
+def test_results_decide_between_yes_and_partial(opcov, report, audit):
+    cases = [("Add", ""), ("Add", "<failure/>"), ("Conv", "<failure/>")]
+    xml = "".join(
+        f'<testcase name="t{n}__op__{op}">{x}</testcase>' for n, (op, x) in enumerate(cases)
+    )
+    report("--results", "cpu=" + opcov.write("r.xml", f"<testsuite>{xml}</testsuite>"))
+    assert audit(TRUE) == ["5 false-claim Add", "6 false-claim Conv"]
+    assert audit(TRUE, "--mark=✅=some") == ["6 false-claim Conv"]
+    assert audit(TRUE.replace("Add | ✅", "Add | ⚠️").replace("Conv | ✅", "Conv | no")) == []
+
+
+def test_what_cannot_be_checked_is_named_and_fails_only_if_strict(opcov, report, audit):
+    text = TRUE.replace("LSTM | ❌", "LSTM | revisit")
+    assert audit(text) == ["7 unchecked under"]
+    assert opcov("audit", "t.md", "--report=r.json", "--strict").code == 1
+    assert audit(text, "--mark=revisit=yes") == ["7 false-claim LSTM"]
+    report("--partial")
+    assert audit(TRUE.replace("❌", "✅")) == ["6 unchecked under", "7 unchecked under"]
+
+
+def test_rows_that_may_be_left_out(opcov, report, audit):
+    text = TRUE.replace("LSTM", "Old")
+    assert audit(text, "--only-supported") == ["7 stale-row Old"]
+    assert audit(text, "--ignore=Old", "--ignore=LS*") == []
+    report("--waivers", opcov.write("w.csv", "op,reason\nLSTM,later\n"))
+    assert audit(text) == ["7 stale-row Old"]
+
+
+def test_no_table_is_passed_over_in_silence(opcov, audit):
+    assert audit(f"{TRUE}\n|Op|CPU|GPU|\n|-|-|-|\n|Old|y|y|\n") == ["13 stale-row Old"]
+    assert audit(f"{TRUE}\n|Model|CPU|\n|-|-|\n|ResNet|y|\n") == []
+    assert "Not checked: the table on line 11" in opcov.ok("audit", "t.md", "--report=r.json")
+
+
+def test_with_no_backend_only_names_are_checked(opcov, report, audit):
+    report(kernels="")
+    assert audit(TRUE) == []
+    assert "Not checked: the columns CPU, GPU." in opcov.ok("audit", "t.md", "--report=r.json")
+
+
+def test_one_backend_takes_the_only_column_of_marks(report, audit):
+    report(kernels="op,backend\nAdd,dsp\n", ops="Add\nMul\n")
+    text = "|Op|Works|Limits|\n|-|-|-|\n|Add|no|No support for int8|\n|Mul|no||\n"
+    assert audit(text) == ["3 false-claim Add"]
+
+
+def test_a_project_describes_its_tables(opcov, report):
+    opcov.write(
+        "docs/t.md", TRUE.replace("CPU", "Host").replace("GPU", "Card").replace("LSTM", "Rnn")
+    )
+    opcov.write("a.csv", "name,op\nRnn,LSTM\n")
+    inputs = '[[declared]]\nsrcs = "ops.txt"\n[[kernels]]\nsrcs = "k.csv"\n'
+    table = '[[audit]]\ntable = "docs/t.md"\naliases = "a.csv"\ncolumns = {Host = "cpu"}\n'
+    opcov.write("opcov.toml", inputs + table)
+    assert "5 cells of Host against cpu. Not checked: the column Card." in opcov.ok("audit")
+    assert opcov("audit", "docs/t.md", "--column=Host=gpu").code == 1
+    opcov.write("opcov.toml", f"{inputs}{table}marks = {{x = 'maybe'}}\n")
+    assert "opcov.toml:9: cannot use `marks`" in opcov.error("audit")
+
+
+@pytest.mark.parametrize(
+    ("text", "flag", "message"),
+    [
+        (TRUE.replace("|-----|", "|"), "", "there is no Markdown table"),
+        ("|a|b|\n|-|-|\n|c|d|", "", "t.md:1: no table here has a column of the report's ops"),
+        (TRUE.replace("PU", "X"), "", "t.md:3: no column is named as one of the report's backends"),
+        (TRUE, "--column=CPUs=cpu", "Did you mean CPU?"),
+        (TRUE, "--column=CPU=npu", "the report has no such backend"),
+        (TRUE, "--aliases=a.csv", "a.csv:2: the report has no op Nope"),
+        (TRUE + "| " + "[" * 5000, "", "t.md:10: a cell is longer than the limit"),
+        ("|a" * 257 + "\n" + "|-" * 257, "", "t.md:1: there are more columns than the limit"),
+        (" " * (2**22 + 1), "", "limit of 4 MiB"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_bad_input(opcov, report, text, flag, message):
+    opcov.write("a.csv", "name,op\nA,Nope\n")
+    assert message in opcov.error(
+        "audit", opcov.write("t.md", text), "--report=r.json", *flag.split()
+    )

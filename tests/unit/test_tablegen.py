@@ -1,0 +1,127 @@
+"""The ops of an MLIR dialect."""
+
+import pytest
+
+BASE = """\
+#ifndef TOY_OPS // a guard
+#define TOY_OPS
+include "mlir/IR/OpBase.td"
+def Toy_Dialect : Dialect { let name = "toy"; }
+class Toy_Op<string mnemonic, list<Trait> traits = []> : Op<Toy_Dialect, mnemonic, traits>;
+class Toy_Intrinsic<int n, string name, string end = ""> : Toy_Op<"intr." # name # end>;
+#endif
+"""
+
+
+def ops(opcov, *texts):
+    files = [opcov.write(f"{number}.td", text) for number, text in enumerate(texts)]
+    cells = opcov.cells("--backend=x", "--declared", *files).values()
+    return [f"{cell['domain']}.{cell['op']}" for cell in cells]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('def MulOp : Toy_Op<"multiply">;', "multiply"),
+        ('def MulOp\n  : Toy_Op<\n"mul", [T<"x">]>, Other<"y"> { let a = [{ def " } }]; }', "mul"),
+        ('def A : Mixin<"m">, Toy_Intrinsic<1, "abs">;', "intr.abs"),
+        ('def A : Toy_Intrinsic<1, end = "f", name = "abs">;', "intr.absf"),
+        ('defvar p = "x"; def A : Toy_Op<!strconcat(p, "_", NAME)>;', "x_A"),
+        ('let hasFolder = 1 in { let x = 1 in def A : Op<Toy_Dialect, "a">; }', "a"),
+        ('foreach i = {0-3} in { def N#i : Case<i>; } def A : Toy_Op<"a">;', "a"),
+        ('foreach i = [1] in def N#i : Case<i>; def A : Toy_Op<"a">;', "a"),
+    ],
+)
+def test_an_op_is_named_by_its_mnemonic(opcov, text, name):
+    assert ops(opcov, BASE + text) == [f"toy.{name}"]
+
+
+def test_other_records_are_no_ops(opcov):
+    text = """
+    /* def A : Toy_Op<"a">; /* nested */ def B : Toy_Op<"b">; */
+    // def C : Toy_Op<"c">;
+    def D : Toy_Op<"d">;
+    def Toy_Token : TypeDef<Toy_Dialect, "Token"> { let mnemonic = "token"; }
+    def Toy_ReduceOp : I32EnumAttr<"ReduceOp", "def E : Toy_Op<\\"e\\">;", []>;
+    def Toy_Trait : NativeOpTrait<"Trait">;
+    def Toy_Like : OpInterface<"LikeOp">;
+    def FoldOp : Pat<(D $x), (D $x)>;
+    def : Pat<(D $x), (D $x)>;
+    """
+    assert ops(opcov, BASE + text) == ["toy.d"]
+
+
+def test_a_class_of_another_file_counts_if_that_is_given(opcov):
+    text = 'def AbsOp : Toy_GLOp<"Abs">; def B : Toy_Base<"b"> { let arguments = (ins); }'
+    more = 'class Toy_GLOp<string m> : Toy_Op<"GL." # m>; class Toy_Base<string m> : Toy_Op<m>;'
+    assert ops(opcov, text) == [".Abs", ".b"]
+    assert ops(opcov, text, BASE, more) == ["toy.GL.Abs", "toy.b"]
+    assert list(opcov.cells("--backend=x", "--declared", "0.td", "0.td", "1.td", "2.td")) == [
+        ("GL.Abs", "x"),
+        ("b", "x"),
+    ]
+    misleading = 'def A : Toy_Intrinsic<1, "abs">; def NoOp : Toy_Mode<"no">;'
+    assert ops(opcov, misleading, BASE, "class Toy_Mode<string m> : I32EnumCase<m>;") == [
+        "toy.intr.abs"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'foreach n = ["x"] in { def A#n : Toy_Op<n>; }',
+        'multiclass M<string n> { def A : Toy_Op<"x">; }',
+        'defm A : BinaryOps<"x">;',
+        'def A : Toy_Op<!tolower("X")>;',
+    ],
+)
+def test_an_op_that_cannot_be_named_is_accounted_for(opcov, text, caplog):
+    assert ops(opcov, f'{BASE}{text}\ndef B : Toy_Op<"b">;') == ["toy.b"]
+    assert "0.td:8: " in caplog.text
+    assert "1 of 2 declarations were left out" in opcov.ok("report", "--declared=0.td")
+
+
+@pytest.mark.parametrize(
+    "name", ["multiply", "toy.multiply", "Mul", "MulOp", "Toy_MulOp", "::mlir::toy::MulOp"]
+)
+def test_a_pattern_can_name_an_op_as_cpp_does(opcov, name, caplog):
+    opcov.write(
+        "ops.td.inc", "\ufeff" + BASE.replace("\n", "\r\n") + 'def Toy_MulOp : Toy_Op<"multiply">;'
+    )
+    flags = "--kernels", "cpu=" + opcov.write("a.cc", f"lower<{name}>();"), "--pattern=<(?P<op>.*)>"
+    found = opcov.cells("--declared=ops.td.inc", *flags)
+    assert {key: cell["state"] for key, cell in found.items()} == {
+        ("multiply", "cpu"): "registered"
+    }
+    assert not caplog.text
+
+
+def test_a_class_name_of_two_dialects_joins_neither(opcov, caplog):
+    text = BASE + 'def Toy_AOp : Toy_Op<"a">;'
+    ops(opcov, text, text.replace("toy", "other").replace("Toy", "Other"))
+    opcov.write("k.csv", "op,backend\nAOp,cpu\nother::AOp,cpu\n")
+    rows = opcov.ok("report", "--declared", "0.td", "1.td", "--kernels=k.csv", "--format=csv")
+    assert "other,a,cpu,registered" in rows
+    assert "toy,a,cpu,missing" in rows
+    assert "joined no declared op: AOp" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "found no op in this file"),
+        ('def A : Toy_Op<"a"> {', ":8: this { is never closed"),
+        ('def A : Toy_Op<"a>;', ':8: this " is never closed'),
+        ("def A { let a = [{ x", ":8: this [{ is never closed"),
+        ("/* /* */", ":8: this /* is never closed"),
+        ('def A : Toy_Op<"a", [>;', ":8: this > does not close the [ of line 8"),
+        ('def A : Toy_Op<"a">\ndef B;', ":8: 'def A' never ends"),
+        ("(" * 100_000, ":8: brackets nest deeper than the limit of 100"),
+        ("class L : L;\ndef A : L;", ":9: A derives from more classes than the limit of 100"),
+        ("def A : Toy_Op<" + '"a" # ' * 9000 + '"a">;', "than the limit of 10000 tokens"),
+        (" " * 2**24, "limit of 16 MiB"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_bad_input(opcov, text, message):
+    assert message in opcov.error("report", "--declared", opcov.write("a.td", BASE + text))
