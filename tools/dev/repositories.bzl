@@ -70,6 +70,25 @@ def dev_repositories():
         requirement = "torch==1.4.0",
         sha256 = "405b9eb40e44037d2525b3ddb5bc4c66b519cd742bff249d4207d23f83e88ea5",
     )
+    wheel_files(
+        name = "torchgen",
+        filegroups = {
+            "native_functions": ["torchgen/packaged/ATen/native/native_functions.yaml"],
+            "torchgen": ["torchgen/**/*.py", "torchgen/packaged/ATen/native/*.yaml"],
+        },
+        platform = "macosx_14_0_arm64",
+        python_version = "3.11",
+        requirement = "torch==2.13.0",
+        sha256 = "e76f9bcecc52b8ff711239a2f7547d5353df95878ab232f0773c1d95928b92f8",
+    )
+    wheel_files(
+        name = "executorch",
+        filegroups = {"portable": ["executorch/kernels/portable/functions.yaml"]},
+        platform = "macosx_14_0_arm64",
+        python_version = "3.11",
+        requirement = "executorch==1.5.1",
+        sha256 = "e747dacb39950a2d234e08f230c1e5540f7b297fd32bc8c8f4296a953bb40dc0",
+    )
     npm_files(
         name = "onnxjs",
         filegroups = {

@@ -19,6 +19,10 @@ _PATTERN = (
     "--open-end all-later --pattern "
     r'kernel\((?P<op>\w*),\s*(?P<start>\w*),\s*(?P<end>\w*),\s*"(?P<types>.*)"\)'
 )
+_MARKERS = (
+    "--comments --min-opset 6 --open-end all-later --pattern "
+    r"OP.(?P<op>\w*)|MIN.(?P<start>\w*)|MAX.(?P<end>\w*)|NOTE(?P<note>.*)"
+)
 
 TARGETS = {
     "table": {
@@ -45,6 +49,13 @@ TARGETS = {
         for name in ("enum.h", "enum.proto", "enum.py")
     }
     | {"aliases.csv": f"{_REPORT} --kernels kernels.csv --aliases aliases.csv --names loose"},
+    "markers": {"marked.txt": f"{_REPORT} --kernels cpu=marked.txt {_MARKERS}"},
+    "pytorch": {
+        "native.yaml": "report --kernels native.yaml functions.yaml --fold-overloads",
+        "functions.yaml": "report --declared native.yaml --op-tag core --kernels functions.yaml",
+    },
+    "tablegen": {"ops.td": "report --declared ops.td --kernels kernels.csv"},
+    "audit": {"status.md": "audit status.md --report report.pb"},
     "project": {"project.toml": "report --project project.toml"},
     "resolve-rules": {"rules.ts": f"{_REPORT} --kernels webgl=rules.ts"},
     "api": {
@@ -96,7 +107,7 @@ def parse(command: str) -> argparse.Namespace:
 def run(command: str, flags: argparse.Namespace) -> None:
     """Reads a command's inputs, merges them, and renders the report in every layout and format."""
     flags.files_read.clear()
-    if command.startswith(("check", "diff", "reduce")):
+    if command.startswith(("audit", "check", "diff", "reduce")):
         flags.output = pathlib.Path("output")
         flags.run(flags)
         return
