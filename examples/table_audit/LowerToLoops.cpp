@@ -1,0 +1,2 @@
+struct LowerAdd : OpConversionPattern<toy::AddOp> {};
+struct LowerMul : OpConversionPattern<toy::MulOp> {};
