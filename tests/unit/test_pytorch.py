@@ -143,6 +143,8 @@ def test_tags_and_autogen_choose_the_rows(opcov):
     assert list(core) == ["add.Tensor", "max.dim", "ones", "sym_numel", "t"]
     more = column(opcov, "--kernels=n.yaml", "--autogen").keys() - column(opcov, "--kernels=n.yaml")
     assert more == {"ones.out", "t_copy.out"}
+    flags = "--declared=n.yaml", "--kernels=n.yaml", "--option=declared.autogen=true"
+    assert column(opcov, *flags)["ones.out"] == COMPOSITE
     assert "linear" not in column(opcov, "--kernels=n.yaml", "--exclude-op=lin*")
 
 

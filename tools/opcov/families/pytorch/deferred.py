@@ -22,6 +22,7 @@ class Table(NamedTuple):
 
     Attributes:
         untagged: The ops that have none of `op_tags`.
+        pending: The backends that have each generated op, should another input give it a row.
     """
 
     label: str
@@ -30,6 +31,7 @@ class Table(NamedTuple):
     untagged: list[str]
     fold: bool
     autogen: bool
+    pending: list[str]
 
 
 class KernelList(NamedTuple):

@@ -31,6 +31,13 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     for declaration in facts.declarations if untagged else ():
         declaration.private |= declaration.op.name in untagged
     rows = _rows(facts, tables, ops, untagged)
+    for table in tables:
+        for op in (op for op in table.ops if op.generated and op.name in rows):
+            origin = Origin(label=table.label, file=table.file, line=op.line)
+            for backend in table.pending:
+                facts.registrations.add(
+                    op=Op(name=op.name), backend=backend, composite=True, origin=origin
+                )
     if lists:
         pairing.pair(facts, lists, ops, rows)
     if any(name != row for name, row in rows.items()):

@@ -54,8 +54,9 @@ def read(source: Source, options: Options) -> Facts:
                 line = entry.line_of("autogen")
                 stated[generated] = {dispatch.EXPLICIT: line}
                 ops.append(AtenOp(generated, line, entry.text("func"), generated=True))
+    pending: list[str] = []
     if options.role == "kernels":
-        _register(facts, source, options, listed, stated)
+        pending = _register(facts, source, options, listed, stated)
     else:
         for op in ops:
             private = op.generated and not options[AUTOGEN]
@@ -69,6 +70,7 @@ def read(source: Source, options: Options) -> Facts:
         untagged=_untagged(source, options[OP_TAGS], listed, stated),
         fold=options[FOLD_OVERLOADS],
         autogen=options[AUTOGEN],
+        pending=pending,
     )
     defer(facts, table)
     return facts
@@ -114,15 +116,17 @@ def _untagged(
 
 def _register(
     facts: Facts, source: Source, options: Options, listed: Mapping[str, Entry], stated: _Stated
-) -> None:
+) -> list[str]:
+    """Adds the registrations, and returns what `Table.pending` holds."""
     known = sorted({key for keys in stated.values() for key in keys if "Composite" not in key})
     if len(known) > MAX_DISPATCH_KEYS:
         raise source.error(
             0, f"there are more dispatch keys than the limit of {MAX_DISPATCH_KEYS}", "Use fewer."
         )
     columns = _columns(source, options, known)
-    for name, own in stated.items():
-        op, delegate = Op(name=name), _delegate(listed[name], stated) if name in listed else {}
+    for name in stated if options[AUTOGEN] else listed:
+        op, own = Op(name=name), stated[name]
+        delegate = _delegate(listed[name], stated) if name in listed else {}
         for key, backend in columns.items():
             if kernel := dispatch.kernel(key, own, delegate):
                 facts.registrations.add(
@@ -137,6 +141,9 @@ def _register(
         if "CPU" in known and dispatch.layout_and_device(key)[1] not in _IN_TREE:
             name = f"PyTorch's own table, for {key},"
             facts.inputs.add(name=name, role="kernels", backends=[backend], partial=True)
+    if options[AUTOGEN]:
+        return []
+    return [columns[key] for key in columns if dispatch.kernel(key, {dispatch.EXPLICIT: 0}, {})]
 
 
 def _delegate(entry: Entry, stated: _Stated) -> Mapping[str, int]:

@@ -1,5 +1,6 @@
 """A cell as Markdown, which every layout that shows states shares."""
 
+import functools
 from collections.abc import Iterable
 
 from opcov.model import versions
@@ -21,6 +22,8 @@ _MARKS = {
     report_pb2.WAIVED: "💤",
 }
 COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
+
+_note = functools.lru_cache(maxsize=256)(md.text)
 
 
 def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
@@ -55,5 +58,5 @@ def verdict(cell: Cell, settings: Settings) -> str:
 def in_full(cell: Cell, settings: Settings) -> str:
     """Returns a cell's verdict, with its versions and notes in small print below."""
     details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
-    details += map(md.text, cell_text.notes(cell))
+    details += map(_note, cell_text.notes(cell))
     return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")
