@@ -13,7 +13,9 @@ from opcov.syntax.c.macros import Macro
 from opcov.syntax.c.preprocessor import Preprocessor, Stretch
 
 # A literal is its opening quote and the masked rest. `$` marks a macro's parameter, as in Rust.
-_TOKEN = re.compile(r"""[\w$]+|->|::|&&|\|\||\.\.+|[=!]=|["'][\uf000-\uf07f]*|\S""")
+# Beyond ASCII, a word has any character but a space, since `\w` lacks the combining marks.
+_NAME = r"[^\s\x00-#%-/:-@\[-^`{-\x7f\uf000-\uf07f]+"
+_TOKEN = re.compile(rf"""{_NAME}|->|::|&&|\|\||\.\.+|[=!]=|["'][\uf000-\uf07f]*|\S""")
 _WORD = re.compile(r"\w+")
 _OPENING = re.compile(r"\s*\(")
 _ALWAYS = Context()
