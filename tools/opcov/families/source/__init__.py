@@ -101,3 +101,5 @@ FORMATS = [
     _by_macros("declared", _DECLARING_MACROS),
     _by_macros("kernels", MACROS, OPEN_END),
 ]
+
+LINKERS = {"enum": lazy("opcov.families.source.enum_names", "link")}
