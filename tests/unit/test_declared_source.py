@@ -1,6 +1,7 @@
 """Declarations that are read from source: an enum, a macro or a pattern."""
 
 import json
+import unicodedata
 
 import pytest
 
@@ -30,11 +31,72 @@ def declared(opcov):
         ("a.proto", "enum Op { reserved 2, 5 to 9; ADD = 0 [a = 1, b = 2]; MUL = 1; }"),
         ("a.py", "class Op:\n  ADD = 0\n  MUL = 18\n  _next = 3\n  def name(self):\n    x = 1\n"),
         ("a.py", "class Op(enum.Enum):\n  'SUB = 1'\n  ADD, MUL = range(2)\n  label: str\n"),
+        ("a.h", "enum Op { ADD = Id<int, Fast>::value, MUL = Id<A<1, B>, C, 2>::of(X, Y) };"),
+        ("a.h", "enum Op { ADD = kId<a <= b, C>, MUL };"),
+        ("a.h", "enum Op { ADD = a < b, MUL = c > d };"),
+        ("a.h", "enum Op { ADD = a << 1, MUL = b >> 1 };"),
+        ("a.h", "#if A\nenum Op { ADD };\n#else\nenum Op { MUL };\n#endif"),
         ("a.pyi", "class Op:\n    ADD: int\n    MUL: int\n"),
     ],
 )
 def test_the_members_of_an_enum(declared, name, text):
     assert declared(name, text, "--enum=Op") == "ADD MUL"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x = property(lambda self: 1)",
+        "x = functools.cached_property(f)",
+        "x = staticmethod(f); y = classmethod(f); z = x",
+        "x = lambda self: 1",
+        "x = enum.nonmember(3)",
+        "def f(self): pass\n  x = f",
+        "_table[KEY] = other.field = 1",
+        "_ignore_ = 'x y'; x = 1",
+    ],
+)
+def test_what_a_python_class_has_beside_members(declared, statement):
+    text = f"class Op(Enum):\n  ADD = auto()\n  {statement}\n  MUL = Info(1, 2)\n"
+    assert declared("a.py", text, "--enum=Op") == "ADD MUL"
+
+
+@pytest.mark.parametrize("member", ["Cafe\u0301s", "x\u0302\u0323", "\u091c\u094b\u0921"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.h", "enum Ope\u0301 { @ = 1 };"),
+        ("a.h", "#define E(n) n,\ntypedef enum { E(@) } Ope\u0301;"),
+        ("a.fbs", "enum Ope\u0301 : byte { @ }"),
+        ("a.py", "class Ope\u0301:\n  @ = 1"),
+    ],
+)
+def test_a_name_keeps_its_combining_marks(declared, name, text, member):
+    found = declared(name, text.replace("@", member), "--enum=Ope\u0301")
+    assert unicodedata.normalize("NFC", found) == unicodedata.normalize("NFC", member)
+
+
+def test_namesakes_in_two_files_are_not_merged(opcov):
+    opcov.write("src/a.h", "namespace x { struct Node { enum Kind { ADD }; }; }")
+    opcov.write("src/b.h", "\nnamespace y { struct Node { enum Kind { INT }; }; }")
+    opcov.write("src/c.h", "enum Kind { RED };")
+    message = opcov.error("report", "--declared=src", "--enum=Node::Kind")
+    assert "src/b.h:2: Node::Kind is defined here and, with other members, at src/a.h:1" in message
+    assert "`::x::Node::Kind` or `::y::Node::Kind`" in message
+    for name, op in (("x::Node::Kind", "ADD"), ("::y::Node::Kind", "INT"), ("::Kind", "RED")):
+        assert list(opcov.cells("--declared=src", "--enum", name, "--backend=x")) == [(op, "x")]
+
+
+def test_namesakes_that_no_scope_tells_apart(opcov, caplog):
+    opcov.write("src/a.h", "enum Op { ADD };")
+    opcov.write("src/a.fbs", "enum Op : byte { ADD }")
+    opcov.ok("report", "--declared=src", "--enum=Op")
+    assert not caplog.text
+    opcov.write("src/b.h", "enum Op { MUL };")
+    assert "Exclude one" in opcov.error("report", "--declared=src", "--enum=Op")
+    both = opcov.cells("--declared=src/a.h", "--declared=src/b.h", "--enum=Op", "--backend=x")
+    assert list(both) == [("ADD", "x"), ("MUL", "x")]
+    assert "The members of both count" in caplog.text
 
 
 def test_a_prefix_is_stripped_and_members_are_left_out_by_either_name(declared, caplog):
@@ -60,6 +122,13 @@ def test_each_member_keeps_its_line(opcov):
             "a.proto",
             "message Type { enum Kind { I = 0; } } message Node { enum Kind { ADD = 0; } }",
         ),
+        (
+            "a.h",
+            "#ifndef A_H\n#define A_H\nnamespace a::b { enum Kind { INT }; }\n"
+            "class API Node final : public Base<Type> { enum Kind { ADD }; };\n#endif",
+        ),
+        ("a.h", "enum Kind { INT };\n#if X\nnamespace Node { enum Kind { ADD }; }\n#endif"),
+        ("a.fbs", "namespace a.Type; enum Kind: byte { I } namespace Node; enum Kind: byte {ADD}"),
         ("a.py", "class Type:\n  class Kind: INT = 0\nclass Node:\n  class Kind: ADD = 0\n"),
     ],
 )
