@@ -407,3 +407,63 @@ def test_a_type_in_a_spelling_that_is_not_known_blocks_nothing(check, opcov, typ
 def test_a_deprecated_function_may_still_be_expanded(check):
     ended = check(model(node("Retired"), opset=6), RELU)
     assert (ended.code, "deprecated" in ended.out) == (3, True)
+
+
+def test_each_model_of_a_folder_gets_its_verdict(check, opcov):
+    check(model(node("Relu")), RELU)
+    opcov.write("zoo/a.onnx", b"")
+    opcov.write("zoo/b.onnx", model(node("Relu")))
+    ended = opcov("check", "zoo", "--report=r.json")
+    assert ended.code == 2
+    assert ended.out.splitlines() == [
+        "zoo/a.onnx on cpu: bad input",
+        "  this is not an ONNX model: it has no graph",
+        "zoo/b.onnx on cpu: will run",
+        "2 models on cpu: 1 will run, 0 will not run, 0 cannot tell, 1 bad input",
+    ]
+    assert "zoo/a.onnx: this is not an ONNX model" in ended.err
+    assert opcov("check", "zoo", "--report=r.json", "--format=config").out == ""
+
+
+def test_json(check, opcov):
+    check(model(node("Abs", name="first")), RELU)
+    ended = opcov("check", "m.onnx", opcov.write("z.onnx", b""), "--report=r.json", "--format=json")
+    blocked, bad = json.loads(ended.out)
+    assert blocked == {
+        "model": "m.onnx",
+        "backend": "cpu",
+        "verdict": "will not run",
+        "reasons": ["blocked: Abs at opset 13: no kernel"],
+        "details": [
+            {
+                "kind": "blocked",
+                "ops": [{"domain": "ai.onnx", "name": "Abs"}],
+                "opset": 13,
+                "reason": "no kernel",
+                "nodes": ["node 'first'"],
+            }
+        ],
+    }
+    assert (ended.code, bad["verdict"]) == (2, "bad input")
+    assert "it has no graph" in bad["reasons"][0]
+
+
+def test_an_exclude_that_matches_nothing_is_named(check, caplog):
+    check(model(), RELU, flags=["--exclude=old/*"])
+    assert "--exclude old/*: it matches nothing" in caplog.text
+
+
+def test_nodes_that_fall_back_are_named(check, opcov):
+    gpu = "--kernels=gpu=" + opcov.write("gpu.csv", "op,start,end,types\nAbs,1,,float\n")
+
+    def run(*nodes):
+        return check(model(*nodes), RELU, report=[gpu], flags=["--backend=gpu", "--fallback=cpu"])
+
+    ended = run(node("Abs"), node("Relu", "y", "z", name="last"))
+    assert ended.code == 0
+    assert ended.out.splitlines() == [
+        "m.onnx on gpu: will run",
+        "  fallback: Relu at opset 13: falls back to cpu: no kernel",
+        "    node 'last'",
+    ]
+    assert run(node("Exp")).code == 1

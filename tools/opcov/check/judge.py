@@ -1,6 +1,7 @@
 """The verdict on one use of an op on one backend."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from opcov.check.declared import Declarations, Signature
 from opcov.check.kernels import judge_kernels
@@ -17,7 +18,7 @@ _MAX_EXPANSION_DEPTH = 20
 
 
 class Judge:
-    """One backend of a report.
+    """One backend of a report. A family whose runtimes decide otherwise overrides `verdict`.
 
     Attributes:
         declarations: What the report says of ops.
@@ -51,6 +52,20 @@ class Judge:
                 verdict = dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
             self._verdicts[use] = verdict
         return self._verdicts[use]
+
+    def with_fallbacks(self, use: Use, others: Sequence["Judge"]) -> Verdict:
+        """Judges a use that this backend may hand to the others, in turn."""
+        own = self.verdict(use)
+        if own.answer == Answer.RUNS or not others:
+            return own
+        other = others[0].with_fallbacks(use, others[1:])
+        there = f"on {others[0].backend}: {other.reason}" if other.reason else ""
+        if other.answer != Answer.RUNS:
+            reason = own.reason if own.reason == other.reason else f"{own.reason}; {there}"
+            return dataclasses.replace(own, answer=min(own.answer, other.answer), reason=reason)
+        moves = "falls back" if own.answer == Answer.BLOCKED else "may fall back"
+        reason = "; ".join(filter(None, (f"{moves} to {others[0].backend}: {own.reason}", there)))
+        return dataclasses.replace(other, reason=reason, falls_back=True)
 
     def _outside_report(self, use: Use) -> Verdict | None:
         """Says why the report does not speak of a use, if it does not."""

@@ -1,11 +1,47 @@
 """The verdicts on one model for one backend."""
 
+import collections
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from opcov.check.judge import Judge
+from opcov.check.judge import UNREAD, Judge
+from opcov.check.rules import Model, ModelRules
 from opcov.check.verdict import Answer, Use, Verdict
+from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
+
+_WORDS = {Answer.RUNS: "will run", Answer.BLOCKED: "will not run", Answer.UNKNOWN: "cannot tell"}
+BAD_INPUT = "bad input"
+VERDICT_WORDS = tuple(_WORDS.values())
+
+BLOCKED, UNKNOWN, FALLBACK, CAVEAT = _KINDS = "blocked", "unknown", "fallback", "caveat"
+
+
+class Reason(NamedTuple):
+    """One thing that there is to say of a model.
+
+    Attributes:
+        kind: `BLOCKED`, `UNKNOWN`, `FALLBACK` or `CAVEAT`.
+        ops: The ops that it is about. There are none if it is about the whole model.
+        opset: Their opset, or zero.
+        text: What is the matter.
+        nodes: The nodes that it is about. A caveat names none.
+    """
+
+    kind: str
+    ops: tuple[OpKey, ...]
+    opset: int
+    text: str
+    nodes: Sequence[str] = ()
+
+
+class BadModel(NamedTuple):
+    """A file that could not be read, in place of its verdict on one backend."""
+
+    model: str
+    backend: str
+    error: InputError
 
 
 @dataclasses.dataclass(frozen=True)
@@ -15,29 +51,74 @@ class ModelVerdict:
     Attributes:
         model: The model's name.
         backend: The backend's name.
+        rules: Those of its kind of model.
+        loading: The verdicts on the file as a whole.
         verdicts: The verdict on each of the model's uses.
-        nodes: The nodes behind each use that is not sure to run.
+        nodes: The nodes behind each use that is not sure to run on this backend.
         spell: Spells an op.
     """
 
     model: str
     backend: str
+    rules: ModelRules
+    loading: Sequence[Verdict]
     verdicts: Mapping[Use, Verdict]
     nodes: Mapping[Use, Sequence[str]]
     spell: Callable[[OpKey], str]
 
     @classmethod
-    def of(cls, model: str, uses: Mapping[Use, Sequence[object]], judge: Judge) -> "ModelVerdict":
-        """Judges a model."""
-        verdicts = {use: judge.verdict(use) for use in uses}
+    def of(cls, name: str, model: Model, judges: Sequence[Judge]) -> "ModelVerdict":
+        """Judges a model for the first backend, which hands what it lacks to the others in turn."""
+        first, rules = judges[0], judges[0].declarations.rules
+        verdicts = {use: first.with_fallbacks(use, judges[1:]) for use in model.uses}
         nodes = {
-            use: list(map(judge.declarations.rules.describe, uses[use]))
+            use: list(map(rules.describe, model.uses[use]))
             for use, verdict in verdicts.items()
-            if verdict.answer != Answer.RUNS
+            if _kind(verdict) != CAVEAT
         }
-        return cls(model, judge.backend, verdicts, nodes, judge.declarations.spell)
+        loading = list(model.loading(first))
+        return cls(name, first.backend, rules, loading, verdicts, nodes, first.declarations.spell)
 
     @property
     def answer(self) -> Answer:
         """Whether the model will run."""
-        return max((verdict.answer for verdict in self.verdicts.values()), default=Answer.RUNS)
+        parts = (*self.loading, *self.verdicts.values())
+        return max((verdict.answer for verdict in parts), default=Answer.RUNS)
+
+    @property
+    def words(self) -> str:
+        """The answer, as one of `VERDICT_WORDS`."""
+        return _WORDS[self.answer]
+
+    def reasons(self) -> list[Reason]:
+        """Returns all that there is to say, the gravest first."""
+        whole = [*self.loading, *[UNREAD] * (UNREAD in self.verdicts.values())]
+        groups: dict[tuple[str, OpKey, int, str], list[str]] = collections.defaultdict(list)
+        caveats: dict[str, set[OpKey]] = collections.defaultdict(set)
+        for use, verdict in self.verdicts.items():
+            if _kind(verdict) == CAVEAT:
+                caveats[verdict.reason].add(use.op)
+            elif verdict != UNREAD:
+                groups[_kind(verdict), use.op, use.opset, verdict.reason] += self.nodes[use]
+        found = [Reason(_kind(verdict), (), 0, verdict.reason) for verdict in whole]
+        found += [
+            Reason(kind, (op,), opset, text, list(dict.fromkeys(nodes)))
+            for (kind, op, opset, text), nodes in groups.items()
+        ]
+        found += [Reason(CAVEAT, (*sorted(ops),), 0, text) for text, ops in caveats.items() if text]
+        return sorted(found, key=lambda reason: (_KINDS.index(reason.kind), reason))
+
+    def sentence(self, reason: Reason) -> str:
+        """Spells a reason, less its nodes."""
+        where = f" at {self.rules.version_word} {reason.opset}" if reason.opset else ""
+        subject = ", ".join(map(self.spell, reason.ops)) + where
+        return ": ".join(filter(None, (reason.kind, subject, reason.text)))
+
+
+Outcome = ModelVerdict | BadModel
+
+
+def _kind(verdict: Verdict) -> str:
+    if verdict.answer == Answer.RUNS:
+        return FALLBACK if verdict.falls_back else CAVEAT
+    return BLOCKED if verdict.answer == Answer.BLOCKED else UNKNOWN

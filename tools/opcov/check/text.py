@@ -3,33 +3,39 @@
 import collections
 from collections.abc import Iterable, Iterator, Sequence
 
-from opcov.check.judge import UNREAD
-from opcov.check.model_verdict import ModelVerdict
+from opcov.check.model_verdict import (
+    BAD_INPUT,
+    UNKNOWN,
+    VERDICT_WORDS,
+    BadModel,
+    ModelVerdict,
+    Outcome,
+)
 from opcov.check.verdict import Answer
 from opcov.model.errors import printable
 from opcov.model.ops import OpKey
 
-_HEADINGS = {Answer.RUNS: "will run", Answer.BLOCKED: "will not run", Answer.UNKNOWN: "cannot tell"}
-_LABELS = {Answer.RUNS: "caveat", Answer.BLOCKED: "blocked", Answer.UNKNOWN: "unknown"}
-# Every node that blocks is named. Of those that merely might, a few are enough.
+# Every node that blocks or falls back is named. Of those that merely might block, a few are enough.
 _UNKNOWN_NODES = 3
 
 
-def verdicts(judged: Sequence[ModelVerdict]) -> str:
+def verdicts(outcomes: Sequence[Outcome]) -> str:
     """Spells each verdict with its reasons and, for several models, the totals."""
-    lines = [line for whole in judged for line in _verdict(whole)]
-    for backend, own in _by_backend(judged).items():
+    lines = [line for outcome in outcomes for line in _verdict(outcome)]
+    for backend, own in _by_backend(outcomes).items():
         if len(own) > 1:
-            counts = collections.Counter(whole.answer for whole in own)
-            totals = ", ".join(f"{counts[answer]} {words}" for answer, words in _HEADINGS.items())
+            counts = collections.Counter(dict.fromkeys(VERDICT_WORDS, 0))
+            counts.update(map(_words, own))
+            totals = ", ".join(f"{count} {words}" for words, count in counts.items())
             lines.append(f"{len(own)} models on {backend}: {totals}")
     return _printable(lines)
 
 
-def ranking(judged: Sequence[ModelVerdict]) -> str:
+def ranking(outcomes: Sequence[Outcome]) -> str:
     """Ranks each backend's missing ops by the models that nothing else blocks."""
     lines = []
-    for backend, own in _by_backend(judged).items():
+    for backend, every in _by_backend(outcomes).items():
+        own = [whole for whole in every if isinstance(whole, ModelVerdict)]
         blockers = [_missing(whole) for whole in own if whole.answer == Answer.BLOCKED]
         blocks = collections.Counter(op for ops in blockers for op in ops)
         unblocks = collections.Counter(op for ops in blockers if len(ops) == 1 for op in ops)
@@ -45,28 +51,21 @@ def ranking(judged: Sequence[ModelVerdict]) -> str:
     return _printable(lines)
 
 
-def _verdict(whole: ModelVerdict) -> Iterator[str]:
-    yield f"{whole.model} on {whole.backend}: {_HEADINGS[whole.answer]}"
-    if UNREAD in whole.verdicts.values():
-        yield f"  {_LABELS[UNREAD.answer]}: {UNREAD.reason}"
-    groups: dict[tuple[Answer, OpKey, int, str], list[str]] = collections.defaultdict(list)
-    caveats: dict[str, set[OpKey]] = collections.defaultdict(set)
-    for use, verdict in whole.verdicts.items():
-        if verdict.answer == Answer.RUNS:
-            caveats[verdict.reason].add(use.op)
-        elif verdict != UNREAD:
-            groups[verdict.answer, use.op, use.opset, verdict.reason] += whole.nodes[use]
-    for key in sorted(groups, key=lambda key: (-key[0], key)):
-        answer, op, opset, reason = key
-        where = f" at opset {opset}" if opset else ""
-        yield f"  {_LABELS[answer]}: {whole.spell(op)}{where}: {reason}"
-        nodes = list(dict.fromkeys(groups[key]))
-        shown = nodes if answer == Answer.BLOCKED else nodes[:_UNKNOWN_NODES]
+def _words(outcome: Outcome) -> str:
+    return BAD_INPUT if isinstance(outcome, BadModel) else outcome.words
+
+
+def _verdict(outcome: Outcome) -> Iterator[str]:
+    yield f"{outcome.model} on {outcome.backend}: {_words(outcome)}"
+    if isinstance(outcome, BadModel):
+        yield f"  {outcome.error.problem}"
+        return
+    for reason in outcome.reasons():
+        yield f"  {outcome.sentence(reason)}"
+        shown = reason.nodes[:_UNKNOWN_NODES] if reason.kind == UNKNOWN else reason.nodes
         yield from (f"    {node}" for node in shown)
-        if len(nodes) > len(shown):
-            yield f"    and {len(nodes) - len(shown)} more"
-    for ops, reason in sorted((sorted(ops), reason) for reason, ops in caveats.items() if reason):
-        yield f"  {_LABELS[Answer.RUNS]}: {', '.join(map(whole.spell, ops))}: {reason}"
+        if len(reason.nodes) > len(shown):
+            yield f"    and {len(reason.nodes) - len(shown)} more"
 
 
 def _missing(whole: ModelVerdict) -> set[OpKey]:
@@ -74,10 +73,10 @@ def _missing(whole: ModelVerdict) -> set[OpKey]:
     return {op for each in verdicts if each.answer == Answer.BLOCKED for op in each.missing}
 
 
-def _by_backend(judged: Iterable[ModelVerdict]) -> dict[str, list[ModelVerdict]]:
+def _by_backend(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
     grouped = collections.defaultdict(list)
-    for whole in judged:
-        grouped[whole.backend].append(whole)
+    for outcome in outcomes:
+        grouped[outcome.backend].append(outcome)
     return grouped
 
 

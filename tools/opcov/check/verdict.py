@@ -49,12 +49,14 @@ class Verdict:
         reason: Why not or, if it will, a caveat.
         missing: If it is blocked, the ops that need work.
         expands_to: The ops of its function body, if the backend may need them.
+        falls_back: It runs, but perhaps only on another backend.
     """
 
     answer: Answer
     reason: str = ""
     missing: frozenset[OpKey] = frozenset()
     expands_to: frozenset[OpKey] = frozenset()
+    falls_back: bool = False
 
 
 def blocked(op: OpKey, reason: str) -> Verdict:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from opcov.check.declared import Declarations
-from opcov.check.rules import ModelRules, Widening
+from opcov.check.judge import Judge
+from opcov.check.rules import Model, ModelRules, Widening
 from opcov.check.verdict import Types, Use
 from opcov.families.onnx import DEFAULT_DOMAIN, ONNX, walker
 from opcov.families.onnx.functions import FUNCTION_SINCE
@@ -19,10 +20,10 @@ def rules() -> ModelRules:
     """Returns what `check` must know of ONNX models."""
     # ONNX Runtime's CPU provider does this, and its registry does not show it.
     widening = Widening(OpKey(DEFAULT_DOMAIN, "Cast"), "tensor(float16)", "tensor(float)")
-    return ModelRules(ONNX, read_uses, describe, FUNCTION_SINCE, widening)
+    return ModelRules(ONNX, read, describe, Judge, FUNCTION_SINCE, widening)
 
 
-def read_uses(source: Source, declarations: Declarations) -> dict[Use, list[Placed]]:
+def read(source: Source, declarations: Declarations) -> Model:
     """Walks a model, inferring types on the way."""
     uses: dict[Use, list[Placed]] = {}
     inferred: dict[object, Use] = {}
@@ -49,7 +50,7 @@ def read_uses(source: Source, declarations: Declarations) -> dict[Use, list[Plac
             if type_:
                 scope.types[name] = type_
         uses.setdefault(use, []).append(placed)
-    return uses
+    return Model(uses)
 
 
 def describe(placed: Placed) -> str:

@@ -1,0 +1,75 @@
+"""The models that `check` is given."""
+
+import os
+import pathlib
+from collections.abc import Iterator, Sequence
+
+from absl import logging
+
+from opcov.check.declared import Declarations
+from opcov.check.rules import Model, ModelRules
+from opcov.cli import values
+from opcov.inputs.choosing import Choice
+from opcov.inputs.description import Input, Setting, Tree, source_for
+from opcov.inputs.effects import Effects
+from opcov.inputs.registry import built_in
+from opcov.inputs.roles import EXCLUDE, ROLES
+from opcov.inputs.searching import Search
+from opcov.model.errors import InputError
+from opcov.model.formats import Format
+from opcov.model.options import Options
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import OptionUse
+
+
+class Models:
+    """Finds models as an input of records would.
+
+    Attributes:
+        sources: Each model once, under the name that the user knows it by.
+    """
+
+    def __init__(self, paths: Sequence[str], exclude: Sequence[str]) -> None:
+        self._rules = dict(built_in().stated("MODELS"))
+        settings = {EXCLUDE.name: Setting(tuple(exclude), "", "--exclude")}
+        described = Input(ROLES["records"], "", settings=settings)
+        options = Options("records", {EXCLUDE.name: tuple(exclude)})
+        self._choice, effects = Choice(built_in(), described, options), Effects(settings)
+        self._choice.plain = list(self._rules)
+        self._search = Search(described, options, self._choice, effects)
+        self.sources = [*{each.path: each for path in paths for each in self._at(path)}.values()]
+        if not self.sources:
+            raise InputError("opcov check", "every model is excluded", "Exclude less.")
+        for use in effects.uses():
+            if use.effect != OptionUse.USED:
+                unused = InputError(use.option, "it matches nothing", "Correct it, or remove it.")
+                logging.warning("%s", unused)
+
+    def format_of(self, source: Source) -> Format:
+        """Returns the format that a model is in."""
+        return self._choice.of_named(source)
+
+    def rules(self, format_: Format) -> ModelRules:
+        """Returns what holds for the models in a format."""
+        rules: ModelRules = self._rules[format_]()
+        return rules
+
+    def read(self, source: Source, declarations: Declarations) -> Model:
+        """Reads a model or, if it is a file of another kind, says which."""
+        try:
+            return declarations.rules.read(source, declarations)
+        except InputError:
+            self._choice.instead(source, self.format_of(source))
+            raise
+
+    def _at(self, given: str) -> Iterator[Source]:
+        path = values.path(given)
+        shown = pathlib.Path(
+            given.partition("/")[2] if given.startswith(values.RUNFILES) else given
+        )
+        if not os.path.isdir(path):
+            found = [] if self._search.is_excluded(path, path) else [source_for(path)]
+        elif not (found := [source for source, _ in self._search.find([Tree(path)])]):
+            raise self._choice.found_nothing(given)
+        for source in found:
+            yield Source(source.path, str(shown / source.path.relative_to(path)))
