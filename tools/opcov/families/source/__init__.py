@@ -102,4 +102,4 @@ FORMATS = [
     _by_macros("kernels", MACROS, OPEN_END),
 ]
 
-LINKERS = {"enum": lazy("opcov.families.source.enum_names", "link")}
+LINKERS = {"enum": lazy("opcov.syntax.enums.names", "link")}

@@ -3,18 +3,18 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from opcov.families.source import enum_names
-from opcov.families.source.enum_names import Enum
 from opcov.model.errors import excerpt
-from opcov.plugin import UNDEFINES, Options, Source, definitions
+from opcov.model.source import Source
 from opcov.syntax.c import tokens
 from opcov.syntax.c.formulas import Context
 from opcov.syntax.c.lexing import Code, closings
 from opcov.syntax.c.preprocessor import Preprocessor
 from opcov.syntax.c.tokens import Token
+from opcov.syntax.enums import names
+from opcov.syntax.enums.names import Enum, Member
 
 MAX_SCOPES = 64
 
@@ -39,30 +39,32 @@ class _Body(NamedTuple):
     offsets: range
 
 
-def find(source: Source, name: str, options: Options) -> Enum | None:
+def find(
+    source: Source, name: str, defines: Mapping[str, str], undefines: Collection[str]
+) -> Enum | None:
     """Returns the members of every branch of an #if that defines the enum."""
     code, suffix = Code(source), source.path.suffix.lower()
     is_c = suffix not in (".fbs", ".proto")
 
     def preprocessor() -> Preprocessor:
-        return Preprocessor(code, definitions(options), options[UNDEFINES])
+        return Preprocessor(code, defines, undefines)
 
     stretches = list(preprocessor().spans())
     text = preprocessor().text_of([each for each in stretches if not each.directive])
     bodies = list(_bodies(text, is_c=is_c))
-    found = [body for body in bodies if enum_names.fits(body.path, name)]
+    found = [body for body in bodies if names.fits(body.path, name)]
     if not found:
         if source.searched:
             return None
-        qualified = len(enum_names.parts(name)) > 1
+        qualified = len(names.parts(name)) > 1
         there = {"::".join(body.path if qualified else body.path[-1:]) for body in bodies}
-        raise enum_names.no_such(source, "enum", name, there)
+        raise names.no_such(source, "enum", name, there)
     starts = [each.start for each in stretches]
     enums = [Enum(body.path, code.line(body.offsets.start), []) for body in found]
     contexts = [stretches[bisect.bisect_left(starts, b.offsets.start) - 1].context for b in found]
     for (first, when), (second, then) in itertools.pairwise(zip(enums, contexts, strict=True)):
         if first.path != second.path or not _are_alternatives(when, then):
-            raise enum_names.several(source, name, first, second)
+            raise names.several(source, name, first, second)
     ranges = [body.offsets for body in found]
     if ranges[-1].stop == len(text):
         raise code.error(ranges[-1].start, f"enum {name} never ends", "Close its brace.")
@@ -103,8 +105,8 @@ def _bodies(text: str, *, is_c: bool) -> Iterator[_Body]:
             if enum := _HEAD.search(head):
                 body = range(end, closing.get(end, len(text)))
                 after = _TYPEDEF_NAME.match(text, body.stop + 1) if enum[1] else None
-                names = {*_name_in(enum[2])[-1:], *(after.groups() if after else ())}
-                for name in sorted(names - {"class", "struct"}):
+                own = {*_name_in(enum[2])[-1:], *(after.groups() if after else ())}
+                for name in sorted(own - {"class", "struct"}):
                     outer = _name_in(enum[2])[:-1]
                     yield _Body((*scopes[-1], *outer, name), body)
             holder = _HOLDER.fullmatch(_ATTRIBUTES.sub(" ", head))
@@ -112,13 +114,13 @@ def _bodies(text: str, *, is_c: bool) -> Iterator[_Body]:
         elif mark[0] == "}":
             del scopes[max(1, len(scopes) - 1) :]
         elif not is_c and (package := _PACKAGE.search(head)):
-            scopes[0] = enum_names.parts(package[1])
+            scopes[0] = names.parts(package[1])
 
 
 def _name_in(head: str) -> tuple[str, ...]:
     """Returns the parts of the name in what follows a keyword such as `enum` or `class`."""
     words = re.sub(" ?:: ?", "::", _AFTER_NAME.split(_ATTRIBUTES.sub(" ", head))[0]).split()
-    return enum_names.parts(words[-1]) if words else ()
+    return names.parts(words[-1]) if words else ()
 
 
 def _items(stream: list[Token], separator: str) -> list[list[Token]]:
@@ -145,7 +147,7 @@ def _texts(item: list[Token]) -> list[str]:
     return [token.text for token in item]
 
 
-def _member(code: Code, item: list[Token], *, is_c: bool) -> tuple[int, str]:
+def _member(code: Code, item: list[Token], *, is_c: bool) -> Member:
     """A member is a name, and then any attributes and a value."""
     name, *rest = _texts(item)
     if is_c and rest[:1] == ["("]:
@@ -167,4 +169,5 @@ def _member(code: Code, item: list[Token], *, is_c: bool) -> tuple[int, str]:
             f"cannot read the member {excerpt(' '.join(_texts(item)[:3]))}",
             "Check the commas. Give what a header's macro stands for with --define NAME=VALUE.",
         )
-    return code.line(item[0].offset), name
+    value = rest[rest.index("=") + 1 :] if "=" in rest else None
+    return Member(code.line(item[0].offset), name, None if value is None else "".join(value))

@@ -4,9 +4,9 @@ import ast
 import warnings
 from collections.abc import Collection, Iterator
 
-from opcov.families.source import enum_names
-from opcov.families.source.enum_names import Enum
-from opcov.plugin import Source
+from opcov.model.source import Source
+from opcov.syntax.enums import names
+from opcov.syntax.enums.names import Enum, Member
 
 # Calls that make a method or a descriptor, beside those whose names end in `property`.
 _BEHAVIOUR = frozenset(
@@ -29,12 +29,12 @@ def find(source: Source, name: str) -> Enum | None:
     found = [
         Enum(path, node.lineno, list(_assigned(source, node, functions)))
         for path, node in classes
-        if enum_names.fits(path, name)
+        if names.fits(path, name)
     ]
     if len(found) > 1:
-        raise enum_names.several(source, name, *found[:2])
+        raise names.several(source, name, *found[:2])
     if not found and not source.searched:
-        raise enum_names.no_such(source, "class", name, {".".join(path) for path, _ in classes})
+        raise names.no_such(source, "class", name, {".".join(path) for path, _ in classes})
     return found[0] if found else None
 
 
@@ -49,28 +49,35 @@ def _classes(
             yield from _classes(child, path)
 
 
-def _assigned(
-    source: Source, class_: ast.ClassDef, functions: Collection[str]
-) -> Iterator[tuple[int, str]]:
+def _assigned(source: Source, class_: ast.ClassDef, functions: Collection[str]) -> Iterator[Member]:
     methods, ignored = set(functions), set[str]()
     for statement in class_.body:
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
             methods.add(statement.name)
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
-            names, value = _targets(statement), statement.value
+            assigned, value = _targets(statement), statement.value
             if value and _is_behaviour(value, methods):
-                methods.update(name for _, name in names)
-            elif value and [name for _, name in names] == ["_ignore_"]:
+                methods.update(name for _, name in assigned)
+            elif value and [name for _, name in assigned] == ["_ignore_"]:
                 ignored.update(_words(value))
             # A stub declares its members with no value, and a class its instances' attributes.
             elif value or source.path.suffix.lower() == ".pyi":
-                yield from (each for each in names if each[1][0] != "_" and each[1] not in ignored)
+                written = _number(value)
+                for line, name in assigned:
+                    if not name.startswith("_") and name not in ignored:
+                        yield Member(line, name, written)
         elif isinstance(statement, ast.If | ast.For | ast.While | ast.Try | ast.With):
             source.skip(
                 statement.lineno,
                 "this statement would have to be run to know its members",
                 "Declare them in a list of ops too.",
             )
+
+
+def _number(value: ast.expr | None) -> str:
+    if isinstance(value, ast.Constant) and isinstance(value.value, int):
+        return hex(value.value)
+    return "?"
 
 
 def _targets(statement: ast.Assign | ast.AnnAssign) -> list[tuple[int, str]]:

@@ -9,12 +9,20 @@ from typing import NamedTuple
 
 from absl import logging
 
-from opcov.model.errors import choose_among, excerpt
-from opcov.plugin import Facts, InputError, Source
-from opcov.proto.facts_pb2 import Deferred
+from opcov.model.errors import InputError, choose_among, excerpt
+from opcov.model.source import Source
+from opcov.proto.facts_pb2 import Deferred, Facts
 from opcov.proto.report_pb2 import Settings
 
 _LISTED = 20
+
+
+class Member(NamedTuple):
+    """A member. Its `value` is the text after its `=`, if it has one."""
+
+    line: int
+    name: str
+    value: str | None
 
 
 class Enum(NamedTuple):
@@ -23,12 +31,12 @@ class Enum(NamedTuple):
     Attributes:
         path: The names of what holds it, and then its own.
         line: Where it starts.
-        members: The line and the name of each.
+        members: Its members, in order.
     """
 
     path: tuple[str, ...]
     line: int
-    members: list[tuple[int, str]]
+    members: list[Member]
 
 
 def parts(name: str) -> tuple[str, ...]:
@@ -77,7 +85,7 @@ class _Sighting(NamedTuple):
 
 def sighting(source: Source, name: str, domain: str, enum: Enum) -> Deferred:
     """Returns what `link` needs to know of an enum."""
-    members = sorted({member for _, member in enum.members})
+    members = sorted({member.name for member in enum.members})
     asked = [source.label, name, domain]
     seen = _Sighting(asked, source.name, enum.line, list(enum.path), members, source.searched)
     return Deferred(linker="enum", data=json.dumps(seen).encode())
