@@ -1,0 +1,1 @@
+"""Measures opcov against ONNX Runtime's own answers."""
