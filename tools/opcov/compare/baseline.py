@@ -30,6 +30,6 @@ def baseline(report: Report) -> Report:
 def _trim(cell: Cell) -> None:
     del cell.types[:], cell.tests[:], cell.waivers[:], cell.notes[:]
     for registration in cell.registrations:
-        for field in ("op", "backend", "conditions", "origin", "types_unknown"):
+        for field in ("op", "backend", "conditions", "origin", "types_unknown", "call"):
             registration.ClearField(field)
     cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

@@ -29,7 +29,7 @@ from opcov.model import coverage, shares
 from opcov.model.backends import backends_in
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
-from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
+from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN, UNNAMED_CUSTOM_OPS
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration, Result
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
@@ -175,6 +175,7 @@ class _Join:
                 cell, kernels[name], chosen, newest, self._spelling
             )
             complete = coverage.is_complete(backend) and kind != Row.TEST
+            complete &= not (row.custom and UNNAMED_CUSTOM_OPS in backend.traits)
             if self._records_only and op in self._users:
                 cell.records.extend(sorted(self._users[op]))
                 cell.registered, complete = True, False

@@ -14,6 +14,8 @@ FORMAT_VERSION = 1
 
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
+# A trait: the backend has custom ops whose names the inputs do not give.
+UNNAMED_CUSTOM_OPS = "unnamed_custom_ops"
 
 FINDING_KINDS = (
     "overlap gap open-range unlisted undeclared stale-waiver unexpected-pass unexpected-fail"
