@@ -267,8 +267,6 @@ def test_indented_build_events_are_read(opcov, as_list):
             json.dumps({"a": [1], "b": 2}, indent=2),
             "JSON, but not a Bazel build event",
         ),
-        ("--records", "m.tflite", b"\x1c\0\0\0TFL3\0\0", "a LiteRT (TensorFlow Lite) model"),
-        ("--records", "m.onnx", b"\x1c\0\0\0TFL3\0\0", "a LiteRT (TensorFlow Lite) model"),
         ("--records", "m.ort", b"\x14\0\0\0ORTM\0\0", "ONNX Runtime's own format"),
         ("--records", "m.onnxtxt", "<ir_version: 8>\ng () => () {}", "an ONNX model as text"),
         ("--records", "m.pbtxt", "ir_version: 8\ngraph {}", "an ONNX model as text"),

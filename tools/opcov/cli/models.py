@@ -58,8 +58,10 @@ class Models:
         """Reads a model or, if it is a file of another kind, says which."""
         try:
             return declarations.rules.read(source, declarations)
-        except InputError:
-            self._choice.instead(source, self.format_of(source))
+        except InputError as error:
+            if other := self._choice.instead(source, self.format_of(source)):
+                problem = f"this is a model of the format {other.name}"
+                raise source.error(0, problem, f"Name it *{other.suffixes[0]}.") from error
             raise
 
     def _at(self, given: str) -> Iterator[Source]:

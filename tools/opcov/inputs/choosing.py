@@ -64,7 +64,11 @@ class Choice:
 
     def of_named(self, source: Source) -> Format:
         """Returns the format of a file that must be read."""
-        fitting = by_suffix(source.path, self.plain)
+        fitting = [
+            each
+            for each in by_suffix(source.path, self.plain)
+            if not (each.only_recognized and self.denies(each, source))
+        ]
         if self.asked and not (fitting and self._may_give_way and self.denies(self.asked, source)):
             return self.asked
         if len(fitting) == 1 and not self.asked:
@@ -92,9 +96,12 @@ class Choice:
             InputError: It is of a kind that no format reads.
         """
         self._refuse_unsupported(source)
-        if self.asked or not self.denies(failed, source):
+        if self.asked:
             return None
-        return self._by_content(source)
+        if self.denies(failed, source):
+            return self._by_content(source)
+        sure = (each for each in self.plain if each.only_recognized and each is not failed)
+        return next((each for each in sure if self._claims(each, source)), None)
 
     def denies(self, format_: Format, source: Source) -> bool:
         """Tells whether a format looks at a file's content, and says that it is not one."""

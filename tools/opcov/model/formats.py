@@ -28,6 +28,8 @@ class Format:
         doc: What such a file is, in a few words.
         lacks: For an extension that hardly any other kind of file has: what a file lacks if it is
             not recognized. A search then names that file, where it would pass over it.
+        only_recognized: It is never tried on a file that it does not recognize, so that another
+            format of the same extension says what is wrong with that.
     """
 
     name: str
@@ -39,6 +41,7 @@ class Format:
     when: Option[Any] | None = None
     doc: str = ""
     lacks: str = ""
+    only_recognized: bool = False
 
 
 class Unsupported(NamedTuple):
