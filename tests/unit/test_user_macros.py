@@ -107,7 +107,7 @@ REGISTER(CPU);
 """
     assert read(text, "tensorflow") == {
         ("NoOp", "cpu"): ("", ""),
-        ("Pick", "gpu"): ("", "(float, int32)"),
+        ("Pick", "gpu"): ("", "(I=int32, T=float)"),
         ("Relu", "cpu"): ("", "TF_CALL_INTEGRAL_TYPES; half"),
         ("Abs", "gpu"): ("", "double; float"),
         ("OwnCPU", "cpu"): ("", ""),

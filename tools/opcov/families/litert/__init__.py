@@ -1,22 +1,56 @@
-"""LiteRT, which was TensorFlow Lite."""
+"""LiteRT, which was TensorFlow Lite, and tflite-micro: their schema, resolvers and models."""
 
-from opcov.plugin import Unsupported
+from opcov.plugin import C_SUFFIXES, DEFINES, UNDEFINES, Conventions, Format, lazy
 
-# A call with no versions registers version 1.
-_MACROS = [
-    f"{call}, _{versions}) backend=tflite version=1"
-    for call in ("AddBuiltin(BuiltinOperator_{op}", 'AddCustom("op"')
-    for versions in ("", ", version", ", start, end")
+LITERT = Conventions(families=["litert"], versions_per_op=True)
+
+MODEL = Format(
+    "tflite",
+    ["records"],
+    [".tflite"],
+    lazy("opcov.families.litert.records"),
+    lazy("opcov.families.litert.records", "recognizes"),
+    doc="A LiteRT (TensorFlow Lite) model",
+    only_recognized=True,
+)
+
+FORMATS = [
+    Format(
+        "litert-schema",
+        ["declared"],
+        [".fbs", ".h", ".py"],
+        lazy("opcov.families.litert.schema"),
+        lazy("opcov.families.litert.schema", "recognizes"),
+        [DEFINES, UNDEFINES],
+        doc="LiteRT's `schema.fbs`, `builtin_ops.h`, `schema_generated.h` or "
+        "`schema_py_generated.py`",
+        only_recognized=True,
+    ),
+    Format(
+        "litert-resolver",
+        ["kernels"],
+        C_SUFFIXES,
+        lazy("opcov.families.litert.resolver"),
+        lazy("opcov.families.litert.resolver", "recognizes"),
+        [DEFINES, UNDEFINES],
+        doc="An op resolver of LiteRT or tflite-micro, or a program's calls of one",
+        only_recognized=True,
+    ),
+    MODEL,
 ]
 
-PRESETS = {"macros": {"tflite": {"macros": _MACROS}}}
+PRESETS = {
+    "macros": {
+        "tflite": {
+            "calls": ["AddBuiltin", "AddCustom"],
+            "reader": lazy("opcov.families.litert.calls", "Reader"),
+        }
+    }
+}
 
-UNSUPPORTED = [
-    Unsupported(
-        "a LiteRT (TensorFlow Lite) model",
-        ["records"],
-        [".tflite"],
-        "Add a plug-in for it.",
-        rb".{4}TFL3",
-    )
-]
+LINKERS = {
+    "litert-opcodes": lazy("opcov.families.litert.opcodes", "link"),
+    "litert-methods": lazy("opcov.families.litert.methods", "link"),
+}
+MODELS = [(MODEL, lazy("opcov.families.litert.judge", "rules"))]
+LISTINGS = {"resolver": lazy("opcov.families.litert.listing", "header")}

@@ -24,6 +24,8 @@ _CONSTANT = re.compile(r"(?:\w*::)*(k[A-Z]\w*)")
 def registration(fields: Mapping[str, str], origin: Origin, options: Options) -> Registration:
     """Reads the field `op`, and any of `backend`, `domain`, `start`, `end` and `types`.
 
+    A preset's reader can also give `custom`, `call`, `fallback` and `types_unknown`.
+
     Raises:
         ValueError: The domain, the versions or the types cannot be read.
     """
@@ -33,6 +35,10 @@ def registration(fields: Mapping[str, str], origin: Origin, options: Options) ->
         matching=OPEN_ENDS.get(options[OPEN_END], Registration.UNSTATED),
         types=types.parse(fields.get("types", "")),
         origin=origin,
+        custom=bool(fields.get("custom")),
+        call=fields.get("call"),
+        fallback=fields.get("fallback"),
+        types_unknown=fields.get("types_unknown"),
     )
     start, end = fields.get("start", ""), fields.get("end", "")
     if start:

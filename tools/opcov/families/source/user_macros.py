@@ -3,7 +3,8 @@
 import functools
 import itertools
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from opcov.families.source import MACROS, code_facts
 from opcov.families.source.macro_shapes import Shape
@@ -20,12 +21,23 @@ _DESCRIBE = (
 )
 
 
+class _Reader(Protocol):
+    """A preset's own code, for what no description can say. There is one for each file."""
+
+    def fields(self, call: Call, described: dict[str, str] | None) -> dict[str, str] | None:
+        """Returns a call's fields: none if it registers nothing, and None if it does not fit."""
+
+    def finish(self, facts: Facts) -> None:
+        """Completes the file's registrations."""
+
+
 class _Described(NamedTuple):
-    """The user's macros: their shapes by name, those that no file redefines, and wrappers."""
+    """The user's macros: shapes and readers by name, those that no file redefines, and wrappers."""
 
     shapes: dict[str, list[Shape]]
     opaque: set[str]
     defines: dict[str, str]
+    readers: dict[str, Callable[[Code, Options], _Reader]]
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -54,7 +66,8 @@ def read(source: Source, options: Options) -> Facts:
         source.skip(line, problem, _DESCRIBE)
     if options.role == "declared" or (source.searched and not facts.registrations):
         return code_facts.as_declarations(facts.registrations)
-    backends = sorted({name for each in facts.registrations for name in backends_in(each.backend)})
+    own = [each for each in facts.registrations if not each.fallback]
+    backends = sorted({name for each in own for name in backends_in(each.backend)})
     if options.backend:
         if len(backends) > 1 or _is_another_device(options, backends):
             whose = "several backends" if len(backends) > 1 else "another backend"
@@ -64,9 +77,12 @@ def read(source: Source, options: Options) -> Facts:
                 f"and was given as {options.backend!r}",
                 "Do not name a backend for it, so that each kernel's own counts.",
             )
-        for registration in facts.registrations:
+        for registration in own:
             registration.backend = options.backend
     facts.backends_read.extend([options.backend] if options.backend else backends)
+    facts.backends_read.extend(sorted({each.fallback for each in facts.registrations} - {""}))
+    for reader in scan.readers:
+        reader.finish(facts)
     return facts
 
 
@@ -80,16 +96,24 @@ def _is_another_device(options: Options, backends: list[str]) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _describe(options: Options) -> _Described:
-    """A preset has `macros` and `defines`, and `common_macros` for names that files also define."""
-    described, presets = _Described({}, set(), {}), options.presets(MACROS)
+    """A preset has `macros` and `defines`, and `common_macros` for names that files also define.
+
+    Its `reader` is given the calls of those, and of the names in `calls`.
+    """
+    described, presets = _Described({}, set(), {}, {}), options.presets(MACROS)
     for macro in options[MACROS]:
         preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
         described.defines.update(preset.get("defines", {}))
-        for description in (*preset["macros"], *preset.get("common_macros", ())):
-            shape = Shape.parse(description, presets)
-            described.shapes.setdefault(shape.name, []).append(shape)
-            if description in preset["macros"]:
-                described.opaque.add(shape.name)
+        own = [Shape.parse(each, presets) for each in preset.get("macros", ())]
+        shapes = [*own, *(Shape.parse(each, presets) for each in preset.get("common_macros", ()))]
+        calls = preset.get("calls", ())
+        described.opaque.update(calls, (shape.name for shape in own))
+        for name in (*calls, *(shape.name for shape in shapes)):
+            described.shapes.setdefault(name, [])
+            if "reader" in preset:
+                described.readers[name] = preset["reader"]
+        for shape in shapes:
+            described.shapes[shape.name].append(shape)
     return described
 
 
@@ -99,12 +123,15 @@ class _Scan:
     Attributes:
         facts: The registrations.
         unread: The line and the problem of each call that does not say what it registers.
+        readers: Those of the presets whose macros it calls.
     """
 
     def __init__(self, source: Source, options: Options) -> None:
         self.facts = Facts()
         self.unread: dict[tuple[int, str], None] = {}
-        self._shapes, opaque, defines = _describe(options)
+        self._shapes, opaque, defines, self._reader_of = _describe(options)
+        self._readers: dict[object, _Reader] = {}
+        self.readers = self._readers.values()
         self._code, self._options = Code(source), options
         defines = {**defines, **definitions(options)}
         for call in CallFinder(
@@ -121,6 +148,11 @@ class _Scan:
             return
         matches = (shape.match(call.arguments) for shape in self._shapes[call.name])
         fields = next(filter(None, matches), None)
+        if make := self._reader_of.get(call.name):
+            if make not in self._readers:
+                self._readers[make] = make(self._code, self._options)
+            if (fields := self._readers[make].fields(call, fields)) == {}:
+                return
         if not fields or not fields["op"]:
             use = excerpt(unmask(" ".join(f"{call.name}({call.arguments})".split())))
             self.unread[line, f"{use} does not fit the macro's description"] = None

@@ -1,0 +1,54 @@
+"""What a call of TensorFlow's macros says beyond its op and its device."""
+
+import re
+
+from opcov.families.tensorflow import fallback
+from opcov.model.errors import excerpt
+from opcov.plugin import Facts, Options
+from opcov.syntax.c.calls import Call
+from opcov.syntax.c.lexing import Code, unmask
+
+_CONSTRAINT = re.compile(r"\. ?(?:template )?TypeConstraint ?(?:<([^.]+?)> ?)?\(([^.]*?)\) ?[.,]")
+_NAME = re.compile(r'"(\w+)"')
+_ENUMERATOR = re.compile(r"(?:\w*::)*DT_([A-Z0-9_]+)")
+
+
+class Reader:
+    """Reads the constraints of each call, as the `reader` of a preset does."""
+
+    def __init__(self, _code: Code, options: Options) -> None:
+        self._backend = options.backend
+        self._devices: set[str] = set()
+
+    def fields(self, call: Call, described: dict[str, str] | None) -> dict[str, str] | None:
+        """Adds the types, under the names of their attributes, to what a description found."""
+        if not described:
+            return described
+        device = described.get("backend", "").lower()
+        self._devices.add(device)
+        if device == fallback.DEFAULT != self._backend.lower():
+            described["fallback"] = device
+        if call.name.endswith("_BUILDER"):
+            return _constraints(" ".join((call.arguments or "").split())) | described
+        # The element-wise ops have one attribute.
+        return described | ({"types": f"T={described['types']}"} if described.get("types") else {})
+
+    def finish(self, facts: Facts) -> None:
+        """Tells the linker of the file's devices."""
+        facts.deferred.append(fallback.sighting(self._backend, self._devices))
+
+
+def _constraints(arguments: str) -> dict[str, str]:
+    """Reads `TypeConstraint<float>("T")` and `TypeConstraint("T", {DT_FLOAT, DT_HALF})`."""
+    slots, unread, at = {}, "", 0
+    while found := _CONSTRAINT.search(arguments, at):
+        at = found.end() - 1
+        attribute, _, listed = (part.strip() for part in unmask(found[2]).partition(","))
+        enumerators = [_ENUMERATOR.fullmatch(e.strip()) for e in listed.strip("{}, ").split(",")]
+        if not (found[1] or all(enumerators)):
+            unread = f"the types {excerpt(listed)} are not spelled out"
+            continue
+        name = named[1] if (named := _NAME.fullmatch(attribute)) else re.sub(r"\W", "_", attribute)
+        slots[name or "_"] = found[1] or "|".join(e[1].lower() for e in enumerators if e)
+    types = ", ".join(f"{name}={slots[name]}" for name in sorted(slots))
+    return {"types": types, "types_unknown": unread}
