@@ -111,7 +111,7 @@ class _Join:
 
         for trait in _canonical(facts.traits):
             for backend in self.backends:
-                if backend.name.casefold() == trait.backend.casefold():
+                if trait.backend.casefold() in ("", backend.name.casefold()):
                     backend.traits[trait.name] = trait.value
         self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
         self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
