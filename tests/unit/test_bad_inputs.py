@@ -140,12 +140,12 @@ def test_a_search_names_compressed_results_and_reads_wide_xml(opcov, caplog):
 
 def test_a_search_names_models_that_it_cannot_read(opcov, caplog):
     opcov.write("m/a.onnx", model("Add"))
-    opcov.write("m/b.ort", b"\x14\0\0\0ORTM")
+    opcov.write("m/b.onnxtxt", "<ir_version: 8>")
     opcov.ok("report", "--kernels=cpu=" + opcov.write("k.csv", "op\nAdd\n"), "--output=r.json")
     for command in ("report --records=m", "check m --report=r.json"):
         caplog.clear()
         opcov.ok(*command.split())
-        assert "m/b.ort: left out, as it is a model in ONNX Runtime's own format" in caplog.text
+        assert "m/b.onnxtxt: left out, as it is an ONNX model as text" in caplog.text
 
 
 def test_a_search_for_macros_names_a_table_or_reads_it_if_it_is_alone(opcov, caplog):
