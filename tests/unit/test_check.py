@@ -288,12 +288,7 @@ def suites(opcov, backend, failing, passing=()):
 @pytest.mark.parametrize(
     ("kernel", "passing", "code", "reason"),
     [
-        (
-            "Relu,,,float",
-            [],
-            1,
-            "known failing tests: 1 of its 1 tests fail (//t:failing__op__Relu",
-        ),
+        ("Relu,,,float", [], 3, "a kernel, yet 1 of its 1 tests fail (//t:failing__op__Relu"),
         ("Relu,,,float", ["Relu"], 0, "caveat: Relu: 1 of its 2 tests fail"),
         (RELU, [], 3, "for want of a kernel at the newest opset"),
     ],

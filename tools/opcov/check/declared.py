@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from opcov.check.rules import ModelRules
-from opcov.check.verdict import Types
+from opcov.check.verdict import Probe, Types
 from opcov.model.conventions import joined
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import chosen_opsets, newest_opsets
@@ -48,6 +48,19 @@ class Signature:
                 bound.setdefault(parameter.type, type_)
         return bound
 
+    def violation(self, inputs: Types, outputs: Types) -> str:
+        """Says why the schema refuses a node's types, if it does."""
+        first: dict[str, tuple[str, str]] = {}
+        for parameter, type_ in self.values(inputs, outputs):
+            if type_ and type_ not in self.allowed[parameter.type]:
+                return f"the op's schema does not allow {type_} for {parameter.name}"
+            if type_ and not parameter.heterogeneous:
+                name, bound = first.setdefault(parameter.type, (parameter.name, type_))
+                if bound != type_:
+                    names = " and ".join(dict.fromkeys((name, parameter.name)))
+                    return f"{names} must have one type, and it has {bound} and {type_}"
+        return ""
+
 
 def parameter_at(parameters: Sequence[Parameter], index: int) -> Parameter | None:
     """Returns the parameter that takes a node's value. A variadic one takes all the rest."""
@@ -67,10 +80,11 @@ class Declarations:
         rows: Its ops. One with no domain counts as being in the default domain.
         chosen: The opset that the report is for, by domain.
         newest: The opset at which the declarations stop, by domain.
+        probe: Asks the runtime itself about a function, if the report is of an installed one.
     """
 
-    def __init__(self, report: Report, rules: ModelRules) -> None:
-        self.report, self.rules = report, rules
+    def __init__(self, report: Report, rules: ModelRules, probe: Probe | None = None) -> None:
+        self.report, self.rules, self.probe = report, rules, probe
         self.conventions = joined((report.conventions, rules.conventions))
         self.spelling = Spelling(self.conventions)
         self.rows = {

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 
 from opcov.check.declared import Declarations, Signature
 from opcov.check.kernels import judge_kernels
-from opcov.check.rules import Widening
-from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
+from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model.coverage import is_complete
+from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey, qualified
+from opcov.model.reports import failure_reasons
 from opcov.proto.facts_pb2 import Expansion
 from opcov.proto.report_pb2 import Cell, Row
 
 UNREAD = unknown("this backend's registrations were not read")
 
 _MAX_EXPANSION_DEPTH = 20
+_EXAMPLES = 3
 
 
 class Judge:
-    """One backend of a report. A family whose runtimes decide otherwise overrides `verdict`.
+    """One backend of a report. A family whose runtimes decide otherwise derives its own.
 
     Attributes:
         declarations: What the report says of ops.
@@ -34,6 +36,11 @@ class Judge:
         self._registered = {
             op for op, row in declarations.rows.items() if row.cells[column].registrations
         }
+        self._tables_only = all(
+            each.types_unknown or not each.types
+            for op in self._registered
+            for each in self._cell(op).registrations
+        )
         self._verdicts: dict[Use, Verdict] = {}
         self._expanding = 0
 
@@ -41,7 +48,7 @@ class Judge:
         """Judges a use by the declarations, the registrations and the tests."""
         if use not in self._verdicts:
             self._verdicts[use] = unknown("its function body uses the op itself")
-            verdict = self._outside_report(use) or self._with_tests(use)
+            verdict = self._decide(use)
             if (
                 verdict.answer == Answer.BLOCKED
                 and use.function
@@ -56,16 +63,32 @@ class Judge:
     def with_fallbacks(self, use: Use, others: Sequence["Judge"]) -> Verdict:
         """Judges a use that this backend may hand to the others, in turn."""
         own = self.verdict(use)
-        if own.answer == Answer.RUNS or not others:
+        if not others or (own.answer == Answer.RUNS and not own.expands_to):
             return own
         other = others[0].with_fallbacks(use, others[1:])
+        if own.answer == Answer.RUNS:
+            # A function is expanded only if no backend has a kernel for it.
+            if others[0]._by_own_kernel(use):
+                reason = f"falls back to {others[0].backend}: it would have to be expanded"
+                return dataclasses.replace(other, reason=reason, falls_back=True)
+            return own
         there = f"on {others[0].backend}: {other.reason}" if other.reason else ""
         if other.answer != Answer.RUNS:
             reason = own.reason if own.reason == other.reason else f"{own.reason}; {there}"
-            return dataclasses.replace(own, answer=min(own.answer, other.answer), reason=reason)
+            # The backends can share out the body of a function.
+            shared = own.expands_to and other.expands_to and own.missing.isdisjoint(other.missing)
+            answer = Answer.UNKNOWN if shared else min(own.answer, other.answer)
+            return dataclasses.replace(own, answer=answer, reason=reason)
         moves = "falls back" if own.answer == Answer.BLOCKED else "may fall back"
         reason = "; ".join(filter(None, (f"{moves} to {others[0].backend}: {own.reason}", there)))
         return dataclasses.replace(other, reason=reason, falls_back=True)
+
+    def _by_own_kernel(self, use: Use) -> bool:
+        runs = self.verdict(use).answer == Answer.RUNS
+        return runs and self._by_kernels(use).answer == Answer.RUNS
+
+    def _decide(self, use: Use) -> Verdict:
+        return self._outside_report(use) or self._with_tests(use)
 
     def _outside_report(self, use: Use) -> Verdict | None:
         """Says why the report does not speak of a use, if it does not."""
@@ -96,6 +119,8 @@ class Judge:
         if verdict.answer == Answer.BLOCKED or not cell.failed:
             return verdict
         tests = f"{cell.failed} of its {cell.passed + cell.failed} tests fail{_examples(cell)}"
+        if why := failure_reasons(self.declarations.report, cell):
+            tests += f": {', '.join(excerpt(each, 200) for each in why[:_EXAMPLES])}"
         if cell.passed:
             if verdict.answer != Answer.RUNS:
                 return verdict
@@ -104,59 +129,46 @@ class Judge:
         if cell.behind:
             reason = f"{tests}, perhaps only for want of a kernel at the newest opset"
             return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
-        failing = blocked(use.op, f"known failing tests: {tests}")
-        return dataclasses.replace(failing, expands_to=verdict.expands_to)
+        if self._read:
+            # A test can fail for an attribute or a tolerance that this node has nothing to do with.
+            reason = "; ".join(filter(None, (verdict.reason or "it has a kernel", f"yet {tests}")))
+            return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+        return blocked(use.op, f"known failing tests: {tests}")
 
     def _by_registrations(self, use: Use) -> Verdict:
-        signature, cell = self.declarations.signature(use.op, use.opset), self._cell(use.op)
-        schema = signature.schema
-        for parameter, type_ in signature.values(use.inputs, use.outputs):
-            if type_ and type_ not in signature.allowed[parameter.type]:
-                problem = f"the op's schema does not allow {type_} for {parameter.name}"
-                return blocked(use.op, f"type combination: {problem}")
-        verdict = self._by_kernels(use)
-        function = self.declarations.is_function(use.op, use.opset)
-        if schema.deprecated and (function or verdict.answer == Answer.RUNS):
+        signature = self.declarations.signature(use.op, use.opset)
+        if problem := signature.violation(use.inputs, use.outputs):
+            return blocked(use.op, f"type combination: {problem}")
+        verdict = self._by_implementation(use)
+        if signature.schema.deprecated and (
+            verdict.answer == Answer.RUNS or self._is_function(use)
+        ):
             return unknown("the op is deprecated at this opset")
+        return verdict
+
+    def _is_function(self, use: Use) -> bool:
+        return self.declarations.is_function(use.op, use.opset)
+
+    def _by_implementation(self, use: Use) -> Verdict:
+        """Judges a node that its schema allows."""
+        verdict, cell = self._by_kernels(use), self._cell(use.op)
         if verdict.answer == Answer.RUNS:
             return verdict
-        if function:
-            verdict = self._as_function(use, signature, verdict)
-        elif not cell.registrations and (cell.passed or self.declarations.is_constant(use.op)):
+        if self._is_function(use):
+            return self._as_function(use, self.declarations.signature(use.op, use.opset), verdict)
+        if not cell.registrations and (cell.passed or self.declarations.is_constant(use.op)):
             why = "its tests pass" if cell.passed else "most runtimes need none"
             return unknown(f"no kernel, but {why}; if the backend handles it, list it as built in")
-        widening = self.declarations.rules.widening
-        if verdict.answer == Answer.BLOCKED and widening and self._runs_widened(use, widening):
-            narrow, wide = map(self.declarations.spelling.unwrap, widening[1:])
-            return dataclasses.replace(
-                verdict,
-                answer=Answer.UNKNOWN,
-                reason=f"no kernel takes {narrow}, but the runtime may cast it to {wide}",
-                expands_to=verdict.expands_to | {widening.cast},
-            )
         return verdict
 
     def _by_kernels(self, use: Use) -> Verdict:
         row, signature = self.declarations.rows[use.op], self.declarations.signature(*use[:2])
-        verdict = judge_kernels(use, signature, row, self._cell(use.op))
+        verdict = judge_kernels(
+            use, signature, row, self._cell(use.op), tables_only=self._tables_only
+        )
         if verdict.answer == Answer.BLOCKED and self._incomplete:
             return unknown(f"{verdict.reason}, but {self._incomplete[0]}")
         return verdict
-
-    def _runs_widened(self, use: Use, widening: Widening) -> bool:
-        """Tells whether a node would have a kernel between two casts."""
-        cast_op, narrow, wide = widening
-
-        def widen(types: Types) -> Types:
-            return tuple(wide if type_ == narrow else type_ for type_ in types)
-
-        widened = use._replace(inputs=widen(use.inputs), outputs=widen(use.outputs))
-        cast = Use(cast_op, use.opset, (narrow,), (wide,))
-        return (
-            widened != use
-            and cast_op in self._registered
-            and all(self._by_kernels(each).answer != Answer.BLOCKED for each in (widened, cast))
-        )
 
     def _as_function(self, use: Use, signature: Signature, kernels: Verdict) -> Verdict:
         """Judges a function, for which no kernel is sure, by the ops that it expands to."""
@@ -164,7 +176,9 @@ class Judge:
         if all(op.domain != use.op.domain for op in self._registered):
             return unknown(f"it is a function, but the backend has no op of {use.op.domain}")
         if not expansions or self._expanding == _MAX_EXPANSION_DEPTH:
-            return unknown(f"{kernels.reason}; it is a function, but the report lacks its body")
+            lacking = unknown(f"{kernels.reason}; it is a function, but the report lacks its body")
+            probe = self.declarations.probe
+            return (probe(use) if probe else None) or lacking
         usable = [expansion for expansion in expansions if expansion.opset <= use.opset]
         if not usable:
             return kernels
@@ -220,4 +234,5 @@ class Judge:
 
 def _examples(cell: Cell) -> str:
     names = [name for run in cell.tests if run.failed for name in run.failed_cases or [run.label]]
-    return f" ({', '.join(names[:3])}{', ...' if len(names) > 3 else ''})" if names else ""
+    more = ", ..." * (len(names) > _EXAMPLES)
+    return f" ({', '.join(names[:_EXAMPLES])}{more})" if names else ""

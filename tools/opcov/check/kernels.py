@@ -11,9 +11,22 @@ from opcov.model.coverage import reach, schema_starts_of
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Row
 
+# Nearly every kernel takes these, if its op's schema does.
+_EVERYDAY_TYPES = ("float", "int32", "int64", "bool")
 
-def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdict:
-    """Judges a use by the registrations in its cell."""
+
+def judge_kernels(
+    use: Use, signature: Signature, row: Row, cell: Cell, *, tables_only: bool = False
+) -> Verdict:
+    """Judges a use by the registrations in its cell.
+
+    Args:
+        use: The use.
+        signature: Its schema.
+        row: The row of its op.
+        cell: The backend's cell there.
+        tables_only: The backend's kernels are known by their names alone.
+    """
     if not cell.registrations:
         return blocked(use.op, "no kernel")
     schema_starts = schema_starts_of(row)
@@ -27,8 +40,32 @@ def judge_kernels(use: Use, signature: Signature, row: Row, cell: Cell) -> Verdi
         covered = versions.spell(versions.join(span for own in spans for span in own))
         return blocked(use.op, f"opset out of range: the kernels cover {covered or 'no opset'}")
 
+    sure = [each for each in serving if not (each.run_time or each.types_unknown)]
+    verdict = _by_types(use, signature, sure) if sure else None
+    if verdict and (verdict.answer == Answer.RUNS or len(sure) == len(serving)):
+        return verdict
+    if not (unread := [each for each in serving if each.types_unknown and not each.run_time]):
+        return unknown("the backend decides at run time whether it takes the node")
+    # A kernel takes the type in its name, and perhaps others.
+    named = [
+        each for each in unread if each.types or (tables_only and _is_everyday(use, signature))
+    ]
+    if named and (verdict := _by_types(use, signature, named)).answer != Answer.BLOCKED:
+        return verdict
+    has = _spell_types(signature, use)
+    return unknown(f"it has {has}, and a kernel's types are not known: {unread[0].types_unknown}")
+
+
+def _is_everyday(use: Use, signature: Signature) -> bool:
+    own = (type_ for type_ in (*use.inputs, *use.outputs) if type_)
+    return all(signature.spelling.element(type_) in _EVERYDAY_TYPES for type_ in own)
+
+
+def _by_types(use: Use, signature: Signature, serving: Sequence[Registration]) -> Verdict:
     certain = [each for each in serving if not each.conditions]
     if _match(certain, signature, use) == Answer.RUNS:
+        if all(each.composite for each in certain):
+            return Verdict(Answer.RUNS, "it works through other ops, which the backend may lack")
         unchecked = all(each.kind == Registration.KERNEL and not each.types for each in certain)
         return Verdict(Answer.RUNS, "its registration names no types" if unchecked else "")
     answer = _match(serving, signature, use)

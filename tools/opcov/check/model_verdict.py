@@ -67,8 +67,13 @@ class ModelVerdict:
     spell: Callable[[OpKey], str]
 
     @classmethod
-    def of(cls, name: str, model: Model, judges: Sequence[Judge]) -> "ModelVerdict":
-        """Judges a model for the first backend, which hands what it lacks to the others in turn."""
+    def of(
+        cls, name: str, model: Model, judges: Sequence[Judge], *, weights: bool = True
+    ) -> "ModelVerdict":
+        """Judges a model for the first backend, which hands what it lacks to the others in turn.
+
+        Files of external weights must be there, unless `weights` is false.
+        """
         first, rules = judges[0], judges[0].declarations.rules
         verdicts = {use: first.with_fallbacks(use, judges[1:]) for use in model.uses}
         nodes = {
@@ -76,7 +81,7 @@ class ModelVerdict:
             for use, verdict in verdicts.items()
             if _kind(verdict) != CAVEAT
         }
-        loading = list(model.loading(first))
+        loading = [*model.loading(first), *model.weights(weights)]
         return cls(name, first.backend, rules, loading, verdicts, nodes, first.declarations.spell)
 
     @property

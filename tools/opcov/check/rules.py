@@ -8,7 +8,7 @@ returns the text.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from opcov.check.verdict import Use, Verdict
+from opcov.check.verdict import Probe, Use, Verdict
 from opcov.model.ops import OpKey
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Conventions
@@ -24,18 +24,28 @@ class Model(NamedTuple):
     Attributes:
         uses: The distinct uses of ops in it, each with the nodes that make it.
         loading: Returns the verdicts on the file as a whole, for one backend.
+        weights: Returns those on the other files that it needs, given whether to look for them.
     """
 
     uses: Mapping[Use, Sequence[Any]]
     loading: Callable[["Judge"], Iterable[Verdict]] = lambda judge: ()
+    weights: Callable[[bool], Iterable[Verdict]] = lambda look: ()
 
 
-class Widening(NamedTuple):
-    """A runtime may put casts round a node, to compute in a wider type that it has a kernel for."""
+class Installed(NamedTuple):
+    """A runtime on this machine. A family's `INSTALLED` maps a format to what returns one.
 
-    cast: OpKey
-    narrow: str
-    wide: str
+    Attributes:
+        title: Its name and version.
+        files: By role, the name and the content of an input that describes it.
+        backend: The one to check, unless the user names others.
+        probe: Asks it about a function whose body is not known.
+    """
+
+    title: str
+    files: Mapping[str, tuple[str, bytes]]
+    backend: str
+    probe: Probe
 
 
 class ModelRules(NamedTuple):
@@ -47,7 +57,6 @@ class ModelRules(NamedTuple):
         describe: Names one of its nodes.
         judge: Makes the judge of a report's column: `Judge`, or a class derived from it.
         functions: The opset from which an op is a function, for declarations that do not say.
-        widening: What a runtime may do that its registry does not show.
         version_word: What the number in `Use.opset` is called.
     """
 
@@ -56,5 +65,4 @@ class ModelRules(NamedTuple):
     describe: Callable[[Any], str]
     judge: Callable[["Declarations", int], "Judge"]
     functions: Mapping[OpKey, int] = {}
-    widening: Widening | None = None
     version_word: str = "opset"

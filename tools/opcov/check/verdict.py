@@ -2,7 +2,8 @@
 
 import dataclasses
 import enum
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from opcov.model.ops import OpKey
 
@@ -21,6 +22,7 @@ class Use(NamedTuple):
         retyped: An attribute changes the types inside the op's function body.
         function: The local function that it is in, if any.
         custom: The op is an extension, which the declarations are not expected to have.
+        context: Whatever else the family's judge must know.
     """
 
     op: OpKey
@@ -30,6 +32,7 @@ class Use(NamedTuple):
     retyped: bool = False
     function: OpKey | None = None
     custom: bool = False
+    context: Any = None
 
 
 class Answer(enum.IntEnum):
@@ -57,6 +60,10 @@ class Verdict:
     missing: frozenset[OpKey] = frozenset()
     expands_to: frozenset[OpKey] = frozenset()
     falls_back: bool = False
+
+
+# Asks a runtime itself about a use. It need not have an answer.
+Probe = Callable[[Use], Verdict | None]
 
 
 def blocked(op: OpKey, reason: str) -> Verdict:

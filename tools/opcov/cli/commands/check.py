@@ -3,7 +3,10 @@
 Exit codes: 2 if any model is bad input, 1 if any will not run, 3 if it cannot tell for any, and
 otherwise 0.
 
+With no report and no project, it judges by the runtime that is installed for such models.
+
 examples:
+  opcov check model.onnx
   opcov check model.onnx --report coverage.json --backend cuda --fallback cpu
   opcov check models/ --report coverage.json --format ranking
   opcov check models/ --report coverage.json --format config --output required_ops.config
@@ -11,6 +14,7 @@ examples:
 
 import argparse
 import functools
+import os
 import pathlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -19,8 +23,8 @@ from opcov.check import as_json, text
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
-from opcov.check.verdict import Answer
-from opcov.cli import output, project, reports, values
+from opcov.check.verdict import Answer, Probe
+from opcov.cli import installed, output, project, reports, values
 from opcov.cli.models import Models
 from opcov.inputs.registry import built_in
 from opcov.model.errors import InputError
@@ -45,7 +49,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--report",
         type=values.path,
         metavar="FILE",
-        help="a report, as json or pb; by default, the project's",
+        help="a report, as json or pb; by default, the project's or the installed runtime's",
     )
     project.add_flag(parser)
     parser.add_argument(
@@ -80,12 +84,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
     )
     parser.add_argument("--allow-unknown", action="store_true", help="exit 0 in place of 3")
+    parser.add_argument(
+        "--no-weights", action="store_true", help="do not look for the files of external weights"
+    )
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    report, _ = reports.saved_or_made(flags, whole=True)
-    outcomes = list(_outcomes(flags, Models(flags.models, flags.exclude), report))
+    models = Models(flags.models, flags.exclude)
+    if flags.report or flags.project or os.path.exists(project.DEFAULT):
+        outcomes = list(_outcomes(flags, models, reports.saved_or_made(flags, whole=True)[0]))
+    else:
+        runtime = installed.runtime_for(models)
+        flags.backend = flags.backend or [runtime.backend]
+        outcomes = list(_outcomes(flags, models, installed.report_of(runtime), runtime.probe))
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
     format_ = flags.format or ("json" if output.format_of(flags.output) == "json" else "verdicts")
@@ -104,12 +116,14 @@ def run(flags: argparse.Namespace) -> int:
     return _EXIT_CODES[answer]
 
 
-def _outcomes(flags: argparse.Namespace, models: Models, report: Report) -> Iterator[Outcome]:
+def _outcomes(
+    flags: argparse.Namespace, models: Models, report: Report, probe: Probe | None = None
+) -> Iterator[Outcome]:
     chains = _chains(flags, report)
 
     @functools.cache
     def judges_of(format_: Format) -> list[Judge]:
-        declarations = Declarations(report, models.rules(format_))
+        declarations = Declarations(report, models.rules(format_), probe)
         return [declarations.rules.judge(declarations, n) for n in range(len(report.backends))]
 
     for source in models.sources:
@@ -121,7 +135,12 @@ def _outcomes(flags: argparse.Namespace, models: Models, report: Report) -> Iter
             yield from (BadModel(source.name, report.backends[n].name, error) for n, *_ in chains)
         else:
             for chain in chains:
-                yield ModelVerdict.of(source.name, model, [judges[column] for column in chain])
+                yield ModelVerdict.of(
+                    source.name,
+                    model,
+                    [judges[column] for column in chain],
+                    weights=not flags.no_weights,
+                )
 
 
 def _chains(flags: argparse.Namespace, report: Report) -> list[list[int]]:

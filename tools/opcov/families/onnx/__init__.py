@@ -17,8 +17,40 @@ DEFAULT_DOMAIN = "ai.onnx"
 ELEMENT_TYPES = (
     "undefined float uint8 int8 uint16 int16 int32 int64 string bool float16 double uint32 uint64 "
     "complex64 complex128 bfloat16 float8e4m3fn float8e4m3fnuz float8e5m2 float8e5m2fnuz uint4 "
-    "int4 float4e2m1 float8e8m0 uint2 int2"
+    "int4 float4e2m1 float8e8m0 uint2 int2 float6e2m3 float6e3m2"
 ).split()
+
+# The ops that are functions, by the first opset that has a body, for declarations that do not say.
+FUNCTIONS_AS_OF = 29
+_FUNCTIONS = {
+    9: "MeanVarianceNormalization",
+    11: "DynamicQuantizeLinear Range",
+    12: "Celu GreaterOrEqual LessOrEqual NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss",
+    13: "Clip LogSoftmax Softmax",
+    14: "HardSwish",
+    15: "Bernoulli CastLike",
+    16: "LeakyRelu PRelu",
+    17: "BlackmanWindow HammingWindow HannWindow LayerNormalization SequenceMap",
+    18: "CenterCropPad Elu GroupNormalization HardSigmoid Mish ReduceL1 ReduceL2 ReduceLogSum "
+    "ReduceLogSumExp ReduceSumSquare Relu Selu Shrink Softplus Softsign ThresholdedRelu",
+    20: "AffineGrid Gelu",
+    23: "Attention RMSNormalization RotaryEmbedding",
+    24: "Swish",
+    27: "CausalConvWithState LinearAttention",
+    28: "DepthToSpace SpaceToDepth SwiGLU",
+    29: "GeGLU Gemm GroupedMatMul LogCumSumExp Pack Unpack",
+}
+FUNCTION_SINCE = {
+    **{(DEFAULT_DOMAIN, name): n for n, names in _FUNCTIONS.items() for name in names.split()},
+    ("ai.onnx.preview", "FlexAttention"): 1,
+    **{("com.microsoft", name): 1 for name in ("FastGelu", "Gelu", "QuickGelu")},
+}
+
+# The traits of a backend that `check` reads. That of an opset ends in its domain.
+RUNTIME_TRAIT = "runtime"
+IR_TRAIT = "ir_version"
+DECLARED_IR_TRAIT = "declared_ir_version"
+OPSET_TRAIT = "opset:"
 
 _DOCS = "https://onnx.ai/onnx/operators/onnx_{}_{{op}}.html"
 _CHANGELOG = "https://github.com/onnx/onnx/blob/main/docs/Changelog{}{{op}}-{{version}}"
@@ -64,6 +96,15 @@ MODEL = Format(
     doc="An ONNX model",
 )
 
+ORT_MODEL = Format(
+    "ort",
+    ["records"],
+    [".ort"],
+    lazy("opcov.families.onnx.records"),
+    lazy("opcov.families.onnx.ort_file", "recognizes"),
+    doc="A model in ONNX Runtime's own format",
+)
+
 FORMATS = [
     Format(
         "onnx-header",
@@ -85,10 +126,11 @@ FORMATS = [
         lacks="the key `declarations`",
     ),
     MODEL,
+    ORT_MODEL,
 ]
 
 # The formats that `opcov check` takes, each with what returns its `ModelRules`.
-MODELS = [(MODEL, lazy("opcov.families.onnx.uses", "rules"))]
+MODELS = [(each, lazy("opcov.families.onnx.uses", "rules")) for each in (MODEL, ORT_MODEL)]
 
 DUMPS = {
     "onnx": {

@@ -1,8 +1,12 @@
 """The element types that a model gives by number."""
 
 import functools
+import re
 
 from opcov.families.onnx import ELEMENT_TYPES
+
+# How one that has no name yet is spelled.
+UNKNOWN_ELEMENT = re.compile(r"\btype(\d+)")
 
 
 @functools.lru_cache

@@ -45,9 +45,10 @@ _Step = tuple[str, str, tuple[str, ...], tuple[str, ...]]
 
 
 def _parameters(parameters: Any) -> list[dict[str, object]]:
-    variadic = onnx.defs.OpSchema.FormalParameterOption.Variadic
+    options = onnx.defs.OpSchema.FormalParameterOption
     return [
-        {"name": each.name, "type": each.type_str, "variadic": each.option == variadic}
+        {"name": each.name, "type": each.type_str, "variadic": each.option == options.Variadic}
+        | ({"optional": True} if each.option == options.Optional else {})
         | ({} if each.is_homogeneous else {"heterogeneous": True})
         for each in parameters
     ]
@@ -196,7 +197,8 @@ def dump() -> bytes:
         {"op": {"domain": domain or "ai.onnx", "name": name}, "schemas": list(map(_schema, group))}
         for (domain, name), group in itertools.groupby(schemas, key=lambda s: (s.domain, s.name))
     ]
-    return f"{json.dumps({'declarations': declarations}, indent=1)}\n".encode()
+    traits = [{"name": "declared_ir_version", "value": str(onnx.IR_VERSION)}]
+    return f"{json.dumps({'declarations': declarations, 'traits': traits}, indent=1)}\n".encode()
 
 
 def main() -> None:

@@ -30,7 +30,10 @@ _CHOSEN: dict[str, tuple[str, str | int]] = {
     "RandomUniform": ("dtype", _FLOAT),
     "RandomUniformLike": ("dtype", 0),
 }
-_LITERALS = {"value_float": _FLOAT, "value_int": "tensor(int64)", "value_string": "tensor(string)"}
+_INT64, _STRING = "tensor(int64)", "tensor(string)"
+_LITERALS = {"value_float": _FLOAT, "value_int": _INT64, "value_string": _STRING}
+_LABELS = {"floats": _FLOAT, "ints": _INT64, "int64s": _INT64, "strings": _STRING}
+_MAPPED = {_INT64: _STRING, _STRING: _INT64}
 
 
 def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:
@@ -42,12 +45,17 @@ def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:
         attributes: Each attribute's integer, or the element type of the tensor that it holds.
     """
     inputs, outputs, schema = use.inputs, use.outputs, signature.schema
+    found = []
     if use.op.domain == DEFAULT_DOMAIN:
         found = _beyond_constraints(use.op.name, attributes, inputs)
-        outputs = tuple(
-            found[index] if type_ == "" and index < len(found) else type_
-            for index, type_ in enumerate(outputs)
-        )
+        if use.op.name == "Constant" and "sparse_value" in attributes:
+            outputs = ("",) * len(outputs)  # It is dense, whatever is stated.
+    elif use.op.domain == "ai.onnx.ml":
+        found = [_of_classical(use.op.name, attributes, (inputs and inputs[0]) or "")]
+    outputs = tuple(
+        found[index] if type_ == "" and index < len(found) else type_
+        for index, type_ in enumerate(outputs)
+    )
     bound = signature.bind(inputs, outputs)
     return use._replace(
         inputs=_fill(inputs, schema.inputs, bound),
@@ -58,6 +66,15 @@ def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:
             for name, default in expansion.type_attributes.items()
         ),
     )
+
+
+def contradiction(use: Use, attributes: Mapping[str, int]) -> str:
+    """Says how the stated type of a node's output differs from what an attribute makes it."""
+    if use.op.domain == DEFAULT_DOMAIN and use.op.name in _CHOSEN and any(use.outputs[:1]):
+        attribute, stated = _CHOSEN[use.op.name][0], use.outputs[0]
+        if (chosen := tensor_of(attributes.get(attribute, 0))) not in ("", stated):
+            return f"its output is stated to be {stated}, and its `{attribute}` makes it {chosen}"
+    return ""
 
 
 def _fill(types: Types, parameters: Sequence[Parameter], bound: Mapping[str, str]) -> Types:
@@ -102,6 +119,23 @@ def _beyond_constraints(name: str, attributes: Mapping[str, int], inputs: Types)
                 default = (default < len(inputs) and inputs[default]) or ""
             return [chosen(attribute, "") or default]
     return []
+
+
+def _of_classical(name: str, attributes: Mapping[str, int], first: str) -> str:
+    """Returns the type of the first output of an op of `ai.onnx.ml`, which its labels give."""
+    if name == "DictVectorizer":
+        return _unwrap("map", first).partition(",")[2]
+    labels = {
+        _LABELS.get(kind) or tensor_of(number)
+        for key, number in attributes.items()
+        for role, _, kind in [str(key).partition("_")]
+        if role in ("classlabels", "values")
+    }
+    if not labels:
+        # With no labels of its own, an op turns strings into numbers and back.
+        return _MAPPED.get(first, "") if name in ("CategoryMapper", "LabelEncoder") else ""
+    label = labels.pop() if len(labels) == 1 else ""
+    return label and f"seq(map({_unwrap('tensor', label)},{_FLOAT}))" if name == "ZipMap" else label
 
 
 def _wrap(container: str, type_: str) -> str:

@@ -1,14 +1,16 @@
 """A model as the distinct uses of ops in it, each with the nodes that make it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
-from opcov.check.rules import Model, ModelRules, Widening
-from opcov.check.verdict import Types, Use
-from opcov.families.onnx import DEFAULT_DOMAIN, ONNX, walker
-from opcov.families.onnx.functions import FUNCTION_SINCE
-from opcov.families.onnx.inference import infer
+from opcov.check.rules import Model, ModelRules
+from opcov.check.verdict import Types, Use, Verdict
+from opcov.families.onnx import FUNCTION_SINCE, ONNX, external_data, model_file, walker
+from opcov.families.onnx.branches import Branches
+from opcov.families.onnx.inference import contradiction, infer
+from opcov.families.onnx.judge import Context, OnnxJudge
+from opcov.families.onnx.node_order import sorted_nodes
 from opcov.families.onnx.walker import Placed, Scope
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey, spell_op
@@ -18,22 +20,43 @@ from opcov.proto import onnx_model_pb2 as onnx
 
 def rules() -> ModelRules:
     """Returns what `check` must know of ONNX models."""
-    # ONNX Runtime's CPU provider does this, and its registry does not show it.
-    widening = Widening(OpKey(DEFAULT_DOMAIN, "Cast"), "tensor(float16)", "tensor(float)")
-    return ModelRules(ONNX, read, describe, Judge, FUNCTION_SINCE, widening)
+    functions = {OpKey(*op): opset for op, opset in FUNCTION_SINCE.items()}
+    return ModelRules(ONNX, read, describe, OnnxJudge, functions)
 
 
 def read(source: Source, declarations: Declarations) -> Model:
-    """Walks a model, inferring types on the way."""
+    """Reads a model's uses, and what decides whether it loads."""
+    file = model_file.load(source)
+    uses, weights = _uses(source, file, declarations, enumerate)
+    # Few models are out of order, and it takes long to find out.
+    if any("" in use.inputs for use in uses):
+        uses, weights = _uses(source, file, declarations, sorted_nodes)
+
+    def loading(judge: Judge) -> Iterable[Verdict]:
+        assert isinstance(judge, OnnxJudge)
+        return judge.runtime.loading(file, {use.op.domain for use in uses})
+
+    weights += _external_initializers([each for nodes in uses.values() for each in nodes])
+    return Model(uses, loading, lambda look: external_data.judge(source.path, weights, look=look))
+
+
+def _uses(
+    source: Source, file: model_file.ModelFile, declarations: Declarations, order: walker.Order
+) -> tuple[dict[Use, list[Placed]], list[onnx.Tensor]]:
+    """Walks a model, inferring types on the way. It also returns attributes' external tensors."""
     uses: dict[Use, list[Placed]] = {}
+    weights: list[onnx.Tensor] = []
     inferred: dict[object, Use] = {}
-    for placed in walker.walk(source):
+    branches, final = Branches(), file.ort_version is not None
+    for placed in walker.walk(source, file.model, order):
         scope, _, node = placed
-        op, attributes, outputs = (
-            walker.op_of(source, node),
-            _numbers(scope, node),
-            node.output[:],
-        )
+        op, outputs = walker.op_of(source, node), node.output[:]
+        numbers, has_graph = {}, False
+        if node.attribute:
+            attributes = scope.attributes(node)
+            numbers = _numbers(attributes)
+            has_graph = any(each.HasField("g") for each in attributes.values())
+            weights += (each.t for each in attributes.values() if external_data.is_external(each.t))
         stated = Use(
             op,
             scope.opsets.get(op.domain, 0),
@@ -41,16 +64,31 @@ def read(source: Source, declarations: Declarations) -> Model:
             _types(scope, outputs),
             function=scope.function,
         )
-        key = stated, *attributes.items()
+        droppable = not final and branches.may_be_dropped(scope)
+        key = stated, droppable, has_graph, *numbers.items()
         if not (use := inferred.get(key)):
-            use = inferred[key] = infer(
-                stated, declarations.signature(op, stated.opset), attributes
+            newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
+            context = Context(
+                contradiction(stated, numbers), newest > 0, droppable, has_graph, final
             )
+            use = stated._replace(opset=stated.opset or newest, context=context)
+            use = inferred[key] = infer(use, declarations.signature(op, use.opset), numbers)
         for name, type_ in zip(outputs, use.outputs, strict=True):
             if type_:
                 scope.types[name] = type_
         uses.setdefault(use, []).append(placed)
-    return Model(uses)
+    return uses, weights
+
+
+def _external_initializers(nodes: Sequence[Placed]) -> Iterator[onnx.Tensor]:
+    """Yields those that are in use. A runtime drops the others unread."""
+    scopes = {id(scope): scope for scope, _, _ in nodes}
+    graphs = [each.body for each in scopes.values() if isinstance(each.body, onnx.Graph)]
+    found = [t for graph in graphs for t in graph.initializer if external_data.is_external(t)]
+    if found:
+        used = {name for graph in graphs for node in graph.node for name in node.input}
+        used.update(value.name for graph in graphs for value in graph.output)
+        yield from (tensor for tensor in found if tensor.name in used)
 
 
 def describe(placed: Placed) -> str:
@@ -75,9 +113,9 @@ def _types(scope: Scope, names: Iterable[str]) -> Types:
     return tuple(None if name in scope.omitted else scope.types[name] for name in names)
 
 
-def _numbers(scope: Scope, node: onnx.Node) -> dict[str, int]:
+def _numbers(attributes: Mapping[str, onnx.Attribute]) -> dict[str, int]:
     """Returns each attribute's integer, or the element type of the tensor that it holds."""
     return {
         name: each.i or each.t.data_type or each.sparse_tensor.values.data_type
-        for name, each in scope.attributes(node).items()
+        for name, each in attributes.items()
     }

@@ -1,28 +1,20 @@
-"""An ONNX model without its weights, and the walk over its nodes."""
+"""The walk over an ONNX model's nodes."""
 
 import collections
 import dataclasses
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-from google.protobuf.message import DecodeError
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnx.element_types import element_name, tensor_of
+from opcov.families.onnx.model_file import MAX_GRAPH_DEPTH, REMEDY, TOO_DEEP, load
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 from opcov.plugin import Source
 from opcov.proto import onnx_model_pb2 as onnx
-from opcov.syntax import wire
 
-# Protobuf reads 100 messages deep, and each graph takes three.
-MAX_GRAPH_DEPTH = 30
 MAX_CALL_DEPTH = 100
 # A function is walked once for each way it is called, which a small model can make huge.
 MAX_FUNCTION_NODES = 1_000_000
-
-_REMEDY = "Export or download the model again. If it is stored with Git LFS, run `git lfs pull`."
-_TOO_DEEP = f"nested over {MAX_GRAPH_DEPTH} graphs deep"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,6 +22,7 @@ class Scope:
     """A graph or a function's body, as its nodes see it.
 
     Attributes:
+        body: The graph or the function.
         opsets: The opset in force, by domain.
         types: The type of each value, which is empty if it is not known. What is stored here
             during the walk reaches later nodes, subgraphs and calls.
@@ -40,6 +33,7 @@ class Scope:
         graph_depth: How many subgraphs deep it is.
     """
 
+    body: onnx.Graph | onnx.Function
     opsets: Mapping[str, int]
     types: dict[str, str]
     owner: "tuple[Scope, int, onnx.Node, str] | None" = None
@@ -59,18 +53,22 @@ class Scope:
 
 # A node, after its scope and its index there.
 Placed = tuple[Scope, int, onnx.Node]
+# Gives the nodes of a graph, each with its index.
+Order = Callable[[Sequence[onnx.Node]], Iterable[tuple[int, onnx.Node]]]
 
 
-def walk(source: Source) -> Iterator[Placed]:
+def walk(
+    source: Source, model: onnx.Model | None = None, order: Order = enumerate
+) -> Iterator[Placed]:
     """Yields each node that is an op, and not a call to a local function.
 
-    Nodes come in the file's order, each after those of its subgraphs.
+    Nodes come in the file's order unless another is given, each after those of its subgraphs.
     """
-    model = _load(source)
+    model = model or load(source).model
     # Models had no imports before IR version 3.
-    opsets = _opsets(model.opset_import) or {DEFAULT_DOMAIN: 1}
-    scope = Scope(opsets, collections.defaultdict(str, _graph_types(model.graph)))
-    return _Walk(source, model, opsets).nodes(model.graph.node, scope)
+    opsets = opsets_of(model.opset_import) or {DEFAULT_DOMAIN: 1}
+    scope = Scope(model.graph, opsets, collections.defaultdict(str, _graph_types(model.graph)))
+    return _Walk(source, model, opsets, order).nodes(model.graph.node, scope)
 
 
 def op_of(source: Source, node: onnx.Node) -> OpKey:
@@ -78,29 +76,8 @@ def op_of(source: Source, node: onnx.Node) -> OpKey:
     key = OpKey(node.domain or DEFAULT_DOMAIN, node.op_type)
     # Protobuf hands over text that is not UTF-8 as bytes.
     if not (key.name and isinstance(key.name, str) and isinstance(key.domain, str)):
-        raise source.error(0, "the model is corrupt: a node has no readable op type", _REMEDY)
+        raise source.error(0, "the model is corrupt: a node has no readable op type", REMEDY)
     return key
-
-
-def _load(source: Source) -> onnx.Model:
-    try:
-        with source.path.open("rb", buffering=0) as file:
-            model = wire.read(file, onnx.Model)
-    except OSError as error:
-        problem = f"cannot read the file: {error.strerror}"
-        raise source.error(0, problem, "Check the path.") from error
-    except DecodeError as error:
-        problem = f"this is not an ONNX model: it is corrupt, cut short, or {_TOO_DEEP}"
-        raise source.error(0, problem, _REMEDY) from error
-    if not model.HasField("graph"):
-        raise source.error(0, "this is not an ONNX model: it has no graph", _REMEDY)
-    # Opset imports follow the graph in the file, and are required from IR version 3.
-    if not model.opset_import and model.ir_version >= 3:
-        raise source.error(0, "the model imports no opset, so it may be cut short", _REMEDY)
-    for imports in (model.opset_import, *(function.opset_import for function in model.functions)):
-        if any(not 0 <= imported.version < 2**31 for imported in imports):
-            raise source.error(0, "the model is corrupt: it imports an impossible opset", _REMEDY)
-    return model
 
 
 class _NestedTypes(dict[str, str]):
@@ -117,8 +94,10 @@ class _NestedTypes(dict[str, str]):
 class _Walk:
     """One pass over a model, which carries types into and out of subgraphs and calls."""
 
-    def __init__(self, source: Source, model: onnx.Model, opsets: dict[str, int]) -> None:
-        self._source, self._opsets = source, opsets
+    def __init__(
+        self, source: Source, model: onnx.Model, opsets: dict[str, int], order: Order
+    ) -> None:
+        self._source, self._opsets, self._order = source, opsets, order
         self._functions = {
             (function.domain or DEFAULT_DOMAIN, function.name, function.overload): function
             for function in model.functions
@@ -127,7 +106,7 @@ class _Walk:
         self._call_depth = self._function_nodes = 0
 
     def nodes(self, nodes: Sequence[onnx.Node], scope: Scope) -> Iterator[Placed]:
-        for index, node in enumerate(nodes):
+        for index, node in self._order(nodes):
             for attribute in node.attribute:
                 if attribute.HasField("g"):
                     yield from self._subgraph(attribute.g, (scope, index, node, attribute.name))
@@ -147,7 +126,7 @@ class _Walk:
     ) -> Iterator[Placed]:
         outer, _, node, _ = owner
         if outer.graph_depth == MAX_GRAPH_DEPTH:
-            raise self._source.error(0, f"the model is {_TOO_DEEP}", "Flatten its control flow.")
+            raise self._source.error(0, f"the model is {TOO_DEEP}", "Flatten its control flow.")
         self._count(graph.node if outer.function else ())
         types = _NestedTypes(_graph_types(graph), outer.types)
         inputs = [value.name for value in graph.input]
@@ -157,7 +136,7 @@ class _Walk:
         if paired:
             _learn(types, inputs[::-1], [outer.types[name] for name in node.input[::-1]])
         inner = dataclasses.replace(
-            outer, types=types, owner=owner, graph_depth=outer.graph_depth + 1
+            outer, body=graph, types=types, owner=owner, graph_depth=outer.graph_depth + 1
         )
         yield from self.nodes(graph.node, inner)
         if paired:
@@ -181,7 +160,8 @@ class _Walk:
             types = collections.defaultdict(str, _value_types(function.value_info))
             _learn(types, given, given.values())
             inner = Scope(
-                self._opsets | _opsets(function.opset_import),
+                function,
+                self._opsets | opsets_of(function.opset_import),
                 types,
                 function=op,
                 arguments=arguments,
@@ -215,14 +195,22 @@ def _learn(types: dict[str, str], names: Iterable[str], found: Iterable[str]) ->
             types[name] = type_
 
 
-def _opsets(imports: Iterable[onnx.OpsetImport]) -> dict[str, int]:
+def opsets_of(imports: Iterable[onnx.OpsetImport]) -> dict[str, int]:
+    """Returns the opset of each domain."""
     return {imported.domain or DEFAULT_DOMAIN: imported.version for imported in imports}
 
 
 def _graph_types(graph: onnx.Graph) -> dict[str, str]:
-    tensors = itertools.chain(graph.initializer, (each.values for each in graph.sparse_initializer))
-    types = {tensor.name: tensor_of(tensor.data_type) for tensor in tensors if tensor.name}
-    return types | _value_types((*graph.value_info, *graph.input, *graph.output))
+    # A runtime makes sparse weights dense, whatever type is stated for them.
+    return (
+        _tensor_types(graph.initializer)
+        | _value_types((*graph.value_info, *graph.input, *graph.output))
+        | _tensor_types(each.values for each in graph.sparse_initializer)
+    )
+
+
+def _tensor_types(tensors: Iterable[onnx.Tensor]) -> dict[str, str]:
+    return {tensor.name: tensor_of(tensor.data_type) for tensor in tensors if tensor.name}
 
 
 def _value_types(values: Iterable[onnx.Value]) -> dict[str, str]:

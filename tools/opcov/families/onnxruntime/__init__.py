@@ -1,13 +1,12 @@
 """ONNX Runtime: its kernel tables, and its reduced builds."""
 
-from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import DEFAULT_DOMAIN, MODEL, ORT_MODEL
 from opcov.plugin import (
     C_SUFFIXES,
     DEFINES,
     DOMAIN_CONSTANTS,
     UNDEFINES,
     Format,
-    Unsupported,
     lazy,
 )
 
@@ -61,12 +60,7 @@ DUMPS = {
     }
 }
 
-UNSUPPORTED = [
-    Unsupported(
-        "a model in ONNX Runtime's own format",
-        ["records"],
-        [".ort"],
-        "Give the .onnx model that it was made from.",
-        rb".{4}ORTM",
-    )
-]
+# What `opcov check` judges these formats by when it has no report.
+INSTALLED = dict.fromkeys(
+    (MODEL.name, ORT_MODEL.name), lazy("opcov.families.onnxruntime.installed", "installed")
+)

@@ -2,54 +2,75 @@
 
 import itertools
 import json
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import export_kernels
-from opcov.plugin import library
+from opcov.families.onnx import (
+    DECLARED_IR_TRAIT,
+    DEFAULT_DOMAIN,
+    FUNCTION_SINCE,
+    IR_TRAIT,
+    ONNX,
+    OPSET_TRAIT,
+    RUNTIME_TRAIT,
+)
+from opcov.families.onnxruntime import KNOWN_DOMAINS, export_kernels, probes
+from opcov.model.versions import OPEN
 
 
 def kernels() -> Iterator[tuple[str, bytes]]:
     """Yields the kernel table."""
-    _registry()
+    probes.runtime()
     yield "kernels.csv", export_kernels.dump()
 
 
 def schemas() -> Iterator[tuple[str, bytes]]:
-    """Yields the schema dump: ONNX's ops, as this release has them, and its own."""
+    """Yields the schema dump: ONNX's ops as this release has them, its own, and what it loads."""
     found = sorted(
-        _registry().get_all_operator_schema(), key=lambda s: (s.domain, s.name, s.since_version)
+        probes.registry().get_all_operator_schema(), key=lambda s: (_op(s), s.since_version)
     )
     declarations = [
-        {
-            "op": {"domain": domain or DEFAULT_DOMAIN, "name": name},
-            "schemas": [*map(_schema, group)],
-        }
-        for (domain, name), group in itertools.groupby(found, key=lambda s: (s.domain, s.name))
+        {"op": {"domain": op[0], "name": op[1]}, "schemas": _schemas(op, list(group))}
+        for op, group in itertools.groupby(found, key=_op)
     ]
-    yield "schemas.json", f"{json.dumps({'declarations': declarations}, indent=1)}\n".encode()
+    dump = {"declarations": declarations, "traits": list(_traits(_op(s)[0] for s in found))}
+    yield "schemas.json", f"{json.dumps(dump, indent=1)}\n".encode()
 
 
-def _registry() -> Any:
-    # onnxruntime reads this as it is imported, and would otherwise report its use over the network.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    module = "onnxruntime.capi.onnxruntime_pybind11_state"
-    return library(module, "onnxruntime", "opcov dump onnxruntime")
+def _op(schema: Any) -> tuple[str, str]:
+    return schema.domain or DEFAULT_DOMAIN, schema.name
 
 
-def _schema(schema: Any) -> dict[str, object]:
-    return {
-        "since": schema.since_version,
-        "deprecated": schema.deprecated,
-        "type_constraints": [
-            {"constraint": each.type_param_str, "types": sorted(each.allowed_type_strs)}
-            for each in schema.type_constraints
-        ],
-        "inputs": list(map(_parameter, schema.inputs)),
-        "outputs": list(map(_parameter, schema.outputs)),
-    }
+def _traits(declared: Iterable[str]) -> Iterator[dict[str, str]]:
+    # It also limits the imports of some domains that it has no op of.
+    domains = {*declared, *KNOWN_DOMAINS.values(), *ONNX.op_links, "ai.onnx.training"}
+    traits = {RUNTIME_TRAIT: "onnxruntime", IR_TRAIT: probes.newest_ir_version()}
+    traits |= {OPSET_TRAIT + domain: probes.newest_opset(domain) for domain in sorted(domains)}
+    providers = {kernel.provider for kernel in probes.registry().get_all_opkernel_def()}
+    for backend in sorted(map(export_kernels.backend_of, providers)):
+        for name, value in traits.items():
+            if value:
+                yield {"backend": backend, "name": name, "value": str(value)}
+    yield {"name": DECLARED_IR_TRAIT, "value": str(traits[IR_TRAIT])}
+
+
+def _schemas(op: tuple[str, str], schemas: Sequence[Any]) -> list[dict[str, object]]:
+    # The package does not say which are functions.
+    ends = [*(each.since_version for each in schemas[1:]), OPEN]
+    return [
+        {
+            "since": schema.since_version,
+            "function": FUNCTION_SINCE.get(op, OPEN) < end,
+            "deprecated": schema.deprecated,
+            "type_constraints": [
+                {"constraint": each.type_param_str, "types": sorted(each.allowed_type_strs)}
+                for each in schema.type_constraints
+            ],
+            "inputs": list(map(_parameter, schema.inputs)),
+            "outputs": list(map(_parameter, schema.outputs)),
+        }
+        for schema, end in zip(schemas, ends, strict=True)
+    ]
 
 
 def _parameter(parameter: Any) -> dict[str, object]:

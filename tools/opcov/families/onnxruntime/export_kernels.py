@@ -13,12 +13,17 @@ import pathlib
 from typing import Any
 
 
+def backend_of(provider: str) -> str:
+    """Returns `cpu` for `CPUExecutionProvider`."""
+    return provider.removesuffix("ExecutionProvider").lower()
+
+
 def _row(kernel: Any) -> tuple[str, str, str, int, int, str, str]:
     slots = ", ".join(
         f"{constraint}={'|'.join(sorted(set(types)))}"
         for constraint, types in sorted(kernel.type_constraints.items())
     )
-    backend = kernel.provider.removesuffix("ExecutionProvider").lower()
+    backend = backend_of(kernel.provider)
     start, end = kernel.version_range
     return backend, kernel.domain or "ai.onnx", kernel.op_name, start, end, "this-schema", slots
 
