@@ -69,7 +69,7 @@ def _verdict(outcome: Outcome) -> Iterator[str]:
 
 
 def _missing(whole: ModelVerdict) -> set[OpKey]:
-    verdicts = whole.verdicts.values()
+    verdicts = (*whole.loading, *whole.verdicts.values())
     return {op for each in verdicts if each.answer == Answer.BLOCKED for op in each.missing}
 
 
