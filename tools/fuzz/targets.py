@@ -14,6 +14,7 @@ from opcov.render import formats
 _REPORT = "report --declared ops.csv"
 _TESTS = f"{_REPORT} --records model.onnx --passing labels.txt"
 _EVERYTHING = f"{_TESTS} --kernels kernels.csv --waivers waivers.csv --results junit.xml"
+_LITERT = "report --declared schema.fbs --kernels register.cc --kernels micro.h"
 _API = "report --struct ToyApi --call toy --call TOY_CALL --layout api"
 _PATTERN = (
     "--open-end all-later --pattern "
@@ -38,6 +39,7 @@ TARGETS = {
     },
     "macros": {
         "macros.cc": f"{_REPORT} --kernels cpu=macros.cc --macro tensorflow --macro caffe2",
+        "devices.cc": f"{_REPORT} --kernels devices.cc --macro tensorflow",
         "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
     },
     "enum": {
@@ -58,6 +60,14 @@ TARGETS = {
         "reduce --config required.config --kernels provider.cc --output output",
     ),
     "onnx": {"model.onnx": _TESTS},
+    "litert": {
+        **dict.fromkeys(("schema.fbs", "register.cc", "micro.h"), _LITERT),
+        "builtin_ops.h": "report --declared builtin_ops.h --records model.tflite",
+    },
+    "tflite": {
+        "model.tflite": f"{_LITERT} --records model.tflite",
+        "checked.tflite": "check checked.tflite --report litert.pb",
+    },
     "caffe2": {"case.zip": f"{_REPORT} --records case.zip"},
     "stored": {
         "report.json": "render report.json",
@@ -75,6 +85,9 @@ def write_seeds() -> None:
     model = text_format.Parse(pathlib.Path("model.txtpb").read_text(), onnx_model_pb2.Model())
     pathlib.Path("model.onnx").write_bytes(model.SerializeToString())
     pathlib.Path("enum.py").write_text("class Op(Enum):\n    Add = 0\n    Mul, Sub = 1, 2\n")
+    tflite = bytes.fromhex(pathlib.Path("model.tflite.hex").read_text())
+    for name in TARGETS["tflite"]:
+        pathlib.Path(name).write_bytes(tflite)
     with zipfile.ZipFile("case.zip", "w") as archive:
         archive.writestr("op.pb", b"\x22\x03Add")
         archive.writestr("grad_0.pb", b"\x22\x0bAddGradient", zipfile.ZIP_DEFLATED)
@@ -82,6 +95,7 @@ def write_seeds() -> None:
         f"{_EVERYTHING} --output report.json",
         f"{_EVERYTHING} --output report.pb",
         f"{_EVERYTHING} --declared schemas.json --output typed.pb",
+        f"{_LITERT} --output litert.pb",
         f"{_EVERYTHING.replace('report', 'extract')} --output facts.pb",
     ):
         flags = parse(command)

@@ -122,9 +122,10 @@ class Resolver(Judge):
     def _doubt(self, use: Use) -> str:
         if self._totals.incomplete:
             return self._totals.incomplete[0]
-        if use.custom and UNNAMED_CUSTOM_OPS in self._totals.traits:
-            return "the backend has a custom op whose name is not known"
-        if not use.custom and use.op.name.startswith(opcodes.UNNAMED) and self._unnumbered:
+        is_new = not use.custom and use.op.name.startswith(opcodes.UNNAMED)
+        if (use.custom or is_new) and UNNAMED_CUSTOM_OPS in self._totals.traits:
+            return "the backend has an op whose name is not known"
+        if is_new and self._unnumbered:
             return f"it may be {self._unnumbered[0]}: declare the schema that has its number"
         return ""
 

@@ -32,15 +32,20 @@ def names_in(text: str) -> set[str]:
 def _called(text: str) -> Iterator[str]:
     variables = set(_VARIABLE.findall(text))
     for receiver, name in _CALL.findall(text):
-        if receiver in variables or "resolver" in receiver.lower():
+        if receiver in variables or "resolver" in receiver.lower() or _builtin_of(name):
             yield name
     if _SUBCLASS.search(text):
         yield from _BARE_CALL.findall(text)
 
 
+def _builtin_of(method: str) -> str:
+    name = opcodes.BY_LOOSE_NAME.get(loose(method.removeprefix("Add")), "")
+    return "" if name in opcodes.NOT_OPS else name
+
+
 def add(facts: Facts, registration: Registration) -> None:
     """Adds the op of a `call`. Unless the method is named for a builtin, `link` will find it."""
-    if name := opcodes.BY_LOOSE_NAME.get(loose(registration.call.removeprefix("Add"))):
+    if name := _builtin_of(registration.call):
         registration.op.name = name
         facts.registrations.append(registration)
     else:

@@ -20,6 +20,7 @@ from opcov.syntax.c.lexing import Code, unmask
 
 _BUILTIN = re.compile(rb"\bAddBuiltin\s*\(\s*[\w:]{0,80}BuiltinOperator")
 _CUSTOM = re.compile(rb'\bAddCustom\s*\(\s*"')
+_PASTED = re.compile(r"(?:\.|->)\s*Add\s*##")
 _DEFINE = "Give the value of a constant, or of a header's macro, with --define NAME=VALUE."
 
 
@@ -48,9 +49,14 @@ def read(source: Source, options: Options) -> Facts:
             source.skip(code.line(call.offset), f"cannot tell which op {use} adds", _DEFINE)
         elif fields:
             found.append(_registration(code, call, fields))
+    for pasted in _PASTED.finditer(code.text):
+        problem = "this macro makes the name of a method, which is not read"
+        source.skip(code.line(pasted.start()), problem, "Spell out the calls.")
     if not found:
         return facts
-    backend = options.backend or ("tflite-micro" if reader.is_micro else "litert")
+    # A program has only the ops that it adds, so it does not share a column with the library.
+    runtime = "tflite-micro" if reader.is_micro else "litert"
+    backend = options.backend or ("program" if called else runtime)
     facts.backends_read.append(backend)
     for registration in found:
         registration.backend = backend

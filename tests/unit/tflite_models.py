@@ -1,0 +1,71 @@
+"""Writes small LiteRT models."""
+
+import flatbuffers
+
+from opcov.families.litert.opcodes import BUILTINS, TENSOR_TYPES
+
+
+def table(builder, **fields):
+    """Each field is `_PLACE=(KIND, VALUE)`, or `_PLACE=OFFSET`."""
+    builder.StartObject(8)
+    for place, value in fields.items():
+        kind, number = value if isinstance(value, tuple) else ("UOffsetTRelative", value)
+        getattr(builder, f"Prepend{kind}Slot")(int(place[1:]), number, 0)
+    return builder.EndObject()
+
+
+def vector(builder, items, kind="UOffsetTRelative"):
+    builder.StartVector(4, len(items), 4)
+    for item in reversed(items):
+        getattr(builder, f"Prepend{kind}")(item)
+    return builder.EndVector()
+
+
+def opcode(builder, op):
+    """An op is a builtin's name or number, or a custom op's name, and perhaps `:VERSION`."""
+    name, _, version = op.partition(":")
+    number = int(name) if name.isdigit() else BUILTINS.index(name) if name in BUILTINS else 32
+    fields = {"_0": ("Int8", min(number, 127)), "_3": ("Int32", number)}
+    fields |= {"_2": ("Int32", int(version))} if version else {}
+    return table(builder, **fields, _1=builder.CreateString(name) if number == 32 else 0)
+
+
+def model(
+    *ops,
+    unused=(),
+    inner=(),
+    signed=False,
+    type_="float",
+    version=3,
+    weights=b"",
+    appended=0,
+    tensor=0,
+    repeat=1,
+):
+    """Returns a model with a node for each op, and a second subgraph for the `inner` ones."""
+    builder = flatbuffers.Builder()
+    # What is written first is last in the file.
+    content = builder.CreateByteVector(weights)
+    outside = {"_1": ("Uint64", 4096), "_2": ("Uint64", appended)} if appended else {}
+    buffers = vector(builder, [table(builder, _0=content, **outside)])
+    listed = list(dict.fromkeys([*ops, *inner, *unused]))
+    codes = vector(builder, [opcode(builder, op) for op in listed])
+    value = table(builder, _1=("Int8", TENSOR_TYPES.index(type_)), _3=builder.CreateString("y"))
+    tensors = vector(builder, [value])
+    inputs, outputs = vector(builder, [tensor, -1], "Int32"), vector(builder, [0], "Int32")
+    graphs = []
+    for own in filter(None, (ops, inner)):
+        nodes = [
+            table(builder, _0=("Uint32", listed.index(op)), _1=inputs, _2=outputs) for op in own
+        ]
+        graphs.append(table(builder, _0=tensors, _3=vector(builder, nodes * repeat)))
+    root = table(
+        builder,
+        _0=("Uint32", version),
+        _1=codes,
+        _2=vector(builder, graphs * repeat),
+        _4=buffers,
+        _7=vector(builder, [table(builder, _4=("Uint32", 1))] if signed else []),
+    )
+    builder.Finish(root, b"TFL3")
+    return bytes(builder.Output())

@@ -1,0 +1,1 @@
+typedef enum { kTfLiteBuiltinAdd = 0, kTfLiteBuiltinConv4d = 300 } TfLiteBuiltinOperator;
