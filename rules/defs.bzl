@@ -4,6 +4,7 @@ load("//rules/private:api_coverage.bzl", _api_coverage = "api_coverage")
 load("//rules/private:coverage_report.bzl", _coverage_report = "coverage_report", _suite_table = "suite_table")
 load("//rules/private:extract.bzl", _OpFactsInfo = "OpFactsInfo")
 load("//rules/private:kernel_registrations.bzl", _kernel_registrations = "kernel_registrations")
+load("//rules/private:micro_op_resolver.bzl", _micro_op_resolver = "micro_op_resolver")
 load("//rules/private:model_check.bzl", _model_check_test = "model_check_test", _reduced_build_config = "reduced_build_config")
 load("//rules/private:op_aliases.bzl", _op_aliases = "op_aliases")
 load("//rules/private:op_declarations.bzl", _op_declarations = "op_declarations")
@@ -30,6 +31,7 @@ suite_table = _suite_table
 test_matrix = _test_matrix
 api_coverage = _api_coverage
 reduced_kernels = _reduced_kernels
+micro_op_resolver = _micro_op_resolver
 model_check_test = _model_check_test
 reduced_build_config = _reduced_build_config
 OpFactsInfo = _OpFactsInfo
