@@ -70,6 +70,17 @@ def dev_repositories():
         requirement = "torch==1.4.0",
         sha256 = "405b9eb40e44037d2525b3ddb5bc4c66b519cd742bff249d4207d23f83e88ea5",
     )
+    wheel_files(
+        name = "tflite_micro",
+        filegroups = {
+            "models": ["tflite_micro/**/*.tflite"],
+            "schema": ["tflite_micro/**/schema_py_generated.py"],
+        },
+        platform = "manylinux_2_28_x86_64",
+        python_version = "3.11",
+        requirement = "tflite-micro==0.dev20261023182759",
+        sha256 = "15de433ac849d6bc09b314ce455347af480ebdb6335d8680e4fb8c3fd2b59af2",
+    )
     npm_files(
         name = "onnxjs",
         filegroups = {
