@@ -150,6 +150,11 @@ def test_namesakes_are_told_apart_by_what_holds_them(opcov, declared, name, text
         ("a.h", "enum Op {\n A,\n B", "a.h:1: enum Op never ends"),
         ("a.h", "enum Op {\n FOR_ALL(E)\n};", "a.h:2: cannot tell what FOR_ALL declares"),
         ("a.h", "enum Op {\n MORE_OPS\n ADD };", "a.h:2: cannot read the member 'MORE_OPS ADD'"),
+        (
+            "a.h",
+            "".join(f"#if V == {n}\nenum Op {{A}};\n#endif\n" for n in range(33)),
+            "limit of 32",
+        ),
         ("a.h", "enum Op {};", "Op has no members"),
         ("a.py", "class Op:\n  A = (\n", "a.py:2: this is not valid Python"),
         ("a.py", "class Ops: pass", "defines no class 'Op'"),

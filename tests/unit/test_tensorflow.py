@@ -84,12 +84,13 @@ def test_an_unread_default_kernel_may_be_any_device_s(opcov, cells):
 @pytest.mark.parametrize(
     ("chain", "expected"),
     [
-        (typed("int32", "Tidx") + '.HostMemory("a")' + typed("float"), "T=float Tidx=int32"),
+        (typed("int32", "Tidx") + '.HostMemory("a")' + typed("float"), "Tidx=int32 T=float"),
         ('\n .TypeConstraint< std::complex<float> > ( "T" )', "T=std::complex<float>"),
         (".template TypeConstraint<float>(kAttr)", "kAttr=float"),
         ('.TypeConstraint("T", {DT_FLOAT, DT_HALF,})' + typed("int8", "U"), "T=float|half U=int8"),
         ('.TypeConstraint("dtype", tensorflow::DT_INT32)', "dtype=int32"),
         ('.TypeConstraint("T", kTypes)', "unknown"),
+        ('.TypeConstraint("T", AllTypes())', "unknown"),
     ],
 )
 def test_constraints_keep_their_names(opcov, chain, expected):
@@ -106,3 +107,11 @@ def test_the_order_of_constraints_is_no_change_and_their_names_are(diff):
     before = kernel("Op", "CPU", first + second)
     assert diff(before, kernel("Op", "CPU", second + first)).out == diff(before, before).out
     assert diff(before, kernel("Op", "CPU", typed("float", "I") + typed("int32"))).code == 1
+
+
+def test_a_report_whose_constraints_have_no_names_still_compares(opcov):
+    opcov.write("k.cc", kernel("Op", "CPU", typed("float") + typed("int32", "I")))
+    opcov.write("k.csv", 'op,types\nOp,"(float, int32)"\n')
+    opcov.ok("report", "--kernels=cpu=k.csv", "--output=a.json")
+    opcov.ok("report", "--kernels=k.cc", "--macro=tensorflow", "--output=b.json")
+    opcov.ok("diff", "a.json", "b.json")

@@ -107,7 +107,7 @@ REGISTER(CPU);
 """
     assert read(text, "tensorflow") == {
         ("NoOp", "cpu"): ("", ""),
-        ("Pick", "gpu"): ("", "(I=int32, T=float)"),
+        ("Pick", "gpu"): ("", "(T=float, I=int32)"),
         ("Relu", "cpu"): ("", "TF_CALL_INTEGRAL_TYPES; half"),
         ("Abs", "gpu"): ("", "double; float"),
         ("OwnCPU", "cpu"): ("", ""),

@@ -8,8 +8,7 @@ from opcov.plugin import Facts, Options
 from opcov.syntax.c.calls import Call
 from opcov.syntax.c.lexing import Code, unmask
 
-_CONSTRAINT = re.compile(r"\. ?(?:template )?TypeConstraint ?(?:<([^.]+?)> ?)?\(([^.]*?)\) ?[.,]")
-_NAME = re.compile(r'"(\w+)"')
+_CONSTRAINT = re.compile(r" ?(?:template )?TypeConstraint ?(?:<(.+?)> ?)?\(([^()]*)\) ?(?:,|$)")
 _ENUMERATOR = re.compile(r"(?:\w*::)*DT_([A-Z0-9_]+)")
 
 
@@ -40,15 +39,15 @@ class Reader:
 
 def _constraints(arguments: str) -> dict[str, str]:
     """Reads `TypeConstraint<float>("T")` and `TypeConstraint("T", {DT_FLOAT, DT_HALF})`."""
-    slots, unread, at = {}, "", 0
-    while found := _CONSTRAINT.search(arguments, at):
-        at = found.end() - 1
-        attribute, _, listed = (part.strip() for part in unmask(found[2]).partition(","))
+    slots, unread = {}, ""
+    for link in (link for link in arguments.split(".") if "TypeConstraint" in link):
+        found = _CONSTRAINT.match(link)
+        attribute, _, listed = unmask(found[2]).partition(",") if found else ("", "", "")
         enumerators = [_ENUMERATOR.fullmatch(e.strip()) for e in listed.strip("{}, ").split(",")]
-        if not (found[1] or all(enumerators)):
-            unread = f"the types {excerpt(listed)} are not spelled out"
-            continue
-        name = named[1] if (named := _NAME.fullmatch(attribute)) else re.sub(r"\W", "_", attribute)
-        slots[name or "_"] = found[1] or "|".join(e[1].lower() for e in enumerators if e)
-    types = ", ".join(f"{name}={slots[name]}" for name in sorted(slots))
+        if found and (found[1] or all(enumerators)):
+            name = re.sub(r"\W", "", attribute) or "_"
+            slots[name] = found[1] or "|".join(each[1].lower() for each in enumerators if each)
+        else:
+            unread = f"{excerpt(unmask(link))} does not spell out its types"
+    types = ", ".join(f"{name}={allowed}" for name, allowed in slots.items())
     return {"types": types, "types_unknown": unread}

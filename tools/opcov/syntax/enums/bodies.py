@@ -16,7 +16,7 @@ from opcov.syntax.c.tokens import Token
 from opcov.syntax.enums import names
 from opcov.syntax.enums.names import Enum, Member
 
-MAX_SCOPES = 64
+MAX_DEFINITIONS = 32
 
 # What is between `enum` and its brace: keywords, attributes, the name, and a type or metadata.
 _HEAD = re.compile(r"\b(typedef\s+)?enum\b([^;{}=]{0,300})\Z")
@@ -28,6 +28,7 @@ _ATTRIBUTES = re.compile(
 _AFTER_NAME = re.compile(r"(?<!:):(?!:)|[(<]|\bfinal\b")
 _TYPEDEF_NAME = re.compile(r"\s*(?:[A-Z_]+\s+)?([^\s;,]{1,300})\s*[;,]")
 _HEAD_REACH = 400
+_KEPT_SCOPES = 64
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _NOT_MEMBERS = ("option", "reserved")
 
@@ -65,6 +66,9 @@ def find(
     for (first, when), (second, then) in itertools.pairwise(zip(enums, contexts, strict=True)):
         if first.path != second.path or not _are_alternatives(when, then):
             raise names.several(source, name, first, second)
+    if len(found) > MAX_DEFINITIONS:
+        problem = f"{name} is defined more than the limit of {MAX_DEFINITIONS} times"
+        raise source.error(enums[MAX_DEFINITIONS].line, problem, "Settle the #if with --define.")
     ranges = [body.offsets for body in found]
     if ranges[-1].stop == len(text):
         raise code.error(ranges[-1].start, f"enum {name} never ends", "Close its brace.")
@@ -110,7 +114,7 @@ def _bodies(text: str, *, is_c: bool) -> Iterator[_Body]:
                     outer = _name_in(enum[2])[:-1]
                     yield _Body((*scopes[-1], *outer, name), body)
             holder = _HOLDER.fullmatch(_ATTRIBUTES.sub(" ", head))
-            scopes.append((*scopes[-1], *(_name_in(holder[1]) if holder else ()))[-MAX_SCOPES:])
+            scopes.append((*scopes[-1], *(_name_in(holder[1]) if holder else ()))[-_KEPT_SCOPES:])
         elif mark[0] == "}":
             del scopes[max(1, len(scopes) - 1) :]
         elif not is_c and (package := _PACKAGE.search(head)):
