@@ -250,6 +250,7 @@ CPU_DEPENDENT = {
         "test_causal_conv_with_state_silu_fp16_expanded": "the error is close to the tolerance",
         "test_flexattention_fp16_expanded_ver26": "the error is close to the tolerance",
         "test_gru_seq_length": "the error is close to the tolerance",
+        "test_stft": "the error is close to the tolerance",
     },
     "opencv": {
         "test_attention_4d_fp16_expanded": "the error is close to the tolerance",

@@ -114,6 +114,17 @@ def dev_repositories():
         requirement = "executorch==1.5.1",
         sha256 = "e747dacb39950a2d234e08f230c1e5540f7b297fd32bc8c8f4296a953bb40dc0",
     )
+    wheel_files(
+        name = "tflite_micro",
+        filegroups = {
+            "models": ["tflite_micro/**/*.tflite"],
+            "schema": ["tflite_micro/**/schema_py_generated.py"],
+        },
+        platform = "manylinux_2_28_x86_64",
+        python_version = "3.11",
+        requirement = "tflite-micro==0.dev20261023182759",
+        sha256 = "15de433ac849d6bc09b314ce455347af480ebdb6335d8680e4fb8c3fd2b59af2",
+    )
     npm_files(
         name = "onnxjs",
         filegroups = {

@@ -29,7 +29,7 @@ from opcov.model import coverage, shares
 from opcov.model.backends import backends_in
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
-from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
+from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN, UNNAMED_CUSTOM_OPS
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
@@ -112,7 +112,7 @@ class _Join:
 
         for trait in _canonical(facts.traits):
             for backend in self.backends:
-                if backend.name.casefold() == trait.backend.casefold():
+                if trait.backend.casefold() in ("", backend.name.casefold()):
                     backend.traits[trait.name] = trait.value
         self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
         self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
@@ -172,6 +172,7 @@ class _Join:
                 cell, kernels[name], chosen, newest, self._spelling
             )
             complete = coverage.is_complete(backend) and kind != Row.TEST
+            complete &= not (row.custom and UNNAMED_CUSTOM_OPS in backend.traits)
             if self._records_only and op in self._users:
                 cell.records.extend(sorted(self._users[op]))
                 cell.registered, complete = True, False
