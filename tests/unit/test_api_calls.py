@@ -25,6 +25,8 @@ def used(opcov, name, text, *flags, struct="OrtApi"):
     "text",
     [
         "ortsys![A]",
+        "let api = unsafe { (*lib.OrtGetApiBase()).GetApi.unwrap()(ORT_API_VERSION) }; (*api).A",
+        "let table = ((*base).GetApi)(ORT_API_VERSION); (*table).A.unwrap()()",
         "ortsys![unsafe A(x)?; nonNull(B)]",
         "crate::ortsys! (\r\n  unsafe // why\r\n  A(x))",
         "ortsys![@ort: unsafe A(x) as Result]",
@@ -46,6 +48,13 @@ def test_use_in_rust(opcov, text):
     "text",
     [
         "api->A(x);",
+        "const OrtApi *s = f(x, y), *t; Widget u, v; t->A(); v.B();",
+        "void f(const OrtApi* s, Widget t) { g(s, t); s->A(); t.B(); }",
+        "class S { const OrtApi *s_, *t_; void f() { t_->A(); } };",
+        "namespace n {} S::S() : x_{1}, api_{y} { api_->A(); }",
+        "auto* t = (*base->GetApi)(VERSION); t->A();",
+        "call(&OrtApi::A); call(&OrtTrainingApi::B); decltype(OrtApi::C) c;",
+        "call(&::c::OrtApi::A, &Ort::GetApi);",
         "Ort::GetApi()\n    .A(x); session.B(); this->C(); B();",
         "g_ort -> A (x);",
         "(*ort_api_).A(x); api->B = stub;",
@@ -64,6 +73,20 @@ def test_use_in_rust(opcov, text):
 def test_use_in_c(opcov, text, caplog):
     assert used(opcov, "wrap.cc", text) == "A"
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "warned"),
+    [
+        ("b.cc", "Ort::Env env;\nOrt::Session s(env); Ort::GetApi().A();", True),
+        ("b.cc", "using namespace Ort;\nEnv env;", True),
+        ("b.rs", "use ort::Session;", True),
+        ("b.cc", "namespace Ort { void f() { GetApi().A(); GetApi().B(); Ort::Check(); } }", False),
+    ],
+)
+def test_a_binding_that_calls_a_wrapper_gets_a_warning(opcov, caplog, name, text, warned):
+    used(opcov, name, text)
+    assert (f"{name}:1: binding mostly calls a wrapper" in caplog.text) == warned
 
 
 def test_a_pasted_name(opcov):

@@ -35,6 +35,9 @@ FORMATS = [
     ),
 ]
 
+WRAPPERS = "api-wrappers"
+LINKERS = {WRAPPERS: lazy("opcov.families.bindings.wrappers", "link")}
+
 UNSUPPORTED = [
     Unsupported(
         f"{language} source",

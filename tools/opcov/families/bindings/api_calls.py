@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from opcov.families.bindings import CALLS, STRUCT, member_access, struct_bodies
+from opcov.families.bindings import CALLS, STRUCT, member_access, struct_bodies, wrappers
 from opcov.families.bindings.api_names import ApiNames
 from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
 from opcov.syntax.c import tokens
@@ -33,7 +33,10 @@ def read(source: Source, options: Options) -> Facts:
     code, names = tokens.code_of(source), ApiNames(options[STRUCT], options[CALLS])
     binding = options.backend or DEFAULT_BINDING
     facts = Facts(backends_read=[binding])
-    members = _in_rust(code, names) if tokens.is_rust(source) else _in_c(code, names, options)
+    rust = tokens.is_rust(source)
+    stream = tokens.split(code.text) if rust else _expanded(code, names, options)
+    wrappers.note(facts, code, stream, names)
+    members = (_in_rust if rust else _in_c)(code, stream, names)
     for member in sorted(members, key=lambda token: token.offset):
         use = facts.registrations.add(
             backend=binding, origin=source.origin(code.line(member.offset))
@@ -43,20 +46,27 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-def _in_rust(code: Code, names: ApiNames) -> Iterator[Token]:
+def _in_rust(code: Code, stream: list[Token], names: ApiNames) -> Iterator[Token]:
     for call in _RUST_MACRO.finditer(code.text):
         if names.owns_macro(call[1], call[2]):
             yield from tokens.split(call[3], call.start(3))
-    members = _accessed(code, tokens.split(code.text), names, rust=True)
+    members = _accessed(code, stream, names, rust=True)
     yield from (member for member in members if "$" not in member.text)
 
 
-def _in_c(code: Code, names: ApiNames, options: Options) -> Iterator[Token]:
+def _expanded(code: Code, names: ApiNames, options: Options) -> list[Token]:
     file = tokens.Expanded(
         code, Preprocessor(code, definitions(options), options[UNDEFINES], opaque=names.given)
     )
-    stream = [*file.tokens, *file.idle_macros(besides=names.given)]
-    for member in (*_accessed(code, stream, names, rust=False), *_first_arguments(stream, names)):
+    return [*file.tokens, *file.idle_macros(besides=names.given)]
+
+
+def _in_c(code: Code, stream: list[Token], names: ApiNames) -> Iterator[Token]:
+    for member in (
+        *_accessed(code, stream, names, rust=False),
+        *_first_arguments(stream, names),
+        *_member_pointers(stream, names),
+    ):
         if "$" not in member.text:
             yield member
         else:
@@ -84,6 +94,17 @@ def _accessed(code: Code, stream: list[Token], names: ApiNames, *, rust: bool) -
             f"this file does not say which API {variable} is, so calls through it are not counted",
             "Name each macro, accessor or variable that stands for the struct with --call.",
         )
+
+
+def _member_pointers(stream: list[Token], names: ApiNames) -> Iterator[Token]:
+    """Yields `Member` of each `&Struct::Member`, whatever namespaces the struct is in."""
+    for at in range(1, len(stream) - 2):
+        if stream[at].text == names.struct and stream[at + 1].text == "::":
+            before = at - 1
+            while before > 0 and stream[before].text == "::":
+                before -= 2 if tokens.is_name(stream[before - 1].text) else 1
+            if stream[before].text == "&" and tokens.is_name(stream[at + 2].text):
+                yield stream[at + 2]
 
 
 def _first_arguments(stream: list[Token], names: ApiNames) -> Iterator[Token]:

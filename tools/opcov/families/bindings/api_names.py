@@ -20,7 +20,7 @@ class ApiNames:
     """
 
     def __init__(self, struct: str, calls: Sequence[str]) -> None:
-        self._struct = struct
+        self.struct = struct
         self._library, *self._part = _words(struct) or [""]
         self.given = {_parse_call(call) for call in calls}
 
@@ -30,13 +30,17 @@ class ApiNames:
         whole = "".join(_words(name)) == self._library + "".join(self._part)
         return marked or (whole and bool(self._library)) or name in self.given
 
+    def is_library(self, name: str) -> bool:
+        """Tells whether a name is just that of the struct's library, as `Ort` is."""
+        return name.lower() == self._library and name != self.struct
+
     def is_vague(self, name: str) -> bool:
         """Tells whether a name is about some API, and neither it nor the user says which."""
         return not self.given and self.is_telling(name) and self._library not in _words(name)
 
     def owns(self, name: str) -> bool:
         """Tells whether a name stands for the struct."""
-        if name == self._struct or name in self.given:
+        if name == self.struct or name in self.given:
             return True
         return not self.given and self.is_telling(name) and self._says_the_part(name)
 

@@ -59,6 +59,7 @@ class _Scope:
         names: The variables that it declares.
         pending: A variable whose initializer is being read.
         in_condition: That variable is one of an `if let`, and lives in the next block alone.
+        declaring: The type of the declaration that is being read, for the names after a comma.
     """
 
     start: int
@@ -66,6 +67,7 @@ class _Scope:
     names: list[str] = dataclasses.field(default_factory=list)
     pending: str = ""
     in_condition: bool = False
+    declaring: str = ""
 
 
 def accesses(
@@ -138,11 +140,13 @@ class _Walk:
                 self._parameters[name] = self._locals[name].pop()
         if text in (";", "{", "}"):
             self._parameters = {}
+        if text in (";", ":"):
+            scope.declaring = ""
         if text in ("struct", "class", ";", "{", "("):
             self._record_ahead = text in ("struct", "class")
 
     def _declare_c(self, at: int, name: str) -> None:
-        """Takes in `Type* name`, if that ends here."""
+        """Takes in `Type* name` or `Type *other, *name`, if that ends here."""
         texts, after = self._texts, self._texts[at + 1]
         if after not in ("=", ";", ",", ")", "(", "{", "[") or not is_name(name):
             return
@@ -152,11 +156,14 @@ class _Walk:
             at -= 1
         while texts[at] in _C_DECORATIONS or texts[at - 1 : at + 1] == ["auto", "&&"]:
             at -= 1
-        type_ = texts[at]
+        scope = self._scopes[-1]
+        type_ = scope.declaring if texts[at] == "," else texts[at]
         if type_ == "auto":
-            self._scopes[-1].pending = name if after == "=" else ""
+            scope.pending = name if after == "=" else ""
         elif is_name(type_) and type_ not in _KEYWORDS:
             self._declare(name, type_, called=called)
+            # In parentheses, a comma ends a parameter or an argument.
+            scope.declaring = "" if called or texts[scope.start] == "(" else type_
 
     def _declare_rust(self, at: int, text: str) -> None:
         """Takes in `name: Type`, `fn name() -> Type`, `let name =` or `value.map(|name|`."""
@@ -230,5 +237,9 @@ class _Walk:
         return self._texts[at] in names and self._texts[at - 1] in self._dots
 
     def _is_call(self, closing: int) -> bool:
-        before = self._texts[self._opening.get(closing, 0) - 1]
+        at = self._opening.get(closing, 0) - 1
+        before = self._texts[at]
+        if before == ")":
+            # As in `field.unwrap()(x)` and `(base->field)(x)`, and not in the cast `(Type*)(x)`.
+            return self._rust or self._texts[at - 2] in self._dots
         return before == ">" or (is_name(before) and before not in _KEYWORDS)

@@ -1,0 +1,52 @@
+"""Notices a binding that calls a wrapper of the API, so that its own use says little."""
+
+import collections
+import json
+from collections.abc import Sequence
+
+from absl import logging
+
+from opcov.families.bindings import WRAPPERS
+from opcov.families.bindings.api_names import ApiNames
+from opcov.model.errors import InputError, place
+from opcov.plugin import Facts
+from opcov.proto.report_pb2 import Settings
+from opcov.syntax.c.lexing import Code
+from opcov.syntax.c.tokens import Token
+
+
+def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> None:
+    """Adds to a file's facts how often it names something in the library's namespace."""
+    texts = [*(token.text for token in stream), "", ""]
+    found = [
+        token
+        for at, token in enumerate(stream)
+        if names.is_library(token.text)
+        and (
+            (texts[at + 1] == "::" and not names.is_telling(texts[at + 2]))
+            or (texts[at - 1], texts[at + 1]) == ("namespace", ";")
+        )
+    ]
+    if found:
+        where = place(code.source.origin(code.line(found[0].offset)))
+        data = [facts.backends_read[0], where, found[0].text, len(found)]
+        facts.deferred.add(linker=WRAPPERS, data=json.dumps(data).encode())
+
+
+def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
+    """Warns of each binding that uses the wrapper at least as much as the struct."""
+    direct = collections.Counter(each.backend for each in facts.registrations)
+    wrapped: collections.Counter[str] = collections.Counter()
+    first: dict[str, tuple[str, str]] = {}
+    for binding, where, library, count in map(json.loads, data):
+        wrapped[binding] += count
+        first.setdefault(binding, (where, library))
+    for binding, (where, library) in first.items():
+        if wrapped[binding] >= direct[binding]:
+            warning = InputError(
+                where,
+                f"{binding} mostly calls a wrapper, {library}::, and what that uses is not counted",
+                "Only direct use of the struct counts. Give the wrapper's sources as used too, to "
+                "see the most that the binding can reach.",
+            )
+            logging.warning("%s", warning)
