@@ -7,26 +7,33 @@ visibility("//...")
 
 _FLAGS = {"defines": "define", "domain_constants": "domain-constant", "undefines": "undefine"}
 
+def _reduce(ctx, src, inputs):
+    path = src.short_path.removeprefix(ctx.label.package + "/").replace("../", "external/")
+    output = ctx.actions.declare_file("%s/%s" % (ctx.label.name, path))
+    options = [each for name, flag in _FLAGS.items() for each in flags(flag, getattr(ctx.attr, name))]
+    run_opcov(
+        ctx,
+        command = "reduce",
+        options = options + (["--ignore-types"] if ctx.attr.ignore_types else []),
+        inputs = {"--config=": depset([ctx.file.config])} | inputs,
+        output = output,
+        mnemonic = "OpcovReduce",
+        progress_message = "Reducing %s for %%{label}" % src.basename,
+    )
+    return output
+
 def _reduced_kernels_impl(ctx):
     declared = depset(transitive = [dep[OpFactsInfo].facts for dep in ctx.attr.declared])
-    outputs = []
-    for src in ctx.files.srcs:
-        path = src.short_path.removeprefix(ctx.label.package + "/").replace("../", "external/")
-        outputs.append(ctx.actions.declare_file("%s/%s" % (ctx.label.name, path)))
-        run_opcov(
-            ctx,
-            command = "reduce",
-            options = [each for name, flag in _FLAGS.items() for each in flags(flag, getattr(ctx.attr, name))],
-            inputs = {
-                "--config=": depset([ctx.file.config]),
-                "--facts=": declared,
-                "--kernels=": depset([src]),
-                "--other-kernels=": depset([other for other in ctx.files.srcs if other != src]),
-            },
-            output = outputs[-1],
-            mnemonic = "OpcovReduce",
-            progress_message = "Reducing %s for %%{label}" % src.basename,
-        )
+    outputs = [
+        _reduce(ctx, src, {
+            "--extended-minimal=": depset(ctx.files.extended_minimal),
+            "--facts=": declared,
+            "--kernels=": depset([src]),
+            "--other-kernels=": depset([other for other in ctx.files.srcs if other != src]),
+        })
+        for src in ctx.files.srcs
+    ]
+    outputs += [_reduce(ctx, src, {"--type-control=": depset([src])}) for src in ctx.files.type_control]
     return [DefaultInfo(files = depset(outputs))]
 
 reduced_kernels = rule(
@@ -56,11 +63,22 @@ reduced_kernels(
                   "every later opset.",
             providers = [OpFactsInfo],
         ),
+        "extended_minimal": attr.label(
+            doc = "`layout_transformation_potentially_added_ops.h`. The ops that it lists for an " +
+                  "extended minimal build are kept too.",
+            allow_single_file = True,
+        ),
+        "ignore_types": attr.bool(doc = "Reduce by ops and opsets alone."),
         "srcs": attr.label_list(
             doc = "The registration files of the build.",
             allow_empty = False,
             allow_files = True,
             mandatory = True,
+        ),
+        "type_control": attr.label(
+            doc = "`op_kernel_type_control_overrides.inc`. One more output is this file, with " +
+                  "the config's types filled in.",
+            allow_single_file = True,
         ),
     },
 )

@@ -106,11 +106,125 @@ def test_by_type(kept, op, details, types, numbers):
     assert kept(f"ai.onnx;1;Neg,{op}{json.dumps(details)} ,Tan", typed(op, *types)) == numbers
 
 
-def test_types_add_up_and_belong_to_their_opset(kept):
-    entries = [*typed("A", "float", "bool", "double", end=4), *typed("A", "float", "bool", start=5)]
-    line = 'ai.onnx;%d;A{"inputs": {"0": ["%s"]}}\n'
-    assert kept(line % (1, "float") + line % (2, "bool"), entries) == [0, 1]
-    assert kept(line % (1, "float") + "ai.onnx;5;A", entries) == [0, 3, 4]
+def test_types_add_up_across_opsets_and_a_line_with_none_asks_for_all(kept):
+    entries = [
+        *typed("Abs", "float", "bool", "double", end=4),
+        *typed("Abs", "float", "double", start=5),
+    ]
+    line = 'ai.onnx;%d;Abs{"inputs": {"0": ["%s"]}}\n'
+    assert kept(line % (1, "bool") + line % (5, "float"), entries) == [0, 1, 3]
+    assert kept(line % (1, "float") + "ai.onnx;5;Abs", entries) == [0, 1, 2, 3, 4]
+
+
+def test_an_ops_own_types_spare_the_integers_that_it_always_needs(kept):
+    entries = [
+        *typed("Add", "float", "double", "int32_t", "int64_t", start=14),
+        *typed("DequantizeLinear", "int8_t", "int32_t", "int16_t"),
+    ]
+    types = '{"inputs": {"0": ["float"]}}'
+    assert kept(f"ai.onnx;14;Add{types},DequantizeLinear{types}", entries) == [0, 2, 3, 4, 5]
+
+
+def test_an_op_whose_types_upstream_ignores_keeps_them_all(kept, caplog):
+    assert kept('ai.onnx;1;Tan{"inputs": {"0": ["float"]}}', typed("Tan", "double")) == [0]
+    assert "ops.config:1: Tan keeps all its types" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "config",
+    ['ai.onnx;1;Abs{"inputs": {"0": ["float"]}}', "ai.onnx;1;Abs\n!globally_allowed_types;float"],
+)
+def test_types_can_be_ignored(kept, config):
+    assert kept(config, typed("Abs", "float", "double"), "--ignore-types") == [0, 1]
+
+
+ADDED = """
+    Id{kOnnxDomain, "Abs", 1},
+    // @@region_begin(extended_minimal_build_required_kernels)@@
+    Id{kOnnxDomain, "Transpose", 13},
+#if !defined(DISABLE_CONTRIB_OPS)
+    Id{kMSDomain, "Pool", 1},
+#endif
+    // @@region_end(extended_minimal_build_required_kernels)@@
+"""
+
+
+@pytest.mark.parametrize(
+    ("config", "numbers"),
+    [
+        ("", [1, 2]),
+        ("!globally_allowed_types;float\nai.onnx;1;Abs,Transpose", [0, 1, 2]),
+        ('ai.onnx;1;Transpose{"inputs": {"0": ["float"]}}', [0, 1, 2]),
+    ],
+)
+def test_an_extended_minimal_build_keeps_what_optimizers_add(kept, opcov, config, numbers):
+    entries = [
+        *typed("Transpose", "double", end=12),
+        *typed("Transpose", "double", start=13),
+        *typed("Pool", "int8_t", domain="kMSDomain"),
+        *typed("Abs", "double"),
+    ]
+    assert kept(config, entries, "--extended-minimal", opcov.write("added.h", ADDED)) == numbers
+
+
+OVERRIDES = (
+    "a\r\n// @@insertion_point_begin(allowed_types)@@\r\n%s"
+    "// @@insertion_point_end(allowed_types)@@\r\nb\r\n"
+)
+ARGUMENT = "ORT_SPECIFY_OP_KERNEL_ARG_ALLOWED_TYPES(kOnnxDomain, Cast, %s);\r\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "lines"),
+    [
+        (
+            "ai.onnx;1;Abs\n!globally_allowed_types;uint8_t,half,std::string,Float8E5M2",
+            "ORT_SPECIFY_OP_KERNEL_GLOBAL_ALLOWED_TYPES"
+            "(Float8E5M2, MLFloat16, std::string, uint8_t);\r\n",
+        ),
+        (
+            'ai.onnx;9;Cast{"inputs": {"0": ["int64_t"]}, "outputs": {"0": ["bool"]}}\n'
+            'ai.onnx;13;Cast{"inputs": {"0": ["float"]}, "outputs": {"0": ["bool"]}},Abs',
+            ARGUMENT % "Input, 0, float, int64_t" + ARGUMENT % "Output, 0, bool",
+        ),
+        ('ai.onnx;9;Cast{"inputs": {"0": ["float"]}}\nai.onnx;13;Cast', ""),
+    ],
+)
+def test_type_control_overrides(opcov, config, lines):
+    opcov.write("ops.config", config)
+    opcov.write("t.inc", (OVERRIDES % ("old\r\n" if lines else "")).encode())
+    opcov.ok("reduce", "--config=ops.config", "--type-control=t.inc", "--output=out.inc")
+    assert pathlib.Path("out.inc").read_bytes() == (OVERRIDES % lines).encode()
+
+
+def test_several_files_keep_their_paths(opcov, caplog):
+    opcov.write("ops.config", "ai.onnx;1;Abs,Neg")
+    files = [opcov.write(f"{op}/k.cc", table(entry(op), entry("Tan"))) for op in ("Abs", "Neg")]
+    opcov.ok("reduce", "--config=ops.config", "--kernels", *files, "--output-dir=out")
+    for op in ("Abs", "Neg"):
+        assert pathlib.Path("out", op, "k.cc").read_text() == table(entry(op), "// " + entry("Tan"))
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("flags", "problem"),
+    [
+        ("--kernels=k.cc --type-control=k.cc --output-dir=out", "given twice"),
+        ("--kernels k.cc t.inc --output=out", "Use --output-dir"),
+        ("--kernels=../k.cc --output-dir=out", "outside the working directory"),
+        ("--kernels=k.cc --type-control=t.inc --output-dir=out", "t.inc: the file has no line"),
+        ("--kernels=k.cc --extended-minimal=t.inc --output=out", "t.inc: the file lists no op"),
+        ("--kernels=k.cc --extended-minimal=added.h --output=out", "added.h:6: the domain kNew"),
+        ("--output=out", "no file to reduce"),
+    ],
+)
+def test_bad_files_write_nothing(opcov, flags, problem):
+    opcov.write("ops.config", "ai.onnx;1;Abs")
+    opcov.write("k.cc", table(entry("Abs")))
+    opcov.write("t.inc", "int x;")
+    opcov.write("added.h", ADDED.replace("kMSDomain", "kNew"))
+    assert problem in opcov.error("reduce", "--config=ops.config", *flags.split())
+    assert not pathlib.Path("out").exists()
 
 
 def test_globally_allowed_types_spare_the_integers_of_shape_arithmetic(kept):
@@ -138,8 +252,8 @@ def test_each_need_with_no_kernel_is_named(kept, opcov, caplog):
 
 
 def test_a_vendors_kernel_may_be_named_for_another_input(kept, caplog):
-    config = 'com.microsoft;1;Embed{"inputs": {"0": ["int32_t"]}}'
-    assert kept(config, typed("Embed", "float", domain="kMSDomain")) == [0]
+    config = 'com.microsoft;1;QLinearAdd{"inputs": {"0": ["int32_t"]}}'
+    assert kept(config, typed("QLinearAdd", "float", domain="kMSDomain")) == [0]
     assert "so its others stay" in caplog.text
 
 

@@ -131,7 +131,7 @@ class Judge:
             return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
         if self._read:
             # A test can fail for an attribute or a tolerance that this node has nothing to do with.
-            reason = "; ".join(filter(None, (verdict.reason or "it has a kernel", f"yet {tests}")))
+            reason = f"{verdict.reason or 'it has a kernel'}, yet {tests}"
             return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
         return blocked(use.op, f"known failing tests: {tests}")
 

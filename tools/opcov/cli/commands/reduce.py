@@ -2,17 +2,27 @@
 
 Every other byte stays as it is. Each required op that has no kernel is named in a warning.
 
-example:
+examples:
   opcov reduce --config required_ops.config --declared operator_sets.h \\
       --kernels cpu_execution_provider.cc --output reduced/cpu_execution_provider.cc
+  opcov reduce --config required_ops.config --kernels cpu/kernels.cc cuda/kernels.cc \\
+      --type-control op_kernel_type_control_overrides.inc --output-dir reduced
 """
 
 import argparse
+import os
 import pathlib
+from typing import Any
 
 from opcov.cli import option_flags, output
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import build_config, rewriter
+from opcov.families.onnxruntime import (
+    KNOWN_DOMAINS,
+    added_ops,
+    build_config,
+    rewriter,
+    type_control,
+)
 from opcov.families.onnxruntime.pieces import ParsedFile
 from opcov.families.onnxruntime.selection import Selection
 from opcov.inputs.description import Input, source_for
@@ -20,16 +30,18 @@ from opcov.inputs.reading import Reading
 from opcov.inputs.registry import built_in
 from opcov.inputs.roles import ROLES
 from opcov.merge.catalog import Catalog
+from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 from opcov.plugin import DEFINES, DOMAIN_CONSTANTS, UNDEFINES, Facts, Options
 
 _OPTIONS = (DEFINES, UNDEFINES, DOMAIN_CONSTANTS)
-_REQUIRED = {
-    "config": "the ops, opsets and types that the build needs",
-    "kernels": "the registration file to reduce",
-    "output": "the file to write",
+_SINGLE = {
+    "type-control": "op_kernel_type_control_overrides.inc, to fill in with the config's types",
+    "extended-minimal": "layout_transformation_potentially_added_ops.h, to keep the ops that the "
+    "optimizers of an extended minimal build can add",
 }
 _REPEATED = {
+    "kernels": "the registration files to reduce",
     "other-kernels": "another registration file of the build, whose ops are not missing",
     "declared": "operator set headers or schema dumps, which say how far an open kernel reaches",
     "facts": "declarations that `opcov extract` wrote",
@@ -38,14 +50,25 @@ _REPEATED = {
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    for flag, help_ in _REQUIRED.items():
-        parser.add_argument(
-            f"--{flag}", type=pathlib.Path, required=True, metavar="FILE", help=help_
-        )
+    file: dict[str, Any] = {"type": pathlib.Path, "metavar": "FILE"}
+    parser.add_argument(
+        "--config", required=True, help="the ops, opsets and types that the build needs", **file
+    )
     for flag, help_ in _REPEATED.items():
-        parser.add_argument(
-            f"--{flag}", type=pathlib.Path, action="append", default=[], metavar="FILE", help=help_
-        )
+        parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], help=help_, **file)
+    for flag, help_ in _SINGLE.items():
+        parser.add_argument(f"--{flag}", help=help_, **file)
+    parser.add_argument(
+        "--ignore-types", action="store_true", help="reduce by ops and opsets alone"
+    )
+    outputs = parser.add_mutually_exclusive_group(required=True)
+    outputs.add_argument("--output", help="where to write, if there is one file to rewrite", **file)
+    outputs.add_argument(
+        "--output-dir",
+        type=pathlib.Path,
+        metavar="FOLDER",
+        help="where to write each file, at the path that it has from the working directory",
+    )
     group = parser.add_argument_group("how to read C++")
     for option in _OPTIONS:
         option_flags.add_flag(group, option)
@@ -53,28 +76,67 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    source = source_for(flags.config)
-    config = build_config.read(source)
+    targets = _targets(flags)
+    config = build_config.read(source_for(flags.config), types=not flags.ignore_types)
+    reduced = _reduced_tables(flags, config) if flags.kernels else []
+    if flags.type_control:
+        reduced.append(type_control.overrides(source_for(flags.type_control), config))
+    flags.files_read += filter(None, (flags.config, flags.extended_minimal, *flags.other_kernels))
+    # To reduce a file in place is to lose nothing: it only gains comment marks or overrides.
+    for own, target in targets.items():
+        output.spare([*flags.files_read, *(targets.keys() - {own})], target)
+    for target, data in zip(targets.values(), reduced, strict=True):
+        output.write(data, target, ())
+    return 0
+
+
+def _targets(flags: argparse.Namespace) -> dict[pathlib.Path, pathlib.Path]:
+    """Returns where each file that is rewritten goes."""
+    paths = [*flags.kernels, *filter(None, [flags.type_control])]
+    if not paths:
+        raise InputError("opcov reduce", "there is no file to reduce", "Give --kernels.")
+    if len(set(paths)) < len(paths):
+        raise InputError("opcov reduce", "a file is given twice", "Give each once.")
+    if flags.output:
+        if len(paths) > 1:
+            raise InputError("--output", "there are several files to write", "Use --output-dir.")
+        return {paths[0]: flags.output}
+    targets = {path: pathlib.Path(os.path.relpath(path)) for path in paths}
+    for path, relative in targets.items():
+        if os.pardir in relative.parts:
+            raise InputError(
+                str(path),
+                "this is outside the working directory, so it has no place in --output-dir",
+                "Run the command from the root of the sources.",
+            )
+    return {path: flags.output_dir / relative for path, relative in targets.items()}
+
+
+def _reduced_tables(flags: argparse.Namespace, config: build_config.BuildConfig) -> list[bytes]:
     # The provider plays no part, so it need not be one whose name opcov can read.
     values = {option.name: option_flags.value_of(flags, option) for option in _OPTIONS}
     options = Options("kernels", {"backend": "any", **values})
     files = [
-        ParsedFile(source_for(path), options) for path in (flags.kernels, *flags.other_kernels)
+        ParsedFile(source_for(path), options) for path in (*flags.kernels, *flags.other_kernels)
     ]
+    domains = {**KNOWN_DOMAINS, **options[DOMAIN_CONSTANTS]}
     selection = Selection(
         config,
         (kernel for each in files for site in each.sites for kernel in site.kernels),
         _schemas(flags),
         {domain for each in files for domain in each.file.unknown_domains},
+        added_ops.read(source_for(flags.extended_minimal), domains)
+        if flags.extended_minimal
+        else (),
     )
     for need, problem in selection.unmet:
-        source.warn(
+        source_for(flags.config).warn(
             need.line, problem, "Add a kernel, or give the file that has one with --other-kernels."
         )
-    reduced = rewriter.comment_out(files[0], lambda kernel: kernel not in selection.needed)
-    # To reduce the kernels' file in place is to lose nothing: it only gains comment marks.
-    output.write(reduced, flags.output, [*flags.files_read, flags.config, *flags.other_kernels])
-    return 0
+    return [
+        rewriter.comment_out(each, lambda kernel: kernel not in selection.needed)
+        for each in files[: len(flags.kernels)]
+    ]
 
 
 def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:

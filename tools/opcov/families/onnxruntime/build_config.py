@@ -4,10 +4,11 @@ import dataclasses
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN, ONNX
-from opcov.families.onnxruntime.type_names import Position, element
+from opcov.families.onnxruntime.type_names import element
+from opcov.families.onnxruntime.type_rules import REDUCIBLE, Position
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey, spell_op
 from opcov.model.versions import parse_version
@@ -45,6 +46,13 @@ class Need:
     combinations: frozenset[tuple[str, ...]]
 
 
+class OpTypes(NamedTuple):
+    """The types that an op is needed for, at any opset. They are as those of a `Need`."""
+
+    at: Mapping[Position, frozenset[str]]
+    combinations: frozenset[tuple[str, ...]]
+
+
 @dataclasses.dataclass
 class BuildConfig:
     """What a reduced build needs.
@@ -59,21 +67,43 @@ class BuildConfig:
     all_ops: bool = False
     allowed_types: frozenset[str] | None = None
 
+    def types_by_op(self) -> dict[OpKey, OpTypes]:
+        """Adds up the lines' types. A value that some line does not limit is not limited."""
+        found: dict[OpKey, OpTypes] = {}
+        for need in self.needs:
+            if need.op in REDUCIBLE:
+                at, whole = found.get(need.op) or (need.types, need.combinations)
+                shared = at.keys() & need.types.keys()
+                found[need.op] = OpTypes(
+                    {position: at[position] | need.types[position] for position in shared},
+                    whole | need.combinations if whole and need.combinations else frozenset(),
+                )
+        return found
 
-def read(source: Source) -> BuildConfig:
-    """Reads a config. Its lines add up."""
+
+def read(source: Source, *, types: bool = True) -> BuildConfig:
+    """Reads a config, with its `types` or without. Its lines add up."""
     config = BuildConfig()
     for line, text in enumerate(source.text().split("\n"), 1):
         try:
             _add(config, text.partition("#")[0].strip(), line)
         except ValueError as error:
             raise source.error(line, str(error), _REMEDY) from error
-    typed = next((need for need in config.needs if need.types or need.combinations), None)
+    if not types:
+        config.allowed_types = None
+        config.needs = [Need(n.op, n.opset, n.line, {}, frozenset()) for n in config.needs]
+    typed = [need for need in config.needs if need.types or need.combinations]
     if typed and config.allowed_types is not None:
         raise source.error(
-            typed.line,
-            f"{spell_op(typed.op, ONNX)} has its own types, and the file has {_GLOBAL_TYPES} too",
+            typed[0].line,
+            f"{spell_op(typed[0].op, ONNX)} has its own types, and the file has {_GLOBAL_TYPES} too",
             "Use one or the other, as ONNX Runtime's build requires.",
+        )
+    for op, line in {need.op: need.line for need in typed if need.op not in REDUCIBLE}.items():
+        source.warn(
+            line,
+            f"{spell_op(op, ONNX)} keeps all its types, as it does in ONNX Runtime's reducer",
+            "Remove its types.",
         )
     if not config.needs and not config.all_ops:
         source.warn(0, "the config asks for no op", f"List some, or add the line {_ALL_OPS}.")

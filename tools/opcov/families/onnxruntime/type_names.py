@@ -1,4 +1,4 @@
-"""The element types that a kernel's class name holds, and which of its op's values they are."""
+"""The element types that a kernel's class name holds."""
 
 import re
 from collections.abc import Sequence
@@ -6,33 +6,17 @@ from collections.abc import Sequence
 from opcov.families.onnx import ONNX
 from opcov.model.types import Spelling
 
-# An input or output by its number, such as ("inputs", 0).
-Position = tuple[str, int]
-
-_IN_0, _IN_1, _OUT_0 = ("inputs", 0), ("inputs", 1), ("outputs", 0)
-
-# The ops whose kernels are named for more, or for other, than the type of their first input.
-_POSITIONS = {
-    "DequantizeLinear": (_IN_0, _OUT_0),
-    "Dropout": (_IN_0, _IN_1),
-    "DynamicQuantizeLinear": (_OUT_0,),
-    "DynamicSlice": (_IN_1,),
-    "GatherND": (_IN_1,),
-    "LabelEncoder": (_IN_0, _OUT_0),
-    "OneHot": (_IN_0, _OUT_0, _IN_1),
-    "QuantizeLinear": (_OUT_0, _IN_0),
-    "Slice": (_IN_1,),
-    "Where": (_IN_1,),
-}
-
-# Models compute shapes and indices with these ops, whatever the types of their data.
-_INDEX_OPS = "Add Concat Div DynamicSlice Equal GatherND Greater Less Mul Neg Slice Sub".split()
-_ALWAYS_ALLOWED = {
-    **dict.fromkeys(_INDEX_OPS, ("int32", "int64")),
-    "DequantizeLinear": ("int8", "uint8", "int32"),
-}
-
 _SPELLING = Spelling(ONNX)
+_CPP_NAMES = {
+    "bfloat16": "BFloat16",
+    "float16": "MLFloat16",
+    "float4e2m1": "Float4E2M1x2",
+    "int2": "Int2x4",
+    "int4": "Int4x2",
+    "string": "std::string",
+    "uint2": "UInt2x4",
+    "uint4": "UInt4x2",
+}
 _PART = re.compile(r"[^_]+(?:_t(?![^_]))?")
 
 
@@ -50,12 +34,8 @@ def elements(written: Sequence[str]) -> tuple[str, ...]:
     return tuple(found) if all(found) else ()
 
 
-def positions(op: str, count: int) -> tuple[Position, ...]:
-    """Returns what each of a kernel's `count` types is the type of, or nothing if not known."""
-    known = _POSITIONS.get(op, (_IN_0,))
-    return known[:count] if count <= len(known) else ()
-
-
-def always_allowed(op: str) -> tuple[str, ...]:
-    """Returns the types that an op keeps, whatever the globally allowed ones are."""
-    return _ALWAYS_ALLOWED.get(op, ())
+def cpp_name(element: str) -> str:
+    """Returns ONNX Runtime's C++ type for an element type."""
+    if element.startswith(("float6", "float8")):
+        return "Float" + element.removeprefix("float").upper()
+    return _CPP_NAMES.get(element) or element + "_t" * ("int" in element)
