@@ -27,6 +27,7 @@ class Choice:
     Attributes:
         asked: The one that the user named, or that an option such as `macros` implies.
         plain: The others, which need no option. There are none if the user named a format.
+        searched: Those of `plain` that a search looks for.
         suffixes: The extensions of files that a search should look at.
     """
 
@@ -57,7 +58,9 @@ class Choice:
         takes_any = self.asked and ANY_SUFFIX in self.asked.suffixes
         self._may_give_way = not (takes_any and given.alone)
         self._unsupported = registry.unsupported(self._kind)
-        every: list[Format | Unsupported] = [*self.plain, *self._unsupported]
+        only = [each for each in self.plain if each.only_with and options[each.only_with]]
+        self.searched = only or self.plain
+        every: list[Format | Unsupported] = [*self.searched, *self._unsupported]
         every += [self.asked] if self.asked else []
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
         self.suffixes += [own + end for own in self.suffixes for end in COMPRESSED.suffixes]

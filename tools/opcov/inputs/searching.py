@@ -119,7 +119,7 @@ class Search:
 
     def _pick(self, source: Source) -> Format | None:
         choice = self._choice
-        fitting = by_suffix(source.path, [choice.asked] if choice.asked else choice.plain)
+        fitting = by_suffix(source.path, [choice.asked] if choice.asked else choice.searched)
         if found := self._first(fitting, source):
             return found
         others = [each for each in by_suffix(source.path, choice.plain) if each.recognizes]

@@ -28,6 +28,7 @@ class Format:
         doc: What such a file is, in a few words.
         lacks: For an extension that hardly any other kind of file has: what a file lacks if it is
             not recognized. A search then names that file, where it would pass over it.
+        only_with: An option of its own. Where that is set, a search is for this format alone.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Format:
     when: Option[Any] | None = None
     doc: str = ""
     lacks: str = ""
+    only_with: Option[Any] | None = None
 
 
 class Unsupported(NamedTuple):
