@@ -70,9 +70,13 @@ def read_tree(ctx, role):
     return [read(ctx, role, "tree", {backend_prefix(ctx): depset(ctx.files.tree)}, ["--search"], "--" + role)]
 
 def read_each(ctx, role):
-    """Reads each of `srcs` in an action of its own, so that an edit reruns only one, and `tree`."""
+    """Reads `tree` and `srcs`."""
+    return read_tree(ctx, role) + read_srcs(ctx, role)
+
+def read_srcs(ctx, role):
+    """Reads each of `srcs` in an action of its own, so that an edit reruns only one."""
     flag = "--%s=%s" % (role, backend_prefix(ctx))
-    return read_tree(ctx, role) + [
+    return [
         read(ctx, role, src.short_path.replace("../", "external/"), {flag: depset([src])})
         for src in ctx.files.srcs
     ]

@@ -85,6 +85,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--search", action="store_true", help="pick among the files given, as among a folder's"
     )
     how.add_argument(
+        "--shard",
+        action="store_true",
+        help="with --search: the files are part of a search, and need hold nothing by themselves",
+    )
+    how.add_argument(
         "--exclude",
         action=_Exclude,
         default=[],
@@ -175,6 +180,7 @@ class Inputs:
                 label,
                 base=base,
                 alone=alone,
+                shard=flags.shard,
             )
         for backend, op in flags.builtin if roles.BUILTIN in role.options else ():
             settings = self._settings(role, backend)

@@ -46,6 +46,7 @@ class Input:
         root: The folder that the files' names start from, if it has no label.
         base: The name of the folder that the globs of `exclude` start from.
         alone: It is one path, and no other input shares its options.
+        shard: It is one of several parts of a search, which must find something only together.
     """
 
     role: Role
@@ -57,6 +58,7 @@ class Input:
     root: pathlib.Path | None = None
     base: str = ""
     alone: bool = False
+    shard: bool = False
 
     def source(self, path: pathlib.Path, *, searched: bool = False) -> Source:
         """Returns one of its files."""

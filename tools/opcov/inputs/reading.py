@@ -46,6 +46,7 @@ class Reading:
             role=given.role.name,
             loose=self._options[roles.NAMES] == "loose",
             partial=self._options[roles.PARTIAL],
+            shard=given.shard,
         )
         self.paths: list[pathlib.Path] = []
 
@@ -101,7 +102,7 @@ class Reading:
                     f"its format is {format_.name}, and this search is for {asked}", hides=True
                 )
                 search.omissions += source.omissions
-        if len(self.paths) == count:
+        if len(self.paths) == count and not self._given.shard:
             raise self._choice.found_nothing(
                 self._given.label or str(trees[0].path / trees[0].glob)
             )

@@ -1,11 +1,11 @@
 """Counts, for each input, what was read and what became of it."""
 
 import collections
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model.backends import backends_in
-from opcov.model.errors import place
+from opcov.model.errors import InputError, place
 from opcov.model.reports import LEFT_OUT
 from opcov.proto.facts_pb2 import Input, OptionUse
 from opcov.proto.report_pb2 import Account, Leftover
@@ -77,6 +77,7 @@ class Ledger:
             for file in each.files:
                 self._owners.setdefault(("", file), []).append(each)
             self._add_omissions(each)
+        _check_shards(self._inputs)
         for (name, role), read in files.items():
             self._counts[name, role, "file"].landed = len(read)
         self._add_options(option_uses)
@@ -175,6 +176,17 @@ class Ledger:
                 counts.leave(_NOT_IN_EFFECT[effect], Leftover.Item(name=option))
             else:
                 counts.landed += 1
+
+
+def _check_shards(inputs: Sequence[Input]) -> None:
+    found = {(each.name, each.role) for each in inputs if each.shard and each.files}
+    for each in inputs:
+        if each.shard and (each.name, each.role) not in found:
+            raise InputError(
+                each.name,
+                "found nothing to read here",
+                "Check the folder and what is excluded, or name the files themselves.",
+            )
 
 
 def _folded(backends: str) -> tuple[str, ...]:
