@@ -24,7 +24,16 @@ def opcov_command(kind, name, arguments, data, attrs):
         **(attrs | own if kind == python_test else attrs)
     )
 
-def _workspace_path(file):
+# buildifier: disable=unnamed-macro
+def workspace_path(file):
+    """Returns the path of a checked-in file, from the workspace's root.
+
+    Args:
+      file: Its label.
+
+    Returns:
+      The path.
+    """
     label, here = native.package_relative_label(file), native.package_relative_label(":here")
     if label.repo_name != here.repo_name:
         fail("%s is in another repository. A checked-in file must be in the report's own." % file)
@@ -38,10 +47,18 @@ def _workspace_path(file):
     return (label.package + "/" + label.name).lstrip("/")
 
 def _workspace_paths(files):
-    return [_workspace_path(file) for file in files]
+    return [workspace_path(file) for file in files]
 
-def _if_present(files):
-    """A file of this package that is missing must fail the test, and not the command to write it."""
+# buildifier: disable=unnamed-macro
+def if_present(files):
+    """A file of this package that is missing must fail the test, and not the command to write it.
+
+    Args:
+      files: Labels.
+
+    Returns:
+      Those of them that can be depended on.
+    """
     labels = {file: native.package_relative_label(file) for file in files}
     here = [label.name for label in labels.values() if label.package == native.package_name()]
     elsewhere = [file for file, label in labels.items() if label.package != native.package_name()]
@@ -50,7 +67,7 @@ def _if_present(files):
 def _kept_files(test, update, command, report, options, files, attrs):
     arguments = [command, in_runfiles(report), "--workspace"] + options
     hint = flags("update-command", ["bazel run //%s:%s" % (native.package_name(), update)])
-    opcov_command(python_test, test, arguments + hint, [report] + _if_present(files), attrs)
+    opcov_command(python_test, test, arguments + hint, [report] + if_present(files), attrs)
     opcov_command(python_binary, update, arguments + ["--update"], [report], attrs)
 
 def freshness_gate(name, report, copies, regions, attrs):

@@ -115,6 +115,7 @@ class _Join:
                     backend.traits[trait.name] = trait.value
         self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
         self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
+        self._custom.update(catalog.with_kernels)
         self._custom.update(
             catalog.resolve(OpKey.of(use.op), record.origin)
             for record in facts.records
@@ -151,8 +152,8 @@ class _Join:
     def add_row(self, report: Report, key: RowKey) -> None:
         """Adds a row. One that the report leaves out still has its findings."""
         op, kind = key.op, self._kind(key)
-        declared = (kind != Row.TEST and self._catalog.declared.get(op)) or Declared()
-        kernels = {} if kind == Row.TEST else self._read_kernels(op, list(declared.schemas))
+        declared = (kind != Row.TEST and self._catalog.described(op)) or Declared()
+        kernels = {} if kind == Row.TEST else self._read_kernels(op, declared)
         if kind is None:
             return
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
@@ -228,15 +229,15 @@ class _Join:
             for name in self._columns.ordered
         ]
 
-    def _read_kernels(self, op: OpKey, schema_starts: list[int]) -> dict[str, CellRegistrations]:
+    def _read_kernels(self, op: OpKey, declared: Declared) -> dict[str, CellRegistrations]:
         """Returns an op's registrations by backend, and notes their findings."""
         found = self._registrations.get(op, {})
         by_backend = {
-            backend: CellRegistrations(facts, schema_starts, self._read_types)
+            backend: CellRegistrations(facts, list(declared.schemas), self._read_types)
             for backend, facts in found.items()
         }
         for backend, kernels in by_backend.items():
-            for finding in kernel_findings(kernels):
+            for finding in kernel_findings(kernels, declared.schemas):
                 self._note(finding, op, backend)
         return by_backend
 

@@ -16,7 +16,8 @@ FORMAT_VERSION = 1
 RECORDS_COLUMN = "records"
 
 FINDING_KINDS = (
-    "overlap gap open-range unlisted undeclared stale-waiver unexpected-pass unexpected-fail"
+    "overlap gap open-range closed-range no-schema unlisted undeclared stale-waiver "
+    "unexpected-pass unexpected-fail"
 ).split()
 # What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
 LEFTOVER = "leftover"
