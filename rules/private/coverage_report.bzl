@@ -1,7 +1,7 @@
 """The report: one merge, a genrule for each format, and the gates."""
 
 load(":extract.bzl", "flags")
-load(":gates.bzl", "freshness_gate", "in_runfiles", "minimum_gate", "opcov_command", "ratchet_gate")
+load(":gates.bzl", "freshness_gate", "if_present", "in_runfiles", "minimum_gate", "opcov_command", "ratchet_gate", "workspace_path")
 load(":helpers.bzl", "helper_attrs", "helper_name")
 load(":python.bzl", "python_binary")
 load(":report_actions.bzl", "all_facts", "badges", "merged_report")
@@ -53,6 +53,7 @@ def coverage_report(
         baseline = None,
         minimum_registered = {},
         minimum_passing = {},
+        known_findings = None,
         **kwargs):
     """Joins facts into a report.
 
@@ -65,6 +66,7 @@ def coverage_report(
     | `NAME_fresh_test`, `NAME_update` | With `checked_in`: checks the copies, and rewrites them |
     | `NAME_ratchet_test`, `NAME_baseline_update` | With `baseline`: the same for that |
     | `NAME_minimum_test` | With a minimum: checks it |
+    | `NAME_known_findings_update` | With `known_findings`: rewrites that file |
 
     ```starlark
     coverage_report(name = "coverage", deps = [":ops", ":cuda", ":cases", ":e2e"])
@@ -96,22 +98,19 @@ def coverage_report(
       baseline: A JSON file in the workspace that no cell may fall below.
       minimum_registered: A dict from backend to the least percentage of ops that are registered.
       minimum_passing: A dict from backend to the least percentage of ops that pass.
+      known_findings: A CSV file in the workspace, of the findings that `fail_on` lets pass.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
     outputs = [native.package_relative_label("%s.%s" % (name, extension)) for extension in _FORMATS]
-    for file in checked_in + checked_in_regions + [baseline]:
+    for file in checked_in + checked_in_regions + [baseline, known_findings]:
         if file and native.package_relative_label(file) in outputs:
             fail("%s is an output of %r. Give the checked-in file another name." % (file, name))
 
     attrs = {"testonly": True} | kwargs
     label = "//%s:%s" % (native.package_name(), name)
     report = helper_name(name, "report")
-    merged_report(
-        name = report,
-        deps = deps,
-        fail_on = fail_on,
-        settings = (
+    settings = (
             flags("command", ["bazel build " + label]) +
             flags("title", [title]) +
             flags("introduction", [introduction]) +
@@ -122,9 +121,17 @@ def coverage_report(
             flags("layout", [layout]) +
             flags("mark", marks) +
             [flag for suite in suites for flag in suite.flags]
-        ),
+    )
+    merged_report(
+        name = report,
+        deps = deps,
+        fail_on = fail_on,
+        known_findings = if_present([known_findings] if known_findings else []),
+        settings = settings,
         **helper_attrs(attrs)
     )
+    if known_findings:
+        _known_findings_update(name, deps, settings, known_findings, attrs)
     for extension, suffix in _FORMATS.items():
         native.genrule(
             name = name + suffix,
@@ -140,6 +147,14 @@ def coverage_report(
     freshness_gate(name, report, checked_in, checked_in_regions, attrs)
     ratchet_gate(name, report, baseline, attrs)
     minimum_gate(name, report, minimum_registered, minimum_passing, attrs)
+
+def _known_findings_update(name, deps, settings, file, attrs):
+    """It has a report of its own, since the findings that it is to accept fail the other's build."""
+    report = helper_name(name, "unchecked_report")
+    merged_report(name = report, deps = deps, settings = settings, **helper_attrs(attrs))
+    arguments = ["lint", "--report=" + in_runfiles(report), "--known-findings=" + workspace_path(file), "--workspace", "--update"]
+    manual = {"tags": helper_attrs(attrs)["tags"]}
+    opcov_command(python_binary, name + "_known_findings_update", arguments, [report], attrs | manual)
 
 def _observe(name, label, deps, report, attrs):
     facts = helper_name(name, "facts")

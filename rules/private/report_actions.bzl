@@ -26,7 +26,7 @@ def _merge_impl(ctx):
             ctx,
             command = "lint",
             options = flags("fail-on", ctx.attr.fail_on),
-            inputs = {"--report=": depset([report])},
+            inputs = {"--report=": depset([report]), "--known-findings=": depset(ctx.files.known_findings)},
             output = validations[0],
             mnemonic = "OpcovLint",
             progress_message = "Checking the findings of %{label}",
@@ -38,7 +38,11 @@ _DEPS = {"deps": attr.label_list(allow_empty = False, providers = [OpFactsInfo])
 merged_report = rule(
     implementation = _merge_impl,
     doc = "The report as a message, from which every format is made.",
-    attrs = TOOL_ATTRS | _DEPS | {"fail_on": attr.string_list(), "settings": attr.string_list()},
+    attrs = TOOL_ATTRS | _DEPS | {
+        "fail_on": attr.string_list(),
+        "known_findings": attr.label_list(allow_files = True),
+        "settings": attr.string_list(),
+    },
 )
 
 def _all_facts_impl(ctx):

@@ -39,7 +39,6 @@ def test_other_code_is_passed_over_quietly(opcov, tree, caplog, text):
         ("session_test.cc", table(entry("Sub", provider="Fake")), "part of a test"),
         ("onnxruntime/test/ep/kernels.cc", table(entry("Sub", provider="Fake")), "part of a test"),
         ("trt_execution_provider.cc", table(entry("MemcpyToHost", provider="Trt")), "copy memory"),
-        ("dml.cpp", "{REG_INFO(7, Add)};" + table(entry("If", provider="Dml")), "DirectML"),
     ],
 )
 def test_a_file_that_would_mislead_is_left_out_and_named(opcov, tree, caplog, name, text, reason):

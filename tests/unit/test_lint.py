@@ -40,8 +40,8 @@ def test_an_overlap_cites_both_lines(opcov):
 @pytest.mark.parametrize(
     "entries",
     [
-        ("1, 11, float, Conv", "11, double, Conv"),
-        ("1, 11, float, int64_t, Conv", "11, int64_t, float, Conv"),
+        ("11, float, Conv", "11, double, Conv"),
+        ("11, float, int64_t, Conv", "11, int64_t, float, Conv"),
     ],
 )
 def test_different_types_do_not_overlap(opcov, entries):

@@ -17,6 +17,7 @@ _TEXTS = ("title", "introduction", "command", "source_url")
 KEYS = (
     *("name", *_TEXTS, "layout", "backends", "opset", "op_links", "marks", "suites", "fail_on"),
     *("checked_in", "checked_in_regions", "baseline", "minimum_registered", "minimum_passing"),
+    "known_findings",
 )
 _SUITE_TEXTS = ("name", "title", "row_key", "source")
 _AS_THE_RULE = "It is as for `coverage_report`: see docs/rules.md."
@@ -28,6 +29,7 @@ class ReportTable:
     Attributes:
         settings: What shapes the report.
         fail_on: The kinds of finding that fail it, or None if it does not say.
+        known_findings: The file of findings that do not, if any.
         checked_in: Files to keep as copies.
         regions: Markdown files in which to keep a region.
         baseline: The file that no cell may fall below, if any.
@@ -55,6 +57,7 @@ class ReportTable:
         self.fail_on = kinds if "fail_on" in table.values else None
         self.checked_in, self.regions = self._paths("checked_in"), self._paths("checked_in_regions")
         self.baseline = self._folder / name if (name := _string(table, "baseline")) else None
+        self.known_findings = folder / name if (name := _string(table, "known_findings")) else None
         self.minimums = {
             measure: self._pairs(f"minimum_{measure}", values.minimum)
             for measure in ("registered", "passing")

@@ -22,6 +22,14 @@ class Declared:
 
     def add(self, declaration: Declaration) -> None:
         """Takes in one more declaration. A header gives versions, and a dump adds to them."""
+        self.add_schemas(declaration)
+        self.function |= declaration.function and not declaration.schemas
+        self.private |= declaration.private
+        self.schemaless |= declaration.schemaless
+        self.origins.append(declaration.origin)
+
+    def add_schemas(self, declaration: Declaration) -> None:
+        """Takes in a declaration's schemas alone."""
         for schema in declaration.schemas:
             known = self.schemas.setdefault(schema.since, Schema(since=schema.since))
             known.function |= schema.function or declaration.function
@@ -30,10 +38,6 @@ class Declared:
                 if not getattr(known, field):
                     getattr(known, field).extend(getattr(schema, field))
         self.schemas = dict(sorted(self.schemas.items()))
-        self.function |= declaration.function and not declaration.schemas
-        self.private |= declaration.private
-        self.schemaless |= declaration.schemaless
-        self.origins.append(declaration.origin)
 
     def schema_at(self, opset: int) -> Schema | None:
         """Returns the schema in force at an opset, if the op exists by then."""
@@ -46,7 +50,13 @@ class Declared:
 
 
 class Catalog:
-    """The declared ops, and the opset that the report is about in each domain."""
+    """The declared ops, and the opset that the report is about in each domain.
+
+    Attributes:
+        declared: The ops that count.
+        with_kernels: The others that have a schema beside their kernels.
+        newest: The opset at which each domain stops.
+    """
 
     def __init__(
         self,
@@ -66,6 +76,8 @@ class Catalog:
             namesakes: The names that one file has both with a domain and without. The bare one is
                 then an op of its own.
         """
+        extra = [each for each in declarations if each.with_kernels]
+        declarations = [each for each in declarations if not each.with_kernels]
         self._declared_in = _domains_by_name(OpKey.of(each.op) for each in declarations)
         self._mentioned_in = _domains_by_name(mentions)
         in_use = set().union(*self._declared_in.values(), *self._mentioned_in.values())
@@ -78,7 +90,11 @@ class Catalog:
         self.declared = dict(self.declared)
         self._declared_in = _domains_by_name(self.declared)
 
-        self.newest = versions.newest((op.domain, own.schemas) for op, own in self.declared.items())
+        self.with_kernels: dict[OpKey, Declared] = {}
+        self._add_own_schemas(extra)
+
+        described = (*self.declared.items(), *self.with_kernels.items())
+        self.newest = versions.newest((op.domain, own.schemas) for op, own in described)
         self._chosen = {
             self._default if domain in ("", default_domain) else domain: opset
             for domain, opset in opsets.items()
@@ -97,9 +113,28 @@ class Catalog:
         # An op that the declarations lack could be of any domain.
         return OpKey("" if self.declared else self._default, op.name)
 
+    def described(self, op: OpKey) -> Declared | None:
+        """Returns what is known of an op, even if only its kernels' sources define it."""
+        return self.declared.get(op) or self.with_kernels.get(op)
+
     def chosen_opset(self, key: OpKey) -> int | None:
         """Returns the opset that the user chose for the op's domain, if any."""
         return self._chosen.get(key.domain)
+
+    def _add_own_schemas(self, declarations: Iterable[Declaration]) -> None:
+        """In the default domain, a runtime's own schemas are only the first of an op's."""
+        has_standard = any(
+            op.domain == self._default and own.schemas for op, own in self.declared.items()
+        )
+        for declaration in declarations:
+            op = OpKey.of(declaration.op)
+            if known := self.declared.get(op):
+                if known.schemas:
+                    known.add_schemas(declaration)
+            else:
+                known = self.with_kernels.setdefault(op, Declared())
+                if has_standard or op.domain != self._default:
+                    known.add_schemas(declaration)
 
     def _declare(self, declaration: Declaration) -> OpKey:
         # A plain list of names is about the default domain. It must not take a vendor's op of the

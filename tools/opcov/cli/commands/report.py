@@ -30,7 +30,12 @@ def run(flags: argparse.Namespace) -> int:
 def write(flags: argparse.Namespace, given: inputs.Inputs) -> int:
     """Writes the report of some inputs, and returns the exit code."""
     report = reports.make(given, given.facts(), settings.read(flags, given.table))
+    kinds = failing.kinds(flags, given.table)
+    lines = (
+        failing.lines(report, failing.new_findings(report, flags, given.table), kinds)
+        if kinds
+        else []
+    )
     output.write_report(report, flags)
-    lines = failing.lines(report, failing.kinds(flags, given.table) or ())
     sys.stderr.writelines(f"{line}\n" for line in lines)
     return 1 if lines else 0

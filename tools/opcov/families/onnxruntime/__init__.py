@@ -7,8 +7,18 @@ from opcov.plugin import (
     DOMAIN_CONSTANTS,
     UNDEFINES,
     Format,
+    Option,
     Unsupported,
     lazy,
+)
+
+PRESET = Option(
+    "preset",
+    "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with "
+    "every provider on. `defines` and `undefines` override it. A search for kernels is then for "
+    "C++ alone.",
+    "",
+    choices=["onnxruntime"],
 )
 
 FORMATS = [
@@ -16,16 +26,29 @@ FORMATS = [
         "cpp",
         ["kernels"],
         C_SUFFIXES,
-        lazy("opcov.families.onnxruntime.cpp_kernels"),
+        lazy("opcov.families.onnxruntime.cpp_tree"),
         lazy("opcov.families.onnxruntime.cpp_tree", "recognizes"),
-        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS],
-        doc="ONNX Runtime's tables of kernels",
-    )
+        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
+        doc="ONNX Runtime's kernels: their tables, definitions, helpers and op builders",
+        only_with=PRESET,
+    ),
+    Format(
+        "onnxruntime-schemas",
+        ["declared"],
+        [".cc", ".cpp"],
+        lazy("opcov.families.onnxruntime.cpp_tree", "read_schemas"),
+        lazy("opcov.families.onnxruntime.cpp_tree", "recognizes_schemas"),
+        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
+        doc="The schemas that ONNX Runtime's sources define",
+    ),
 ]
+
+LINKERS = {"onnxruntime": lazy("opcov.families.onnxruntime.cpp_linker", "link")}
 
 KNOWN_DOMAINS = {
     "kOnnxDomain": DEFAULT_DOMAIN,
     "kOnnxDomainAlias": DEFAULT_DOMAIN,
+    "ONNX_DOMAIN": DEFAULT_DOMAIN,
     "kMIGraphXDomain": DEFAULT_DOMAIN,
     "kMLDomain": "ai.onnx.ml",
     "kMSDomain": "com.microsoft",

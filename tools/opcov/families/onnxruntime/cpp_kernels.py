@@ -8,23 +8,21 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import KNOWN_DOMAINS, cpp_tables, cpp_tree
+from opcov.families.onnxruntime import KNOWN_DOMAINS, cpp_presets, cpp_tables
+from opcov.families.onnxruntime.cpp_units import NO_DEFINITION
 from opcov.model import types, versions
 from opcov.model.errors import excerpt
 from opcov.plugin import (
     DOMAIN_CONSTANTS,
-    UNDEFINES,
     Facts,
     Op,
     Options,
     Registration,
     Source,
-    definitions,
 )
 from opcov.proto.facts_pb2 import Origin
 from opcov.syntax.c.formulas import conditions
 from opcov.syntax.c.lexing import Code, CodeError, split_arguments, unmask
-from opcov.syntax.c.preprocessor import Preprocessor
 
 # How many versions and types each macro has between the domain and the op.
 _MACROS = {
@@ -40,11 +38,9 @@ _STRINGS = re.compile(r'(?:"[^"]*" ?)+')
 _CONSTANT = re.compile(r"(?:\w* ?:: ?)*(\w+)")
 
 
-def read(source: Source, options: Options) -> Facts:
+def read(source: Source, options: Options, code: Code | None = None) -> Facts:
     """Returns a file's table entries, then the classes that it declares but leaves out."""
-    if source.searched and not cpp_tree.is_registration_file(source):
-        return Facts()
-    file = KernelFile(source, options)
+    file = KernelFile(source, options, code)
     file.add(file.tables.entries, Registration.KERNEL)
     file.add(_unlisted(file.tables), Registration.UNLISTED)
     file.facts.backends_read.extend(file.backends())
@@ -80,11 +76,10 @@ class KernelFile:
         unknown_domains: The domain constants among them whose values are not known.
     """
 
-    def __init__(self, source: Source, options: Options) -> None:
-        self.code = Code(source)
+    def __init__(self, source: Source, options: Options, code: Code | None = None) -> None:
+        self.code = code or Code(source)
         self.tables = cpp_tables.Tables(
-            self.code,
-            Preprocessor(self.code, definitions(options), options[UNDEFINES], opaque=_MACROS),
+            self.code, cpp_presets.preprocessor(self.code, options, _MACROS)
         )
         if not self.tables.entries and not cpp_tables.has_table(self.code.text):
             raise source.error(
@@ -107,6 +102,7 @@ class KernelFile:
         """Adds registrations to `facts`, and returns the mention behind each."""
         added, registrations = [], self.facts.registrations
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
+        common += _part(types_unknown=NO_DEFINITION)
         for context, group in itertools.groupby(mentions, operator.attrgetter("context")):
             shared = common + _part(conditions=conditions(context))
             for mention in group:
@@ -149,7 +145,7 @@ class KernelFile:
         )
 
     def _provider_part(self, provider: str, domain: str, line: int) -> bytes:
-        backend = self._options.backend or _backend(_as_written(provider))
+        backend = self._options.backend or backend_of(_as_written(provider))
         self._backends.add(backend)
         return _part(backend=backend, op=Op(domain=self._domain(_as_written(domain), line)))
 
@@ -241,7 +237,12 @@ def _as_written(argument: str) -> str:
     return unmask(" ".join(argument.split()))
 
 
-def _backend(provider: str) -> str:
+def backend_of(provider: str) -> str:
+    """Returns `cuda` for `kCudaExecutionProvider`.
+
+    Raises:
+        CodeError: It has another form.
+    """
     named = _PROVIDER.search(provider)
     if not named:
         raise CodeError(

@@ -1,9 +1,12 @@
-"""Which files of an ONNX Runtime source tree say what its execution providers run."""
+"""Which files of an ONNX Runtime source tree to read, and with which readers."""
 
+import functools
 import re
+from collections.abc import Sequence
 
-from opcov.families.onnxruntime import cpp_tables
-from opcov.plugin import Options, Source
+from opcov.families.onnxruntime import cpp_kernels, cpp_presets, cpp_tables
+from opcov.families.onnxruntime.cpp_units import Unit, is_header
+from opcov.plugin import DOMAIN_CONSTANTS, Facts, InputError, Option, Options, Source
 from opcov.syntax.c.lexing import Code
 
 _PROVIDER_FILE = "_execution_provider.cc"
@@ -17,30 +20,117 @@ _ENTRY = re.compile(
     r"BuildKernelCreateInfo\s*<[^<>;]*\)\s*>(?!\s*\()|\(\s*BuildKernelCreateInfo\s*<"
 )
 _COPIES = frozenset(("MemcpyFromHost", "MemcpyToHost"))
+_EXCLUDE_OPS = Option[tuple[str, ...]]("exclude_ops", "", ())
+
+_TABLE = b"BuildKernelCreateInfo"
+# Each is a word to look for, which is quick, and then what a file that has the word must match.
+_SCHEMAS = [
+    (b"_SCHEMA", re.compile(rb"OPERATOR_(?:SET_)?SCHEMA")),
+    (b"Schema", re.compile(rb"Schema(?:s\(\)|&&? \w+\) \{)")),
+]
+_SIGNS = [
+    (b"Kernel", re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|Registry[&*] ?\w+[,)])")),
+    (b"TypeList<", None),
+    (b"ORT_SPECIFY_OP_KERNEL", None),
+    (b"<MLDataType>", None),
+    (b"OpBuilder", re.compile(rb'(?:OpBuilder|OP_BUILDER)\(\s*"')),
+    (b"<SupportedOp>", None),
+    (b"_ops_map_.emplace", None),
+    (b"sc_sinceVer_", None),
+    *_SCHEMAS,
+]
+_ELEMENT = rb"(?:u?int\d+_t|float|double|bool|MLFloat16|BFloat16)"
+_HEADER_SIGNS = [
+    (b"\nusing ", re.compile(rb"\nusing \w+ = %s;" % _ELEMENT)),
+    (b"#define ", re.compile(rb"#define \w+[\s\\]+%s *," % _ELEMENT)),
+]
+_HEAD = 2**16
 
 
 def recognizes(source: Source, options: Options) -> bool:
-    """Tells whether a file has entries. In a search, the reader takes a closer look."""
-    if b"BuildKernelCreateInfo" not in (data := source.data()):
-        return source.searched and source.path.name.endswith(_PROVIDER_FILE) and b"\0" not in data
-    return source.searched or _has_entries(Code(source).text)
+    """Tells whether a file may be one. In a search, the reader takes a closer look."""
+    data = source.data()
+    if not source.searched:
+        return _TABLE in data and _has_entries(Code(source).text)
+    if _is_test(source):
+        return _TABLE in data
+    if source.name.endswith(_PROVIDER_FILE) and b"\0" not in data:
+        return True
+    return _has(data, _SIGNS) or (is_header(source.name) and _has(data, _HEADER_SIGNS))
 
 
-def is_registration_file(source: Source) -> bool:
-    """Tells whether to read a file of a tree, and names one that looks fit but is left out."""
-    text = Code(source).text
-    if not _has_entries(text):
-        if source.path.name.endswith(_PROVIDER_FILE) and not _is_test(source):
-            source.leave_out(
-                "this provider has no table of kernels here",
-                "If no other file has one, list its ops in a kernel table, or use --macro. "
-                "Otherwise exclude it.",
-            )
-        return False
-    reason = _reason_to_leave_out(source, text)
-    if reason:
-        source.leave_out(reason, intended=_is_test(source))
-    return not reason
+def recognizes_schemas(source: Source, options: Options) -> bool:
+    """Tells whether a file may define schemas."""
+    return not (source.searched and _is_test(source)) and _has(source.data(), _SCHEMAS)
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Returns a file's table entries and op builders, and all else that it says for the linker."""
+    code, unit = Code(source), _unit(source, options)
+    has_table = _TABLE in source.data() and _has_entries(code.text)
+    if source.searched and _is_test(source):
+        if has_table:
+            source.leave_out("it is part of a test", intended=True)
+        return Facts()
+    if source.searched and (reason := _reason_to_leave_out(source, code.text, has_table)):
+        unit.left_out, has_table = reason, False
+    facts = cpp_kernels.read(source, options, code) if has_table else Facts()
+    unit.providers = list(facts.backends_read)
+    if not has_table or _says_more(source.data()):
+        _add_outline(code, options, unit, facts)
+    if not (source.searched or has_table or facts.ListFields()):
+        return cpp_kernels.read(source, options, code)
+    return facts
+
+
+def read_schemas(source: Source, options: Options) -> Facts:
+    """Returns what a file says of schemas, for the linker."""
+    facts = Facts()
+    _add_outline(Code(source), options, _unit(source, options), facts)
+    return facts
+
+
+def _unit(source: Source, options: Options) -> Unit:
+    return Unit(
+        source.name,
+        source.label,
+        options.role,
+        options.backend,
+        dict(options[DOMAIN_CONSTANTS]),
+        list(options[_EXCLUDE_OPS]),
+    )
+
+
+def _add_outline(code: Code, options: Options, unit: Unit, facts: Facts) -> None:
+    from opcov.families.onnxruntime import cpp_builders, cpp_extraction
+    from opcov.syntax.c.outline import Outline
+
+    try:
+        outline = Outline(code, functools.partial(cpp_presets.preprocessor, code, options))
+    except InputError as error:
+        if not code.source.searched:
+            raise
+        code.source.leave_out(f"its directives cannot be read: {error.problem}", error.remedy)
+        return
+    cpp_extraction.fill(unit, outline)
+    if unit.role == "kernels":
+        cpp_builders.add(facts, unit, outline)
+    if unit.says_something():
+        facts.deferred.append(unit.deferred())
+
+
+def _has(data: bytes, signs: Sequence[tuple[bytes, re.Pattern[bytes] | None]]) -> bool:
+    # Most of a tree's bytes are arrays of compiled code, which follow their file's last bracket.
+    end = max(_HEAD, data.rfind(b")"), data.rfind(b">")) + 1
+    return any(
+        (at := data.find(word, 0, end)) >= 0 and (not form or form.search(data, max(0, at - 64)))
+        for word, form in signs
+    )
+
+
+def _says_more(data: bytes) -> bool:
+    """Tells whether a file with a table has anything else to read."""
+    return b"egist" in data or b"KernelDefBuilder" in data or b"REG_INFO" in data
 
 
 def _has_entries(text: str) -> bool:
@@ -53,16 +143,21 @@ def _has_entries(text: str) -> bool:
 
 
 def _is_test(source: Source) -> bool:
-    return bool(_TEST_NAME.search(source.path.stem) or _TEST_FOLDER.search(source.path.as_posix()))
+    path = source.path.as_posix()
+    return "test" in path and bool(_TEST_NAME.search(source.path.stem) or _TEST_FOLDER.search(path))
 
 
-def _reason_to_leave_out(source: Source, text: str) -> str:
+def _reason_to_leave_out(source: Source, text: str, has_table: bool) -> list[str]:
     """A table that holds a small part of what a provider runs would mark the rest as missing."""
-    if _is_test(source):
-        return "it is part of a test"
-    if "kDmlExecutionProvider" in text and "REG_INFO" in text:
-        return "DirectML registers most of its kernels outside this table"
-    ops = set(_ENTRY_OP.findall(text))
-    if ops and ops <= _COPIES:
-        return "its only kernels copy memory, which does not say what ops the provider runs"
-    return ""
+    remedy = "If it has a list of ops elsewhere, give that as a kernel table, or use --macro. "
+    remedy += "Otherwise exclude it."
+    if not has_table:
+        is_provider = source.path.name.endswith(_PROVIDER_FILE)
+        return ["this provider has no table of kernels here", remedy] if is_provider else []
+    ops = (found[1] for found in _ENTRY_OP.finditer(text))
+    if next(ops, "") in _COPIES and _COPIES.issuperset(ops):
+        return [
+            "its only kernels copy memory, which does not say what ops the provider runs",
+            remedy,
+        ]
+    return []

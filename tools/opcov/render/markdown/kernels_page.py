@@ -1,27 +1,31 @@
-"""The page of kernels: versions and type combinations, for each backend and domain."""
+"""The page of kernels: parameters, versions and types, for each backend and domain."""
 
 import collections
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model import shares, types, versions
-from opcov.model.coverage import reach, schema_starts_of
+from opcov.model.coverage import is_complete, reach, schema_starts_of
 from opcov.model.reports import chosen_opset
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Registration
-from opcov.proto.report_pb2 import Backend, Cell, Report, Row, Settings
+from opcov.proto.facts_pb2 import Registration, Schema
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import links, scope
 from opcov.render.markdown import markup as md
 from opcov.render.markdown import summary_page
 
 _KEY = (
     "*Opsets* are those that the kernels serve. Where an op's schemas are declared, an open-ended "
-    "kernel may serve only the schema that it starts at. *Types* are as the "
-    "registrations write them, and those in parentheses go together. *Not stated* means that a "
-    "registration names none, and leaves them to the kernel's definition."
+    "kernel may serve only the schema that it starts at. *Types* are listed for each constraint, "
+    "over all the kernels of a line: not every combination of them need have a kernel. Types "
+    "with no constraint's name are as the registrations write them, and those in parentheses go "
+    "together. *Not stated* means that a registration names none."
 )
+
+_text = functools.lru_cache(maxsize=2**12)(md.text)
 
 
 class _Group(NamedTuple):
@@ -32,36 +36,26 @@ class _Group(NamedTuple):
     note: str
 
 
+_Groups = dict[_Group, list[Registration]]
+
+
 def render(report: Report) -> str:
     """Spells the page."""
     titles = md.backend_titles(report)
     declared = any(row.origins for row in report.rows)
+    sections = [_Section(report, index) for index in range(len(titles))]
     summary = md.table(
         ["Backend", "Kernels", "Ops with a kernel", *["Declared ops registered"] * declared],
         (
-            [f"**{title}**", *_totals(report, index), *[_share(report, backend)] * declared]
-            for index, (title, backend) in enumerate(zip(titles, report.backends, strict=True))
+            [f"**{title}**", *section.totals(), *[_share(report, backend)] * declared]
+            for title, section, backend in zip(titles, sections, report.backends, strict=True)
         ),
     )
     blocks = ["## Summary", summary, md.doubts(report)]
     blocks += md.text(scope.opsets(report)) if declared else "", _KEY
-    for index, title in enumerate(titles):
-        blocks += f"## {title}", *_backend(report, index)
+    for title, section in zip(titles, sections, strict=True):
+        blocks += f"## {title}", *section.blocks()
     return md.page(report, blocks)
-
-
-def _totals(report: Report, index: int) -> list[str]:
-    if not report.backends[index].registrations_read:
-        return ["unknown", "unknown"]
-    counts = [
-        sum(
-            found.kind == Registration.KERNEL
-            for group in _groups(row, row.cells[index], report).values()
-            for found in group
-        )
-        for row in report.rows
-    ]
-    return [str(sum(counts)), str(sum(map(bool, counts)))]
 
 
 def _share(report: Report, backend: Backend) -> str:
@@ -69,30 +63,126 @@ def _share(report: Report, backend: Backend) -> str:
     return "unknown" if share.part is None else summary_page.spell(share)
 
 
-def _backend(report: Report, index: int) -> Iterator[str]:
-    if not report.backends[index].registrations_read:
-        yield "The inputs do not say what this backend registers."
-        return
-    spelling = types.Spelling(report.conventions)
-    ops = (row for row in report.rows if row.kind != Row.TEST)
-    for domain, group in itertools.groupby(ops, lambda row: row.op.domain):
+class _Section:
+    """One backend's part of the page. What holds for all its kernels is said once, at the top."""
+
+    def __init__(self, report: Report, index: int) -> None:
+        self._report, self._index, self._backend = report, index, report.backends[index]
+        self._spelling = types.Spelling(report.conventions)
+        self._rows = [
+            (row, _groups(row, row.cells[index], report))
+            for row in report.rows
+            if row.kind != Row.TEST
+        ]
+        self._kernels = [
+            [each for found in groups.values() for each in found if each.kind == each.KERNEL]
+            for _, groups in self._rows
+        ]
+        every = [each for own in self._kernels for each in own]
+        causes = {each.types_unknown for each in every}
+        self._shared_cause = causes.pop() if len(causes) == 1 else ""
+        self._all_run_time = bool(every) and all(each.run_time for each in every)
+
+    def totals(self) -> list[str]:
+        if not self._backend.registrations_read:
+            return ["unknown", "unknown"]
+        return [str(sum(map(len, self._kernels))), str(sum(map(bool, self._kernels)))]
+
+    def blocks(self) -> Iterator[str]:
+        if not self._backend.registrations_read:
+            yield "The inputs do not say what this backend registers."
+            return
+        if self._all_run_time:
+            yield "It has a builder for these ops, and decides at run time which nodes it takes."
+        if self._shared_cause:
+            yield (
+                f"The types of these kernels are not known: {md.text(self._shared_cause)}. "
+                "Those below are only the tags in their names."
+            )
+        if not is_complete(self._backend):
+            yield f"It may have more kernels: {md.text('; '.join(self._backend.incomplete))}."
+        for domain, group in itertools.groupby(self._rows, lambda pair: pair[0].op.domain):
+            yield from self._domain(domain, list(group))
+
+    def _domain(self, domain: str, rows: Sequence[tuple[Row, _Groups]]) -> Iterator[str]:
         lines, absent = [], collections.defaultdict(list)
-        for row in group:
-            cell = row.cells[index]
-            name = md.link(md.text(row.op.name), links.op_url(row, report))
-            groups = _groups(row, cell, report)
-            for number, (shared, found) in enumerate(groups.items()):
-                lines.append(
-                    ["" if number else name, *_line(shared, found, report.settings, spelling)]
-                )
+        has_parameters = any(s.inputs or s.outputs for row, own in rows if own for s in row.schemas)
+        for row, groups in rows:
+            cell = row.cells[self._index]
+            name = md.link(_text(row.op.name), links.op_url(row, self._report))
+            head = [name, _parameters(row)] if has_parameters and groups else [name]
+            notes = [note.text for note in cell.notes]
+            for shared, found in groups.items():
+                lines.append([*head, *self._line(shared, found, notes)])
+                head, notes = [""] * len(head), []
             if not groups and row.kind == Row.DECLARED and row.origins:
                 absent[_absence(cell)].append(name)
         if lines or absent:
             yield f"### {md.text(domain) or 'Operators'}"
         if lines:
-            yield md.table(["Op", "Opsets", "Types", "Notes"], lines)
+            header = ["Op", *["Parameters"] * has_parameters, "Opsets", "Types", "Notes"]
+            yield md.table(header, lines)
         for reason, names in sorted(absent.items()):
             yield md.folded(f"{reason} ({len(names)})", ", ".join(names))
+
+    def _line(self, shared: _Group, found: list[Registration], more: list[str]) -> list[str]:
+        first = min(found, key=lambda each: (each.origin.file, each.origin.line))
+        opsets = versions.spell(shared.spans) or ("none" if first.HasField("versions") else "all")
+        notes = [shared.note, *(f"if {condition}" for condition in shared.conditions), *more]
+        if not self._shared_cause:
+            causes = sorted({each.types_unknown for each in found} - {""})
+            notes += (f"types not known: {cause}" for cause in causes)
+        if first.run_time and not self._all_run_time:
+            notes.append("decided at run time")
+        return [
+            md.link(opsets, links.source_url(first.origin, self._report.settings)),
+            self._types(found),
+            "; ".join(map(_text, filter(None, notes))),
+        ]
+
+    def _types(self, found: Sequence[Registration]) -> str:
+        named: dict[str, set[str]] = collections.defaultdict(set)
+        unnamed, remarks = [], set()
+        for each in found:
+            if each.types_unknown and not self._shared_cause:
+                remarks.add("*unknown*")
+            elif not each.types:
+                remarks.add("*decided at run time*" if each.run_time else "*not stated*")
+            else:
+                for whole in each.types:
+                    slots = whole.slots[:]
+                    if not all(slot.constraint for slot in slots):
+                        unnamed.append(whole)
+                        continue
+                    for slot in slots:
+                        named[slot.constraint].update(slot.types[:])
+        constraints = (
+            f"**{_text(name)}** = {_text(', '.join(sorted(own)))}"
+            for name, own in sorted(named.items())
+        )
+        others = _text(types.spell(self._spelling.distinct(unnamed))) if unnamed else ""
+        return "; ".join(filter(None, ("<br>".join(constraints), others, *sorted(remarks))))
+
+
+def _parameters(row: Row) -> str:
+    """Spells each distinct list of parameters, with its opsets if there are several."""
+    spans: dict[str, list[Span]] = collections.defaultdict(list)
+    for schema, span in zip(row.schemas, versions.lifetimes(schema_starts_of(row)), strict=False):
+        if spelled := _signature(schema):
+            spans[spelled].append(span)
+    if len(spans) < 2:
+        return "".join(spans)
+    return "<br><br>".join(
+        f"*{versions.spell(versions.join(own))}:*<br>{spelled}" for spelled, own in spans.items()
+    )
+
+
+def _signature(schema: Schema) -> str:
+    return "<br>".join(
+        f"*{direction}* {_text(each.name)}: **{_text(each.type)}**"
+        for direction, parameters in (("in", schema.inputs), ("out", schema.outputs))
+        for each in parameters
+    )
 
 
 def _absence(cell: Cell) -> str:
@@ -103,14 +193,16 @@ def _absence(cell: Cell) -> str:
     return "No kernel, but can run as a function" if cell.function else "No kernel"
 
 
-def _groups(row: Row, cell: Cell, report: Report) -> dict[_Group, list[Registration]]:
+def _groups(row: Row, cell: Cell, report: Report) -> _Groups:
     """Returns a cell's registrations by line, the oldest opsets first."""
+    if not cell.registrations:
+        return {}
     schema_starts, chosen = schema_starts_of(row), chosen_opset(report, row.op.domain)
     groups = collections.defaultdict(list)
-    for found in cell.registrations:
+    for found in cell.registrations[:]:
         spans, note = _served(found, schema_starts)
         if not chosen or not found.HasField("versions") or versions.contains(spans, chosen):
-            conditions = tuple(condition.text for condition in found.conditions)
+            conditions = tuple(condition.text for condition in found.conditions[:])
             groups[_Group(tuple(spans), conditions, note)].append(found)
     return dict(sorted(groups.items()))
 
@@ -120,26 +212,11 @@ def _served(found: Registration, schema_starts: Sequence[int]) -> tuple[list[Spa
     if not found.HasField("versions"):
         return [], "built in" if found.kind == Registration.BUILTIN else ""
     written, spans = versions.to_span(found.versions), list(reach(found, schema_starts))
+    if spans == [written]:
+        return spans, ""
     said = f"registered as {versions.spell([written])}"
     if not spans:
         return [], f"{said}, which fits no declared schema"
     if written[1] == OPEN and spans[-1][1] != OPEN:
         return spans, f"{said}, but schema {spans[-1][1] + 1} is newer"
-    return spans, "" if spans == [written] else said
-
-
-def _line(
-    shared: _Group, found: list[Registration], settings: Settings, spelling: types.Spelling
-) -> list[str]:
-    first = min(found, key=lambda each: (each.origin.file, each.origin.line))
-    opsets = versions.spell(shared.spans) or ("none" if first.HasField("versions") else "all")
-    combinations = spelling.distinct(whole for each in found for whole in each.types)
-    listed = [md.text(types.spell(combinations))] if combinations else []
-    if not all(each.types for each in found):
-        listed.append("*not stated*")
-    notes = [shared.note, *(f"if {condition}" for condition in shared.conditions)]
-    return [
-        md.link(opsets, links.source_url(first.origin, settings)),
-        "; ".join(listed),
-        "; ".join(map(md.text, filter(None, notes))),
-    ]
+    return spans, said
