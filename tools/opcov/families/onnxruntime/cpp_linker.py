@@ -7,7 +7,7 @@ from typing import Any
 
 from absl import logging
 
-from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import DEFAULT_DOMAIN, RUNTIME_TRAIT
 from opcov.families.onnxruntime import cpp_helpers, cpp_schemas
 from opcov.families.onnxruntime.cpp_builders import provider_of
 from opcov.families.onnxruntime.cpp_definitions import Definitions
@@ -47,6 +47,8 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
         _leave_out(facts, "kernels", omission)
     _give_builders_domains(facts, {unit.file for unit in kernels if unit.lists_builders})
     _name_unread_providers(facts, kernels)
+    for backend in {each.backend for each in facts.registrations if each.origin.file in by_file}:
+        facts.traits.add(backend=backend, name=RUNTIME_TRAIT, value="onnxruntime")
     _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
 
 
