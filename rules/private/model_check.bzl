@@ -9,7 +9,7 @@ _ATTRS = {
     "backends": attr.string_list(doc = "The report's backends to ask about. By default, all."),
     "exclude": attr.string_list(doc = "Globs for files and folders among `models` to leave out."),
     "models": attr.label_list(
-        doc = "ONNX models, or folders of them. Files of external weights are not needed.",
+        doc = "Models, or folders of them.",
         allow_empty = False,
         allow_files = True,
         mandatory = True,
@@ -25,7 +25,9 @@ def _model_check_test_impl(ctx):
     arguments = (
         ["check", "--report=runfiles:" + runfiles_path(ctx, ctx.file.report)] +
         flags("backend", ctx.attr.backends) +
+        flags("fallback", ctx.attr.fallbacks) +
         flags("exclude", ctx.attr.exclude) +
+        ([] if ctx.attr.weights else ["--no-weights"]) +
         (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
         ["runfiles:" + runfiles_path(ctx, model) for model in ctx.files.models]
     )
@@ -38,7 +40,7 @@ def _model_check_test_impl(ctx):
         ),
         is_executable = True,
     )
-    runfiles = ctx.runfiles([ctx.file.report] + ctx.files.models)
+    runfiles = ctx.runfiles([ctx.file.report] + ctx.files.models + ctx.files.weights)
     return [DefaultInfo(
         executable = script,
         runfiles = runfiles.merge(ctx.attr._opcov[DefaultInfo].default_runfiles),
@@ -52,6 +54,7 @@ model_check_test = rule(
 model_check_test(
     name = "models_test",
     backends = ["cuda"],
+    fallbacks = ["cpu"],
     models = glob(["models/*.onnx"]),
     report = ":coverage_json",
 )
@@ -59,6 +62,11 @@ model_check_test(
 """,
     attrs = _ATTRS | {
         "allow_unknown": attr.bool(doc = "Pass where the report cannot tell."),
+        "fallbacks": attr.string_list(doc = "Backends that take, in turn, the nodes which the others lack."),
+        "weights": attr.label_list(
+            doc = "The models' files of external weights. With none, they are not looked for.",
+            allow_files = True,
+        ),
         "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "target"),
     },
     test = True,

@@ -1,5 +1,7 @@
 """Small ONNX models, built without the onnx package."""
 
+import flatbuffers
+
 from opcov.families.onnx import ELEMENT_TYPES
 from opcov.proto import onnx_model_pb2 as onnx
 
@@ -50,6 +52,34 @@ def model(*nodes, inputs="x:float", outputs="", opset=13, functions=(), domains=
         opset_import=[{"version": opset}, *({"domain": d, "version": 1} for d in domains)],
         functions=functions,
     ).SerializeToString()
+
+
+def ort_model(op, element="float", opset=13, version="6"):
+    """A model of one node in ONNX Runtime's own format, by the places of fields in `ort.fbs`."""
+    builder = flatbuffers.Builder()
+    text = builder.CreateString
+
+    def table(offsets, **numbers):
+        builder.StartObject(12)
+        for place, offset in offsets.items():
+            builder.PrependUOffsetTRelativeSlot(place, offset, 0)
+        for kind, (place, value) in numbers.items():
+            getattr(builder, f"Prepend{kind}Slot")(place, value, 0)
+        return builder.EndObject()
+
+    def vector(*offsets):
+        builder.StartVector(4, len(offsets), 4)
+        for offset in reversed(offsets):
+            builder.PrependUOffsetTRelative(offset)
+        return builder.EndVector()
+
+    type_ = table({2: table({}, Int32=(0, number(element)))}, Uint8=(1, 1))
+    typed = vector(*(table({0: text(name), 2: type_}) for name in "xy"))
+    nodes = vector(table({5: text(op), 8: vector(text("x")), 9: vector(text("y"))}))
+    imports = vector(table({0: text("")}, Int64=(1, opset)))
+    whole = table({1: imports, 7: table({1: typed, 2: nodes})}, Int64=(0, 8))
+    builder.Finish(table({0: text(version), 1: whole}), b"ORTM")
+    return bytes(builder.Output())
 
 
 def varint(value):

@@ -19,7 +19,7 @@ class Signature:
 
     Attributes:
         schema: The schema. It has no parameters if it comes from a header or a list.
-        allowed: The types that each constraint allows.
+        allowed: The types that each constraint allows: any, if the schema does not say.
         spelling: Which names of types mean the same.
     """
 
@@ -29,9 +29,15 @@ class Signature:
         self.allowed = {
             each.constraint: frozenset(map(canonical, each.types))
             for each in schema.type_constraints
+            if each.types
         }
-        for parameter in (*schema.inputs, *schema.outputs):
-            self.allowed.setdefault(parameter.type, frozenset({canonical(parameter.type)}))
+        self._unread = set()
+        for name in {each.type for each in (*schema.inputs, *schema.outputs)} - self.allowed.keys():
+            if name and spelling.is_known(canonical(name)):
+                self.allowed[name] = frozenset({canonical(name)})
+            else:
+                self.allowed[name] = frozenset(map(canonical, spelling.element_types))
+                self._unread.add(name)
 
     def values(self, inputs: Types, outputs: Types) -> Iterator[tuple[Parameter, str]]:
         """Yields each value that a node has, as its parameter and its type."""
@@ -44,7 +50,7 @@ class Signature:
         """Returns the type of each constraint that a node's values, or the schema, settle."""
         bound = {name: min(types) for name, types in self.allowed.items() if len(types) == 1}
         for parameter, type_ in self.values(inputs, outputs):
-            if type_ and not parameter.heterogeneous:
+            if type_ and parameter.type and not parameter.heterogeneous:
                 bound.setdefault(parameter.type, type_)
         return bound
 
@@ -52,6 +58,8 @@ class Signature:
         """Says why the schema refuses a node's types, if it does."""
         first: dict[str, tuple[str, str]] = {}
         for parameter, type_ in self.values(inputs, outputs):
+            if parameter.type in self._unread:
+                continue
             if type_ and type_ not in self.allowed[parameter.type]:
                 return f"the op's schema does not allow {type_} for {parameter.name}"
             if type_ and not parameter.heterogeneous:

@@ -178,7 +178,8 @@ class Judge:
         if not expansions or self._expanding == _MAX_EXPANSION_DEPTH:
             lacking = unknown(f"{kernels.reason}; it is a function, but the report lacks its body")
             probe = self.declarations.probe
-            return (probe(use) if probe else None) or lacking
+            verdict = (probe(use) if probe else None) or lacking
+            return dataclasses.replace(verdict, body_unknown=True)
         usable = [expansion for expansion in expansions if expansion.opset <= use.opset]
         if not usable:
             return kernels

@@ -56,6 +56,7 @@ class ModelVerdict:
         verdicts: The verdict on each of the model's uses.
         nodes: The nodes behind each use that is not sure to run on this backend.
         spell: Spells an op.
+        opsets: The opset that the model imports of each domain.
     """
 
     model: str
@@ -65,6 +66,7 @@ class ModelVerdict:
     verdicts: Mapping[Use, Verdict]
     nodes: Mapping[Use, Sequence[str]]
     spell: Callable[[OpKey], str]
+    opsets: Mapping[str, int]
 
     @classmethod
     def of(
@@ -82,7 +84,8 @@ class ModelVerdict:
             if _kind(verdict) != CAVEAT
         }
         loading = [*model.loading(first), *model.weights(weights)]
-        return cls(name, first.backend, rules, loading, verdicts, nodes, first.declarations.spell)
+        spell = first.declarations.spell
+        return cls(name, first.backend, rules, loading, verdicts, nodes, spell, model.opsets)
 
     @property
     def answer(self) -> Answer:

@@ -25,11 +25,13 @@ class Model(NamedTuple):
         uses: The distinct uses of ops in it, each with the nodes that make it.
         loading: Returns the verdicts on the file as a whole, for one backend.
         weights: Returns those on the other files that it needs, given whether to look for them.
+        opsets: The opset that it imports of each domain.
     """
 
     uses: Mapping[Use, Sequence[Any]]
     loading: Callable[["Judge"], Iterable[Verdict]] = lambda judge: ()
     weights: Callable[[bool], Iterable[Verdict]] = lambda look: ()
+    opsets: Mapping[str, int] = {}
 
 
 class Installed(NamedTuple):

@@ -53,6 +53,7 @@ class Verdict:
         missing: If it is blocked, the ops that need work.
         expands_to: The ops of its function body, if the backend may need them.
         falls_back: It runs, but perhaps only on another backend.
+        body_unknown: It may be expanded, to ops that `expands_to` lacks.
     """
 
     answer: Answer
@@ -60,6 +61,7 @@ class Verdict:
     missing: frozenset[OpKey] = frozenset()
     expands_to: frozenset[OpKey] = frozenset()
     falls_back: bool = False
+    body_unknown: bool = False
 
 
 # Asks a runtime itself about a use. It need not have an answer.

@@ -3,10 +3,10 @@
 import dataclasses
 from typing import NamedTuple
 
-from opcov.check.declared import Declarations
+from opcov.check.declared import Declarations, parameter_at
 from opcov.check.judge import Judge
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
-from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF
+from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF, ONNX
 from opcov.families.onnx.element_types import UNKNOWN_ELEMENT
 from opcov.families.onnx.runtimes import Runtime
 from opcov.model.coverage import is_complete
@@ -58,17 +58,28 @@ class OnnxJudge(Judge):
             return Verdict(Answer.RUNS)
         if new := UNKNOWN_ELEMENT.search(" ".join(filter(None, (*use.inputs, *use.outputs)))):
             return unknown(f"it has the element type {new[1]}, which is newer than this opcov")
+        if self.runtime.opsets and (surplus := self._surplus(use)):
+            return blocked(use.op, surplus)
         verdict = super()._decide(use)
         if verdict.answer == Answer.BLOCKED and context.droppable:
             return _in_doubt(verdict, "its branch may be dropped, as the condition may be constant")
         return verdict
+
+    def _surplus(self, use: Use) -> str:
+        """Its own ops gain inputs from one release to the next, and keep their opset."""
+        schema = self.declarations.signature(use.op, use.opset).schema
+        if schema.inputs and use.inputs and not parameter_at(schema.inputs, len(use.inputs) - 1):
+            return f"it has {len(use.inputs)} inputs, and the op takes {len(schema.inputs)}"
+        return ""
 
     def _outside_report(self, use: Use) -> Verdict | None:
         verdict = super()._outside_report(use)
         if not (verdict and self.runtime.is_provider and self._complete):
             return verdict
         row = self.declarations.rows.get(use.op)
-        if not row and self.runtime.opsets:
+        # One of ONNX's ops that is not declared could be a function.
+        is_extension = self.runtime.has_extensions and use.op.domain not in ONNX.op_links
+        if not row and (is_extension or self.runtime.opsets):
             return blocked(use.op, "the runtime has no such op, unless a custom library adds it")
         # It has schemas of its own, also for ONNX's ops at opsets before ONNX had them.
         own = row and not (row.schemas and use.opset >= row.schemas[0].since)

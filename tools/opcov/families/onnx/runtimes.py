@@ -5,16 +5,25 @@ from collections.abc import Collection, Iterator, Mapping
 
 from opcov.check.declared import Declarations
 from opcov.check.verdict import Answer, Verdict, unknown
-from opcov.families.onnx import DECLARED_IR_TRAIT, IR_TRAIT, OPSET_TRAIT, RUNTIME_TRAIT
+from opcov.families.onnx import (
+    DECLARED_IR_TRAIT,
+    DEFAULT_DOMAIN,
+    IR_TRAIT,
+    OPSET_TRAIT,
+    RUNTIME_TRAIT,
+)
 from opcov.families.onnx.model_file import ModelFile
 from opcov.families.onnx.walker import opsets_of
 from opcov.model.ops import OpKey
+from opcov.model.versions import OPEN
 from opcov.proto.facts_pb2 import Registration
 
 # As of onnx 1.24, for declarations that do not say.
 _NEWEST_IR_VERSION = 14
 # As of onnxruntime 1.32.
 _NEWEST_ORT_VERSION = 6
+# It has the opsets of the default domain, whether or not they change one of its ops.
+_NHWC = "com.ms.internal.nhwc"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Runtime:
     Attributes:
         is_provider: It is one of ONNX Runtime's execution providers.
         is_cpu: It is the CPU provider.
+        has_extensions: Its kernels for ONNX Runtime's own ops were read too.
         ir_version: The newest that it loads, or zero if that is not known.
         declared_ir_version: The newest that the declarations know.
         opsets: The newest that it loads of each domain that it knows. If there are any, the report
@@ -33,6 +43,7 @@ class Runtime:
 
     is_provider: bool
     is_cpu: bool
+    has_extensions: bool
     ir_version: int
     declared_ir_version: int
     opsets: Mapping[str, int]
@@ -49,12 +60,12 @@ class Runtime:
             if declarations.rows[op].cells[column].registrations[0].matching
             == Registration.BY_SCHEMA
         }
-        is_provider = backend.traits.get(RUNTIME_TRAIT) == "onnxruntime" or any(
-            domain.startswith("com.microsoft") for domain in domains
-        )
+        has_extensions = any(domain.startswith("com.microsoft") for domain in domains)
+        is_provider = has_extensions or backend.traits.get(RUNTIME_TRAIT) == "onnxruntime"
         return cls(
             is_provider,
             is_provider and (backend.name.casefold() == "cpu" or "com.microsoft.nchwc" in domains),
+            has_extensions,
             numbers.get(IR_TRAIT, 0),
             numbers.get(DECLARED_IR_TRAIT, _NEWEST_IR_VERSION),
             {
@@ -62,7 +73,7 @@ class Runtime:
                 for name, number in numbers.items()
                 if name.startswith(OPSET_TRAIT)
             },
-            declarations.newest,
+            {**declarations.newest, _NHWC: declarations.newest.get(DEFAULT_DOMAIN, OPEN)},
         )
 
     def loading(self, file: ModelFile, used: Collection[str]) -> Iterator[Verdict]:

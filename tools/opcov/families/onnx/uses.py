@@ -37,7 +37,12 @@ def read(source: Source, declarations: Declarations) -> Model:
         return judge.runtime.loading(file, {use.op.domain for use in uses})
 
     weights += _external_initializers([each for nodes in uses.values() for each in nodes])
-    return Model(uses, loading, lambda look: external_data.judge(source.path, weights, look=look))
+    return Model(
+        uses,
+        loading,
+        lambda look: external_data.judge(source.path, weights, look=look),
+        walker.opsets_of(file.model.opset_import),
+    )
 
 
 def _uses(
