@@ -74,7 +74,7 @@ CASES = {
     "custom_op": (model("float[2] x", "y = acme.Foo(x)", imports=', "acme": 1'), BLOCKED),
     "early_op": (model("float[2] x", "y = LayerNormalization(x, x)", opset=12), RUNS),
     "function": (model("float[2] x", "y = HardSwish(x)"), RUNS),
-    "function_blocked": (model("double[2] x", "y = HardSwish(x)", output="double"), BLOCKED),
+    "function_blocked": (model("float[2] x", "y = Bernoulli(x)", opset=22), BLOCKED),
     "unsorted": (model("float[2] x", "y = Cast<to = 1>(b) b = Relu(a) a = Abs(x)"), RUNS),
     "labels": (
         model(

@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from tests.support import data
 
 
@@ -20,6 +22,22 @@ def test_a_blocked_model_fails_and_is_named_without_the_sandbox():
 
 def test_an_unknown_verdict_fails_by_default():
     assert run("UNKNOWN").returncode == 3
+
+
+def test_weights_are_looked_for_once_some_are_given():
+    ended = run("OTHER_WEIGHTS")
+    assert (ended.returncode, "'external.bin', which is not there" in ended.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("variable", "dropped", "overridden"),
+    [("EXTENDED", "double, Abs", True), ("ALL_TYPES", "Transpose", False)],
+)
+def test_the_options_of_a_reduced_build(variable, dropped, overridden):
+    kernels, overrides = (path.read_text() for path in sorted(data(variable)))
+    [comment] = [line for line in kernels.splitlines() if "//" in line]
+    assert dropped in comment
+    assert ("(kOnnxDomain, Abs, Input, 0, float);" in overrides) == overridden
 
 
 def test_the_config_holds_what_a_function_expands_to():

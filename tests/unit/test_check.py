@@ -245,7 +245,11 @@ def test_a_function_is_judged_by_its_body(check, use, kernels, code, reason):
     ],
 )
 def test_unnamed_slots(check, use, entries, code):
-    assert check(model(use, inputs="x:float h:float16 c:bool"), cpp=cpp(*entries)).code == code
+    content = model(use, inputs="x:float h:float16 c:bool")
+    rows = ["{2},{0},,{1}".format(*entry.split(", ")) for entry in entries]
+    assert check(content, *rows).code == code
+    # In C++, a kernel can take more types than it is named for.
+    assert check(content, cpp=cpp(*entries)).code == (3 if code else 0)
 
 
 def test_fused_names():

@@ -1,6 +1,7 @@
 """`opcov check` on what decides whether a model loads, and on ONNX Runtime's own ways."""
 
 import json
+import os
 import pathlib
 import sys
 
@@ -246,6 +247,15 @@ def test_no_damage_to_such_a_model_gives_a_traceback(check, opcov):
         opcov.write(f"zoo/flipped{at}.ort", whole[:at] + b"\xff" + whole[at + 1 :])
     ended = opcov("check", "zoo", "--report=r.json", "--format=json")
     assert (ended.code, len(json.loads(ended.out))) == (2, 2 * len(whole))
+
+
+def test_a_model_can_come_through_a_pipe(check, opcov):
+    check(RELU)
+    reading, writing = os.pipe()
+    os.write(writing, RELU)
+    os.close(writing)
+    opcov.ok("check", f"/dev/fd/{reading}", "--report=r.json")
+    os.close(reading)
 
 
 def test_with_no_report_and_no_runtime_it_says_what_to_do(opcov, monkeypatch):

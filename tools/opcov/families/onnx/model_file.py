@@ -1,5 +1,6 @@
 """An ONNX model's file, without its weights."""
 
+import os
 from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
@@ -39,6 +40,9 @@ def load(source: Source) -> ModelFile:
 
 def _parse(source: Source) -> onnx.Model:
     try:
+        if not os.path.isfile(source.path):
+            # A pipe can be read only once, and it may have been, to tell its format.
+            return onnx.Model.FromString(source.data())
         with source.path.open("rb", buffering=0) as file:
             return wire.read(file, onnx.Model)
     except OSError as error:

@@ -4,6 +4,7 @@ The file is a flatbuffer, and the numbers here are the places of fields in its s
 """
 
 import mmap
+import os
 import struct
 from collections.abc import Iterator
 from typing import Any
@@ -22,8 +23,8 @@ def recognizes(source: Source, options: Options) -> bool:
 
 
 def is_one(source: Source) -> bool:
-    """Tells whether a file has the signature."""
-    return source.head()[4:8] == _SIGNATURE
+    """Tells whether a file has the signature. A pipe cannot be mapped, so it is taken for ONNX."""
+    return os.path.isfile(source.path) and source.head()[4:8] == _SIGNATURE
 
 
 def read(source: Source) -> tuple[str, onnx.Model]:

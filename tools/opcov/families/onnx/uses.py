@@ -1,6 +1,6 @@
 """A model as the distinct uses of ops in it, each with the nodes that make it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
@@ -56,12 +56,15 @@ def _uses(
     for placed in walker.walk(source, file.model, order):
         scope, _, node = placed
         op, outputs = walker.op_of(source, node), node.output[:]
-        numbers, has_graph = {}, False
+        numbers: dict[str, int] = {}
+        has_graph = False
         if node.attribute:
-            attributes = scope.attributes(node)
-            numbers = _numbers(attributes)
-            has_graph = any(each.HasField("g") for each in attributes.values())
-            weights += (each.t for each in attributes.values() if external_data.is_external(each.t))
+            for name, each in scope.attributes(node).items():
+                numbers[name] = each.i or _element_type(each)
+                if not numbers[name]:
+                    has_graph = has_graph or each.HasField("g")
+                elif each.HasField("t") and external_data.is_external(each.t):
+                    weights.append(each.t)
         stated = Use(
             op,
             scope.opsets.get(op.domain, 0),
@@ -69,7 +72,7 @@ def _uses(
             _types(scope, outputs),
             function=scope.function,
         )
-        droppable = not final and branches.may_be_dropped(scope)
+        droppable = bool(scope.owner) and not final and branches.may_be_dropped(scope)
         key = stated, droppable, has_graph, *numbers.items()
         if not (use := inferred.get(key)):
             newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
@@ -118,9 +121,6 @@ def _types(scope: Scope, names: Iterable[str]) -> Types:
     return tuple(None if name in scope.omitted else scope.types[name] for name in names)
 
 
-def _numbers(attributes: Mapping[str, onnx.Attribute]) -> dict[str, int]:
-    """Returns each attribute's integer, or the element type of the tensor that it holds."""
-    return {
-        name: each.i or each.t.data_type or each.sparse_tensor.values.data_type
-        for name, each in attributes.items()
-    }
+def _element_type(attribute: onnx.Attribute) -> int:
+    """Returns that of the tensor that an attribute holds, or zero."""
+    return attribute.t.data_type or attribute.sparse_tensor.values.data_type

@@ -96,7 +96,7 @@ def read(source: Source, *, types: bool = True) -> BuildConfig:
     if typed and config.allowed_types is not None:
         raise source.error(
             typed[0].line,
-            f"{spell_op(typed[0].op, ONNX)} has its own types, and the file has {_GLOBAL_TYPES} too",
+            f"{spell_op(typed[0].op, ONNX)} has its own types, and there is {_GLOBAL_TYPES} too",
             "Use one or the other, as ONNX Runtime's build requires.",
         )
     for op, line in {need.op: need.line for need in typed if need.op not in REDUCIBLE}.items():
