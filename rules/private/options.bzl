@@ -83,6 +83,10 @@ OPTIONS = {
         "pattern": attr.string(
             doc = "A regex that matches one declaration, with a group named `op`, and optionally `domain` and `start`.",
         ),
+        "preset": attr.string(
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            values = ["", "onnxruntime"],
+        ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
         ),
@@ -157,6 +161,10 @@ OPTIONS = {
         ),
         "pattern": attr.string(
             doc = "A regex that matches one registration, with a group named `op`, and optionally `domain`, `backend`, `start`, `end`, `types` and `note`.",
+        ),
+        "preset": attr.string(
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            values = ["", "onnxruntime"],
         ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",

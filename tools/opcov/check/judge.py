@@ -131,7 +131,7 @@ class Judge:
             return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
         if self._read:
             # A test can fail for an attribute or a tolerance that this node has nothing to do with.
-            reason = "; ".join(filter(None, (verdict.reason or "it has a kernel", f"yet {tests}")))
+            reason = f"{verdict.reason or 'it has a kernel'}, yet {tests}"
             return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
         return blocked(use.op, f"known failing tests: {tests}")
 
@@ -178,7 +178,8 @@ class Judge:
         if not expansions or self._expanding == _MAX_EXPANSION_DEPTH:
             lacking = unknown(f"{kernels.reason}; it is a function, but the report lacks its body")
             probe = self.declarations.probe
-            return (probe(use) if probe else None) or lacking
+            verdict = (probe(use) if probe else None) or lacking
+            return dataclasses.replace(verdict, body_unknown=True)
         usable = [expansion for expansion in expansions if expansion.opset <= use.opset]
         if not usable:
             return kernels

@@ -30,6 +30,7 @@ class Format:
             not recognized. A search then names that file, where it would pass over it.
         only_recognized: It is never tried on a file that it does not recognize, so that another
             format of the same extension says what is wrong with that.
+        only_with: An option of its own. Where that is set, a search is for this format alone.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Format:
     doc: str = ""
     lacks: str = ""
     only_recognized: bool = False
+    only_with: Option[Any] | None = None
 
 
 class Unsupported(NamedTuple):

@@ -18,8 +18,8 @@ RECORDS_COLUMN = "records"
 UNNAMED_CUSTOM_OPS = "unnamed_custom_ops"
 
 FINDING_KINDS = (
-    "overlap gap open-range unlisted undeclared stale-waiver stale-test unexpected-pass "
-    "unexpected-fail"
+    "overlap gap open-range closed-range no-schema unlisted undeclared stale-waiver "
+    "stale-test unexpected-pass unexpected-fail"
 ).split()
 # What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
 LEFTOVER = "leftover"
