@@ -53,7 +53,7 @@ def test_a_report_keeps_a_few_failing_probes_by_name(opcov):
     rows = (probe("ABS", f"q{n}_0", 0) for n in range(50))
     opcov.write("a.csv", HEADER + "".join(rows))
     (cell,) = json.loads(opcov.ok("report", "--results=a.csv", "--format=json"))["rows"][0]["cells"]
-    assert (cell["failed"], len(cell["by_type"]), len(cell["tests"][0]["cases"])) == (50, 50, 3)
+    assert (cell["failed"], len(cell["by_type"]), len(cell["tests"][0]["cases"])) == (50, 50, 2)
 
 
 def test_any_table_with_a_mapping(opcov):

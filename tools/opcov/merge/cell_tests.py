@@ -17,7 +17,7 @@ PASSES = Result.PASSED, Result.FLAKY
 # With more types than this, naming them explains nothing.
 _MOST_TYPES = 4
 # How many claims of one table a cell keeps by name.
-_EXAMPLES = 3
+_EXAMPLES = 2
 _UNKNOWN = Variant()
 
 _Kinds = collections.Counter[tuple[Result.Outcome, Variant]]
