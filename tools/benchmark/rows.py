@@ -5,6 +5,7 @@ import functools
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 
+from benchmark import tree
 from benchmark.bench import Bench
 from benchmark.measure import (
     Cost,
@@ -142,4 +143,5 @@ ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "scale": _scale,
     "check-nodes": _check_nodes,
     "html": _html,
+    "tree": tree.row,
 }

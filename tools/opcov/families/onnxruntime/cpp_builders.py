@@ -11,7 +11,7 @@ from opcov.syntax.c.outline import Outline
 
 _STRING = r'"([^\x00-\x7f]*)'
 _CALL = re.compile(
-    r"(?:\bCreate\w+OpBuilder|_OP_BUILDER|_ops_map_\s*\.\s*emplace)"
+    r"(?:Create\w+OpBuilder|_OP_BUILDER|_ops_map_\s*\.\s*emplace)"
     rf"\s*\(\s*(?:std::make_pair\s*\(\s*)?(?:{_STRING}|(?!const\b|std::string)(?=\w))"
 )
 _LIST = re.compile(r"<\s*SupportedOp\s*>\s*\w+\s*=?\s*\{")

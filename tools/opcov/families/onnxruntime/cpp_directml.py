@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from opcov.families.onnxruntime import cpp_library
 from opcov.families.onnxruntime.cpp_units import Part, Symbol, Unit
 from opcov.families.onnxruntime.cpp_values import Chain, Items, Unknown, Value, doubt_of, name_of
-from opcov.syntax.c.lexing import closings, mask, split_arguments
+from opcov.syntax.c.lexing import mask, split_arguments
 from opcov.syntax.c.outline import Outline
 
 PROVIDER = Unknown("", "kDmlExecutionProvider")
@@ -48,7 +48,7 @@ def places(unit: Unit, outline: Outline) -> Iterator[tuple[range, Callable[[str]
         word = written.rpartition(":")[2]
         element = cpp_library.element(word) or cpp_library.element(word.removeprefix("ML"))
         unit.flags[flag] = _FORMS[kind].format(element.name if element else word)
-    closed, at = closings(text, "{", "}"), table.end()
+    closed, at = outline.closed, table.end()
     while (at := text.find("{", at, closed.get(table.end(), 0)) + 1) and at in closed:
         conditions = tuple(branch[:3] for branch in outline.context(at).branches)
         yield range(at, closed[at]), functools.partial(_take_row, unit, line(at), conditions)

@@ -20,7 +20,6 @@ from opcov.families.onnxruntime.cpp_values import domain_of
 from opcov.syntax.c.lexing import (
     CodeError,
     closing_parenthesis,
-    closings,
     mask,
     split_arguments,
     unmask,
@@ -58,8 +57,10 @@ _HAS_FUNCTIONS = [
         r"Schema(?:s\(\)|\s*&|<)",
     )
 ]
+_IN_FUNCTIONS = ("Regist", "MLDataType", "KernelCreateInfo", "KernelDefBuilder", "Schema")
 _BUILDS = re.compile(r"MLDataType\s*>|KernelCreateInfo\b|KernelDefBuilder\b|OpSchema\s*&")
 _REGISTRY = re.compile(r"\b(?:Kernel|IMLOperator)Registry\b")
+_HINT = re.compile(r" ?\.(?:(?:In|Out)putMemoryType|MayInplace|Alias|ExecQueueId)\([\w ,:]*\)")
 _OF_NO_USE = re.compile(r"\.(?:Attr|SetDoc|TypeAndShapeInferenceFunction)\(")
 _PROSE = re.compile(r'"[^\x00-\x7f]{100,}')
 _NO_PROSE = '"' + mask('"')
@@ -150,11 +151,11 @@ class _Extraction:
             arguments[3] if versioned else "",
             "_".join(arguments[first_type:provider]),
         )
-        return Definition(key, line, " ".join(arguments[provider + 1].split()))
+        return Definition(key, line, _HINT.sub("", " ".join(arguments[provider + 1].split())))
 
     def _find_tables(self) -> None:
         found = list(_TABLE.finditer(self._text))
-        closed = closings(self._text, "{", "}") if found else {}
+        closed = self._outline.closed if found else {}
         for table in found:
             if table.end() in closed:
                 self._tables[range(table.end() - 1, closed[table.end()] + 1)] = TABLE
@@ -162,14 +163,12 @@ class _Extraction:
 
     def _find_functions(self) -> None:
         unit, text = self._unit, self._text
-        defined = set()
-        for function in self._outline.functions():
+        for function in self._outline.functions(_IN_FUNCTIONS):
             body = function.body
             if _NAMED_REGISTRAR.fullmatch(f"{function.name}("):
                 unit.extents.append(
                     Extent(function.name, self._line(body.start), self._line(body.stop))
                 )
-            defined.add(function.name)
             head = function.result + function.parameters
             calls = "Register" in text[body.start : body.stop]
             if text.find("GetOpSchema<", body.start, body.stop) >= 0 or function.name.endswith(

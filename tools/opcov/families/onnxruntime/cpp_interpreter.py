@@ -107,10 +107,18 @@ class Interpreter:
         self._frames: list[_Frame] = []
         self._conditions: list[str] = []
         self._constants: dict[tuple[Unit, int, str], Value] = {}
+        # The expressions that use no symbol, and so mean the same in every file.
+        self._anywhere: dict[str, Value] = {}
 
     def evaluate(self, unit: Unit, code: str) -> Value:
         """Returns the value of an expression in a file."""
-        return self._guarded(unit, lambda: self._value(parser.expression(code)))
+        if code in self._anywhere:
+            return self._anywhere[code]
+        uses = self._symbols.uses
+        value = self._guarded(unit, lambda: self._value(parser.expression(code)))
+        if uses == self._symbols.uses:
+            self._anywhere[code] = value
+        return value
 
     def run(self, unit: Unit, function: Symbol, arguments: Sequence[Value]) -> Value:
         """Calls a function, which fills `events`."""
@@ -154,9 +162,11 @@ class Interpreter:
         """Gives the members of a struct in braces their names."""
         self._spend(len(value.values) if isinstance(value, Items) else 1)
         value = value if variable.shared else copied(value, len(self._conditions))
-        type_, structs = variable.type, [value]
+        if not isinstance(value, Items):
+            return value
+        type_, structs = variable.type, list[Value]([value])
         if len(type_.templates) == 1 and isinstance(type_.templates[0], Name):
-            type_, structs = type_.templates[0], value.values if isinstance(value, Items) else []
+            type_, structs = type_.templates[0], value.values
         for _, symbol in self._symbols.find(self._frames[-1].unit, "", f"struct {type_.word}")[:1]:
             for struct in structs:
                 if isinstance(struct, Items):

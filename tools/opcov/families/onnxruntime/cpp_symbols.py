@@ -10,9 +10,14 @@ Found = tuple[Unit, Symbol]
 
 
 class Symbols:
-    """The symbols of a tree."""
+    """The symbols of a tree.
+
+    Attributes:
+        uses: How often `find` was asked for a word that any file defines.
+    """
 
     def __init__(self, units: Iterable[Unit]) -> None:
+        self.uses = 0
         self._by_word: dict[str, list[Found]] = collections.defaultdict(list)
         self._found: dict[tuple[Unit, str, str], list[Found]] = {}
         for unit in units:
@@ -27,6 +32,7 @@ class Symbols:
         """
         if word not in self._by_word:
             return []
+        self.uses += 1
         if (unit, scope, word) not in self._found:
             visible = [
                 (other, symbol)

@@ -28,22 +28,25 @@ _SCHEMAS = [
     (b"_SCHEMA", re.compile(rb"OPERATOR_(?:SET_)?SCHEMA")),
     (b"Schema", re.compile(rb"Schema(?:s\(\)|&&? \w+\) \{)")),
 ]
-_SIGNS = [
-    (b"Kernel", re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|Registry[&*] ?\w+[,)])")),
-    (b"TypeList<", None),
-    (b"ORT_SPECIFY_OP_KERNEL", None),
+_KERNELS = [
+    (b"Kernel", re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|Registry[&*] ?\w+[,)])"))
+]
+_HELPERS = [
+    *_KERNELS,
     (b"<MLDataType>", None),
     (b"OpBuilder", re.compile(rb'(?:OpBuilder|OP_BUILDER)\(\s*"')),
-    (b"<SupportedOp>", None),
-    (b"_ops_map_.emplace", None),
-    (b"sc_sinceVer_", None),
-    *_SCHEMAS,
 ]
 _ELEMENT = rb"(?:u?int\d+_t|float|double|bool|MLFloat16|BFloat16)"
-_HEADER_SIGNS = [
-    (b"\nusing ", re.compile(rb"\nusing \w+ = %s;" % _ELEMENT)),
+_IN_SOURCES = [*_HELPERS, *_SCHEMAS, (b"<SupportedOp>", None), (b"_ops_map_.emplace", None)]
+_IN_HEADERS = [
+    *_HELPERS,
+    (b"TypeList<", None),
+    (b"\nusing ", re.compile(rb"\nusing \w+ =\s*(?:%s;|[\w:]*mp11::)" % _ELEMENT)),
     (b"#define ", re.compile(rb"#define \w+[\s\\]+%s *," % _ELEMENT)),
+    (b"ORT_SPECIFY_OP_KERNEL", None),
+    (b"sc_sinceVer_", None),
 ]
+_DEVICE_CODE = (".cu", ".cuh", ".hip")
 _HEAD = 2**16
 
 
@@ -56,7 +59,9 @@ def recognizes(source: Source, options: Options) -> bool:
         return _TABLE in data
     if source.name.endswith(_PROVIDER_FILE) and b"\0" not in data:
         return True
-    return _has(data, _SIGNS) or (is_header(source.name) and _has(data, _HEADER_SIGNS))
+    if source.name.endswith(_DEVICE_CODE):
+        return _has(data, _KERNELS)
+    return _has(data, _IN_HEADERS if is_header(source.name) else _IN_SOURCES)
 
 
 def recognizes_schemas(source: Source, options: Options) -> bool:

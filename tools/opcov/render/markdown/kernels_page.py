@@ -36,6 +36,13 @@ class _Group(NamedTuple):
     note: str
 
 
+class _Head(NamedTuple):
+    """The markup that starts an op's first line, for every backend."""
+
+    name: str
+    parameters: str
+
+
 _Groups = dict[_Group, list[Registration]]
 
 
@@ -43,7 +50,11 @@ def render(report: Report) -> str:
     """Spells the page."""
     titles = md.backend_titles(report)
     declared = any(row.origins for row in report.rows)
-    sections = [_Section(report, index) for index in range(len(titles))]
+    heads = [
+        _Head(md.link(md.text(row.op.name), links.op_url(row, report)), _parameters(row))
+        for row in report.rows
+    ]
+    sections = [_Section(report, index, heads) for index in range(len(titles))]
     summary = md.table(
         ["Backend", "Kernels", "Ops with a kernel", *["Declared ops registered"] * declared],
         (
@@ -66,17 +77,17 @@ def _share(report: Report, backend: Backend) -> str:
 class _Section:
     """One backend's part of the page. What holds for all its kernels is said once, at the top."""
 
-    def __init__(self, report: Report, index: int) -> None:
+    def __init__(self, report: Report, index: int, heads: Sequence[_Head]) -> None:
         self._report, self._index, self._backend = report, index, report.backends[index]
         self._spelling = types.Spelling(report.conventions)
         self._rows = [
-            (row, _groups(row, row.cells[index], report))
-            for row in report.rows
+            (row, head, _groups(row, row.cells[index], report))
+            for row, head in zip(report.rows, heads, strict=True)
             if row.kind != Row.TEST
         ]
         self._kernels = [
             [each for found in groups.values() for each in found if each.kind == each.KERNEL]
-            for _, groups in self._rows
+            for _, _, groups in self._rows
         ]
         every = [each for own in self._kernels for each in own]
         causes = {each.types_unknown for each in every}
@@ -101,17 +112,16 @@ class _Section:
             )
         if not is_complete(self._backend):
             yield f"It may have more kernels: {md.text('; '.join(self._backend.incomplete))}."
-        for domain, group in itertools.groupby(self._rows, lambda pair: pair[0].op.domain):
+        for domain, group in itertools.groupby(self._rows, lambda each: each[0].op.domain):
             yield from self._domain(domain, list(group))
 
-    def _domain(self, domain: str, rows: Sequence[tuple[Row, _Groups]]) -> Iterator[str]:
+    def _domain(self, domain: str, rows: Sequence[tuple[Row, _Head, _Groups]]) -> Iterator[str]:
         lines, absent = [], collections.defaultdict(list)
-        has_parameters = any(s.inputs or s.outputs for row, own in rows if own for s in row.schemas)
-        for row, groups in rows:
+        has_parameters = any(head.parameters for _, head, groups in rows if groups)
+        for row, (name, parameters), groups in rows:
             cell = row.cells[self._index]
-            name = md.link(_text(row.op.name), links.op_url(row, self._report))
-            head = [name, _parameters(row)] if has_parameters and groups else [name]
-            notes = [note.text for note in cell.notes]
+            head = [name, parameters] if has_parameters else [name]
+            notes = [note.text for note in cell.notes[:]]
             for shared, found in groups.items():
                 lines.append([*head, *self._line(shared, found, notes)])
                 head, notes = [""] * len(head), []

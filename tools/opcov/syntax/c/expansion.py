@@ -16,6 +16,7 @@ MAX_VARIANTS = 256
 BASE_BUDGET = 8 * 2**20
 BUDGET_PER_CHARACTER = 64
 _STEP_COST = 64
+_FEW_NAMES = 32
 
 # A letter put before a name to keep it from expanding.
 PROTECTED = "\u01c2"
@@ -136,7 +137,7 @@ class Macros:
         return variants
 
     def _expand(self, context: Context, active: tuple[str, ...], depth: int, text: str) -> str:
-        if self._history.keys().isdisjoint(_WORD.findall(text)):
+        if not self._may_expand(text):
             return text
         if depth > MAX_DEPTH:
             raise CodeError(
@@ -167,6 +168,12 @@ class Macros:
                 pieces.append(" ")
         pieces.append(text[end:])
         return "".join(pieces)
+
+    def _may_expand(self, text: str) -> bool:
+        # With few names, looking for each is quicker than splitting the text into words.
+        if len(self._history) <= _FEW_NAMES and not any(map(text.__contains__, self._history)):
+            return False
+        return not self._history.keys().isdisjoint(_WORD.findall(text))
 
     def _join(self, pieces: Iterator[str]) -> str:
         taken = []

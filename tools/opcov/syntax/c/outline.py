@@ -1,9 +1,10 @@
 """Cuts parts out of a C++ file, such as a function or a macro's call, to be parsed later."""
 
 import bisect
+import functools
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.syntax.c import formulas
@@ -23,7 +24,7 @@ _BRACE = re.compile(r"[{}]")
 _WORD = re.compile(r"\w+")
 _LINE_START = re.compile(r"\n[^\S\n]*(?=\S)")
 _SCOPE = re.compile(r"\b(?:namespace|extern)\b[^()=]*\Z|\b(?:class|struct)\b[^()=]*\Z")
-_SIGNATURE = re.compile(r"((?:\w+ ?:: ?)?\w+) ?\(((?:[^()]|\([^()]*\))*)\)[\w &:>-]*\Z")
+_SIGNATURE = re.compile(r"\b((?:\w+ ?:: ?)?\w+) ?\(((?:[^()]|\([^()]*\))*)\)[\w &:>-]*\Z")
 _TEMPLATE = re.compile(r"\btemplate ?<([^<>]*)>")
 _HEAD_REACH = 1000
 
@@ -73,9 +74,14 @@ class Outline:
         for macro in filter(None, (*given.values(), *(span.macro for span in spans))):
             self.macros.setdefault(macro.name, []).append(macro.body)
 
+    @functools.cached_property
+    def closed(self) -> dict[int, int]:
+        """The offset of each closing brace, by the offset just past the one that it closes."""
+        return closings(self.text, "{", "}")
+
     def context(self, offset: int) -> Context:
         """Returns when the code at an offset is compiled."""
-        return self._spans[max(0, bisect.bisect_right(self._starts, offset) - 1)].context
+        return self._span(offset).context
 
     def wrappers(self, wanted: re.Pattern[str]) -> set[str]:
         """Returns the macros whose expansion may hold a match."""
@@ -117,14 +123,17 @@ class Outline:
                     return
                 yield range(start, end)
 
-    def functions(self) -> Iterator[Function]:
-        """Yields the functions in namespaces and classes."""
-        text, closed, at = self.text, closings(self.text, "{", "}"), 0
+    def functions(self, words: Collection[str]) -> Iterator[Function]:
+        """Yields the functions in namespaces and classes that have any of some words in them."""
+        text, closed, at = self.text, self.closed, 0
         while brace := _BRACE.search(text, at):
             before, at = at, brace.end()
             if brace[0] == "}" or at not in closed:
                 continue
             start = max(before, text.rfind(";", before, at) + 1)
+            if not any(text.find(word, start, closed[at]) >= 0 for word in words):
+                at = closed[at] + 1
+                continue
             head = " ".join(text[start : at - 1].split())[-_HEAD_REACH:]
             plain = _TEMPLATE.sub("", head)
             if _SCOPE.search(plain):
@@ -135,7 +144,7 @@ class Outline:
                 yield Function(
                     signature[1].replace(" ", ""),
                     plain[: signature.start()],
-                    [words[-1] for each in listed if (words := _WORD.findall(each.split("=")[0]))],
+                    [found[-1] for each in listed if (found := _WORD.findall(each.split("=")[0]))],
                     signature[2],
                     body,
                 )
@@ -165,8 +174,13 @@ class Outline:
             parts.append(self._spliced(place, own, lines))
         return parts
 
+    def _span(self, offset: int) -> Stretch:
+        return self._spans[max(0, bisect.bisect_right(self._starts, offset) - 1)]
+
     def _spliced(self, place: range, edits: Sequence[_Edit], lines: bool) -> str:
         outer, at = self.context(place.start), place.start
+        if not (edits or lines) and place.stop <= self._span(at).end:
+            return self.text[at : place.stop]
         pieces: list[tuple[Context, str]] = []
         for edit in (*edits, _Edit(place.stop, place.stop, "")):
             if edit.start >= at:
