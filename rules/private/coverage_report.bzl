@@ -111,16 +111,16 @@ def coverage_report(
     label = "//%s:%s" % (native.package_name(), name)
     report = helper_name(name, "report")
     settings = (
-            flags("command", ["bazel build " + label]) +
-            flags("title", [title]) +
-            flags("introduction", [introduction]) +
-            flags("backend", backends) +
-            flags("opset", opset if type(opset) == "dict" else [opset]) +
-            flags("op-link", op_links) +
-            flags("source-url", [source_url]) +
-            flags("layout", [layout]) +
-            flags("mark", marks) +
-            [flag for suite in suites for flag in suite.flags]
+        flags("command", ["bazel build " + label]) +
+        flags("title", [title]) +
+        flags("introduction", [introduction]) +
+        flags("backend", backends) +
+        flags("opset", opset if type(opset) == "dict" else [opset]) +
+        flags("op-link", op_links) +
+        flags("source-url", [source_url]) +
+        flags("layout", [layout]) +
+        flags("mark", marks) +
+        [flag for suite in suites for flag in suite.flags]
     )
     merged_report(
         name = report,

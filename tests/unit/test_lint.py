@@ -1,6 +1,7 @@
 """Findings, each with its place and its remedy."""
 
 import itertools
+import json
 
 import pytest
 
@@ -124,3 +125,47 @@ def test_a_waiver_of_a_later_op_is_not_stale_at_an_earlier_opset(opcov):
     assert not opcov.ok(
         "lint", "--declared=ops.csv", "--waivers=w.csv", "--backend=x", "--opset=13"
     )
+
+
+@pytest.mark.parametrize("schemas", ["6 13", ""])
+@pytest.mark.parametrize(
+    ("entries", "kind"),
+    [
+        (["6, 12, Conv"], "closed-range"),
+        (["6, 12, Conv", "13, 13, Conv"], "closed-range"),
+        (["6, 13, Conv", "13, float, Conv"], "overlap"),
+        (["6, 13, float, Conv", "13, double, Conv"], "overlap"),
+        (["6, 12, float, Conv", "13, 13, float, Conv", "13, double, Conv"], "overlap"),
+        (["6, float, Conv", "13, double, Conv"], "open-range"),
+        (["6, float, Conv", "6, double, Conv", "6, int, Conv", "13, float, Conv"], "open-range"),
+    ],
+)
+def test_what_onnx_runtimes_validator_refuses_is_one_finding(opcov, schemas, entries, kind):
+    assert [line.split(": ")[1] for line in lint(opcov, schemas, *entries)] == [kind]
+
+
+def test_a_range_that_ends_early_though_no_opset_is_lost(opcov):
+    assert lint(opcov, "6 13", "6, 10, Conv", "13, Conv") == [
+        "k.cc:2: closed-range: Conv 6-10 ends at 10, but the next kernel starts at 13. "
+        "End it at 12."
+    ]
+
+
+@pytest.mark.parametrize("others", [[], ["6, 12, Conv"], ["6, 12, Conv", "19, Conv"]])
+def test_a_kernel_that_fits_no_schema(opcov, others):
+    [line] = lint(opcov, "6 13 19" if len(others) > 1 else "6 13", "14, Conv", *others)
+    assert line.startswith("k.cc:2: no-schema: Conv 14+ matches no node")
+
+
+def test_the_gap_behind_an_open_range_is_the_same_problem(opcov):
+    [line] = lint(opcov, "1 11 22", "1, Conv", "22, Conv")
+    assert "open-range: Conv 1+ has no end, but it does not cover the newer schema 11" in line
+
+
+@pytest.mark.parametrize("entries", [["9, 10, Conv"], ["9, Conv"], ["9, 10, Conv", "21, Conv"]])
+def test_a_deprecated_schema_needs_no_kernel(opcov, entries):
+    own = [{"since": 9}, {"since": 11, "deprecated": True}, *[{"since": 21}] * (len(entries) - 1)]
+    declared = {"declarations": [{"op": {"domain": "ai.onnx", "name": "Conv"}, "schemas": own}]}
+    opcov.write("ops.json", json.dumps(declared))
+    opcov.write("k.cc", kernels(*entries))
+    assert opcov.ok("lint", "--declared=ops.json", "--kernels=k.cc") == ""

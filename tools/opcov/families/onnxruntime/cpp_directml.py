@@ -13,7 +13,7 @@ from opcov.syntax.c.outline import Outline
 PROVIDER = Unknown("", "kDmlExecutionProvider")
 
 _TABLE = re.compile(r"\bOperatorRegistrationInformation\s+(\w+)\s*\[\s*\]\s*=\s*\{")
-_ARRAY = re.compile(r"array\s*<[^<>;]*>\s*(\w+)\s*(?:=|(?=\{))([^;]*);")
+_ARRAY = re.compile(r"array\s*<[^<>;]*>\s*(\w+)\s*(?:=|(?=\{))([^;]{0,10000});")
 _ENUM = re.compile(r"enum\s+class\s+(SupportedTensorDataTypes)\b[^{};]*\{([^{}]*)\}")
 _FLAG = re.compile(
     r"::\s*(\w+)[\s)]*\w+\.push_back\s*\(\s*(Tensor|Sequence)EdgeDesc\s*<[\s:]*([\w:]+)"

@@ -1,5 +1,6 @@
 """Picks out of one file the kernel definitions, type lists, helper functions and schemas."""
 
+import bisect
 import functools
 import re
 from collections.abc import Callable, Iterator
@@ -39,10 +40,10 @@ _TYPE_COUNTS = {None: 0, "TYPED_": 1, "TWO_TYPED_": 2, "THREE_TYPED_": 3}
 _CPU_DOMAINS = {None: "kOnnxDomain", "ML_": "kMLDomain", "MS_": "kMSDomain"}
 
 _INCLUDE = re.compile(r'#[^\S\n]*include[^\S\n]*"(\S+)')
-_ALIAS = re.compile(r"using\s+(\w+)\s*=([^;]*);")
+_ALIAS = re.compile(r"using\s+(\w+)\s*=([^;=]*);")
 _TYPE_LIST = re.compile(r"TypeList|TYPE_LIST|TypeSet|\bmp_|\A[\s\w:]*\Z")
 _TYPES = re.compile(r"[\w:]+(?: ?, ?[\w:]+)+")
-_VECTOR = re.compile(r"<\s*MLDataType\s*>\s*(\w+)\s*(?:=|(?=\{))([^;]*);")
+_VECTOR = re.compile(r"<\s*MLDataType\s*>\s*(\w+)\s*(?:=|(?=\{))([^;]{0,10000});")
 _TABLE = re.compile(r"BuildKernelCreateInfoFn\b[\s>,\d]*(\w*)[^;(){}]{0,1000}\{")
 _STRUCT = re.compile(r"struct\s+(\w+)\s*\{([^{}()]*)\}")
 _MEMBER = re.compile(r"(\w+)\s*(?:=[^;]*)?;")
@@ -54,6 +55,7 @@ _HAS_FUNCTIONS = [
         r"MLDataType\s*>[\s&]*[\w:]+\s*\(",
         r"Kernel(?:CreateInfo|DefBuilder[\s&>]+\w|Registry)",
         "IMLOperatorRegistry",
+        r"Ops\(\)",
         r"Schema(?:s\(\)|\s*&|<)",
     )
 ]
@@ -209,14 +211,11 @@ class _Extraction:
 
     def _find_loose_registrations(self) -> None:
         """Finds each `.Register(...)` that is in no function which was recognized."""
-        text, bodies = self._text, sorted(self._bodies, key=lambda body: -body.start)
-        for call in _REGISTER.finditer(text):
-            while bodies and bodies[-1].stop <= call.start():
-                bodies.pop()
-            if not (bodies and call.start() in bodies[-1]) and text[call.start() - 1] in ".>":
-                for place in self._outline.calls([call.start()]):
-                    take = functools.partial(self._take_loose, self._line(place.start))
-                    self._registrars.append((place, take))
+        starts = (call.start() for call in _REGISTER.finditer(self._text))
+        loose = (at for at in starts if self._text[at - 1] in ".>" and not self._is_local(at))
+        for place in self._outline.calls(loose):
+            take = functools.partial(self._take_loose, self._line(place.start))
+            self._registrars.append((place, take))
 
     def _take_loose(self, line: int, code: str) -> None:
         self._unit.registrars.append(len(self._unit.symbols))
@@ -229,9 +228,8 @@ class _Extraction:
         has_lists = any("<" in each[2] or "(" in each[2] for each in found)
         found = [each for each in found if has_lists or text[each.start() - 1] == "\n"]
         found += _VECTOR.finditer(text) if "MLDataType" in text else ()
-        local = {offset for body in self._bodies for offset in body} if found else ()
         for each in found:
-            if each.start() not in local:
+            if not self._is_local(each.start()):
                 take = functools.partial(self._take_constant, each[1], self._line(each.start()))
                 self._wanted.append((range(*each.span(2)), take))
         for name, bodies in self._outline.macros.items() if is_header(unit.file) else ():
@@ -242,6 +240,11 @@ class _Extraction:
         for struct in _STRUCT.finditer(text) if self._registrars else ():
             members = " ".join(_MEMBER.findall(struct[2]))
             unit.symbols.append(Symbol(f"struct {struct[1]}", self._line(struct.start()), members))
+
+    def _is_local(self, offset: int) -> bool:
+        """Tells whether an offset is in one of the functions that are kept whole."""
+        index = bisect.bisect_right(self._bodies, offset, key=lambda body: body.start)
+        return index > 0 and offset in self._bodies[index - 1]
 
     def _take_constant(self, name: str, line: int, code: str) -> None:
         self._unit.symbols.append(Symbol(name, line, " ".join(code.split())))

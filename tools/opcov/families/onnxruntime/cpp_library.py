@@ -95,7 +95,9 @@ def _union(lists: Sequence[Value]) -> Items | Unknown:
         if isinstance(each, Unknown):
             return each
         values += each
-    return doubt_of(*values) or Items(values=[*dict.fromkeys(values)])
+    if not all(isinstance(each, Element | str) for each in values):
+        return doubt_of(*values) or _NO_LIST
+    return Items(values=[*dict.fromkeys(values)])
 
 
 def _filter(*, keep_shared: bool) -> _Template:

@@ -29,7 +29,10 @@ _SCHEMAS = [
     (b"Schema", re.compile(rb"Schema(?:s\(\)|&&? \w+\) \{)")),
 ]
 _KERNELS = [
-    (b"Kernel", re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|Registry[&*] ?\w+[,)])"))
+    (
+        b"Kernel",
+        re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|\(\s*&|Registry[&*] ?\w+[,)])"),
+    )
 ]
 _HELPERS = [
     *_KERNELS,
