@@ -39,6 +39,14 @@ _DOMAINS = {
 }
 # The preview header holds two domains, and does not say that these ops are of the other one.
 _PREVIEW_TRAINING = {"Adagrad", "Adam", "Gradient", "Momentum"}
+# Nor do the headers say that these schemas retire their ops, and so need no kernel.
+_DEPRECATED = {
+    ("Upsample", 10),
+    ("Scatter", 11),
+    ("GroupNormalization", 18),
+    ("TreeEnsembleClassifier", 5),
+    ("TreeEnsembleRegressor", 5),
+}
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -73,7 +81,10 @@ def read(source: Source, options: Options) -> Facts:
     for op, (line, versions) in found.items():
         facts.declarations.add(
             op=op.message(),
-            schemas=[Schema(since=since) for since in sorted(versions)],
+            schemas=[
+                Schema(since=since, deprecated=(op.name, since) in _DEPRECATED)
+                for since in sorted(versions)
+            ],
             origin=source.origin(line),
         )
     return facts
