@@ -98,6 +98,8 @@ def test_a_helpers_kernel_is_placed_where_it_is_named(opcov):
     [
         "r.Register(CreateCastKernelInfo(25));",
         "ORT_THROW_IF_ERROR(AddMore(r));",
+        "REGISTER_CASTS(r);",
+        "r.AddKernel(Describe());",
         "for (int n = 6; n < 9; ++n) r.Register(CreateCast(n));",
         "r.Register(CreateCast(Newest()));",
         "for (auto n : Versions()) { r.Register(CreateCast(n)); }",
@@ -124,7 +126,9 @@ def test_so_does_one_outside_any_function_with_a_registry(opcov, form):
 
 def test_other_loops_over_a_table_and_absent_contrib_kernels_leave_it_complete(opcov):
     provider(
-        opcov, "for (int i = 0; i < n; ++i) r.Register(table[i]());\nRegisterGpuContribKernels(r);"
+        opcov,
+        "for (int i = 0; i < n; ++i) r.Register(table[i]());\n"
+        "Walk(table, r); RegisterGpuContribKernels(r);",
     )
     assert state(opcov, "Cast") == "missing"
     opcov.write("ms.csv", "op,domain\nGelu,com.microsoft\n")

@@ -92,6 +92,11 @@ def test_a_files_own_helper_hides_anothers(opcov, types):
     assert types("Own()") == "T=bool"
 
 
+@pytest.mark.parametrize("start", ["const std::vector<MLDataType> own", "const auto own"])
+def test_a_constant(types, start):
+    assert types("own", f"\n{start} = BuildKernelDefConstraints<bool>();") == "T=bool"
+
+
 def test_type_control(opcov, types):
     default = (
         f"ORT_SPECIFY_OP_KERNEL_ARG_DEFAULT_TYPE_LIST_ALL_OPSETS({CONTROL}, Input, 0, lists::Wide);"

@@ -1,13 +1,13 @@
 """Compares the kernels that are read from the sources with OperatorKernels.md and with the wheel.
 
 A row is one provider, op and range of versions, with the types of each constraint. The wheel is
-the installed onnxruntime, which must be of the tree's release.
+the installed onnxruntime, which should be of the tree's release. Where it was built from another
+commit, a row is explained if the tree's own OperatorKernels.md says what we do.
 """
 
 import argparse
 import collections
 import csv
-import json
 import pathlib
 import re
 import subprocess
@@ -16,6 +16,8 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from opcov.inputs import stored
+from opcov.inputs.description import source_for
 from opcov.model import types, versions
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Report
@@ -55,11 +57,11 @@ def run(flags: argparse.Namespace) -> int:
         wheel = wheel_rows((folder / "wheel/kernels.csv").read_text("utf-8"))
     published, signatures = doc_rows((flags.tree / "docs/OperatorKernels.md").read_text("utf-8"))
     ours = report_rows(report)
-    print("| Against | Provider | Rows | Found | Exact types | Unknown | Different | Only ours |")
+    print("| Against | Provider | Rows | Found | Exact types | Unknown | Explained | Wrong |")
     print("|---|---" + "|--:" * 6 + "|")
     notes: list[str] = []
     holds = [
-        _compare(title, backend, theirs, ours, notes)
+        _compare(title, backend, theirs, ours, published, notes)
         for title, theirs in (("`OperatorKernels.md`", published), ("The wheel", wheel))
         for backend in sorted({key.backend for key in theirs})
     ]
@@ -79,15 +81,13 @@ def opcov(*arguments: str) -> None:
 
 def report_of(tree: pathlib.Path, folder: pathlib.Path) -> Report:
     """Reads a tree as the manual says to, with the schemas of the installed onnx."""
-    from google.protobuf import json_format
-
     from opcov.families.onnx import export_schemas
 
-    schemas, output = folder / "schemas.json", folder / "report.json"
+    schemas, output = folder / "schemas.json", folder / "report.pb"
     schemas.write_bytes(export_schemas.dump())
     inputs = "--preset=onnxruntime", f"--kernels={tree}", f"--declared={schemas}"
     opcov("report", *inputs, f"--output={output}")
-    return json_format.ParseDict(json.loads(output.read_bytes()), Report(), True)
+    return stored.read_report(source_for(output))
 
 
 def doc_rows(page: str) -> tuple[Rows, Signatures]:
@@ -158,26 +158,34 @@ def _pairs(registration: Registration) -> Iterator[tuple[str, str]]:
         yield from ((slot.constraint, name) for name in slot.types)
 
 
-def _compare(title: str, backend: str, theirs: Rows, ours: Rows, notes: list[str]) -> bool:
+def _compare(
+    title: str, backend: str, theirs: Rows, ours: Rows, published: Rows, notes: list[str]
+) -> bool:
     keys = sorted(key for key in theirs if key.backend == backend)
     counts: dict[str, int] = collections.Counter()
     for key in keys:
-        own = ours.get(key)
-        if own is None:
-            verdict, why = "not found", ""
-        elif unknown := sorted(reason for name, reason in own if not name):
+        own, why = ours.get(key), ""
+        if own == theirs[key]:
+            verdict = "exact"
+        elif unknown := sorted(reason for name, reason in own or () if not name):
             verdict, why = "unknown", unknown[0]
-        elif own != theirs[key]:
-            verdict = "different"
-            why = f"only ours {sorted(own - theirs[key])}, only theirs {sorted(theirs[key] - own)}"
         else:
-            verdict, why = "exact", ""
+            verdict, why = "explained" if own == published.get(key) else "wrong", "not found"
+            if own is not None:
+                why = f"only ours {sorted(own - theirs[key])}, theirs {sorted(theirs[key] - own)}"
         counts[verdict] += 1
         if verdict != "exact":
-            notes.append(f"{title}: {verdict}: {key} {why}")
-    extra = sorted(key for key in ours if key.backend == backend and key not in theirs)
-    notes += (f"{title}: only ours: {key}" for key in extra)
-    found = len(keys) - counts["not found"]
-    figures = len(keys), found, counts["exact"], counts["unknown"], counts["different"], len(extra)
+            notes.append(f"{title}: {verdict}: {key}: {why}")
+    for key in sorted(key for key in ours if key.backend == backend and key not in theirs):
+        # The page's generator writes no row for a kernel that has no constraint.
+        notes.append(f"{title}: only ours: {key}{'' if ours[key] else ', with no constraint'}")
+    found = sum(key in ours for key in keys)
+    figures = (
+        len(keys),
+        found,
+        *(counts[name] for name in ("exact", "unknown", "explained", "wrong")),
+    )
     print(f"| {title} | {backend} |", *(f"{figure:,} |" for figure in figures))
-    return found >= FOUND * len(keys) and counts["exact"] >= EXACT * len(keys)
+    return (
+        found >= FOUND * len(keys) and counts["exact"] >= EXACT * len(keys) and not counts["wrong"]
+    )

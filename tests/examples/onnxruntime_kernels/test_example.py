@@ -44,8 +44,9 @@ def test_the_page_has_the_two_providers_with_what_their_kernels_cover():
     assert re.search(r"\| \*\*CPU\*\* \| 12 \| 7 \| \S+ \(3 of 226\)", page)
     cpu, cuda = page.split("## CUDA")
     # Conv has schemas 1, 11 and 22, and QuantizeLinear has 19 and 21.
-    assert "|  | 11-21 | *not stated* | registered as 11+, but schema 22 is newer |" in cpu
-    assert "| QuantizeLinear | 19-20 | (int8_t, MLFloat16); (uint8_t, float) |" in cpu
+    assert "|  | 11-21 | **T** = tensor(float) | registered as 11+, but schema 22 is newer |" in cpu
+    assert "| 19-20 | **T1** = tensor(float), tensor(float16)<br>**T2** = tensor(int8), " in cpu
+    assert "| **T** = tensor(double), tensor(float), tensor(int32), tensor(int8) |" in cpu
     assert "### com.microsoft" in cpu
     assert "|  | 22+ | float; MLFloat16 |  |" in cuda
     assert "| Relu |" not in cuda

@@ -44,6 +44,7 @@ _ALIAS = re.compile(r"using\s+(\w+)\s*=([^;=]*);")
 _TYPE_LIST = re.compile(r"TypeList|TYPE_LIST|TypeSet|\bmp_|\A[\s\w:]*\Z")
 _TYPES = re.compile(r"[\w:]+(?: ?, ?[\w:]+)+")
 _VECTOR = re.compile(r"<\s*MLDataType\s*>\s*(\w+)\s*(?:=|(?=\{))([^;]{0,10000});")
+_AUTO = re.compile(r"\n(?:static )?const auto&? (\w+)\s*=([^;=]*);")
 _TABLE = re.compile(r"BuildKernelCreateInfoFn\b[\s>,\d]*(\w*)[^;(){}]{0,1000}\{")
 _STRUCT = re.compile(r"struct\s+(\w+)\s*\{([^{}()]*)\}")
 _MEMBER = re.compile(r"(\w+)\s*(?:=[^;]*)?;")
@@ -228,6 +229,7 @@ class _Extraction:
         has_lists = any("<" in each[2] or "(" in each[2] for each in found)
         found = [each for each in found if has_lists or text[each.start() - 1] == "\n"]
         found += _VECTOR.finditer(text) if "MLDataType" in text else ()
+        found += _AUTO.finditer(text)
         for each in found:
             if not self._is_local(each.start()):
                 take = functools.partial(self._take_constant, each[1], self._line(each.start()))

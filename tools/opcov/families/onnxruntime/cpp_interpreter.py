@@ -262,8 +262,8 @@ class Interpreter:
 
     def _is_table(self, word: str) -> bool:
         frame = self._frames[-1]
-        if isinstance(value := frame.variables.get(word), Items):
-            return value.values[:1] == [LISTED]
+        if word in frame.variables:
+            return _holds_entries(frame.variables[word])
         return any(found.code == TABLE for _, found in self._symbols.find(frame.unit, "", word))
 
     def _set(self, word: str, value: Value) -> None:
@@ -426,8 +426,9 @@ class Interpreter:
             self._register(arguments[0])
             return None
         doubt = Unknown(callee.reason if isinstance(callee, Unknown) else "cannot follow a call")
-        # A macro such as ORT_ENFORCE only looks at its arguments.
-        for argument in () if word.isupper() else arguments:
+        # A macro such as ORT_ENFORCE only looks at its arguments, and a table is read already.
+        is_harmless = word.startswith("ORT_") or any(map(_holds_entries, arguments))
+        for argument in () if is_harmless else arguments:
             if argument is REGISTRY:
                 self._register(doubt)
             elif isinstance(argument, Position):
@@ -459,7 +460,8 @@ class Interpreter:
         if isinstance(target, Chain):
             return self._link(target, method, written)
         arguments = self._values(written)
-        if method in _REGISTERS and arguments:
+        adds = target is REGISTRY and method.startswith(("Add", "Register"))
+        if (adds or method in _REGISTERS) and arguments:
             self._register(arguments[0])
         elif target is REGISTRY:
             return REGISTRY if method in ("get", "Get") else Unknown(f"cannot follow {method}")
@@ -524,6 +526,10 @@ def _closure(unit: Unit, function: Symbol) -> Closure:
         ChainMap(),
         function.templates,
     )
+
+
+def _holds_entries(value: Value) -> bool:
+    return isinstance(value, Items) and value.values[:1] == [LISTED]
 
 
 def _takes(function: Symbol, count: int) -> bool:

@@ -26,18 +26,20 @@ _TABLE = b"BuildKernelCreateInfo"
 # Each is a word to look for, which is quick, and then what a file that has the word must match.
 _SCHEMAS = [
     (b"_SCHEMA", re.compile(rb"OPERATOR_(?:SET_)?SCHEMA")),
-    (b"Schema", re.compile(rb"Schema(?:s\(\)|&&? \w+\) \{)")),
+    (b"Schema", re.compile(rb"Schema(?:s\(\)|\s*&&?\s*\w+\s*\)\s*\{)")),
 ]
 _KERNELS = [
     (
         b"Kernel",
-        re.compile(rb"Kernel(?:DefBuilder|CreateInfo|Description|\(\s*&|Registry[&*] ?\w+[,)])"),
+        re.compile(
+            rb"Kernel(?:DefBuilder|CreateInfo|Description|\(\s*&|Registry\s*[&*]\s*\w+\s*[,)])"
+        ),
     )
 ]
 _HELPERS = [
     *_KERNELS,
     (b"<MLDataType>", None),
-    (b"OpBuilder", re.compile(rb'(?:OpBuilder|OP_BUILDER)\(\s*"')),
+    (b"OpBuilder", re.compile(rb'(?:OpBuilder|OP_BUILDER)\s*\(\s*"')),
 ]
 _ELEMENT = rb"(?:u?int\d+_t|float|double|bool|MLFloat16|BFloat16)"
 _IN_SOURCES = [*_HELPERS, *_SCHEMAS, (b"<SupportedOp>", None), (b"_ops_map_.emplace", None)]
