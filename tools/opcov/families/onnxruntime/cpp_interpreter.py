@@ -107,10 +107,18 @@ class Interpreter:
         self._frames: list[_Frame] = []
         self._conditions: list[str] = []
         self._constants: dict[tuple[Unit, int, str], Value] = {}
+        # The expressions that use no symbol, and so mean the same in every file.
+        self._anywhere: dict[str, Value] = {}
 
     def evaluate(self, unit: Unit, code: str) -> Value:
         """Returns the value of an expression in a file."""
-        return self._guarded(unit, lambda: self._value(parser.expression(code)))
+        if code in self._anywhere:
+            return self._anywhere[code]
+        uses = self._symbols.uses
+        value = self._guarded(unit, lambda: self._value(parser.expression(code)))
+        if uses == self._symbols.uses:
+            self._anywhere[code] = value
+        return value
 
     def run(self, unit: Unit, function: Symbol, arguments: Sequence[Value]) -> Value:
         """Calls a function, which fills `events`."""
@@ -154,9 +162,11 @@ class Interpreter:
         """Gives the members of a struct in braces their names."""
         self._spend(len(value.values) if isinstance(value, Items) else 1)
         value = value if variable.shared else copied(value, len(self._conditions))
-        type_, structs = variable.type, [value]
+        if not isinstance(value, Items):
+            return value
+        type_, structs = variable.type, list[Value]([value])
         if len(type_.templates) == 1 and isinstance(type_.templates[0], Name):
-            type_, structs = type_.templates[0], value.values if isinstance(value, Items) else []
+            type_, structs = type_.templates[0], value.values
         for _, symbol in self._symbols.find(self._frames[-1].unit, "", f"struct {type_.word}")[:1]:
             for struct in structs:
                 if isinstance(struct, Items):
@@ -252,8 +262,8 @@ class Interpreter:
 
     def _is_table(self, word: str) -> bool:
         frame = self._frames[-1]
-        if isinstance(value := frame.variables.get(word), Items):
-            return value.values[:1] == [LISTED]
+        if word in frame.variables:
+            return _holds_entries(frame.variables[word])
         return any(found.code == TABLE for _, found in self._symbols.find(frame.unit, "", word))
 
     def _set(self, word: str, value: Value) -> None:
@@ -416,8 +426,9 @@ class Interpreter:
             self._register(arguments[0])
             return None
         doubt = Unknown(callee.reason if isinstance(callee, Unknown) else "cannot follow a call")
-        # A macro such as ORT_ENFORCE only looks at its arguments.
-        for argument in () if word.isupper() else arguments:
+        # A macro such as ORT_ENFORCE only looks at its arguments, and a table is read already.
+        is_harmless = word.startswith("ORT_") or any(map(_holds_entries, arguments))
+        for argument in () if is_harmless else arguments:
             if argument is REGISTRY:
                 self._register(doubt)
             elif isinstance(argument, Position):
@@ -449,7 +460,8 @@ class Interpreter:
         if isinstance(target, Chain):
             return self._link(target, method, written)
         arguments = self._values(written)
-        if method in _REGISTERS and arguments:
+        adds = target is REGISTRY and method.startswith(("Add", "Register"))
+        if (adds or method in _REGISTERS) and arguments:
             self._register(arguments[0])
         elif target is REGISTRY:
             return REGISTRY if method in ("get", "Get") else Unknown(f"cannot follow {method}")
@@ -514,6 +526,10 @@ def _closure(unit: Unit, function: Symbol) -> Closure:
         ChainMap(),
         function.templates,
     )
+
+
+def _holds_entries(value: Value) -> bool:
+    return isinstance(value, Items) and value.values[:1] == [LISTED]
 
 
 def _takes(function: Symbol, count: int) -> bool:
