@@ -10,9 +10,10 @@ from opcov.merge.ledger import Cause, Ledger
 from opcov.merge.names import Names
 from opcov.merge.records import Records
 from opcov.merge.tally import NoRow, RowKey
+from opcov.merge.written import Written
 from opcov.model.backends import backends_in
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Alias, Note, Origin, Registration, Waiver
+from opcov.proto.facts_pb2 import Alias, Note, Origin, Registration, Test, Waiver
 from opcov.proto.report_pb2 import Leftover, Report, Row
 
 _UNDECLARED = Cause(
@@ -70,20 +71,32 @@ class Accounting:
             for origin in declared.origins:
                 self.count("declared", origin.file, self.of_op(op), "", origin)
 
-    def registrations(self, joined: Iterable[tuple[Sequence[OpKey], list[Registration]]]) -> None:
+    def registrations(self, joined: Iterable[tuple[Sequence[OpKey], Written]]) -> None:
         """Accounts for registrations, given in groups with the ops that each group joined."""
+        landed: dict[tuple[str, str], int] = collections.defaultdict(int)
         for ops, group in joined:
-            fate = best(map(self.of_op, ops))
-            by_file: dict[tuple[str, bool], list[Registration]] = collections.defaultdict(list)
-            for each in group:
-                by_file[each.origin.file or each.origin.label, each.kind == each.UNLISTED].append(
-                    each
-                )
-            for (file, unlisted), found in by_file.items():
-                own = (_UNLISTED, ops[0]) if unlisted else fate
-                self.count(
-                    "kernels", file, own, "", found[0].origin, len(found), backend=found[0].backend
-                )
+            fate, kinds = self._of_ops(ops), [shape.kind for shape in group.shapes]
+            if not fate and Registration.UNLISTED not in kinds:
+                landed[group.file, group.backend] += len(kinds)
+                continue
+            unlisted = [kind == Registration.UNLISTED for kind in kinds]
+            for which, own in ((False, fate), (True, (_UNLISTED, ops[0]))):
+                if count := unlisted.count(which):
+                    origin = group.origin(unlisted.index(which))
+                    self.count("kernels", group.file, own, "", origin, count, backend=group.backend)
+        for (file, backend), count in landed.items():
+            self._ledger.count("kernels", file, count=count, backend=backend)
+
+    def plain_tests(self, joined: Iterable[tuple[Sequence[OpKey], Sequence[Test]]]) -> None:
+        """Accounts for tests, given in groups with the ops that each group joined."""
+        landed: list[Test] = []
+        for ops, tests in joined:
+            if fate := self._of_ops(ops):
+                for test in tests:
+                    self.count("tests", test.label, fate, test.label, test.origin)
+            else:
+                landed += tests
+        self._ledger.count_tests(test.label for test in landed)
 
     def records(self, records: Records, run: Collection[str] | None) -> None:
         """Accounts for the records, given the files of those that tests run, if any could."""
@@ -129,6 +142,9 @@ class Accounting:
         if kind == Row.UNDECLARED:
             return (_UNDECLARED if op.domain in self._domains else _OTHER_DOMAIN), op
         return _UNCOUNTED, op
+
+    def _of_ops(self, ops: Sequence[OpKey]) -> Fate:
+        return best(map(self.of_op, ops)) if len(ops) > 1 else self.of_op(ops[0])
 
     def of_row(self, row: RowKey | NoRow) -> Fate:
         """Returns the fate of a trial, given where it went."""

@@ -94,6 +94,11 @@ def fill(cell: Cell, tests: Sequence[TestCounts], reasons: Reasons) -> None:
         _add_variants(cell, kinds)
 
 
+def in_part(target: str) -> int:
+    """Returns the id that stands for whichever of a target's cases pass."""
+    return cases.case_id(f"{target} in part")
+
+
 def _add_run(cell: Cell, test: TestCounts, reasons: Reasons) -> report_pb2.TestRun:
     counts = [0] * len(Result.Outcome.values())
     for (outcome, _), count in test.kinds.items():
@@ -131,11 +136,11 @@ def _target_ids(test: TestCounts, run: report_pb2.TestRun) -> tuple[list[int], l
     """Returns more ids of passes and of others, to compare a target's verdict with its cases.
 
     One report can know a target's cases, and the other only how it ended. A target that has none
-    is counted under its label. One more id stands for whichever of its cases pass.
+    is counted under its label.
     """
     if not test.target:
         return [], []
-    whole, some = cases.case_id(test.target), cases.case_id(f"{test.target} in part")
+    whole, some = cases.case_id(test.target), in_part(test.target)
     if whole in test.passed_ids:
         return [], []
     if whole in test.unpassed_ids:

@@ -82,6 +82,8 @@ def matched_waivers(
     report: Report, waivers: Waivers, declared: Iterable[OpKey]
 ) -> dict[bytes, bool]:
     """Returns each waiver that matches a cell, serialized, and whether any such cell needs it."""
+    if not waivers.all:
+        return {}
     tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
     needed: dict[bytes, bool] = {}
     for row in report.rows:

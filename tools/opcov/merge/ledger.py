@@ -56,7 +56,10 @@ class _Counts:
 
     def leave(self, cause: Cause, item: Leftover.Item, count: int = 1) -> None:
         self.left[cause] += count
-        self.items[cause].setdefault(item.name, item)
+        # Of several with one name, the first by its place stands for them all.
+        kept = self.items[cause].setdefault(item.name, item)
+        if (item.origin.file, item.origin.line) < (kept.origin.file, kept.origin.line):
+            self.items[cause][item.name] = item
 
 
 class Ledger:
@@ -64,31 +67,35 @@ class Ledger:
 
     A fact is known by its role and by a member of its input: its file or, for a test, its label.
     Where several inputs read one file, its backend tells them apart.
+
+    Attributes:
+        any_loose: The names of some input join ops loosely.
     """
 
     def __init__(self, inputs: Iterable[Input], option_uses: Iterable[OptionUse]) -> None:
         self._counts: dict[tuple[str, str, str], _Counts] = collections.defaultdict(_Counts)
-        self._owners: dict[tuple[str, str], list[Input]] = {}
+        self._owners: dict[str, dict[str, list[Input]]] = collections.defaultdict(dict)
         self._backends: dict[str, set[str]] = collections.defaultdict(set)
         self._inputs = sorted(inputs, key=lambda each: (each.name, each.role))
         files: dict[tuple[str, str], set[str]] = collections.defaultdict(set)
         for each in self._inputs:
             files[each.name, each.role].update(each.files)
             role = _ROLE_OF.get(each.role, each.role)
-            for member in (*each.files, *each.labels):
-                self._owners.setdefault((role, member), []).append(each)
-            for file in each.files:
-                self._owners.setdefault(("", file), []).append(each)
+            alone = [each]
+            for of_role, members in ((role, [*each.files, *each.labels]), ("", each.files)):
+                owners = self._owners[of_role]
+                for member in members:
+                    owners[member] = owners[member] + alone if member in owners else alone
             self._add_omissions(each)
         _check_shards(self._inputs)
         for (name, role), read in files.items():
             self._counts[name, role, "file"].landed = len(read)
         self._add_options(option_uses)
-        self._any_loose = any(each.loose for each in self._inputs)
+        self.any_loose = any(each.loose for each in self._inputs)
 
     def is_loose(self, role: str, member: str, backend: str = "") -> bool:
         """Tells whether the names in a file or a test join ops loosely."""
-        return self._any_loose and any(each.loose for each in self._of(role, member, backend))
+        return self.any_loose and any(each.loose for each in self._of(role, member, backend))
 
     def count(
         self,
@@ -108,6 +115,15 @@ class Ledger:
             counts.landed += count
         else:
             counts.leave(cause, item, count)
+
+    def count_tests(self, labels: Iterable[str]) -> None:
+        """Counts many tests as landed."""
+        owners = self._owners["tests"]
+        by_input = collections.defaultdict(list)
+        for label in labels:
+            by_input[id(owners[label][0]) if label in owners else label].append(label)
+        for own in by_input.values():
+            self.count("tests", own[0], count=len(own))
 
     def registers(self, file: str, backend: str) -> None:
         """Notes that a file has registrations of a backend."""
@@ -156,9 +172,9 @@ class Ledger:
 
     def _of(self, role: str, member: str, backend: str) -> list[Input]:
         """Returns the inputs that a fact can be of. One that came with none counts for its file."""
-        owners = self._owners.get((role, member)) or self._owners.get(("", member))
+        owners = self._owners[role].get(member) or self._owners[""].get(member)
         if not owners:
-            return self._owners.setdefault((role, member), [Input(name=member, role=role)])
+            return self._owners[role].setdefault(member, [Input(name=member, role=role)])
         if len(owners) > 1:
             return [each for each in owners if backend in each.backends] or owners
         return owners

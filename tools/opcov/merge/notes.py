@@ -1,7 +1,7 @@
 """The notes that users keep on cells."""
 
 import collections
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from opcov.merge.ledger import Ledger
 from opcov.merge.names import Names
@@ -28,8 +28,11 @@ class Notes:
             for op in ops:
                 self._by_op[op].append(note)
 
-    def add_to(self, cell: Cell, op: OpKey) -> None:
-        """Gives a cell its notes."""
+    def add_to(self, op: OpKey, cells: Collection[Cell]) -> None:
+        """Gives the cells of an op their notes."""
         for note in self._by_op.get(op, ()):
-            if not note.backend or cell.backend.casefold() in backends_in(note.backend.casefold()):
-                cell.notes.add(text=note.text, origin=note.origin)
+            for cell in cells:
+                if not note.backend or cell.backend.casefold() in backends_in(
+                    note.backend.casefold()
+                ):
+                    cell.notes.add(text=note.text, origin=note.origin)

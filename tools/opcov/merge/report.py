@@ -1,42 +1,38 @@
 """The merge: any facts, in any order or grouping, give one report."""
 
 import collections
-import copy
 from collections.abc import Iterable
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
-from opcov.merge import conventions, findings
+from opcov.merge import conventions, findings, plain_tests
 from opcov.merge.accounting import Accounting
 from opcov.merge.backends import BackendNames
 from opcov.merge.catalog import Catalog, Declared, namesakes_in
-from opcov.merge.kernel_findings import kernel_findings
+from opcov.merge.kernels import Kernels
 from opcov.merge.ledger import Ledger
 from opcov.merge.lists import Lists
 from opcov.merge.names import Names
 from opcov.merge.notes import Notes
 from opcov.merge.record_names import RecordNames
 from opcov.merge.records import Records
-from opcov.merge.registrations import CellRegistrations, type_reader
-from opcov.merge.support import add_support
 from opcov.merge.tally import RowKey
 from opcov.merge.test_accounting import account_for_tests
 from opcov.merge.test_names import TestNamer
 from opcov.merge.testing import Evidence, Testing
 from opcov.merge.waivers import Waivers, waives
+from opcov.merge.written import as_written
 from opcov.model import coverage, shares
 from opcov.model.backends import backends_in
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN, UNNAMED_CUSTOM_OPS
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration
+from opcov.proto.facts_pb2 import Conventions, Facts, Origin
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
 
 _Message = TypeVar("_Message", bound=Message)
-# Registrations by their op and backend, as the inputs spell those, and by their file.
-_Written = dict[tuple[OpKey, str, str], list[Registration]]
 
 
 def merge(facts: Facts, settings: Settings, known: Iterable[Conventions] = ()) -> Report:
@@ -75,21 +71,25 @@ class _Join:
 
     def __init__(self, facts: Facts, settings: Settings, known: Iterable[Conventions]) -> None:
         configured = [backend.name for backend in settings.backends]
-        written = _as_written(facts.registrations)
+        written = as_written(facts.registrations)
         stated = [name for text in facts.backends_read for name in backends_in(text)]
-        registering = {*stated, *(name for _, text, _ in written for name in backends_in(text))}
+        registering = {
+            *stated,
+            *(name for text in {each.backend for each in written} for name in backends_in(text)),
+        }
         namer = TestNamer(settings, BackendNames(configured, registering))
-        self._tests, records = _canonical(facts.tests), _canonical(facts.records)
+        plain, others = plain_tests.split(facts, namer)
+        self._tests, records = _canonical(others), _canonical(facts.records)
         record_names = RecordNames(records)
         results, rests = _canonical(facts.results), _canonical(facts.rests)
         lists = Lists(self._tests, results, rests, record_names, namer)
-        self._evidence = evidence = Evidence(lists, _canonical(facts.outcomes), namer)
+        self._evidence = evidence = Evidence(lists, _canonical(facts.outcomes), plain, namer)
         self._columns = BackendNames(configured, registering | evidence.backends())
 
         declarations, self._aliases = _canonical(facts.declarations), _canonical(facts.aliases)
-        by_file = {(file, op) for op, _, file in written}
+        by_file = {(each.file, each.op) for each in written}
         by_file.update((each.origin.file, OpKey.of(each.op)) for each in declarations)
-        mentions = {op for op, _, _ in written}.union(
+        mentions = {each.op for each in written}.union(
             (OpKey.of(use.op) for record in facts.records for use in record.uses),
             evidence.ops(),
         )
@@ -101,22 +101,16 @@ class _Join:
         catalog = Catalog(declarations, mentions, settings.opsets, default, namesakes_in(by_file))
         self._catalog, self._names = catalog, Names(catalog, self._aliases, self.conventions)
         self._spelling = Spelling(self.conventions)
-        self._read_types = type_reader(self._spelling)
         self._waivers = Waivers(_canonical(facts.waivers), default)
         self._ledger = Ledger(_canonical(facts.inputs), facts.option_uses)
-        self._findings: list[Finding] = []
-
-        self._registrations: dict[OpKey, dict[str, list[Registration]]] = {}
-        self._joined: list[tuple[list[OpKey], list[Registration]]] = []
-        self.backends = self._index_registrations(written, stated)
-
+        self._kernels = Kernels(written, self._columns, self._names, self._ledger, self._spelling)
+        self.backends = self._kernels.backends(stated)
         for trait in _canonical(facts.traits):
             for backend in self.backends:
                 if trait.backend.casefold() in ("", backend.name.casefold()):
                     backend.traits[trait.name] = trait.value
         self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
-        self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
-        self._custom.update(catalog.with_kernels)
+        self._custom = self._kernels.custom().union(catalog.with_kernels)
         self._custom.update(
             catalog.resolve(OpKey.of(use.op), record.origin)
             for record in facts.records
@@ -127,7 +121,7 @@ class _Join:
         self._records = Records(
             records, record_names, catalog, self._names, self._ledger, self.conventions
         )
-        self._records.add_manifest(_canonical(facts.cases), {test.label for test in facts.tests})
+        self._records.add_manifest(_canonical(facts.cases), {test.label for test in self._tests})
         self._testing = Testing(
             evidence, self._columns, self._records, self._names, self._ledger, self._spelling
         )
@@ -140,43 +134,52 @@ class _Join:
         self._records_only = bool(facts.records and not self.backends)
         if self._records_only:
             self.backends = [Backend(name=RECORDS_COLUMN, registrations_read=True)]
+        self._complete = {each.name: coverage.is_complete(each) for each in self.backends}
+        self._with_unnamed_custom_ops = {
+            each.name for each in self.backends if UNNAMED_CUSTOM_OPS in each.traits
+        }
 
     def row_keys(self) -> list[RowKey]:
         """Returns the rows in the report's order: the default domain first, and tests last."""
-        ops = (*self._catalog.declared, *self._registrations, *self._users)
+        ops = (*self._catalog.declared, *self._kernels.by_op, *self._users)
         return sorted(self.tally.rows().union(map(RowKey, ops)), key=self._row_order)
 
     def add_row(self, report: Report, key: RowKey) -> None:
         """Adds a row. One that the report leaves out still has its findings."""
         op, kind = key.op, self._kind(key)
         declared = (kind != Row.TEST and self._catalog.described(op)) or Declared()
-        kernels = {} if kind == Row.TEST else self._read_kernels(op, declared)
+        chosen, newest = self._catalog.chosen_opset(op), self._catalog.newest.get(op.domain, 0)
+        if self.conventions.versions_per_op:
+            newest = max(declared.schemas, default=0)
+        kernels = (
+            {} if kind == Row.TEST else dict(self._kernels.support(op, declared, chosen, newest))
+        )
         if kind is None:
             return
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
         row.schemas.extend(declared.schemas.values())
         row.origins.extend(Origin(file=file) for file in sorted(self.tally.sources.get(key, ())))
         row.custom = kind == Row.UNDECLARED and op in self._custom
-        waivers = self._waivers.of(op)
-        chosen, newest = self._catalog.chosen_opset(op), self._catalog.newest.get(op.domain, 0)
-        if self.conventions.versions_per_op:
-            newest = max(declared.schemas, default=0)
-        function = declared.is_function(chosen) and not self._records_only
-        for backend in self.backends:
-            name = backend.name
-            cell = row.cells.add(backend=name, function=function)
-            if waivers:
-                cell.waivers.extend(w for w in waivers if waives(w, name))
-            self.tally.add_tests(cell, key)
-            self._notes.add_to(cell, op)
-            covered = name in kernels and add_support(
-                cell, kernels[name], chosen, newest, self._spelling
-            )
-            complete = coverage.is_complete(backend) and kind != Row.TEST
-            complete &= not (row.custom and UNNAMED_CUSTOM_OPS in backend.traits)
-            if self._records_only and op in self._users:
-                cell.records.extend(sorted(self._users[op]))
-                cell.registered, complete = True, False
+        cells = {name: row.cells.add(backend=name) for name in self._complete}
+        self.tally.add_tests(key, cells)
+        self._notes.add_to(op, cells.values())
+        for waiver in self._waivers.of(op):
+            for name, cell in cells.items():
+                if waives(waiver, name):
+                    cell.waivers.append(waiver)
+        is_function = declared.is_function(chosen) and not self._records_only
+        users = self._users.get(op) if self._records_only else None
+        unsure = self._with_unnamed_custom_ops if row.custom else ()
+        for name, cell in cells.items():
+            if support := kernels.get(name):
+                cell.MergeFromString(support.fields)
+            if is_function:
+                cell.function = True
+            if users:
+                cell.records.extend(sorted(users))
+                cell.registered = True
+            complete = self._complete[name] and not (kind == Row.TEST or users or name in unsure)
+            covered = bool(support and support.covered)
             cell.state = coverage.state_of(cell, covered=covered, complete=complete)
 
     def finish(self, report: Report) -> None:
@@ -187,7 +190,7 @@ class _Join:
         declared, names, waivers = self._catalog.declared, self._names, self._waivers
         matched = findings.matched_waivers(report, waivers, declared)
         found = (
-            *self._findings,
+            *self._kernels.findings,
             *self._testing.findings,
             *findings.undeclared(report, {key.domain for key in declared}, names),
             *findings.stale_waivers(waivers, matched, names),
@@ -196,52 +199,13 @@ class _Join:
 
         accounting = Accounting(self._ledger, report, self._catalog, names)
         accounting.declarations()
-        accounting.registrations(self._joined)
+        accounting.registrations(self._kernels.joined)
         account_for_tests(accounting, self._tests, self._evidence, self._testing)
         accounting.records(self._records, None if self._records_only else self._testing.records_run)
         accounting.notes(self._notes.joined, self._columns)
         accounting.waivers(waivers.all, matched)
         accounting.aliases(self._aliases)
         report.accounts.extend(self._ledger.accounts())
-
-    def _index_registrations(self, written: _Written, stated: Iterable[str]) -> list[Backend]:
-        """Returns the columns, given the backends whose registrations are stated to be read."""
-        read = {self._columns[backend] for backend in stated}
-        for (op, spelled, file), found in written.items():
-            loosely = self._ledger.is_loose("kernels", file, spelled)
-            keys = self._names.join(op, found[0].origin, loosely=loosely)
-            self._joined.append((keys, found))
-            for name in backends_in(spelled):
-                backend = self._columns[name]
-                own = found if name == spelled else [_on(name, each) for each in found]
-                for key in keys:
-                    self._registrations.setdefault(key, {}).setdefault(backend, []).extend(own)
-                self._ledger.registers(file, backend)
-                if backend not in read and any(each.kind == Registration.KERNEL for each in found):
-                    read.add(backend)
-        reasons = collections.defaultdict(set)
-        for backend, reason in self._ledger.incomplete():
-            reasons[backend].add(reason)
-        return [
-            Backend(
-                name=name,
-                registrations_read=name in read,
-                incomplete=sorted(reasons[name.casefold()]),
-            )
-            for name in self._columns.ordered
-        ]
-
-    def _read_kernels(self, op: OpKey, declared: Declared) -> dict[str, CellRegistrations]:
-        """Returns an op's registrations by backend, and notes their findings."""
-        found = self._registrations.get(op, {})
-        by_backend = {
-            backend: CellRegistrations(facts, list(declared.schemas), self._read_types)
-            for backend, facts in found.items()
-        }
-        for backend, kernels in by_backend.items():
-            for finding in kernel_findings(kernels, declared.schemas):
-                self._note(finding, op, backend)
-        return by_backend
 
     def _add_test_totals(self, report: Report) -> None:
         columns = {backend.name: backend for backend in report.backends}
@@ -252,10 +216,6 @@ class _Join:
             name = self._columns[run.backend]
             if name in self.tally.reporting and run.listed and not run.results:
                 columns[name].unreported += not run.listed.skipped
-
-    def _note(self, finding: Finding, op: OpKey, backend: str) -> None:
-        finding.MergeFrom(Finding(op=op.message(), backend=backend))
-        self._findings.append(finding)
 
     def _kind(self, key: RowKey) -> Row.Kind | None:
         """Returns the kind of a row, or None to leave it out."""
@@ -274,21 +234,6 @@ class _Join:
     def _row_order(self, key: RowKey) -> tuple[bool, str, bool, OpKey]:
         elsewhere = key.op.domain != self.conventions.default_domain
         return key.suite is not None, key.suite or "", elsewhere, key.op
-
-
-def _as_written(registrations: Iterable[Registration]) -> _Written:
-    written: _Written = collections.defaultdict(list)
-    for found in _canonical(registrations):
-        written[OpKey.of(found.op), found.backend, found.origin.file or found.origin.label].append(
-            found
-        )
-    return written
-
-
-def _on(backend: str, registration: Registration) -> Registration:
-    own = copy.deepcopy(registration)
-    own.backend = backend
-    return own
 
 
 def _finding_order(finding: Finding) -> tuple[str, str, OpKey, str]:

@@ -12,7 +12,7 @@ def add_support(
     newest: int,
     spelling: types.Spelling,
 ) -> bool:
-    """Fills in what a cell says of registrations, and tells whether any of them covers it.
+    """Fills in what a cell's registrations cover, and tells whether any of them covers it.
 
     Args:
         cell: The cell.
@@ -25,7 +25,6 @@ def add_support(
     taken: set[bytes] = set()
     conditions: set[str] = set()
     for fact, _, reach, own_types in kernels.listed:
-        cell.registrations.append(fact)
         if reach is None or (versions.contains(reach, chosen) if chosen else reach):
             covering.append(fact)
             taken.update(own_types.serialized)

@@ -2,9 +2,10 @@
 
 import collections
 import enum
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from opcov.merge import cell_tests
+from opcov.merge import cell_tests, plain_tests
 from opcov.merge.cell_tests import PASSES, Case, TestCounts
 from opcov.merge.endings import Ending
 from opcov.merge.records import Records, Variant
@@ -16,7 +17,7 @@ from opcov.model.cases import CaseKey
 from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Outcomes, Result
+from opcov.proto.facts_pb2 import Outcomes, Result, Test
 from opcov.proto.report_pb2 import Cell, UnattributedFailure
 
 
@@ -43,7 +44,7 @@ class Landing(NamedTuple):
 
 
 # For each row and backend, what each test says of it.
-_Tests = dict[tuple[RowKey, str], dict[str, TestCounts]]
+_Tests = dict[RowKey, dict[str, dict[str, TestCounts]]]
 
 
 class Tally:
@@ -58,8 +59,9 @@ class Tally:
 
     def __init__(self, records: Records, spelling: Spelling, reporting: set[str]) -> None:
         self._records, self._variants = records, Variants(spelling)
-        self._own: _Tests = collections.defaultdict(dict)
-        self._vouching: _Tests = collections.defaultdict(dict)
+        self._own: _Tests = collections.defaultdict(lambda: collections.defaultdict(dict))
+        self._vouching: _Tests = collections.defaultdict(lambda: collections.defaultdict(dict))
+        self._plain: dict[OpKey, dict[str, list[Test]]] = collections.defaultdict(dict)
         self.sources: dict[RowKey, set[str]] = collections.defaultdict(set)
         self.unattributed: list[UnattributedFailure] = []
         self.reasons, self.reporting = Reasons(), reporting
@@ -89,13 +91,13 @@ class Tally:
             row = RowKey(OpKey("", named.row.name), named.row.suite)
             self.sources[row].add(named.row.source)
         if isinstance(row, RowKey):
-            self._count(self._own[row, backend], run, backend, ending, trial, variant)
+            self._count(self._own[row][backend], run, backend, ending, trial, variant)
         if not record or not record.has_several:
             return Landing(row, trial.case)
         if trial.outcome in PASSES:
             for used in record.speaks_for - {subject}:
                 own = self._variants.of(named.test, keyed, trial, used)
-                self._count(self._vouching[RowKey(used), backend], run, backend, ending, trial, own)
+                self._count(self._vouching[RowKey(used)][backend], run, backend, ending, trial, own)
         elif trial.outcome == Result.FAILED and not subject:
             self.unattributed.append(
                 UnattributedFailure(backend=backend, record=record.name, test=named.test.label)
@@ -109,7 +111,7 @@ class Tally:
             if not self._records.is_of_chosen_schema(op, group.opset):
                 others += group.count
                 continue
-            tests = self._own[RowKey(op), backend]
+            tests = self._own[RowKey(op)][backend]
             if label not in tests:
                 tests[label] = TestCounts(label, table.origin, observed=True, claims=table.claims)
             variant = self._variants.named(group.opset, tuple(group.types))
@@ -120,19 +122,31 @@ class Tally:
             )
         return others
 
+    def add_plain(self, op: OpKey, backend: str, tests: list[Test]) -> None:
+        """Counts some plain tests of an op."""
+        cells = self._plain[op]
+        cells[backend] = cells[backend] + tests if backend in cells else tests
+
     def rows(self) -> set[RowKey]:
         """Returns every row that some test is about."""
-        return {row for row, _ in (*self._own, *self._vouching)}
+        return {*self._own, *self._vouching, *map(RowKey, self._plain)}
 
-    def add_tests(self, cell: Cell, row: RowKey) -> None:
-        """Fills in what a cell says of tests."""
-        tests = list(self._own.get((row, cell.backend), {}).values())
-        vouching = self._vouching.get((row, cell.backend))
-        if vouching and not any(test.has_result() for test in tests):
-            tests += vouching.values()
-            cell.indirect = True
-        if tests:
-            cell_tests.fill(cell, sorted(tests, key=lambda test: test.label), self.reasons)
+    def add_tests(self, row: RowKey, cells: Mapping[str, Cell]) -> None:
+        """Fills in what the cells of a row say of tests, given them by backend."""
+        own, vouching = self._own.pop(row, {}), self._vouching.pop(row, {})
+        plain = self._plain.pop(row.op, {}) if row.suite is None else {}
+        for backend, cell in cells.items():
+            if backend in own or backend in vouching:
+                tests = [
+                    *own.get(backend, {}).values(),
+                    *plain_tests.counted(plain.get(backend, ())),
+                ]
+                if backend in vouching and not any(test.has_result() for test in tests):
+                    tests += vouching[backend].values()
+                    cell.indirect = True
+                cell_tests.fill(cell, sorted(tests, key=lambda test: test.label), self.reasons)
+            elif backend in plain:
+                plain_tests.fill(cell, plain[backend])
 
     def _count(
         self,

@@ -37,6 +37,7 @@ def account_for_tests(
         # A name with no run of its own stands for cases of the results, or for tests of a suite.
         member = test.origin.file if test.is_case else test.label
         accounting.count("tests", member, fates.get(key), test.label, test.origin)
+    accounting.plain_tests(testing.plain_landings)
     for rest in evidence.lists.no_suite:
         file = rest.origin.file
         accounting.count("tests", file, (_NO_SUITE, None), file, rest.origin, unit="list")

@@ -1,5 +1,6 @@
 """What a test's name and keys say: its suite, its backend, and its op or its row."""
 
+import functools
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from opcov.model.cases import BACKEND_KEYS, keyed_opset, keyed_types, spelled_ke
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Test
 from opcov.proto.report_pb2 import Settings
+
+_parsed = functools.lru_cache(maxsize=2**16)(OpKey.parse)
 
 
 class TestRow(NamedTuple):
@@ -48,12 +51,15 @@ class NamedTest(NamedTuple):
 def keyed_op(keys: Mapping[str, str]) -> OpKey | None:
     """Returns the op that the keys `op` and `domain` name, if they do."""
     text = keys.get("op")
-    return OpKey.parse(text, keys.get("domain", "")) if text else None
+    return _parsed(text, keys.get("domain", "")) if text else None
 
 
 def keyed_backends(keys: Mapping[str, str]) -> list[str]:
     """Returns the backends that the key `backend` or `target_backends` names."""
-    return next(filter(None, map(keys.get, BACKEND_KEYS)), "").replace(",", " ").split()
+    for key in BACKEND_KEYS:
+        if text := keys.get(key):
+            return text.replace(",", " ").split()
+    return []
 
 
 class TestNamer:
@@ -71,17 +77,16 @@ class TestNamer:
         first, *parts = (split_parameters(name)[0] if test.is_case else name).split("__")
         first = first if parts else name
         spelled = self._spelled(parts)
-        keys = spelled | own
+        keys = spelled | own if own else spelled
         op = keyed_op(keys)
         row = None if op else self._row(test, first, spelled, keys)
-        backends = keyed_backends(own) or keyed_backends(spelled)
-        return NamedTest(test, backends, op, row, keyed_opset(keys), tuple(keyed_types(keys)))
+        backends = (own and keyed_backends(own)) or keyed_backends(spelled)
+        return NamedTest(test, backends, op, row, keyed_opset(keys), keyed_types(keys))
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
-        spelled = {}
         if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):
-            spelled["backend"], *parts = parts
-        return spelled | spelled_keys(parts)
+            return {"backend": parts[0]} | spelled_keys(parts[1:])
+        return spelled_keys(parts)
 
     def _row(
         self, test: Test, first: str, spelled: Mapping[str, str], keys: Mapping[str, str]

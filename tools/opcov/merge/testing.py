@@ -9,6 +9,7 @@ from opcov.merge.ledger import Ledger
 from opcov.merge.lists import Lists
 from opcov.merge.names import Names
 from opcov.merge.pairing import pair
+from opcov.merge.plain_tests import PlainTests
 from opcov.merge.records import Records
 from opcov.merge.runs import Run, is_idle
 from opcov.merge.tally import Landing, RowKey, Tally
@@ -18,7 +19,7 @@ from opcov.model.backends import backends_in
 from opcov.model.cases import backend_of
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Outcomes, Result
+from opcov.proto.facts_pb2 import Outcomes, Result, Test
 from opcov.proto.report_pb2 import Finding
 
 _TO_PASS, _TO_FAIL, _TO_SKIP = map(Ending, (Result.PASSED, Result.FAILED, Result.NO_RESULT))
@@ -33,21 +34,26 @@ class Evidence:
         runs: Each test on each backend.
         unplaced: The results, or parts of them, that are on no backend.
         tables: The rows of tables of outcomes.
+        plain: The tests that need no runs.
     """
 
-    def __init__(self, lists: Lists, tables: Sequence[Outcomes], namer: TestNamer) -> None:
-        self.lists, self.tables = lists, tables
+    def __init__(
+        self, lists: Lists, tables: Sequence[Outcomes], plain: PlainTests, namer: TestNamer
+    ) -> None:
+        self.lists, self.tables, self.plain = lists, tables, plain
         self.runs, self.unplaced = pair(lists.tests, lists.results, namer)
 
     def backends(self) -> set[str]:
         """Returns the backends, as the inputs spell them."""
         of_tables = {name for table in self.tables for name in backends_in(table.backend)}
-        return of_tables.union(run.backend for run in self.runs)
+        return of_tables.union((run.backend for run in self.runs), (name for _, name in self.plain))
 
     def ops(self) -> set[OpKey]:
         """Returns the ops that tests name, as they spell them."""
         of_tables = {OpKey.of(table.op) for table in self.tables}
-        return of_tables.union(run.named.op for run in self.runs if run.named.op)
+        return of_tables.union(
+            (run.named.op for run in self.runs if run.named.op), (op for op, _ in self.plain)
+        )
 
     def unavailable_backends(self) -> set[str]:
         """Returns those of the devices that ran nothing because the host lacks them."""
@@ -68,6 +74,7 @@ class Testing:
         findings: The tests and cases that did not do as expected.
         landings: Each run, and where its trials went.
         table_landings: Each table, its ops, and how many of its rows are of another opset.
+        plain_landings: The plain tests, in groups, each after the ops that it joined.
         records_run: The files of the records that some test runs.
     """
 
@@ -90,6 +97,20 @@ class Testing:
         self.records_run: set[str] = set()
         self.landings = [(run, list(self._count(run))) for run in evidence.runs]
         self.table_landings = [self._count_table(table) for table in evidence.tables]
+        self.plain_landings = list(self._count_plain(evidence.plain))
+
+    def _count_plain(self, plain: PlainTests) -> Iterator[tuple[list[OpKey], list[Test]]]:
+        ops_of: dict[tuple[OpKey, bool], list[OpKey]] = {}
+        for (written, backend), group in plain.items():
+            for tests in ([test] for test in group) if self._ledger.any_loose else [group]:
+                asked = written, self._ledger.is_loose("tests", tests[0].label)
+                if not (ops := ops_of.get(asked)):
+                    origin, loosely = tests[0].origin, asked[1]
+                    ops = self._names.join(written, origin, loosely=loosely, any_case=True)
+                    ops_of[asked] = ops
+                for op in ops:
+                    self.tally.add_plain(op, self._columns[backend], tests)
+                yield ops, tests
 
     def _count(self, run: Run) -> Iterator[Landing]:
         backend, ending, ops = self._columns[run.backend], _ending(run), self._ops_of(run)

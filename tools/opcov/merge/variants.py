@@ -25,7 +25,7 @@ class Variants:
         found = [keyed]
         if trial.reported:
             keys = trial.reported.keys
-            found.insert(0, Variant(cases.keyed_opset(keys), tuple(cases.keyed_types(keys))))
+            found.insert(0, Variant(cases.keyed_opset(keys), cases.keyed_types(keys)))
         if trial.record and op:
             found.insert(0, trial.record.ops.get(op, _UNKNOWN))
         opset = next((each.opset for each in found if each.opset), 0)

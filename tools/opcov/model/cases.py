@@ -49,24 +49,24 @@ def parameter_words(parameters: str) -> list[str]:
 def spelled_keys(parts: Sequence[str]) -> dict[str, str]:
     """Reads `[SRC, ]KEY, VALUE, ...`, which is what follows the suite in a name split at `__`."""
     odd = len(parts) % 2
-    pairs = zip(map(str.lower, parts[odd::2]), parts[odd + 1 :: 2], strict=True)
-    return dict([*[("src", parts[0]) for _ in range(odd)], *pairs])
+    keys = {"src": parts[0]} if odd else {}
+    for at in range(odd, len(parts), 2):
+        keys[parts[at].lower()] = parts[at + 1]
+    return keys
 
 
 def keyed_opset(keys: Mapping[str, str]) -> int:
     """Returns the opset that the key `opset` names, or zero."""
     text = keys.get("opset", "")
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+    return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
 
 
-def keyed_types(keys: Mapping[str, str]) -> list[str]:
-    """Returns the types that the key `types`, `type` or `dtype` names."""
-    return split_types(next(filter(None, map(keys.get, TYPE_KEYS)), ""))
-
-
-def split_types(text: str) -> list[str]:
-    """Splits a list of types, however it is separated."""
-    return [word for word in map(str.strip, re.split("[,;|]", text)) if word]
+def keyed_types(keys: Mapping[str, str]) -> tuple[str, ...]:
+    """Returns the types that the key `types`, `type` or `dtype` lists."""
+    for key in TYPE_KEYS:
+        if text := keys.get(key):
+            return tuple(filter(None, map(str.strip, re.split("[,;|]", text))))
+    return ()
 
 
 def split_device(name: str) -> tuple[str, str]:

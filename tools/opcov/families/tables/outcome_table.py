@@ -59,7 +59,7 @@ def read(source: Source, options: Options) -> Facts:
         if own["op"]:
             name = own["name"] or " ".join(filter(None, (own["types"], own["opset"])))
             op = OpKey.parse(own["op"], own["domain"] or options[DOMAIN])
-            details = cases.keyed_opset(own), tuple(cases.keyed_types(own)), reason
+            details = cases.keyed_opset(own), cases.keyed_types(own), reason
             number = cases.case_id("\0".join((name, own["types"], own["opset"])))
             for backend in _backends(row, own["backend"] or options.backend):
                 gathering.group(Kind(op, backend, outcome, *details)).add(name, number, line)
