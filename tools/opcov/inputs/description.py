@@ -67,7 +67,12 @@ class Input:
 
 def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = None) -> str:
     """Returns a name for a file that holds nothing of this machine."""
-    name = normal_path(path.as_posix()) if label else os.path.relpath(path, root)
+    if label:
+        name = normal_path(path.as_posix())
+    elif root or path.anchor or ".." in path.parts:
+        name = os.path.relpath(path, root)
+    else:
+        name = str(path)
     return os.fsencode(name).decode(errors="replace")
 
 
