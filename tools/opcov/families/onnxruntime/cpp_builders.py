@@ -9,6 +9,7 @@ from opcov.syntax.c.formulas import conditions
 from opcov.syntax.c.lexing import closings, unmask
 from opcov.syntax.c.outline import Outline
 
+_WORDS = ("OpBuilder", "_OP_BUILDER", "SupportedOp", "_ops_map_")
 _STRING = r'"([^\x00-\x7f]*)'
 _CALL = re.compile(
     r"(?:Create\w+OpBuilder|_OP_BUILDER|_ops_map_\s*\.\s*emplace)"
@@ -23,7 +24,7 @@ _NAMESPACE = re.compile(r"\bnamespace\s+(?:onnxruntime\s*::\s*)?(?!onnxruntime\b
 def add(facts: Facts, unit: Unit, outline: Outline) -> None:
     """Adds a registration for each name. It has no domain, since builders go by name alone."""
     text, source = outline.text, outline.code.source
-    if not any(word in text for word in ("OpBuilder", "_OP_BUILDER", "SupportedOp", "_ops_map_")):
+    if not any(word in text for word in _WORDS):
         return
     found = list(_names(text))
     if not any(name for _, name in found):

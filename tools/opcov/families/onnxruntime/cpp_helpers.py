@@ -11,8 +11,9 @@ from typing import NamedTuple
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnxruntime import cpp_directml
 from opcov.families.onnxruntime.cpp_definitions import Constraints, constraints_of, set_types
-from opcov.families.onnxruntime.cpp_interpreter import Event, Interpreter, is_registry, is_switch
+from opcov.families.onnxruntime.cpp_interpreter import Interpreter
 from opcov.families.onnxruntime.cpp_kernels import backend_of
+from opcov.families.onnxruntime.cpp_statements import Event, is_registry, is_switch
 from opcov.families.onnxruntime.cpp_units import Symbol, Unit
 from opcov.families.onnxruntime.cpp_values import (
     LISTED,

@@ -3,16 +3,24 @@
 Whatever it cannot follow gives `Unknown`, and puts in doubt all that such code could have changed.
 """
 
-import dataclasses
 import functools
 import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from opcov.families.onnxruntime import cpp_library
+from opcov.families.onnxruntime.cpp_statements import (
+    CHAINS,
+    REGISTERS,
+    Frame,
+    Statements,
+    depends_on,
+    holds_entries,
+    is_registry,
+    truth_of,
+)
 from opcov.families.onnxruntime.cpp_symbols import Found, Symbols
-from opcov.families.onnxruntime.cpp_units import TABLE, Symbol, Unit
+from opcov.families.onnxruntime.cpp_units import Symbol, Unit
 from opcov.families.onnxruntime.cpp_values import (
     LISTED,
     LONE,
@@ -29,19 +37,9 @@ from opcov.families.onnxruntime.cpp_values import (
     doubt_of,
     listed,
 )
-from opcov.model.errors import excerpt
 from opcov.syntax.c import nodes, parser
-from opcov.syntax.c.lexing import unmask
-from opcov.syntax.c.nodes import Expression, Name, Statement
-from opcov.syntax.c.outline import OPEN
+from opcov.syntax.c.nodes import Expression, Name
 
-# The steps that a tree may take: a fixed number, and more for each character of its code.
-BASE_STEPS = 500_000
-STEPS_PER_CHARACTER = 4
-
-_TOO_MUCH = Unknown("the code is past the limit of nesting or of steps")
-_REGISTERS = ("Register", "RegisterOperatorKernel")
-_CHAINS = ("KernelDefBuilder", "OpSchema")
 _RECORDED = frozenset(
     "SetName SetDomain SinceVersion Provider TypeConstraint Input Output Deprecate".split()
 )
@@ -57,55 +55,18 @@ _COMPARISONS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class Event(NamedTuple):
-    """A kernel or a schema is registered.
-
-    Attributes:
-        value: What is registered.
-        conditions: The undecided tests that lead there.
-        frames: The file and the line of each call that leads there, the outermost first, and
-            whether that function is given anything to tell it what to register.
-    """
-
-    value: Value
-    conditions: tuple[str, ...]
-    frames: tuple[tuple[Unit, int, bool], ...]
-
-
-@dataclasses.dataclass
-class _Frame:
-    """One call. `doubt` is set if it may have returned already."""
-
-    unit: Unit
-    variables: ChainMap[str, Value]
-    depth: int
-    line: int = 0
-    is_told: bool = False
-    result: Value = None
-    doubt: Unknown | None = None
-
-
-class _OutOfStepsError(Exception):
-    pass
-
-
-class Interpreter:
+class Interpreter(Statements):
     """Runs code from any file of a tree.
 
     Attributes:
-        events: What the last run registered.
         called: The functions that any run has called.
         skipped: Functions that calls pass over, since each is run by itself.
     """
 
     def __init__(self, symbols: Symbols, size: int) -> None:
-        self.events: list[Event] = []
+        super().__init__(symbols, size)
         self.called: set[tuple[Unit, int]] = set()
         self.skipped: set[tuple[Unit, int]] = set()
-        self._symbols = symbols
-        self._steps = BASE_STEPS + STEPS_PER_CHARACTER * size
-        self._frames: list[_Frame] = []
-        self._conditions: list[str] = []
         self._constants: dict[tuple[Unit, int, str], Value] = {}
         # The expressions that use no symbol, and so mean the same in every file.
         self._anywhere: dict[str, Value] = {}
@@ -123,159 +84,6 @@ class Interpreter:
     def run(self, unit: Unit, function: Symbol, arguments: Sequence[Value]) -> Value:
         """Calls a function, which fills `events`."""
         return self._guarded(unit, lambda: self._invoke(_closure(unit, function), arguments))
-
-    def _guarded(self, unit: Unit, work: Callable[[], Value]) -> Value:
-        self.events, self._conditions = [], []
-        self._frames = [_Frame(unit, ChainMap(), 0)]
-        try:
-            return work()
-        except (RecursionError, _OutOfStepsError):
-            self.events.append(Event(_TOO_MUCH, (), ()))
-            return _TOO_MUCH
-
-    def _spend(self, steps: int = 1) -> None:
-        self._steps -= steps
-        if self._steps < 0:
-            raise _OutOfStepsError
-
-    def _register(self, value: Value) -> None:
-        frames = tuple((frame.unit, frame.line, frame.is_told) for frame in self._frames[1:])
-        self.events.append(Event(copied(value, 0), tuple(self._conditions), frames))
-
-    def _invoke(
-        self, closure: Closure, arguments: Sequence[Value], templates: Sequence[Value] = ()
-    ) -> Value:
-        own = dict(zip(closure.templates, templates, strict=False))
-        frame = _Frame(closure.unit, closure.variables.new_child(own), len(self._conditions))
-        frame.is_told = bool(templates) or not all(map(is_switch, closure.parameters))
-        self._frames.append(frame)
-        for index, parameter in enumerate(closure.parameters):
-            if index < len(arguments):
-                own[parameter.word] = self._bound(parameter, arguments[index])
-            else:
-                self._declare(parameter)
-        self._execute(closure.body())
-        self._frames.pop()
-        return frame.doubt or frame.result
-
-    def _bound(self, variable: nodes.Declaration, value: Value) -> Value:
-        """Gives the members of a struct in braces their names."""
-        self._spend(len(value.values) if isinstance(value, Items) else 1)
-        value = value if variable.shared else copied(value, len(self._conditions))
-        if not isinstance(value, Items):
-            return value
-        type_, structs = variable.type, list[Value]([value])
-        if len(type_.templates) == 1 and isinstance(type_.templates[0], Name):
-            type_, structs = type_.templates[0], value.values
-        for _, symbol in self._symbols.find(self._frames[-1].unit, "", f"struct {type_.word}")[:1]:
-            for struct in structs:
-                if isinstance(struct, Items):
-                    members = zip(symbol.code.split(), struct.values, strict=False)
-                    struct.fields = {**dict(members), **struct.fields}
-        return value
-
-    def _declare(self, variable: nodes.Declaration) -> None:
-        type_ = variable.type
-        value = self._value(variable.value) if variable.value else None
-        if is_registry(type_):
-            value = REGISTRY
-        elif not variable.value:
-            depth = len(self._conditions)
-            value = Chain(depth) if type_.word in _CHAINS else Items(depth)
-        self._frames[-1].variables[variable.word] = self._bound(variable, value)
-
-    def _execute(self, statement: Statement) -> bool:
-        """Runs a statement, and tells whether it has returned."""
-        self._spend()
-        frame = self._frames[-1]
-        match statement:
-            case nodes.Located(inner, line):
-                frame.line = line or frame.line
-                return self._execute(inner)
-            case nodes.Block(statements):
-                frame.variables = frame.variables.new_child()
-                returned = any(map(self._execute, statements))
-                frame.variables = frame.variables.parents
-                return returned
-            case nodes.Declaration():
-                self._declare(statement)
-            case nodes.Evaluation(expression):
-                self._value(expression)
-            case nodes.Return(value):
-                frame.result = self._value(value)
-                if len(self._conditions) > frame.depth:
-                    frame.doubt = _depends(self._conditions[-1])
-                return True
-            case nodes.If():
-                return self._branch(statement)
-            case nodes.ForEach():
-                return self._loop(statement)
-            case nodes.Unreadable():
-                doubt = self._give_up(statement)
-                frame.doubt = doubt if "return" in statement.tokens else frame.doubt
-        return False
-
-    def _branch(self, statement: nodes.If) -> bool:
-        truth = _truth(self._value(statement.test))
-        if not isinstance(truth, Unknown):
-            return self._execute(statement.then if truth else statement.otherwise)
-        text = _open_condition([statement.text]) or statement.text
-        returned = []
-        for condition, branch in ((text, statement.then), (f"!({text})", statement.otherwise)):
-            self._conditions.append(condition)
-            returned.append(self._execute(branch))
-            self._conditions.pop()
-        return all(returned)
-
-    def _loop(self, loop: nodes.ForEach) -> bool:
-        items, frame = self._value(loop.items), self._frames[-1]
-        if not isinstance(items, Items) or items.doubt:
-            return self._execute(loop.whole)
-        if {"break", "continue"} & {*loop.whole.tokens} and any(
-            each is not LISTED for each in items.values
-        ):
-            return self._execute(loop.whole)
-        for item in [*items.values]:
-            frame.variables[loop.variable.word] = self._bound(loop.variable, item)
-            if self._execute(loop.body):
-                return True
-        return False
-
-    def _give_up(self, code: nodes.Unreadable) -> Unknown:
-        """Puts in doubt all that some code names, and whatever it may register."""
-        self._spend(len(code.tokens))
-        condition = _open_condition(code.tokens)
-        doubt = Unknown(f"cannot follow {excerpt(parser.spell(code.tokens[:40]))}")
-        doubt = _depends(condition) if condition else doubt
-        variables = self._frames[-1].variables
-        named = {word: variables[word] for word in code.tokens if word in variables}
-        count = sum(token in _REGISTERS for token in code.tokens)
-        walks_a_table = count > 0 and any(map(self._is_table, code.tokens))
-        for word, value in named.items():
-            if isinstance(value, Mutable):
-                value.doubt = value.doubt or doubt
-            elif value not in (REGISTRY, SINK):
-                self._set(word, doubt)
-        if count > walks_a_table or (REGISTRY in named.values() and not walks_a_table):
-            self._register(doubt)
-        return doubt
-
-    def _is_table(self, word: str) -> bool:
-        frame = self._frames[-1]
-        if word in frame.variables:
-            return _holds_entries(frame.variables[word])
-        return any(found.code == TABLE for _, found in self._symbols.find(frame.unit, "", word))
-
-    def _set(self, word: str, value: Value) -> None:
-        for variables in self._frames[-1].variables.maps:
-            if word in variables:
-                variables[word] = value
-                return
-
-    def _change(self, value: Mutable) -> None:
-        """A change in an undecided branch may or may not happen."""
-        if value.depth < len(self._conditions):
-            value.doubt = value.doubt or _depends(self._conditions[-1])
 
     def _values(self, expressions: Iterable[Expression]) -> list[Value]:
         return [self._value(each) for each in expressions]
@@ -318,22 +126,22 @@ class Interpreter:
                 old.doubt = Unknown(f"{target.word} is given another value")
             if old is not REGISTRY:
                 self._set(
-                    target.word, _depends(self._conditions[-1]) if self._conditions else value
+                    target.word, depends_on(self._conditions[-1]) if self._conditions else value
                 )
         elif isinstance(target, nodes.Member) and isinstance(
             owner := self._value(target.target), Items
         ):
             undecided = owner.depth < len(self._conditions)
-            owner.fields[target.word] = _depends(self._conditions[-1]) if undecided else value
+            owner.fields[target.word] = depends_on(self._conditions[-1]) if undecided else value
         return value
 
     def _operate(self, sign: str, operands: Sequence[Expression]) -> Value:
         if sign == "?":
-            test = _truth(self._value(operands[0]))
+            test = truth_of(self._value(operands[0]))
             return test if isinstance(test, Unknown) else self._value(operands[2 - test])
         values = self._values(operands)
         if sign in ("&&", "||", "!"):
-            truths = [_truth(each) for each in values]
+            truths = [truth_of(each) for each in values]
             if sign != "!" and (sign == "||") in truths:
                 return sign == "||"
             return doubt_of(*truths) or (not truths[0] if sign == "!" else sign == "&&")
@@ -369,7 +177,7 @@ class Interpreter:
         key = unit, symbol.line, symbol.name
         if key not in self._constants:
             self._constants[key] = Unknown(f"{symbol.name} is defined by itself")
-            self._frames.append(_Frame(unit, ChainMap(), len(self._conditions)))
+            self._frames.append(Frame(unit, ChainMap(), len(self._conditions)))
             self._constants[key] = self._value(parser.expression(symbol.code))
             self._frames.pop()
         return copied(self._constants[key], len(self._conditions))
@@ -384,7 +192,7 @@ class Interpreter:
         if word == "GetOpSchema" and templates and isinstance(templates[0], nodes.Call):
             return Chain(depth, calls=[("Copy", [*map(_word, templates[0].arguments)])])
         arguments = self._values(written)
-        if word in _CHAINS or (scope, word) == ("KernelDefBuilder", "Create"):
+        if word in CHAINS or (scope, word) == ("KernelDefBuilder", "Create"):
             is_copy = arguments and isinstance(arguments[0], Chain)
             return copied(arguments[0], depth) if is_copy else Chain(depth)
         if word in ("make_unique", "make_shared") and is_registry(name):
@@ -427,7 +235,7 @@ class Interpreter:
             return None
         doubt = Unknown(callee.reason if isinstance(callee, Unknown) else "cannot follow a call")
         # A macro such as ORT_ENFORCE only looks at its arguments, and a table is read already.
-        is_harmless = word.startswith("ORT_") or any(map(_holds_entries, arguments))
+        is_harmless = word.startswith("ORT_") or any(map(holds_entries, arguments))
         for argument in () if is_harmless else arguments:
             if argument is REGISTRY:
                 self._register(doubt)
@@ -461,7 +269,7 @@ class Interpreter:
             return self._link(target, method, written)
         arguments = self._values(written)
         adds = target is REGISTRY and method.startswith(("Add", "Register"))
-        if (adds or method in _REGISTERS) and arguments:
+        if (adds or method in REGISTERS) and arguments:
             self._register(arguments[0])
         elif target is REGISTRY:
             return REGISTRY if method in ("get", "Get") else Unknown(f"cannot follow {method}")
@@ -507,17 +315,6 @@ class Interpreter:
         return None
 
 
-def is_registry(type_: Name) -> bool:
-    """Tells whether a type is that of a registry of kernels, or of a pointer to one."""
-    inner = [each for each in type_.templates if isinstance(each, Name)]
-    return type_.word in ("KernelRegistry", "IMLOperatorRegistry") or any(map(is_registry, inner))
-
-
-def is_switch(parameter: nodes.Declaration) -> bool:
-    """Tells whether a parameter is a registry or a `bool`, which name no kernel."""
-    return is_registry(parameter.type) or parameter.type.word == "bool"
-
-
 def _closure(unit: Unit, function: Symbol) -> Closure:
     return Closure(
         parser.parameters(function.parameters or ""),
@@ -528,10 +325,6 @@ def _closure(unit: Unit, function: Symbol) -> Closure:
     )
 
 
-def _holds_entries(value: Value) -> bool:
-    return isinstance(value, Items) and value.values[:1] == [LISTED]
-
-
 def _takes(function: Symbol, count: int) -> bool:
     return function.parameters is not None and count <= len(parser.parameters(function.parameters))
 
@@ -540,21 +333,6 @@ def _word(expression: Expression) -> Value:
     if isinstance(expression, Name):
         return expression.word
     return expression.value if isinstance(expression, nodes.Literal) else None
-
-
-def _truth(value: Value) -> bool | Unknown:
-    doubt = doubt_of(value)
-    return Unknown(doubt.reason) if doubt else value is not None and value != 0
-
-
-def _depends(condition: str) -> Unknown:
-    return Unknown(f"it depends on {condition}")
-
-
-def _open_condition(tokens: Sequence[str]) -> str:
-    """Returns the first `#if` condition that cuts some code."""
-    text = "".join(tokens)
-    return unmask(text.partition(f'{OPEN}("')[2]).partition('")')[0]
 
 
 def _agreed(word: str, values: Sequence[Value]) -> Value:

@@ -13,6 +13,7 @@ _PROVIDER_FILE = "_execution_provider.cc"
 _TEST_NAME = re.compile(r"(?:^|_)test(?:s|ing)?(?:_|$)")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:onnxruntime|orttraining|winml)/test/")
 _DIRECTIVE = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
+_TABLE_START = re.compile(r"BuildKernelCreateInfoFn[^;(){}]{0,1000}\{")
 _DEFINITION = re.compile(r"^[^\S\n]*#[^\S\n]*define\s*(\w*).*", re.MULTILINE)
 _ENTRY_OP = re.compile(r"BuildKernelCreateInfo\s*<[^<>;]*?(\w+)\s*\)\s*>")
 # With a call after it, it is most often the function's own definition.
@@ -26,19 +27,22 @@ _TABLE = b"BuildKernelCreateInfo"
 # Each is a word to look for, which is quick, and then what a file that has the word must match.
 _SCHEMAS = [
     (b"_SCHEMA", re.compile(rb"OPERATOR_(?:SET_)?SCHEMA")),
-    (b"Schema", re.compile(rb"Schema(?:s\(\)|\s*&&?\s*\w+\s*\)\s*\{)")),
-]
-_KERNELS = [
     (
-        b"Kernel",
-        re.compile(
-            rb"Kernel(?:DefBuilder|CreateInfo|Description|\(\s*&|Registry\s*[&*]\s*\w+\s*[,)])"
-        ),
-    )
+        b"Schema",
+        re.compile(rb"Schema(?:s\(\)|(?<=OpSchema)(?<!const OpSchema)\s*&&?\s*\w+\s*\)\s*\{)"),
+    ),
 ]
+_BODY = rb"[^;{}]{0,1000}\{"
+_KERNEL_CODE = (
+    rb"DefBuilder(?:\s*\(\s*\)|::Create|\s+\w+;)",
+    rb"CreateInfo(?:\s*<|Fn|\s+\w+\s*\(%s)" % _BODY,
+    rb"Registry\s*[&*]\s*\w+\s*[,)]%s" % _BODY,
+    rb"(?<=RegisterOperatorKernel)\s*\(\s*&",
+)
+_KERNELS = [(b"Kernel", re.compile(rb"Kernel(?:%s)" % b"|".join(_KERNEL_CODE)))]
 _HELPERS = [
     *_KERNELS,
-    (b"<MLDataType>", None),
+    (b"<MLDataType>", re.compile(rb"<MLDataType>[\s&]*[\w:]+\s*(?:[={]|\(%s)" % _BODY)),
     (b"OpBuilder", re.compile(rb'(?:OpBuilder|OP_BUILDER)\s*\(\s*"')),
 ]
 _ELEMENT = rb"(?:u?int\d+_t|float|double|bool|MLFloat16|BFloat16)"
@@ -145,6 +149,9 @@ def _says_more(data: bytes) -> bool:
 
 def _has_entries(text: str) -> bool:
     """Tells whether a text has a table or an entry, or uses a wrapper of its own for one."""
+    first = _TABLE_START.search(text)
+    if first and "#" not in text[text.rfind("\n", 0, first.start()) + 1 : first.end()]:
+        return True
     code = _DIRECTIVE.sub("", text)
     if cpp_tables.has_table(code) or _ENTRY.search(code):
         return True

@@ -1,6 +1,7 @@
 """Source text made safe to search with regular expressions."""
 
 import bisect
+import codecs
 import functools
 import itertools
 import re
@@ -19,6 +20,7 @@ _PARENTHESIS = re.compile(r"[()]")
 
 # Masking moves ASCII into a private use area, where it is no word, space or punctuation.
 _MASK = {code: 0xF000 + code for code in range(128)}
+_MASK_TABLE = "".join(map(chr, _MASK.values()))
 _UNMASK = {masked: code for code, masked in _MASK.items()}
 _MASKED = re.compile("[\uf000-\uf07f]+")
 
@@ -117,6 +119,8 @@ def to_bytes(written: str) -> bytes:
 
 def mask(text: str) -> str:
     """Hides text from searches for words and punctuation."""
+    if text.isascii():
+        return codecs.charmap_decode(text.encode(), "strict", _MASK_TABLE)[0]
     return text.translate(_MASK)
 
 

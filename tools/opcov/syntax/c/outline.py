@@ -204,6 +204,8 @@ class Outline:
         return _LINE_START.sub(lambda at: f" {LINE}{self.code.line(start + at.end())} ", text)
 
     def _expansions(self, places: Sequence[range], besides: Iterable[range]) -> Iterator[_Edit]:
+        if not self.macros:
+            return
         offsets = self.offsets(self.macros)
         wanted = _within(offsets, places) - _within(offsets, besides)
         if not wanted:
