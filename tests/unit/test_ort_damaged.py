@@ -5,22 +5,20 @@ import re
 
 import pytest
 
-from tests.unit import test_ort_providers as providers
-from tests.unit import test_ort_schemas as schemas
-from tests.unit import test_ort_types as types
+from tests.unit import ort_sources as ort
 from tests.unit.kernel_tables import entry, table
 from tests.unit.ort_sources import definition
 
 SOURCES = {
-    "lists.h": types.LISTS,
-    "data_types.cc": types.DATA_TYPES,
-    "abs.cc": definition("Abs", {"T": "DataTypeImpl::AllFloatsAndSequences()", "U": types.ENABLED}),
+    "lists.h": ort.LISTS,
+    "data_types.cc": ort.DATA_TYPES,
+    "abs.cc": definition("Abs", {"T": "DataTypeImpl::AllFloatsAndSequences()", "U": ort.ENABLED}),
     "table.cc": f"void RegisterAll(KernelRegistry& r, bool wide) {{ {table(entry('Abs'))}"
-    f"{providers.LOOP} r.Register(CreateCast(6, wide)); RegisterBinary(r); }}",
-    "helpers.cc": providers.CAST + providers.BINARY,
-    "dml.cpp": providers.DIRECTML,
-    "dml.h": providers.DFT + providers.SINCE,
-    "schemas.cc": schemas.DEFS + schemas.RANGE + schemas.NHWC,
+    f"{ort.LOOP} r.Register(CreateCast(6, wide)); RegisterBinary(r); }}",
+    "helpers.cc": ort.CAST + ort.BINARY,
+    "dml.cpp": ort.DIRECTML,
+    "dml.h": ort.DFT + ort.SINCE,
+    "schemas.cc": ort.DEFS + ort.RANGE + ort.NHWC,
 }
 
 

@@ -3,37 +3,17 @@
 import pytest
 
 from tests.unit.kernel_tables import entry, schemas, table
-from tests.unit.ort_sources import definition, kernels, report, tensor
-
-LOOP = """
-  for (auto& each : table) {
-    KernelCreateInfo info = each();
-    if (info.kernel_def != nullptr) ORT_RETURN_IF_ERROR(r.Register(std::move(info)));
-  }
-"""
-CAST = f"""
-KernelCreateInfo CreateCast(int since, bool wide = false) {{
-  std::vector<MLDataType> types{{{tensor("float")}}};
-  if (wide) {{ types.push_back({tensor("int64_t")}); }}
-  return {{KernelDefBuilder().SetName("Cast").SetDomain(kOnnxDomain).SinceVersion(since)
-      .Provider(kGpuExecutionProvider).TypeConstraint("T", std::move(types)).Build(), Create}};
-}}
-"""
-BINARY = f"""
-struct Range {{ int begin; std::optional<int> end; }};
-void RegisterOne(KernelRegistry& r, const char* name, std::initializer_list<Range> ranges) {{
-  for (const auto& each : ranges) {{
-    KernelDefBuilder builder;
-    builder.SetName(name).Provider(kGpuExecutionProvider).TypeConstraint("T", {tensor("bool")});
-    if (each.end.has_value()) builder.SinceVersion(each.begin, *each.end);
-    else builder.SinceVersion(each.begin);
-    ORT_THROW_IF_ERROR(r.Register({{builder.Build(), Create}}));
-  }}
-}}
-void RegisterBinary(KernelRegistry& r) {{
-  RegisterOne(r, "And", {{{{1, 6}}, {{7, std::nullopt}}}});
-}}
-"""
+from tests.unit.ort_sources import (
+    BINARY,
+    CAST,
+    DFT,
+    DIRECTML,
+    LOOP,
+    SINCE,
+    definition,
+    kernels,
+    report,
+)
 
 
 def provider(opcov, statements, parameters=""):
@@ -151,65 +131,6 @@ def test_the_preset_searches_only_cpp(opcov):
     provider(opcov, "")
     opcov.write("src/results.csv", "op,backend\nAdd,other\n")
     assert kernels(opcov, "--preset=onnxruntime") == ["gpu Abs 1+"]
-
-
-DIRECTML = """
-enum class SupportedTensorDataTypes : uint64_t {
-  Float32 = 1LLU<<1, Int8 = 1LLU<<2, String = 1LLU<<3, SequenceFloat32 = 1LLU<<4,
-  Numbers = Float32|Int8, All = static_cast<uint64_t>(-1),
-};
-constexpr static std::array<const char*, 2> two = {"T", "I"};
-constexpr static std::array<SupportedTensorDataTypes, 2> plain = {
-  SupportedTensorDataTypes::Numbers | SupportedTensorDataTypes::String,
-  SupportedTensorDataTypes::Int8};
-constexpr static std::array<SupportedTensorDataTypes, 2> same = plain;
-constexpr static std::array<SupportedTensorDataTypes, 2> all = {
-  SupportedTensorDataTypes::All, SupportedTensorDataTypes::Int8};
-#define REG_INFO(version, op, ...) \\
-  #op, OnnxOperatorSet##version::sc_sinceVer_##op, \\
-  onnxruntime::kOnnxDomain, Create##op, Infer<op>, Aliases(), ##__VA_ARGS__,
-constexpr static OperatorRegistrationInformation rows[] = {
-  {REG_INFO( 7, Abs, two, plain, DmlGraphSupport::Supported)},
-  {REG_INFO(13, Abs, two, same, DmlGraphSupport::Supported, requiredConstantCpuInputs(1, 2))},
-#if DML_TARGET_VERSION >= 0x6400
-  {REG_INFO(13, Size, two, all, DmlGraphSupport::Supported)},
-#endif
-};
-void RegisterDmlOperators(IMLOperatorRegistry* registry) {
-  for (const OperatorRegistrationInformation& row : rows) {
-    if (bool(t & SupportedTensorDataTypes::Float32)) e.push_back(TensorEdgeDesc<float>());
-    if (bool(t & SupportedTensorDataTypes::Int8   )) e.push_back(TensorEdgeDesc<int8_t>());
-    //if (bool(t & SupportedTensorDataTypes::String)) e.push_back(TensorEdgeDesc<std::string>());
-    if (bool(t & SupportedTensorDataTypes::SequenceFloat32))
-      e.push_back(SequenceEdgeDesc<float>());
-    registry->RegisterOperatorKernel(&description);
-  }
-  Factory::RegisterDft(registry, 20);
-}
-"""
-DFT = """
-struct Factory {
-  static void RegisterDft(IMLOperatorRegistry* registry, int32_t version) {
-    MLOperatorKernelDescription kernel = {};
-    kernel.domain = "";
-    kernel.name = "DFT";
-    kernel.minimumOperatorSetVersion = version;
-    MLOperatorEdgeTypeConstrant first;
-    first.typeLabel = "T1";
-    std::vector<MLOperatorEdgeDescription> edges{
-      MLOperatorEdgeDescription{MLOperatorEdgeType::Tensor,
-        (uint64_t)MLOperatorTensorDataType::Float16}};
-    first.allowedTypes = edges.data();
-    std::vector<MLOperatorEdgeTypeConstrant> constraints{first};
-    kernel.typeConstraints = constraints.data();
-    ORT_THROW_IF_FAILED(registry->RegisterOperatorKernel(&kernel, nullptr));
-  }
-};
-"""
-SINCE = """
-namespace OnnxOperatorSet7 { static const int sc_sinceVer_Abs = 6; }
-namespace OnnxOperatorSet13 { static const int sc_sinceVer_Abs = 13, sc_sinceVer_Size = 13; }
-"""
 
 
 def test_directmls_table(opcov, caplog):

@@ -3,42 +3,7 @@
 import pytest
 
 from tests.unit.kernel_tables import entry, table
-from tests.unit.ort_sources import definition, kernels, tensor
-
-LISTS = """
-namespace lists {
-using Floats = TypeList<float, MLFloat16>;
-using Wide = boost::mp11::mp_push_back<Floats, double>;
-#if !defined(DISABLE_FLOAT8_TYPES)
-using Newest = boost::mp11::mp_push_back<Floats, Float8E5M2>;
-#else
-using Newest = Floats;
-#endif
-}
-using Mask = uint32_t;
-#define SMALL int8_t, \\
-   uint8_t
-"""
-DATA_TYPES = """
-const std::vector<MLDataType>& DataTypeImpl::AllFloats() {
-  static std::vector<MLDataType> all = GetTensorTypesFromTypeList<lists::Floats>();
-  return all;
-}
-const std::vector<MLDataType>& DataTypeImpl::AllFloatsAndSequences() {
-  static std::vector<MLDataType> all = []() {
-    auto both = AllFloats();
-    const auto& more = GetSequenceTensorTypesFromTypeList<TypeList<float>>();
-    both.insert(both.end(), more.begin(), more.end());
-    return both;
-  }();
-  return all;
-}
-"""
-CONTROL = "kCpuExecutionProvider, kOnnxDomain, Abs"
-ENABLED = (
-    "BuildKernelDefConstraintsFromTypeList<"
-    f"ORT_OP_KERNEL_ARG_ENABLED_TYPE_LIST_ALL_OPSETS({CONTROL}, Input, 0)>()"
-)
+from tests.unit.ort_sources import CONTROL, DATA_TYPES, ENABLED, LISTS, definition, kernels, tensor
 
 
 @pytest.fixture
