@@ -1,7 +1,9 @@
 """What holds of the merge for any facts."""
 
+import copy
 import pathlib
 import tempfile
+from unittest import mock
 
 import hypothesis
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from opcov.compare.changes import changes
 from opcov.families.onnx import CONVENTIONS
 from opcov.inputs.description import source_for
 from opcov.inputs.stored import read_report
+from opcov.merge import plain_tests
 from opcov.merge.report import merge
 from opcov.model import types
 from opcov.model.shares import percent
@@ -118,3 +121,28 @@ def test_a_report_survives_json_and_equals_its_baseline(inputs):
         path.write_bytes(formats.render(report, "json"))
         assert read_report(source_for(path)) == report
     assert changes(baseline(report), report) == []
+
+
+@hypothesis.given(INPUTS)
+def test_the_short_way_for_plain_tests_gives_the_same_report(inputs):
+    inputs = [facts for facts in inputs if not facts.results]
+    with mock.patch.object(plain_tests, "split", lambda facts, _: ({}, facts.tests[:])):
+        expected = merged(inputs)
+    assert merged(inputs) == expected
+
+
+@hypothesis.given(INPUTS)
+def test_a_cell_is_the_same_whatever_other_backends_have(inputs):
+    def cells(report):
+        fields = "versions", "types", "registered", "behind", "registrations"
+        return {
+            (row.op.domain, row.op.name): [getattr(cell, field) for field in fields]
+            for row in report.rows
+            for cell in row.cells
+            if cell.backend == "gpu" and cell.registrations
+        }
+
+    twins = copy.deepcopy([facts for facts in inputs if facts.registrations])
+    for facts in twins:
+        facts.registrations[0].backend = "a" + facts.registrations[0].backend
+    assert cells(merged(inputs + twins)) == cells(merged(inputs))

@@ -18,7 +18,9 @@ from benchmark.bench import Bench
 from benchmark.rows import ROWS
 
 # Flags for files in the runfiles, which the BUILD file fills in.
-_SUPPLIED = "opcov python site onnx-site node-model report schemas".split()
+_SUPPLIED = (
+    "opcov python site onnx-site node-model report schemas probes-script native-functions".split()
+)
 
 
 def main() -> int:
@@ -30,10 +32,9 @@ def main() -> int:
     parser.add_argument("--row", action="append", choices=ROWS, help="by default, all of them")
     parser.add_argument("--seed", type=int, default=1, help="what the inputs are made from")
     typed_in = pathlib.Path(os.environ.get("BUILD_WORKING_DIRECTORY", ""))
-    for name, what in (("tree", "ONNX Runtime"), ("first-release", "opcov's first release")):
-        parser.add_argument(
-            f"--{name}", type=typed_in.joinpath, help=f"for the row `tree`: a checkout of {what}"
-        )
+    parser.add_argument(
+        "--tree", type=typed_in.joinpath, help="for the row `tree`: a checkout of ONNX Runtime"
+    )
     for name in _SUPPLIED:
         parser.add_argument(f"--{name}", type=runfiles.joinpath, help=argparse.SUPPRESS)
     flags = parser.parse_args()

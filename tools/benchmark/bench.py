@@ -5,6 +5,7 @@ import contextlib
 import functools
 import os
 import pathlib
+import shutil
 import sys
 
 from benchmark import workspace
@@ -29,7 +30,7 @@ class Bench:
         """Runs opcov through the launcher that actions use."""
         return cost([self.flags.opcov, *arguments], self.folder)
 
-    def script(self, name: str, *arguments: str | pathlib.Path) -> Cost:
+    def script(self, name: str | pathlib.Path, *arguments: str | pathlib.Path) -> Cost:
         """Runs a baseline with opcov's own interpreter and packages."""
         return self._python(self.flags.python, self.flags.site, [SCRIPTS / name, *arguments])
 
@@ -38,6 +39,15 @@ class Bench:
         return self._python(
             sys.executable, self.flags.onnx_site, [SCRIPTS / "load_models.py", path]
         )
+
+    def torchgen(self, yaml: pathlib.Path) -> Cost:
+        """Runs the baseline that parses native_functions.yaml. It needs typing_extensions too."""
+        package = self.folder / "torch" / "torchgen"
+        if not package.exists():
+            shutil.copytree(yaml.parents[3], package)
+            cost([self.flags.python, "-m", "compileall", "-qq", package])
+        folders = f"{package.parent}:{self.flags.site}:{self.flags.onnx_site}"
+        return self._python(self.flags.python, folders, [SCRIPTS / "parse_yaml.py", yaml])
 
     def inputs(self, op_count: int) -> list[str]:
         """Writes a project, and returns the flags that name its files."""
@@ -50,6 +60,8 @@ class Bench:
         project = Project(self.flags.seed, 500)
         return self._cleanup.enter_context(workspace.built(self.folder, checkout, project))
 
-    def _python(self, python: str | pathlib.Path, site: pathlib.Path, script: Command) -> Cost:
+    def _python(
+        self, python: str | pathlib.Path, site: str | pathlib.Path, script: Command
+    ) -> Cost:
         # As in the launcher, -S spares it the host's site-packages.
         return cost(["env", f"PYTHONPATH={site}", python, "-S", "-B", *script], self.folder)

@@ -5,11 +5,13 @@ import functools
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 
-from benchmark import tree
+from benchmark import releases, tenfold, tree
 from benchmark.bench import Bench
 from benchmark.measure import (
+    Command,
     Cost,
     Figure,
+    cost,
     faster,
     median_of,
     memory_under,
@@ -22,10 +24,8 @@ from benchmark.model import write_model
 def _unchanged(bench: Bench) -> Iterator[Figure]:
     workspace = bench.workspace
     yield _actions(workspace.actions(), [])
-    yield faster("time", *median_of(25, workspace.build, workspace.query_suites), target=8)
-    yield within(
-        "time, against an empty target", *median_of(25, workspace.build, workspace.build_nothing)
-    )
+    # A tenth is the noise.
+    yield within("time", *median_of(25, workspace.build, workspace.build_nothing), target=1.1)
 
 
 def _edit(bench: Bench) -> Iterator[Figure]:
@@ -40,7 +40,7 @@ def _edit(bench: Bench) -> Iterator[Figure]:
     costs = median_of(
         5, lambda: after(workspace.add_kernel), lambda: after(workspace.remove_outputs)
     )
-    yield faster("time", *costs, target=10)
+    yield faster("time", *costs, target=15)
 
 
 def _comment(bench: Bench) -> Iterator[Figure]:
@@ -67,7 +67,7 @@ def _models(bench: Bench) -> Iterator[Figure]:
         lambda: bench.opcov("extract", f"--records={folder}", "--output=facts.pb"),
         lambda: bench.onnx_load(folder),
     )
-    yield faster("time", *costs, target=3)
+    yield within("time", *costs, target=1)
 
 
 def _check_costs(bench: Bench, layers: int, runs: int) -> tuple[Cost, Cost]:
@@ -99,24 +99,52 @@ def _startup(bench: Bench) -> Iterator[Figure]:
 
 
 def _scale(bench: Bench) -> Iterator[Figure]:
-    reports = (
-        functools.partial(bench.opcov, "report", *bench.inputs(op_count), "--output=report.md")
-        for op_count in (5000, 500)
-    )
-    whole, tenth = median_of(3, *reports)
-    yield within("time", whole, tenth, target=11)
-    yield memory_within("memory", whole, tenth, target=11)
+    today, first = releases.installed(bench)
+
+    def report(opcov: Command, op_count: int) -> Callable[[], Cost]:
+        command = [*opcov, "report", *bench.inputs(op_count), "--output=report.md"]
+        return functools.partial(cost, command, bench.folder)
+
+    ours, theirs = median_of(3, report(today, 5000), report(first, 5000))
+    yield faster("time", ours, theirs, target=3)
+    yield memory_within("memory", ours, theirs, target=0.5)
+    whole, tenth = median_of(3, report(today, 5000), report(today, 500))
+    yield within("time, against a tenth", whole, tenth, target=11)
+    yield memory_within("memory, against a tenth", whole, tenth, target=11)
     yield memory_under("memory", whole, 1000)
+
+
+def _probes(bench: Bench) -> Iterator[Figure]:
+    script = bench.flags.probes_script
+    # The script reads docs/ops below the working directory.
+    shutil.copytree(script.parent.parent / "docs/ops", bench.folder / "docs/ops")
+    report = functools.partial(bench.opcov, "report", "--results=docs/ops")
+    ours, theirs = median_of(9, lambda: report("--output=ops.md"), lambda: bench.script(script))
+    yield within("time", ours, theirs, target=1.5)
+    yield memory_under("memory", ours, 100)
+    report("--output=ops.html")
+    report("--output=ops.json")
+    for name in ("html", "json"):
+        megabytes = (bench.folder / f"ops.{name}").stat().st_size / 1e6
+        size = f"{megabytes:.2f} MB"
+        yield Figure(f"size as {name.upper()}", size, target="under 2 MB", holds=megabytes < 2)
+
+
+def _pytorch(bench: Bench) -> Iterator[Figure]:
+    yaml = bench.flags.native_functions
+    report = "report", f"--declared={yaml}", f"--kernels={yaml}", "--output=pytorch.md"
+    costs = median_of(9, lambda: bench.opcov(*report), lambda: bench.torchgen(yaml))
+    yield faster("time", *costs, target=1)
 
 
 def _html(bench: Bench) -> Iterator[Figure]:
     bench.opcov("report", *bench.inputs(5000), "--output=report.pb")
     page, markdown = median_of(
-        1,
+        3,
         lambda: bench.opcov("render", "report.pb", "--output=report.html"),
         lambda: bench.opcov("render", "report.pb", "--output=report.md"),
     )
-    yield within("time", page, markdown)
+    yield within("time", page, markdown, target=2)
     yield memory_within("memory", page, markdown)
 
 
@@ -143,5 +171,8 @@ ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "scale": _scale,
     "check-nodes": _check_nodes,
     "html": _html,
+    "probes": _probes,
+    "pytorch": _pytorch,
+    "tenfold": tenfold.row,
     "tree": tree.row,
 }

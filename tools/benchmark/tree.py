@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
+from benchmark import releases
 from benchmark.bench import Bench
 from benchmark.measure import Command, Figure, cost, median_of, within
 
@@ -14,26 +15,20 @@ from benchmark.measure import Command, Figure, cost, median_of, within
 def row(bench: Bench) -> Iterator[Figure]:
     """Both run precompiled, on one copy of the tree, and write the layout `kernels`."""
     flags = bench.flags
-    if not (flags.tree and flags.first_release):
-        yield Figure("time", "not measured: give --tree and --first-release")
+    if not flags.tree:
+        yield Figure("time", "not measured: give --tree")
         return
     tree = shutil.copytree(
         flags.tree, bench.folder / "tree", symlinks=True, ignore=shutil.ignore_patterns(".git")
     )
-    checkout = pathlib.Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
-    ours = [*_report(bench, checkout, "today"), "--preset=onnxruntime"]
-    first = [*_report(bench, flags.first_release, "first"), "--kernels-format=cpp"]
+    report = "report", "--kernels=.", f"--declared={flags.schemas}", "--layout=kernels"
+    output = f"--output={bench.folder / 'kernels.md'}"
+    ours, first = ([*opcov, *report, output] for opcov in releases.installed(bench))
+    ours.append("--preset=onnxruntime")
+    first.append("--kernels-format=cpp")
     _remove_what_is_refused(first, tree)
     costs = median_of(9, lambda: cost(ours, tree), lambda: cost(first, tree))
     yield within("time", *costs, target=3)
-
-
-def _report(bench: Bench, checkout: pathlib.Path, name: str) -> Command:
-    package = shutil.copytree(checkout / "tools/opcov", bench.folder / name / "opcov")
-    python = ["env", f"PYTHONPATH={package.parent}:{bench.flags.site}", bench.flags.python, "-S"]
-    cost([*python, "-m", "compileall", "-q", package])
-    inputs = "--kernels=.", f"--declared={bench.flags.schemas}", "--layout=kernels"
-    return [*python, "-m", "opcov", "report", *inputs, f"--output={bench.folder / name}.md"]
 
 
 def _remove_what_is_refused(command: Command, tree: pathlib.Path) -> None:

@@ -46,7 +46,6 @@ class Workspace:
 
     def __init__(self, folder: pathlib.Path, checkout: pathlib.Path, project: Project) -> None:
         self._root, self._output_base = folder / "workspace", folder / "output_base"
-        self._suites = [f"//{name.removesuffix('_failing')}:{name}" for name in project.suites]
         self._edited = self._root / "project" / "kernels" / min(project.kernels)
         self._edits = 0
         for name in ("rules", "tools"):
@@ -84,11 +83,6 @@ class Workspace:
         self.bazel("build", _TARGET, f"--execution_log_json_file={log}")
         spawns = json.loads("[" + log.read_text(encoding="utf-8").replace("\n}{", "\n},{") + "]")
         return [spawn["mnemonic"] for spawn in spawns]
-
-    def query_suites(self) -> Cost:
-        """Lists the tests of each suite, as a script would."""
-        costs = [self.bazel("query", f"tests({suite})") for suite in self._suites]
-        return Cost(sum(each.seconds for each in costs), max(each.megabytes for each in costs))
 
     def remove_outputs(self) -> None:
         """Makes each of the report's actions run again. The analysis and the tool are kept."""

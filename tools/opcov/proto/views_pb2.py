@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from opcov.proto import facts_pb2 as opcov_dot_proto_dot_facts__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17opcov/proto/views.proto\x12\x05opcov\x1a\x17opcov/proto/facts.proto\"O\n\x11RegistrationPlace\x12\n\n\x02op\x18\x01 \x01(\x0c\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12\x1d\n\x06origin\x18\x08 \x01(\x0b\x32\r.opcov.Origin\"n\n\x0b\x43\x65llDetails\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\x15\n\rregistrations\x18\x0e \x03(\x0c\x12\r\n\x05tests\x18\x0f \x03(\x0c\x12\x12\n\npassed_ids\x18\x1e \x01(\x0c\x12\x14\n\x0cunpassed_ids\x18\x1f \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17opcov/proto/views.proto\x12\x05opcov\x1a\x17opcov/proto/facts.proto\"O\n\x11RegistrationPlace\x12\n\n\x02op\x18\x01 \x01(\x0c\x12\x0f\n\x07\x62\x61\x63kend\x18\x02 \x01(\t\x12\x1d\n\x06origin\x18\x08 \x01(\x0b\x32\r.opcov.Origin\"}\n\x0b\x43\x65llDetails\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\r\n\x05types\x18\x05 \x03(\x0c\x12\x15\n\rregistrations\x18\x0e \x03(\x0c\x12\r\n\x05tests\x18\x0f \x03(\x0c\x12\x12\n\npassed_ids\x18\x1e \x01(\x0c\x12\x14\n\x0cunpassed_ids\x18\x1f \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,5 +35,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REGISTRATIONPLACE']._serialized_start=59
   _globals['_REGISTRATIONPLACE']._serialized_end=138
   _globals['_CELLDETAILS']._serialized_start=140
-  _globals['_CELLDETAILS']._serialized_end=250
+  _globals['_CELLDETAILS']._serialized_end=265
 # @@protoc_insertion_point(module_scope)

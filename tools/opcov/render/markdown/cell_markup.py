@@ -2,11 +2,13 @@
 
 import functools
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from opcov.model import versions
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Settings
+from opcov.proto.views_pb2 import CellDetails
 from opcov.render import cell_text
 from opcov.render.markdown import markup as md
 
@@ -24,6 +26,7 @@ _MARKS = {
 COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
 
 _note = functools.lru_cache(maxsize=256)(md.text)
+_DETAILS = tuple(CellDetails.DESCRIPTOR.fields_by_name)
 
 
 def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
@@ -60,3 +63,36 @@ def in_full(cell: Cell, settings: Settings) -> str:
     details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
     details += map(_note, cell_text.notes(cell))
     return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")
+
+
+class Look(NamedTuple):
+    """A cell `in_full`, and the first cell that looked so."""
+
+    markup: str
+    cell: Cell
+
+
+class Looks:
+    """Spells cells. A large report has few that look different, and each is spelled once.
+
+    Attributes:
+        cells: One for each look so far.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._known: dict[bytes, Look] = {}
+        self.cells: list[Cell] = []
+
+    def __call__(self, cell: Cell) -> Look:
+        key = cell.SerializeToString()
+        # A test that has run can add a note of its own, such as "timed out".
+        if cell.evidence in (report_pb2.NO_TESTS, report_pb2.EXPECTED):
+            rest = CellDetails.FromString(key)
+            for field in _DETAILS:
+                rest.ClearField(field)
+            key = rest.SerializeToString()
+        if not (look := self._known.get(key)):
+            look = self._known[key] = Look(in_full(cell, self._settings), cell)
+            self.cells.append(cell)
+        return look

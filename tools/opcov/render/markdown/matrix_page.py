@@ -40,9 +40,10 @@ class _Page:
     """Each public method yields the blocks of one section, or none if it has nothing to say."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self._report, self._all = report, report.rows[:]
         self._titles = md.backend_titles(report)
-        self._cells = [cell for row in report.rows for cell in row.cells]
+        self._looks = cell_markup.Looks(report.settings)
+        self._cells = {id(row): list(map(self._looks, row.cells)) for row in self._all}
 
     def matrix(self) -> Iterator[str]:
         for domain, rows in _by_domain(self._rows(Row.DECLARED)):
@@ -60,16 +61,17 @@ class _Page:
             )
 
     def legend(self) -> Iterator[str]:
-        states = {cell.state for cell in self._cells}
-        notes = {note.split()[0] for cell in self._cells for note in _own_notes(cell)}
+        cells = self._looks.cells
+        states = {cell.state for cell in cells}
+        notes = {note.split()[0] for cell in cells for note in _own_notes(cell)}
         lines = [
             [cell_markup.label(s, self._report.settings), meaning]
             for s, meaning in cell_text.MEANINGS.items()
             if s in states
         ]
-        if any(cell.evidence for cell in self._cells):
+        if any(cell.evidence for cell in cells):
             lines.append(["11 of 12", "How many of its cases, or else of its test targets, pass."])
-        if any(cell.versions for cell in self._cells):
+        if any(cell.versions for cell in cells):
             lines.append(["4-6, 8+", "The opsets that its kernels cover, if they name any."])
         lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n.split()[0] in notes]
         if lines:
@@ -78,7 +80,7 @@ class _Page:
 
     def attention(self) -> Iterator[str]:
         # With no tests at all, this would list every registered op once more.
-        if not any(cell.tests for cell in self._cells):
+        if not any(cell.evidence for cell in self._looks.cells):
             return
         blocks, settings = [], self._report.settings
         declared = self._rows(Row.DECLARED)
@@ -86,9 +88,11 @@ class _Page:
             claimed = [
                 (row, cell)
                 for row in declared
-                if (cell := row.cells[index]).registered or cell.behind
+                if (cell := self._cells[id(row)][index].cell).registered or cell.behind
             ]
-            failing = [(row, cell) for row, cell in claimed if cell.failed and not cell.waivers]
+            failing = [
+                (row, row.cells[index]) for row, cell in claimed if cell.failed and not cell.waivers
+            ]
             untested = [row for row, cell in claimed if cell.state == report_pb2.REGISTERED]
             if failing or untested:
                 blocks.append(f"### {title}")
@@ -107,7 +111,7 @@ class _Page:
     def waivers(self) -> Iterator[str]:
         lines = [
             [self._name(row), title, md.text(waiver.reason)]
-            for row in self._report.rows
+            for row in (self._all if any(cell.waivers for cell in self._looks.cells) else ())
             for title, cell in zip(self._titles, row.cells, strict=True)
             for waiver in cell.waivers
         ]
@@ -141,10 +145,10 @@ class _Page:
             yield from blocks
 
     def _rows(self, kind: Row.Kind) -> list[Row]:
-        return [row for row in self._report.rows if row.kind == kind]
+        return [row for row in self._all if row.kind == kind]
 
     def _cells_of(self, row: Row) -> list[str]:
-        return [cell_markup.in_full(cell, self._report.settings) for cell in row.cells]
+        return [look.markup for look in self._cells[id(row)]]
 
     def _name(self, row: Row, *, qualified: bool = True) -> str:
         name = spell_op(row.op, self._report.conventions) if qualified else row.op.name
