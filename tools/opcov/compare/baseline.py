@@ -31,6 +31,7 @@ def baseline(report: Report) -> Report:
 def _trim(cell: Cell) -> None:
     for field in "types tests waivers notes by_type by_opset fails_for fails_at unreported".split():
         cell.ClearField(field)
+    cell.ClearField("types_unknown")
     for registration in cell.registrations:
         for field in ("op", "backend", "conditions", "origin", "types_unknown", "call"):
             registration.ClearField(field)

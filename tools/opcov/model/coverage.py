@@ -61,6 +61,8 @@ def mark(cell: Cell, covering: Sequence[Registration]) -> None:
         cell.composite = all(each.composite for each in covering)
         cell.run_time = all(each.run_time for each in covering)
         cell.fallback = all(each.fallback for each in covering)
+        if any(each.types_unknown for each in covering):
+            cell.types_unknown = True
 
 
 def is_complete(backend: Backend) -> bool:

@@ -6,11 +6,13 @@ import io
 from opcov.model import types, versions
 from opcov.model.errors import without_controls
 from opcov.model.reports import state_name
-from opcov.proto.report_pb2 import Evidence, Report, Row
+from opcov.proto.report_pb2 import Cell, Evidence, Report, Row
 from opcov.render.cell_text import notes
 
 # New columns go at the end.
-_HEADER = "domain op backend state versions types suite kind evidence passed failed notes".split()
+_HEADER = (
+    "domain op backend state versions types suite kind evidence passed failed notes types_unknown"
+).split()
 
 
 def render(report: Report) -> str:
@@ -33,9 +35,14 @@ def render(report: Report) -> str:
                 str(cell.passed),
                 str(cell.failed),
                 "; ".join([*notes(cell), *(waiver.reason for waiver in cell.waivers)]),
+                _why_unknown(cell) if cell.types_unknown else "",
             )
             writer.writerow(map(_as_text, values))
     return output.getvalue()
+
+
+def _why_unknown(cell: Cell) -> str:
+    return "; ".join(sorted({each.types_unknown for each in cell.registrations} - {""}))
 
 
 def _as_text(value: str) -> str:
