@@ -6,6 +6,7 @@ subtracted whole, since a kernel with several wide slots has too many mixes to l
 
 import collections
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -38,11 +39,15 @@ class Support:
                 making, and a kernel that it leaves behind has lost nothing.
         """
         later = [since for since in foreseen if schema_starts and since > schema_starts[-1]]
-        self._extents: list[_Extent] = [
-            (spans, registration.types)
+        reached = [
+            (spans, registration)
             for registration in cell.registrations
             if (spans := _clip(_covered(registration, schema_starts, later), within))
         ]
+        self._extents: list[_Extent] = [(spans, each.types) for spans, each in reached]
+        self._unread = [span for spans, each in reached if each.types_unknown for span in spans]
+        # A baseline does not say which of its types are only the tags in kernels' names.
+        self._may_be_tags = all(each.matching == each.BY_SCHEMA for _, each in reached)
         self.spans = versions.join(span for spans, _ in self._extents for span in spans)
 
     def versions_not_in(self, other: "Support") -> list[Span]:
@@ -66,6 +71,8 @@ class Support:
             _clip(self.spans, part) for gap in _complement(before) for part in _clip(after, gap)
         ):
             yield "its types are no longer named"
+        elif later._unread and not self._unread and self._constraints():
+            yield "its types are no longer known"
         ours, theirs = self._constraints(), later._constraints()
         gone, new = (", ".join(sorted(only)) for only in (ours - theirs, theirs - ours))
         if gone and new:
@@ -100,15 +107,25 @@ class Support:
         }
 
         ours = list(_boxes(self._extents, comparable, spelling))
-        theirs = _Boxes(_reshaped(list(_boxes(other._extents, comparable, spelling)), ours))
+        stated = list(_boxes(other._extents, comparable, spelling))
+        theirs = _Boxes(_reshaped(stated, ours))
+        unread = frozenset(cut for cut in comparable if versions.contains(other._unread, cut))
+        defined = [(box[0], _words(box)) for box, written in stated if any(_names(written))]
         lost: dict[tuple[Span, ...], list[TypeCombination]] = {}
         for box, written in ours:
             rest = [box]
             for their in theirs.near(box, _names(written)):
                 rest = [part for whole in rest for part in _subtract(whole, their)]
-            for starts, *slots in rest:
-                where = tuple(versions.join(interval[int(start)] for start in starts))
-                lost.setdefault(where, []).append(_as_written(written, slots, spelling))
+            for part in rest:
+                starts, *slots = part
+                if any(_names(written)):
+                    starts = starts.difference(unread)
+                elif self._may_be_tags:
+                    # A tag does not say which constraint each of its types is for.
+                    tag = _words(part)
+                    starts = starts.difference(*(at for at, words in defined if tag <= words))
+                if where := tuple(versions.join(interval[int(start)] for start in starts)):
+                    lost.setdefault(where, []).append(_as_written(written, slots, spelling))
         return [(spelling.distinct(found), list(where)) for where, found in sorted(lost.items())]
 
 
@@ -139,6 +156,11 @@ class _Boxes:
 
 def _names(whole: TypeCombination) -> tuple[str, ...]:
     return tuple(slot.constraint for slot in whole.slots)
+
+
+def _words(box: _Box) -> set[str]:
+    """Returns the element types in a box, also those within maps and sequences."""
+    return set(re.findall(r"\b\w+\b(?!\()", " ".join(map(str, itertools.chain(*box[1:])))))
 
 
 def _by_name(names: Sequence[str], others: Sequence[str]) -> list[int]:
