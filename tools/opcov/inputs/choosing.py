@@ -28,6 +28,7 @@ class Choice:
         asked: The one that the user named, or that an option such as `macros` implies.
         plain: The others, which need no option. There are none if the user named a format.
         searched: Those of `plain` that a search looks for.
+        in_tree: A search is of a whole source tree, where most files are no input.
         suffixes: The extensions of files that a search should look at.
     """
 
@@ -59,7 +60,8 @@ class Choice:
         self._may_give_way = not (takes_any and given.alone)
         self._unsupported = registry.unsupported(self._kind)
         only = [each for each in self.plain if each.only_with and options[each.only_with]]
-        self.searched = only or self.plain
+        self.in_tree = any(each.tree_with and options[each.tree_with] for each in self.plain)
+        self.searched = only or [each for each in self.plain if each.recognizes or not self.in_tree]
         every: list[Format | Unsupported] = [*self.searched, *self._unsupported]
         every += [self.asked] if self.asked else []
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
@@ -130,7 +132,7 @@ class Choice:
 
     def found_nothing(self, place: str) -> InputError:
         """Returns the error for a search that found no file to read."""
-        formats = filter(None, (self.asked, *self.plain))
+        formats = filter(None, (self.asked, *self.searched))
         suffixes = " ".join(dict.fromkeys(end for each in formats for end in each.suffixes))
         return InputError(
             place,

@@ -148,7 +148,9 @@ class Search:
                 )
         elif b"\0" in source.head() and self._first(fitting, _without_nuls(source)):
             leave_out_wide(source)
-        elif lacks := " and ".join(each.lacks for each in fitting if each.lacks):
+        elif not self._choice.in_tree and (
+            lacks := " and ".join(each.lacks for each in fitting if each.lacks)
+        ):
             source.leave_out(f"it lacks {lacks}")
 
 

@@ -31,6 +31,8 @@ class Format:
         only_recognized: It is never tried on a file that it does not recognize, so that another
             format of the same extension says what is wrong with that.
         only_with: An option of its own. Where that is set, a search is for this format alone.
+        tree_with: An option of its own. Where that is set, a folder is a whole source tree, in
+            which a file's extension says nothing: a search takes only what it recognizes.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Format:
     lacks: str = ""
     only_recognized: bool = False
     only_with: Option[Any] | None = None
+    tree_with: Option[Any] | None = None
 
 
 class Unsupported(NamedTuple):
