@@ -1,13 +1,12 @@
 """Applies the options that a role takes whatever the format, to the facts of one file."""
 
-import fnmatch
 from typing import Any
 
 from opcov.inputs.description import Input
 from opcov.inputs.effects import Effects
 from opcov.inputs.roles import EXCLUDE_OPS, STRIP_PREFIX
 from opcov.inputs.test_shaping import shape_tests
-from opcov.model.ops import OpKey
+from opcov.model.ops import OpKey, globs_matching, without_prefix
 from opcov.model.options import Options
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Omission
@@ -36,15 +35,10 @@ def _rename(listed: Any, unit: str, source: Source, options: Options, effects: E
     prefix, kept = options[STRIP_PREFIX], []
     for fact in listed:
         written = OpKey.of(fact.op)
-        if prefix and written.name.startswith(prefix) and written.name != prefix:
-            fact.op.name = written.name.removeprefix(prefix)
+        if (op := without_prefix(written, prefix)) != written:
+            fact.op.name = op.name
             effects.matched(STRIP_PREFIX, prefix)
-        names = {written.name, fact.op.name, str(written), str(OpKey.of(fact.op))}
-        matching = [
-            glob
-            for glob in options[EXCLUDE_OPS]
-            if any(fnmatch.fnmatchcase(n, glob) for n in names)
-        ]
+        matching = globs_matching(options[EXCLUDE_OPS], written, op)
         for glob in matching:
             effects.matched(EXCLUDE_OPS, glob)
         if matching:

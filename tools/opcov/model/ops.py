@@ -1,5 +1,7 @@
 """Op names and domains."""
 
+import fnmatch
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from opcov.proto.facts_pb2 import Conventions, Op
@@ -35,6 +37,17 @@ class OpKey(NamedTuple):
 def qualified(op: Op | OpKey, conventions: Conventions) -> OpKey:
     """Returns an op in its own domain or, if it has none, in the default one."""
     return OpKey(op.domain or conventions.default_domain, op.name)
+
+
+def without_prefix(op: OpKey, prefix: str) -> OpKey:
+    """Takes some text off the start of an op's name, unless that is all of it."""
+    return OpKey(op.domain, op.name.removeprefix(prefix) or op.name)
+
+
+def globs_matching(globs: Iterable[str], *ops: OpKey) -> list[str]:
+    """Returns the globs that match one of some ops, with its domain or without."""
+    names = {name for op in ops for name in (op.name, str(op))}
+    return [glob for glob in globs if any(fnmatch.fnmatchcase(name, glob) for name in names)]
 
 
 def spell_op(op: Op | OpKey, conventions: Conventions) -> str:

@@ -26,9 +26,15 @@ def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     parts = []
     uses: list[OptionUse] = []
+    deferred = False
     for facts in inputs.Inputs(flags).parts():
         parts.append(facts.SerializeToString(deterministic=True))
         uses += facts.option_uses
+        deferred = deferred or bool(facts.deferred)
+    if deferred:
+        # An option may yet match what a linker makes.
+        for use in uses:
+            use.effect = OptionUse.USED if use.effect else OptionUse.NOT_TAKEN
     # A target can have several actions, so only the merge can tell whether its options were used.
     if uses and not flags.label:
         from opcov.cli import reports
