@@ -71,10 +71,12 @@ def _main() -> None:
     trial = _Trial(targets.TARGETS[flags.target])
     for choice, (path, seed) in enumerate(trial.seeds):
         # A seed must be valid, or its mutations would get no further than the first check.
-        command = targets.TARGETS[flags.target][path.name]
+        command = targets.TARGETS[flags.target][path.as_posix()]
         targets.run(command, targets.parse(command))
         (corpus / path.name).write_bytes(bytes([choice]) + seed)
-    atheris.Setup(["fuzz", str(corpus), f"-max_total_time={flags.seconds}", "-timeout=20"], trial)
+    # Where a command reads several seeds, they all cover the same code, and only one would stay.
+    options = f"-max_total_time={flags.seconds}", "-timeout=20", "-keep_seed=1"
+    atheris.Setup(["fuzz", str(corpus), *options], trial)
     atheris.Fuzz()
 
 

@@ -49,6 +49,17 @@ TARGETS = {
         "provider.cc": f"{_REPORT} --kernels provider.cc",
         "sets.h": "report --declared sets.h --kernels kernels.csv",
     },
+    "ort-tree": {
+        f"tree/{name}": "report --preset onnxruntime --declared tree --kernels tree"
+        for name in (
+            "gpu_execution_provider.cc",
+            "kernels.cc",
+            "types.h",
+            "schemas.cc",
+            "directml.cpp",
+            "builders.cc",
+        )
+    },
     "macros": {
         "macros.cc": f"{_REPORT} --kernels cpu=macros.cc --macro tensorflow --macro caffe2",
         "devices.cc": f"{_REPORT} --kernels devices.cc --macro tensorflow",
@@ -79,6 +90,10 @@ TARGETS = {
         "reduce --config required.config --kernels provider.cc --output output",
     ),
     "onnx": {"model.onnx": _TESTS},
+    "ort": {
+        "model.ort": f"{_REPORT} --records model.ort",
+        "checked.ort": "check checked.ort --report typed.pb",
+    },
     "litert": {
         **dict.fromkeys(("schema.fbs", "register.cc", "micro.h"), _LITERT),
         "builtin_ops.h": "report --declared builtin_ops.h --records model.tflite",
@@ -104,9 +119,10 @@ def write_seeds() -> None:
     model = text_format.Parse(pathlib.Path("model.txtpb").read_text(), onnx_model_pb2.Model())
     pathlib.Path("model.onnx").write_bytes(model.SerializeToString())
     pathlib.Path("enum.py").write_text("class Op(Enum):\n    Add = 0\n    Mul, Sub = 1, 2\n")
-    tflite = bytes.fromhex(pathlib.Path("model.tflite.hex").read_text())
-    for name in TARGETS["tflite"]:
-        pathlib.Path(name).write_bytes(tflite)
+    for kind in ("ort", "tflite"):
+        for name in TARGETS[kind]:
+            data = bytes.fromhex(pathlib.Path(f"model.{kind}.hex").read_text())
+            pathlib.Path(name).write_bytes(data)
     with zipfile.ZipFile("case.zip", "w") as archive:
         archive.writestr("op.pb", b"\x22\x03Add")
         archive.writestr("grad_0.pb", b"\x22\x0bAddGradient", zipfile.ZIP_DEFLATED)
