@@ -1,4 +1,4 @@
-"""Whether ONNX models will run, and which ops they need."""
+"""Whether models will run, and which ops they need."""
 
 load(":extract.bzl", "TOOL_ATTRS", "flags", "run_opcov")
 load(":python.bzl", "runfiles_path", "shell_quote")

@@ -6,6 +6,7 @@ load(":options.bzl", "OPTIONS")
 visibility("//...")
 
 _FLAGS = {"defines": "define", "domain_constants": "domain-constant", "undefines": "undefine"}
+_SWITCHES = {"all_entries": "--all-entries", "ignore_types": "--ignore-types"}
 
 def _reduce(ctx, src, inputs):
     path = src.short_path.removeprefix(ctx.label.package + "/").replace("../", "external/")
@@ -14,7 +15,7 @@ def _reduce(ctx, src, inputs):
     run_opcov(
         ctx,
         command = "reduce",
-        options = options + (["--ignore-types"] if ctx.attr.ignore_types else []),
+        options = options + [flag for name, flag in _SWITCHES.items() if getattr(ctx.attr, name)],
         inputs = {"--config=": depset([ctx.file.config])} | inputs,
         output = output,
         mnemonic = "OpcovReduce",
@@ -53,6 +54,9 @@ reduced_kernels(
 ```
 """,
     attrs = TOOL_ATTRS | {name: OPTIONS["kernels"][name] for name in _FLAGS} | {
+        "all_entries": attr.bool(
+            doc = "Also reduce the contrib entries that ONNX Runtime's own reducer always keeps.",
+        ),
         "config": attr.label(
             doc = "The ops, opsets and types that the build needs.",
             allow_single_file = True,

@@ -296,3 +296,27 @@ def test_a_bad_config(opcov, line, problem):
     assert message.startswith("ops.config:2: ")
     assert problem in message
     assert not pathlib.Path("out.cc").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "ops"),
+    [
+        ("cuda_contrib_kernels.cc", [], ["Gelu", "Three", "Fused"]),
+        ("cuda_contrib_kernels.cc", ["--all-entries"], ["Gelu"]),
+        ("my_kernels.cc", [], ["Gelu"]),
+    ],
+)
+def test_contrib_entries_that_upstream_cannot_read(opcov, caplog, name, flags, ops):
+    wrapper = "#define MS(op) ONNX_OPERATOR_KERNEL_CLASS_NAME(kCuda, kMSDomain, 1, op)\n"
+    entries = (
+        "BuildKernelCreateInfo<MS(Gelu)>",
+        entry("Plain", domain="kMSDomain"),
+        entry("Three", types=["float"] * 3, domain="kMSDomain"),
+        "BuildKernelCreateInfo<MS(Fused)>",
+    )
+    opcov.write(name, wrapper.replace("kCuda", "kCudaExecutionProvider") + table(*entries))
+    opcov.write("ops.config", "com.microsoft;1;Gelu")
+    opcov.ok("reduce", "--config=ops.config", f"--kernels={name}", "--output=out.cc", *flags)
+    left = (piece for piece in kernels.split("out.cc") if isinstance(piece, kernels.Entry))
+    assert [piece.kernels[0].op for piece in left] == ops
+    assert ("Three stays, and so do 1 more" in caplog.text) == (len(ops) > 1)

@@ -2,8 +2,6 @@
 
 Both reduce the CPU and CUDA tables, with and without types, for a minimal and an extended minimal
 build. Ours also runs with the installed onnx's schemas as declarations.
-
-Entries that theirs keeps for an empty config are those that it cannot read. They are counted apart.
 """
 
 import argparse
@@ -42,19 +40,16 @@ def run(flags: argparse.Namespace) -> int:
     tree = flags.tree.resolve()
     configs = flags.configs or sorted((tree / "onnxruntime/test/testdata").rglob("*.config"))
     with tempfile.TemporaryDirectory() as folder:
-        schemas, empty = pathlib.Path(folder, "schemas.json"), pathlib.Path(folder, "empty.config")
+        schemas = pathlib.Path(folder, "schemas.json")
         _python(
             tree, "-m", "opcov", "dump", "onnx", "--only=schemas.json", f"--output-dir={folder}"
         )
-        empty.touch()
-        unread = _reduce(tree, empty, schemas, types=False, extended=False)[0].kept
-        print(f"Theirs cannot read {unread.total()} entries, and keeps them whatever the config.\n")
         print("| Config | Types | Extended | Theirs | Ours | With declarations | Overrides |")
         print("|---|---|---|--:|--:|--:|---|")
         agreed = []
         for config, types, extended in itertools.product(configs, (True, False), (False, True)):
             builds = _reduce(tree, config.resolve(), schemas, types=types, extended=extended)
-            agreed.append(_compare(f"{config.name} | {types} | {extended}", builds, unread))
+            agreed.append(_compare(f"{config.name} | {types} | {extended}", builds))
     return int(not all(agreed))
 
 
@@ -86,8 +81,8 @@ def _reduce(
         ]
 
 
-def _compare(row: str, builds: Sequence[_Build], unread: _Kept) -> bool:
-    theirs, ours, declared = (build.kept - unread for build in builds)
+def _compare(row: str, builds: Sequence[_Build]) -> bool:
+    theirs, ours, declared = (build.kept for build in builds)
     same = len({build.overrides for build in builds}) == 1
     counts = " | ".join(str(each.total()) for each in (theirs, ours, declared))
     print(f"| {row} | {counts} | {'same' if same else 'differ'} |")

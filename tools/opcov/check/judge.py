@@ -102,7 +102,8 @@ class Judge:
             return unknown(f"the report was made for opset {chosen} alone")
         if use.custom and not row and is_complete(self.declarations.report.backends[self._column]):
             return blocked(use.op, "no kernel")
-        if not row or (row.kind != Row.DECLARED and not use.custom):
+        # The sources of a runtime's kernels can define its own ops.
+        if not row or not (row.kind == Row.DECLARED or use.custom or (row.custom and row.schemas)):
             return unknown("the report does not declare this op")
         if use.opset > newest:
             return unknown(f"the declarations stop at opset {newest}")

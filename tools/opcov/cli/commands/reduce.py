@@ -21,6 +21,7 @@ from opcov.families.onnxruntime import (
     added_ops,
     build_config,
     rewriter,
+    spared,
     type_control,
 )
 from opcov.families.onnxruntime.pieces import ParsedFile
@@ -60,6 +61,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{flag}", help=help_, **file)
     parser.add_argument(
         "--ignore-types", action="store_true", help="reduce by ops and opsets alone"
+    )
+    parser.add_argument(
+        "--all-entries",
+        action="store_true",
+        help="also reduce the contrib entries that ONNX Runtime's own reducer always keeps",
     )
     outputs = parser.add_mutually_exclusive_group(required=True)
     outputs.add_argument("--output", help="where to write, if there is one file to rewrite", **file)
@@ -133,10 +139,10 @@ def _reduced_tables(flags: argparse.Namespace, config: build_config.BuildConfig)
         source_for(flags.config).warn(
             need.line, problem, "Add a kernel, or give the file that has one with --other-kernels."
         )
-    return [
-        rewriter.comment_out(each, lambda kernel: kernel not in selection.needed)
-        for each in files[: len(flags.kernels)]
-    ]
+    reduced, kept = files[: len(flags.kernels)], set(selection.needed)
+    for each in () if flags.all_entries else reduced:
+        kept.update(spared.kernels(each, selection.needed))
+    return [rewriter.comment_out(each, lambda kernel: kernel not in kept) for each in reduced]
 
 
 def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:

@@ -48,6 +48,7 @@ FUNCTION_SINCE = {
 
 # The traits of a backend that `check` reads. That of an opset ends in its domain.
 RUNTIME_TRAIT = "runtime"
+UNREAD_EXTENSIONS_TRAIT = "unread_extensions"
 IR_TRAIT = "ir_version"
 DECLARED_IR_TRAIT = "declared_ir_version"
 OPSET_TRAIT = "opset:"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from opcov.check.declared import Declarations, parameter_at
 from opcov.check.judge import Judge
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
-from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF, ONNX
+from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF, ONNX, UNREAD_EXTENSIONS_TRAIT
 from opcov.families.onnx.element_types import UNKNOWN_ELEMENT
 from opcov.families.onnx.runtimes import Runtime
 from opcov.model.coverage import is_complete
@@ -46,7 +46,9 @@ class OnnxJudge(Judge):
     def __init__(self, declarations: Declarations, column: int) -> None:
         super().__init__(declarations, column)
         self.runtime = Runtime.of(declarations, column, self._registered)
-        self._complete = is_complete(declarations.report.backends[column])
+        backend = declarations.report.backends[column]
+        self._complete = is_complete(backend)
+        self._lacks_extensions = UNREAD_EXTENSIONS_TRAIT in backend.traits or not self._complete
 
     def _decide(self, use: Use) -> Verdict:
         context: Context = use.context or Context()
@@ -74,7 +76,11 @@ class OnnxJudge(Judge):
 
     def _outside_report(self, use: Use) -> Verdict | None:
         verdict = super()._outside_report(use)
-        if not (verdict and self.runtime.is_provider and self._complete):
+        if not (verdict and self.runtime.is_provider):
+            return verdict
+        if verdict.answer == Answer.BLOCKED and self._lacks_extensions:
+            return _in_doubt(verdict, "kernels that were not read may have it earlier")
+        if not self._complete:
             return verdict
         row = self.declarations.rows.get(use.op)
         # One of ONNX's ops that is not declared could be a function.
@@ -119,6 +125,8 @@ class OnnxJudge(Judge):
         needed = verdict.expands_to | {_CAST}
         # A function is expanded first, and then it is too late for casts round the whole.
         expands = verdict.answer == Answer.BLOCKED and verdict.expands_to
+        if _WIDE in use.inputs and not self.declarations.signature(use.op, use.opset).allowed:
+            return unknown("it has float16 and float, and no schema says whether they may differ")
         if self.runtime.is_cpu and wide.answer == Answer.RUNS and not expands:
             reason = "the runtime computes float16 in float, between casts"
             return Verdict(Answer.RUNS, reason, expands_to=needed)

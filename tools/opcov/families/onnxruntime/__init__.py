@@ -15,7 +15,7 @@ PRESET = Option(
     "preset",
     "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with "
     "every provider on. `defines` and `undefines` override it. A search for kernels is then for "
-    "C++ alone.",
+    "C++ alone, and one for declarations passes over plain lists.",
     "",
     choices=["onnxruntime"],
 )
@@ -39,6 +39,7 @@ FORMATS = [
         lazy("opcov.families.onnxruntime.cpp_tree", "recognizes_schemas"),
         [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
         doc="The schemas that ONNX Runtime's sources define",
+        tree_with=PRESET,
     ),
 ]
 

@@ -149,7 +149,7 @@ class _Extraction:
         key = kernel_key(
             backend,
             domain_of(domain, self._unit),
-            arguments[0],
+            arguments[0].removeprefix(self._unit.strip_prefix) or arguments[0],
             arguments[2],
             arguments[3] if versioned else "",
             "_".join(arguments[first_type:provider]),

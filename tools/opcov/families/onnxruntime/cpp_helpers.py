@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import DEFAULT_DOMAIN, UNREAD_EXTENSIONS_TRAIT
 from opcov.families.onnxruntime import cpp_directml
 from opcov.families.onnxruntime.cpp_definitions import Constraints, constraints_of, set_types
 from opcov.families.onnxruntime.cpp_interpreter import Interpreter
@@ -35,7 +35,10 @@ from opcov.syntax.c.lexing import CodeError
 # A function is run for each value of this many `bool` parameters. Any more are not known.
 MAX_SWITCHES = 4
 
-_REMEDY = "Give the file that defines what it calls, or list its kernels in a kernel table."
+_REMEDY = (
+    "Give the file that defines what it calls, or list its kernels in a kernel table. If your "
+    "build leaves it out, say so with --preset or --undefine."
+)
 _OF_OTHER_DOMAINS = re.compile(
     r"definition of Register\w*(?:Contrib|Training|Nhwc)\w* was not read"
 )
@@ -95,6 +98,9 @@ def read(
             _restrict(facts, outcome, conditions)
         elif not _OF_OTHER_DOMAINS.search(outcome.reason) or other_domains():
             problems.add(outcome)
+        else:
+            for backend in outcome.unit.providers:
+                facts.traits.add(backend=backend, name=UNREAD_EXTENSIONS_TRAIT, value="true")
     return found, [
         Omission(
             problem=f"cannot tell what this registers: {reason}",

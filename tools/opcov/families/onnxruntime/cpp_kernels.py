@@ -48,7 +48,7 @@ def read(source: Source, options: Options, code: Code | None = None) -> Facts:
 
 
 def _unlisted(tables: cpp_tables.Tables) -> Iterator[cpp_tables.Mention]:
-    written = {entry[:2] for entry in tables.entries}
+    written = set(map(operator.itemgetter(0, 1), tables.entries))
     left = [declared for declared in tables.declarations if declared[:2] not in written]
     seen = {_class_name(entry) for entry in tables.entries} if left else set()
     for declared in left:
@@ -135,14 +135,8 @@ class KernelFile:
         line = self.code.line(mention.start)
         if provider_and_domain not in self._providers:
             self._providers[provider_and_domain] = self._provider_part(*provider_and_domain, line)
-        return b"".join(
-            (
-                self._providers[provider_and_domain],
-                versions_and_types,
-                _op_part(op),
-                _line_part(line),
-            )
-        )
+        provider = self._providers[provider_and_domain]
+        return provider + versions_and_types + _op_part(op) + _line_part(line)
 
     def _provider_part(self, provider: str, domain: str, line: int) -> bytes:
         backend = self._options.backend or backend_of(_as_written(provider))

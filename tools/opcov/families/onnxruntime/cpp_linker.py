@@ -1,7 +1,7 @@
 """Joins what the files of ONNX Runtime's sources say, each of which was read alone."""
 
 import collections
-import fnmatch
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,6 +12,7 @@ from opcov.families.onnxruntime import cpp_helpers, cpp_schemas
 from opcov.families.onnxruntime.cpp_builders import provider_of
 from opcov.families.onnxruntime.cpp_definitions import Definitions
 from opcov.families.onnxruntime.cpp_interpreter import Interpreter
+from opcov.families.onnxruntime.cpp_shaping import shaped
 from opcov.families.onnxruntime.cpp_symbols import Symbols
 from opcov.families.onnxruntime.cpp_units import NO_DEFINITION, Unit
 from opcov.model.errors import InputError, place
@@ -21,6 +22,9 @@ from opcov.proto.report_pb2 import Settings
 
 # The domains of the nodes that a provider which compiles graphs is offered.
 _OFFERED = (DEFAULT_DOMAIN, "ai.onnx.ml", "com.microsoft", "com.ms.internal.nhwc")
+# For one file.
+_WARNINGS = 5
+_LEFT_OUT = ", so it is left out"
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
@@ -30,24 +34,26 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     dead = _Dead(units)
     dead.remove(facts.registrations)
 
+    defined: set[str] = set()
     for role in ("declared", "kernels"):
         own = [unit for unit in units if unit.role == role]
         interpreter = Interpreter(Symbols(own), sum(map(len, data)))
-        schemas = cpp_schemas.read(own, interpreter, facts, dead.holds)
-        for omission in schemas:
-            _leave_out(facts, role, omission)
+        schemas, problems = cpp_schemas.read(own, interpreter, facts, dead.holds)
+        facts.declarations.extend(shaped(schemas, own, facts))
+        _leave_out(facts, role, problems)
+        if role == "declared":
+            defined = {each.op.name for each in schemas if each.op.domain == DEFAULT_DOMAIN}
 
     Definitions(kernels, interpreter).give_types(facts.registrations)
     found, problems = cpp_helpers.read(kernels, interpreter, dead.holds, facts)
-    by_file = {unit.file: unit for unit in kernels}
-    facts.registrations.extend(
-        each for each in found if not _is_excluded(each, by_file[each.origin.file])
-    )
-    for omission in problems:
-        _leave_out(facts, "kernels", omission)
+    facts.registrations.extend(shaped(found, kernels, facts))
+    _leave_out(facts, "kernels", problems)
+    if defined:
+        _set_aside_part_of_onnx(facts, defined)
     _give_builders_domains(facts, {unit.file for unit in kernels if unit.lists_builders})
     _name_unread_providers(facts, kernels)
-    for backend in {each.backend for each in facts.registrations if each.origin.file in by_file}:
+    files = {unit.file for unit in kernels}
+    for backend in {each.backend for each in facts.registrations if each.origin.file in files}:
         facts.traits.add(backend=backend, name=RUNTIME_TRAIT, value="onnxruntime")
     _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
 
@@ -90,9 +96,20 @@ class _Dead:
             del registrations[index]
 
 
-def _is_excluded(registration: Registration, unit: Unit) -> bool:
-    names = registration.op.name, str(OpKey.of(registration.op))
-    return any(fnmatch.fnmatchcase(name, glob) for glob in unit.exclude_ops for name in names)
+def _set_aside_part_of_onnx(facts: Facts, defined: set[str]) -> None:
+    """The few ops that a tree defines in ONNX's domain must not pass for all that it has."""
+    declared = [
+        each
+        for each in facts.declarations
+        if each.op.domain in ("", DEFAULT_DOMAIN) and not each.with_kernels
+    ]
+    registered = {each.op.name for each in facts.registrations if each.op.domain == DEFAULT_DOMAIN}
+    if all(each.op.name in defined for each in declared) and registered - defined:
+        for each in declared:
+            each.with_kernels = True
+        problem = "ONNX's own ops are not declared, so the percentages are of the tree's own"
+        remedy = "Give --declared the schemas.json of `opcov dump onnx` too, or ONNX's headers."
+        logging.warning("%s", InputError(DEFAULT_DOMAIN, problem, remedy))
 
 
 def _give_builders_domains(facts: Facts, files: set[str]) -> None:
@@ -132,21 +149,25 @@ def _name_unread_providers(facts: Facts, units: Sequence[Unit]) -> None:
         ):
             problem, remedy = unit.left_out
             omission = Omission(unit="file", problem=problem, remedy=remedy, origin=unit.origin())
-            _leave_out(facts, "kernels", omission)
+            _leave_out(facts, "kernels", [omission])
 
 
-def _leave_out(facts: Facts, role: str, omission: Omission) -> None:
-    """Does as `Source.skip` and `Source.leave_out`, for a file that has been read."""
-    is_file = omission.unit == "file"
-    problem = (
-        f"left out, as {omission.problem}" if is_file else f"{omission.problem}, so it is left out"
-    )
-    logging.warning("%s", InputError(place(omission.origin), problem, omission.remedy))
-    for given in facts.inputs:
-        if given.role == role and omission.origin.file in given.files:
-            given.omissions.append(omission)
-            if is_file:
-                given.files.remove(omission.origin.file)
+def _leave_out(facts: Facts, role: str, omissions: Iterable[Omission]) -> None:
+    """Does as `Source.skip` and `Source.leave_out`, for files that have been read."""
+    for file, group in itertools.groupby(omissions, lambda each: each.origin.file):
+        own = list(group)
+        for each in own[:_WARNINGS]:
+            is_file = each.unit == "file"
+            problem = f"left out, as {each.problem}" if is_file else each.problem + _LEFT_OUT
+            logging.warning("%s", InputError(place(each.origin), problem, each.remedy))
+        if len(own) > _WARNINGS:
+            problem = f"{len(own) - _WARNINGS} more like these are left out"
+            logging.warning("%s", InputError(file, problem, "The report's accounts name each."))
+        for given in facts.inputs:
+            if given.role == role and file in given.files:
+                given.omissions.extend(own)
+                if own[0].unit == "file":
+                    given.files.remove(file)
 
 
 def _warn_of_unknown_types(registrations: Iterable[Registration], any_definitions: bool) -> None:

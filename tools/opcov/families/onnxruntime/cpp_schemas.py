@@ -19,7 +19,7 @@ from opcov.families.onnxruntime.cpp_values import (
 )
 from opcov.model.ops import OpKey
 from opcov.model.versions import OPEN
-from opcov.proto.facts_pb2 import Facts, Omission, Origin, Parameter, Schema
+from opcov.proto.facts_pb2 import Declaration, Facts, Omission, Origin, Parameter, Schema
 from opcov.syntax.c.lexing import closing_parenthesis, split_arguments
 
 _MICROSOFT = "com.microsoft"
@@ -34,8 +34,8 @@ def read(
     interpreter: Interpreter,
     facts: Facts,
     is_dead: Callable[[str, int], bool],
-) -> list[Omission]:
-    """Adds declarations to the facts, and returns the schemas that cannot be read."""
+) -> tuple[list[Declaration], list[Omission]]:
+    """Returns the declarations, given those so far, and the schemas that cannot be read."""
     found: list[_Found] = []
     omissions = []
     for unit in units:
@@ -62,15 +62,17 @@ def read(
     by_op = collections.defaultdict(list)
     for op, schema, origin in found:
         by_op[op].append((schema, origin))
-    for op, own in by_op.items():
+    for own in by_op.values():
         own.sort(key=lambda each: each[0].since)
-        facts.declarations.add(
+    return [
+        Declaration(
             op=op.message(),
             schemas=[schema for schema, _ in own],
             origin=own[0][1],
             with_kernels=units[0].role == "kernels",
         )
-    return omissions
+        for op, own in by_op.items()
+    ], omissions
 
 
 def _as_chain(code: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Finds where a C++ file names kernel classes: in its tables, and in declarations."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -53,6 +54,10 @@ class Mention(NamedTuple):
     table: int = 0
 
 
+# As `Mention._make`, with no call in Python: a table can have 100,000 entries.
+_mention = functools.partial(tuple.__new__, Mention)
+
+
 class _Place(NamedTuple):
     """Where a text comes from: a region at `start`, or the expansion of `start` to `end`."""
 
@@ -66,7 +71,7 @@ class _Place(NamedTuple):
             start, end = self.start + start, self.start + end
         else:
             start, end = self.start, self.end
-        return Mention._make((macro, arguments, start, end, self.context, self.undefined, table))
+        return _mention((macro, arguments, start, end, self.context, self.undefined, table))
 
 
 class Tables:

@@ -22,6 +22,7 @@ _ENTRY = re.compile(
 )
 _COPIES = frozenset(("MemcpyFromHost", "MemcpyToHost"))
 _EXCLUDE_OPS = Option[tuple[str, ...]]("exclude_ops", "", ())
+_STRIP_PREFIX = Option("strip_prefix", "", "")
 
 _TABLE = b"BuildKernelCreateInfo"
 # Each is a word to look for, which is quick, and then what a file that has the word must match.
@@ -112,6 +113,7 @@ def _unit(source: Source, options: Options) -> Unit:
         options.backend,
         dict(options[DOMAIN_CONSTANTS]),
         list(options[_EXCLUDE_OPS]),
+        options[_STRIP_PREFIX],
     )
 
 

@@ -74,6 +74,7 @@ class Unit:
         backend: The backend that the user gave.
         domains: The user's domain constants.
         exclude_ops: The user's globs of ops to leave out.
+        strip_prefix: What the user takes off the start of each op's name.
         providers: The backends of its tables.
         includes: The headers that it includes.
         symbols: What other code may use.
@@ -96,6 +97,7 @@ class Unit:
     backend: str = ""
     domains: dict[str, str] = dataclasses.field(default_factory=dict)
     exclude_ops: list[str] = dataclasses.field(default_factory=list)
+    strip_prefix: str = ""
     providers: list[str] = dataclasses.field(default_factory=list)
     includes: list[str] = dataclasses.field(default_factory=list)
     symbols: list[Symbol] = dataclasses.field(default_factory=list)
