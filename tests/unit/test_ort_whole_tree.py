@@ -138,6 +138,16 @@ def test_a_file_gets_few_warnings_and_the_report_has_all(opcov, caplog):
     assert "Make19" in ended.out
 
 
+@pytest.mark.parametrize(
+    ("then", "state"),
+    [("AddCasts(r, 25);", "unknown"), ("for (auto& each : table) Add(r, each());", "missing")],
+)
+def test_a_registry_that_is_handed_to_unread_code_of_any_name(opcov, then, state):
+    opcov.write("k.cc", f"void Fill(KernelRegistry& r) {{\n{table(entry('Abs'))}{then}\n}}\n")
+    cells = opcov.cells("--kernels=k.cc", "--declared", opcov.write("ops.txt", "Abs\nCast\n"))
+    assert cells["Cast", "cpu"]["state"] == state
+
+
 TAGS = ("int64_t", "string"), ("string", "float")
 
 

@@ -320,3 +320,13 @@ def test_contrib_entries_that_upstream_cannot_read(opcov, caplog, name, flags, o
     left = (piece for piece in kernels.split("out.cc") if isinstance(piece, kernels.Entry))
     assert [piece.kernels[0].op for piece in left] == ops
     assert ("Three stays, and so do 1 more" in caplog.text) == (len(ops) > 1)
+
+
+def test_a_contrib_entry_that_stays_keeps_no_other_providers_kernel(opcov):
+    fused = entry("Fused", domain="kMSDomain")
+    names = "cpu_contrib_kernels.cc", "cuda_contrib_kernels.cc"
+    opcov.write(names[0], table(fused))
+    opcov.write(names[1], table(fused.replace("<", "<class ")))
+    opcov.write("ops.config", "# nothing")
+    opcov.ok("reduce", "--config=ops.config", "--kernels", *names, "--output-dir=out")
+    assert ["// Build" in pathlib.Path("out", name).read_text() for name in names] == [True, False]

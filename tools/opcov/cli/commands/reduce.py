@@ -24,7 +24,7 @@ from opcov.families.onnxruntime import (
     spared,
     type_control,
 )
-from opcov.families.onnxruntime.pieces import ParsedFile
+from opcov.families.onnxruntime.pieces import Kernel, ParsedFile
 from opcov.families.onnxruntime.selection import Selection
 from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
@@ -139,10 +139,12 @@ def _reduced_tables(flags: argparse.Namespace, config: build_config.BuildConfig)
         source_for(flags.config).warn(
             need.line, problem, "Add a kernel, or give the file that has one with --other-kernels."
         )
-    reduced, kept = files[: len(flags.kernels)], set(selection.needed)
-    for each in () if flags.all_entries else reduced:
-        kept.update(spared.kernels(each, selection.needed))
-    return [rewriter.comment_out(each, lambda kernel: kernel not in kept) for each in reduced]
+    return [_reduced(each, selection.needed, flags) for each in files[: len(flags.kernels)]]
+
+
+def _reduced(file: ParsedFile, needed: set[Kernel], flags: argparse.Namespace) -> bytes:
+    kept = needed if flags.all_entries else needed.union(spared.kernels(file, needed))
+    return rewriter.comment_out(file, lambda kernel: kernel not in kept)
 
 
 def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:

@@ -173,7 +173,8 @@ class _Extraction:
                     Extent(function.name, self._line(body.start), self._line(body.stop))
                 )
             head = function.result + function.parameters
-            calls = "Register" in text[body.start : body.stop]
+            own = text[body.start : body.stop]
+            calls = "Register" in own or "BuildKernelCreateInfoFn" in own
             if text.find("GetOpSchema<", body.start, body.stop) >= 0 or function.name.endswith(
                 "::ForEachSchema"
             ):

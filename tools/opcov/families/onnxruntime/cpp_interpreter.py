@@ -235,7 +235,9 @@ class Interpreter(Statements):
             return None
         doubt = Unknown(callee.reason if isinstance(callee, Unknown) else "cannot follow a call")
         # A macro such as ORT_ENFORCE only looks at its arguments, and a table is read already.
-        is_harmless = word.startswith("ORT_") or any(map(holds_entries, arguments))
+        is_harmless = word.startswith("ORT_") or any(
+            each is LISTED or holds_entries(each) for each in arguments
+        )
         for argument in () if is_harmless else arguments:
             if argument is REGISTRY:
                 self._register(doubt)

@@ -48,9 +48,12 @@ def read(source: Source, options: Options, code: Code | None = None) -> Facts:
 
 
 def _unlisted(tables: cpp_tables.Tables) -> Iterator[cpp_tables.Mention]:
-    written = set(map(operator.itemgetter(0, 1), tables.entries))
+    as_written = operator.itemgetter(0, 1)
+    written = set(map(as_written, tables.entries))
+    if written.issuperset(map(as_written, tables.declarations)):
+        return
     left = [declared for declared in tables.declarations if declared[:2] not in written]
-    seen = {_class_name(entry) for entry in tables.entries} if left else set()
+    seen = {_class_name(entry) for entry in tables.entries}
     for declared in left:
         name = _class_name(declared)
         if declared.macro not in _MACROS or name not in seen:
@@ -133,9 +136,9 @@ class KernelFile:
             raise _wrong_arguments(mention)
         provider_and_domain, versions_and_types = shape
         line = self.code.line(mention.start)
-        if provider_and_domain not in self._providers:
-            self._providers[provider_and_domain] = self._provider_part(*provider_and_domain, line)
-        provider = self._providers[provider_and_domain]
+        if not (provider := self._providers.get(provider_and_domain)):
+            provider = self._provider_part(*provider_and_domain, line)
+            self._providers[provider_and_domain] = provider
         return provider + versions_and_types + _op_part(op) + _line_part(line)
 
     def _provider_part(self, provider: str, domain: str, line: int) -> bytes:

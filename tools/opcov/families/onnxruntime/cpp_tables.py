@@ -148,6 +148,7 @@ class Tables:
         plain = _PLAIN_ENTRY if self._depth else _PLAIN_DECLARATION
         found = self.entries if self._depth else self.declarations
         names, table = self._names if place.end is None else None, self._table
+        offset, context, expansion_end, undefined = place
         while match := plain.match(text, at):
             _, macro, arguments = match.groups()
             # `re` looks for one character many times faster than for either of two.
@@ -156,7 +157,11 @@ class Tables:
             if names and (macro in names or not names.isdisjoint(_WORD.findall(arguments))):
                 break
             start, at = match.span(1)
-            found.append(place.mention(macro, arguments, start, at, table))
+            if expansion_end is None:
+                fields = macro, arguments, offset + start, offset + at, context, undefined, table
+                found.append(_mention(fields))
+            else:
+                found.append(place.mention(macro, arguments, start, at, table))
         return at
 
     def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:
