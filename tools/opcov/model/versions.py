@@ -1,7 +1,11 @@
 """Version numbers, and sets of them as sorted ranges."""
 
+import bisect
+import collections
+import itertools
+import operator
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model.errors import excerpt
 from opcov.proto.facts_pb2 import VersionRange
@@ -61,11 +65,61 @@ def join(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
+def common(some: Sequence[Span], others: Sequence[Span]) -> list[Span]:
+    """Returns the versions that are in both of two joined lists."""
+    few, many = sorted((some, others), key=len)
+    return [
+        (max(start, other[0]), min(end, other[1]))
+        for start, end in few
+        for other in _meeting(many, start, end)
+    ]
+
+
+def without(spans: Sequence[Span], others: Sequence[Span]) -> list[Span]:
+    """Returns the versions that are in only the first of two joined lists."""
+    left = []
+    for start, end in spans:
+        for other in _meeting(others, start, end):
+            left.append((start, other[0] - 1))
+            start = other[1] + 1
+        left.append((start, end))
+    return [(start, end) for start, end in left if start <= end]
+
+
+def _meeting(joined: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+    first = bisect.bisect_left(joined, start, key=operator.itemgetter(1))
+    return joined[first : bisect.bisect_right(joined, end, key=operator.itemgetter(0))]
+
+
+def overlay(layers: Sequence[Sequence[Span]]) -> Iterator[tuple[Span, list[int]]]:
+    """Cuts joined lists wherever one starts or ends, and yields each part with those it is in."""
+    edges = collections.defaultdict(set)
+    for number, spans in enumerate(layers):
+        for start, end in spans:
+            edges[start].add(number)
+            edges[end + 1].add(number)
+    inside: set[int] = set()
+    for edge, following in itertools.pairwise(sorted(edges)):
+        inside ^= edges[edge]
+        if inside:
+            yield (edge, following - 1), sorted(inside)
+
+
 def lifetimes(schema_starts: Sequence[int]) -> list[Span]:
     """Returns the opsets of each schema, given where each starts: it lasts until the next."""
     return list(
         zip(schema_starts, [*(since - 1 for since in schema_starts[1:]), OPEN], strict=False)
     )
+
+
+def lifetimes_starting_in(span: Span, schema_starts: Sequence[int]) -> tuple[Span, ...]:
+    """Returns the opsets of the schemas that start within a span, joined."""
+    first = bisect.bisect_left(schema_starts, span[0])
+    following = bisect.bisect_right(schema_starts, span[1])
+    if first >= following:
+        return ()
+    end = schema_starts[following] - 1 if following < len(schema_starts) else OPEN
+    return ((schema_starts[first], end),)
 
 
 def newest(schemas: Iterable[tuple[str, Iterable[int]]]) -> dict[str, int]:
