@@ -1,7 +1,6 @@
 """What a registration reaches, and the state that a cell is in. Nothing else decides either."""
 
 import bisect
-import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -36,8 +35,9 @@ def reach(registration: Registration, schema_starts: Sequence[int]) -> Sequence[
     first, last = schema_starts[0], schema_starts[-1]
     if registration.matching == Registration.BY_SCHEMA:
         # A runtime can have a schema of its own for the opsets before the op was standard.
-        own = (start,) if start < first == end + 1 else ()
-        return _schemas_between(start, start if end == OPEN else end, *own, *schema_starts)
+        if start < first == end + 1:
+            return ((start, end),)
+        return versions.lifetimes_starting_in((start, start if end == OPEN else end), schema_starts)
     if registration.matching == Registration.UNSTATED and end == OPEN and start < last:
         raise InputError(
             place(registration.origin),
@@ -46,12 +46,6 @@ def reach(registration: Registration, schema_starts: Sequence[int]) -> Sequence[
             "Say what an open end means, with --open-end or `open_end`: this-schema or all-later.",
         )
     return ((max(start, first), end),) if end >= first else ()
-
-
-@functools.lru_cache(maxsize=2**14)
-def _schemas_between(first: int, last: int, *schema_starts: int) -> tuple[Span, ...]:
-    lifetimes = versions.lifetimes(schema_starts)
-    return tuple(versions.join(span for span in lifetimes if first <= span[0] <= last))
 
 
 def mark(cell: Cell, covering: Sequence[Registration]) -> None:
