@@ -1,43 +1,18 @@
 """What was gained and lost between two reports. One gain never hides one loss."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from opcov.compare import passes
-from opcov.compare.support import Support
+from opcov.compare.sides import ABSENT, Key, Side, horizon, sides, support
 from opcov.model import types, versions
 from opcov.model.changes import Change
 from opcov.model.conventions import joined
-from opcov.model.coverage import schema_starts_of
 from opcov.model.errors import InputError
-from opcov.model.ops import OpKey, qualified
-from opcov.model.reports import chosen_opsets, counted_rows, newest_opsets
+from opcov.model.reports import chosen_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Backend, Cell, Report, Row
-
-# A suite, an op, and a backend in lower case.
-_Key = tuple[str, OpKey, str]
-
-
-class _Side(NamedTuple):
-    """One cell in one report.
-
-    Attributes:
-        row: Its row. It is empty if the report does not have the cell.
-        cell: The cell, likewise.
-        counted: It counts in the percentages.
-        newest: The opset at which the report's declarations stop, in the op's domain.
-    """
-
-    row: Row
-    cell: Cell
-    counted: bool
-    newest: int
-
-
-_ABSENT = _Side(Row(), Cell(), counted=False, newest=0)
+from opcov.proto.report_pb2 import Backend, Report, Row
 
 
 def changes(old: Report, new: Report) -> list[Change]:
@@ -56,7 +31,7 @@ def changes(old: Report, new: Report) -> list[Change]:
 class _Comparison:
     def __init__(self, old: Report, new: Report, conventions: Conventions) -> None:
         self._spelling, self._opsets = types.Spelling(conventions), chosen_opsets(old, conventions)
-        self._before, self._after = _cells(old, conventions), _cells(new, conventions)
+        self._before, self._after = sides(old, conventions), sides(new, conventions)
         self._totals = {backend.name.casefold(): backend for backend in old.backends}
         self._rows_after = {key[:2] for key in self._after}
         columns = {backend.name.casefold() for backend in new.backends}
@@ -66,9 +41,9 @@ class _Comparison:
         self._misread -= columns
         self.cells = sorted(self._before.keys() | self._after.keys())
 
-    def of(self, key: _Key) -> Change | None:
+    def of(self, key: Key) -> Change | None:
         suite, op, backend = key
-        was, now = self._before.get(key, _ABSENT), self._after.get(key, _ABSENT)
+        was, now = self._before.get(key, ABSENT), self._after.get(key, ABSENT)
         if (
             was.cell == now.cell
             and was.counted == now.counted
@@ -79,8 +54,8 @@ class _Comparison:
             op=op,
             suite=suite,
             backend=now.cell.backend or was.cell.backend,
-            before=was.cell if was is not _ABSENT else None,
-            after=now.cell if now is not _ABSENT else None,
+            before=was.cell if was is not ABSENT else None,
+            after=now.cell if now is not ABSENT else None,
             lost=[],
             gained=[],
             remarks=[],
@@ -95,17 +70,17 @@ class _Comparison:
         said = change.lost or change.gained or change.remarks
         return change if said or _summary(was) != _summary(now) else None
 
-    def _compare(self, was: _Side, now: _Side, chosen: int | None, change: Change) -> None:
+    def _compare(self, was: Side, now: Side, chosen: int | None, change: Change) -> None:
         change.lost.extend(self._only_in(was, now, chosen))
         change.gained.extend(self._only_in(now, was, chosen))
         if was.cell.registrations and now.cell.registrations:
-            before, after = (_support(side, (0, OPEN)) for side in (was, now))
+            before, after = (support(side, (0, OPEN)) for side in (was, now))
             change.remarks.extend(before.doubts(after))
         if was.cell.state != report_pb2.WAIVED:
             change.lost.extend(passes.lost(was.cell, now.cell))
         if more := passes.gained(was.cell, now.cell):
             change.gained.append(f"{more} passes" if more > 1 else "a pass")
-        if was.counted and not now.counted and now is not _ABSENT:
+        if was.counted and not now.counted and now is not ABSENT:
             is_waived = now.cell.state == report_pb2.WAIVED
             if not (was.cell.registered or was.cell.behind or was.cell.passed):
                 change.remarks.append("waived" if is_waived else "no longer declared")
@@ -114,14 +89,14 @@ class _Comparison:
         if not now.counted and now.row.kind != Row.TEST and was.counted:
             change.gained.clear()
 
-    def _only_in(self, ours: _Side, theirs: _Side, chosen: int | None) -> Iterator[str]:
+    def _only_in(self, ours: Side, theirs: Side, chosen: int | None) -> Iterator[str]:
         """Describes the versions, types and records that one side has and the other lacks."""
         if records := sorted(set(ours.cell.records) - set(theirs.cell.records)):
             yield f"records {', '.join(records)}"
         if not ours.cell.registrations:
             return
-        within = (chosen, chosen) if chosen else (0, _horizon(ours, theirs))
-        own, other = _support(ours, within, theirs), _support(theirs, within)
+        within = (chosen, chosen) if chosen else (0, horizon(ours, theirs))
+        own, other = support(ours, within, theirs), support(theirs, within)
         if spans := own.versions_not_in(other):
             named = ours.cell.versions or other.spans
             yield f"versions {_spell(spans, within)}" if named else "its registration"
@@ -130,33 +105,7 @@ class _Comparison:
             yield f"types {types.spell(combinations)}{where}"
 
 
-def _support(side: _Side, within: Span, other: _Side = _ABSENT) -> Support:
-    return Support(side.cell, schema_starts_of(side.row), within, schema_starts_of(other.row))
-
-
-def _cells(report: Report, conventions: Conventions) -> dict[_Key, _Side]:
-    """An op with no domain takes the default one as soon as any input names that."""
-    kinds = {row.kind for row in counted_rows(report)[:1]}
-    newest, found = newest_opsets(report, conventions), {}
-    for row in report.rows:
-        op = qualified(row.op, conventions)
-        for cell in row.cells:
-            counted = row.kind in kinds and cell.state != report_pb2.WAIVED
-            side = _Side(row, cell, counted, newest.get(op.domain, 0))
-            found[row.suite, op, cell.backend.casefold()] = side
-    return found
-
-
-def _horizon(ours: _Side, theirs: _Side) -> int:
-    """Returns the last opset before the new opset in which they declare a new schema of the op.
-
-    An open range of ours seems to hold that too, but we never ran it and so cannot lose it.
-    """
-    later = (each.since - 1 for each in theirs.row.schemas if each.since > ours.newest)
-    return min(later, default=OPEN) if ours.row.schemas else OPEN
-
-
-def _lowers(was: _Side, now: _Side, totals: Backend) -> bool:
+def _lowers(was: Side, now: Side, totals: Backend) -> bool:
     """Tells whether a change makes either percentage of a backend smaller, given its old totals."""
     for part, before, after in (
         (totals.registered, was.cell.registered, now.cell.registered),
@@ -169,7 +118,7 @@ def _lowers(was: _Side, now: _Side, totals: Backend) -> bool:
     return False
 
 
-def _summary(side: _Side) -> tuple[int, ...]:
+def _summary(side: Side) -> tuple[int, ...]:
     cell = side.cell
     return cell.state, cell.passed, cell.failed, cell.skipped, cell.behind, side.counted
 
