@@ -28,12 +28,13 @@ class Project:
         folder: What its paths and globs are relative to.
         plugins: The plug-ins that it names.
         report: Its table `[report]`, which may be empty.
+        histories: Its tables `[history]`.
     """
 
     def __init__(self, path: pathlib.Path) -> None:
         self.path, self.folder = path, path.parent
         self._top = top = toml_file.read(source_for(path))
-        top.allow([_PLUGINS.name, _ROOT.name, "report", *ROLES])
+        top.allow([_PLUGINS.name, _ROOT.name, "report", "history", *ROLES])
         self.plugins = top.get(_PLUGINS)
         self._root = self.folder / top.get(_ROOT)
         top.values.setdefault("report", {})
@@ -41,6 +42,7 @@ class Project:
         if len(reports) != 1:
             raise top.error("report", "a project has one report", "Write a project file for each.")
         self.report = reports[0]
+        self.histories = list(top.tables("history"))
 
     def inputs(self, registry: Registry) -> Iterator[Input]:
         """Yields the description of each table of inputs."""

@@ -34,11 +34,11 @@ def render(report: Report) -> str:
                 str(cell.failed),
                 "; ".join([*notes(cell), *(waiver.reason for waiver in cell.waivers)]),
             )
-            writer.writerow(map(_as_text, values))
+            writer.writerow(map(as_text, values))
     return output.getvalue()
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     """Keeps a spreadsheet from running a value as a formula."""
     value = without_controls(value.replace("\r", "\n"))
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
