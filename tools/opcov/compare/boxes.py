@@ -136,23 +136,41 @@ def _by_name(names: Sequence[str], others: Sequence[str]) -> list[int]:
 
 
 def _reshaped(theirs: Boxes, ours: Boxes) -> Iterator[tuple[Box, list[Span]]]:
-    """Yields their boxes in our shape, where each side has a number of slots of its own.
+    """Yields their boxes in our shape, at the opsets where each side has its own number of slots.
 
     `float` and `T=float, I=int64` can be the same kernel. A slot that only one side states is not
     known to have lost anything.
     """
-    our_widths, their_widths = ({len(box.slots) for box in side} for side in (ours, theirs))
-    for width in sorted(our_widths - their_widths):
-        our_columns = _columns(ours, width)
-        for their_width in sorted(their_widths - our_widths):
-            pairs = _paired(our_columns, _columns(theirs, their_width))
-            for box, spans in theirs.items():
-                if len(box.slots) == their_width:
-                    slots = (
-                        box.slots[pairs[at]] if at in pairs else column.types
-                        for at, column in enumerate(our_columns)
-                    )
-                    yield Box(tuple(slots), ("",) * width), spans
+    our_widths, their_widths = _widths(ours), _widths(theirs)
+    for width, their_width in itertools.product(sorted(our_widths), sorted(their_widths)):
+        opsets = versions.common(
+            versions.without(our_widths[width], their_widths.get(width, ())),
+            versions.without(their_widths[their_width], our_widths.get(their_width, ())),
+        )
+        if not opsets:
+            continue
+        alike = _of_width(theirs, their_width, opsets)
+        our_columns = _columns(_of_width(ours, width, opsets), width)
+        pairs = _paired(our_columns, _columns(alike, their_width))
+        for box, spans in alike.items():
+            slots = (
+                box.slots[pairs[at]] if at in pairs else column.types
+                for at, column in enumerate(our_columns)
+            )
+            yield Box(tuple(slots), ("",) * width), spans
+
+
+def _widths(boxes: Boxes) -> dict[int, list[Span]]:
+    """Returns the opsets at which there is a box of each number of slots."""
+    found: dict[int, list[Span]] = collections.defaultdict(list)
+    for box, spans in boxes.items():
+        found[len(box.slots)] += spans
+    return {width: versions.join(spans) for width, spans in found.items()}
+
+
+def _of_width(boxes: Boxes, width: int, opsets: list[Span]) -> Boxes:
+    alike = ((box, spans) for box, spans in boxes.items() if len(box.slots) == width)
+    return gather((box, versions.common(spans, opsets)) for box, spans in alike)
 
 
 class _Column(NamedTuple):
@@ -162,8 +180,7 @@ class _Column(NamedTuple):
     types: frozenset[str]
 
 
-def _columns(boxes: Boxes, width: int) -> list[_Column]:
-    alike = [box for box in boxes if len(box.slots) == width]
+def _columns(alike: Boxes, width: int) -> list[_Column]:
     return [
         _Column(
             frozenset(box.names[at] for box in alike) - {""},
