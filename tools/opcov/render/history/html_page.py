@@ -1,0 +1,93 @@
+"""A history as one HTML file that needs no network. Its script only hides what is not asked for."""
+
+import html
+import importlib.resources
+import string
+from collections.abc import Iterable, Iterator
+
+from opcov.model.errors import without_controls
+from opcov.model.history import History
+from opcov.render.history import Heading, chart, notes, trend
+
+
+def render(history: History, heading: Heading) -> str:
+    """Spells the page."""
+    names = [release.name for release in history.releases]
+    return string.Template(_part("history.html")).substitute(
+        title=_text(heading.title),
+        command=_text(heading.command),
+        style=_part("history.css"),
+        script=_part("history.js"),
+        backends=_options(history.backends.values()),
+        releases=_options(names),
+        trend="\n".join(_trend(history)),
+        notes="\n".join(_notes(history)),
+        ops="\n".join(_ops(history)),
+    )
+
+
+def _trend(history: History) -> Iterator[str]:
+    yield '<div class="charts">'
+    for name, svg in chart.inline(history).items():
+        yield f'<figure data-backend="{_text(name)}">{svg}</figure>'
+    yield "</div>"
+    if doubts := "".join(f"<li>{_text(line)}</li>" for line in trend.all_doubts(history)):
+        yield f'<aside id="doubts"><b>About these figures</b><ul>{doubts}</ul></aside>'
+    header, rows = trend.table(history)
+    yield f"<details><summary>As a table</summary><table>{_head(header)}<tbody>"
+    for row in rows:
+        yield f'<tr data-backend="{_text(row[0])}">{_cells(map(_text, row))}</tr>'
+    yield "</tbody></table></details>"
+
+
+def _notes(history: History) -> Iterator[str]:
+    releases = notes.by_release(history)
+    for back, release in enumerate(releases):
+        yield f'<article data-release="{len(releases) - back}"><h3>{_text(release.release)}</h3>'
+        yield f"<p>{_text(release.summary)}</p>"
+        for title, lines in release.sections.items():
+            yield f'<div class="group"><h4 data-move="{lines[0].move.value}">{title}</h4>'
+            yield f'<table class="cells">{_head(["Op", "Backend", "What"])}<tbody>'
+            for line in lines:
+                yield _row(line.op, line.backend, "<br>".join(map(_text, line.phrases)))
+            yield "</tbody></table></div>"
+        yield "</article>"
+
+
+def _ops(history: History) -> Iterator[str]:
+    yield f'<table class="cells">{_head(["Op", "Backend", "History"])}<tbody>'
+    for op, stories in notes.by_op(history).items():
+        for backend, story in stories.items():
+            items = "".join(
+                f'<li><b>{_text(release)}</b> <span data-move="{line.move.value}">'
+                f"{line.move.value}:</span> {_text('; '.join(line.phrases))}</li>"
+                for release, line in story.lines
+            )
+            yield _row(op, backend, f"<ol>{items}</ol>")
+    yield "</tbody></table>"
+
+
+def _row(op: str, backend: str, markup: str) -> str:
+    cells = _cells([_text(backend), markup])
+    return f'<tr data-backend="{_text(backend)}"><th scope="row">{_text(op)}</th>{cells}</tr>'
+
+
+def _head(titles: Iterable[str]) -> str:
+    return f"<thead><tr>{''.join(f'<th>{title}</th>' for title in titles)}</tr></thead>"
+
+
+def _cells(markups: Iterable[str]) -> str:
+    return "".join(f"<td>{markup}</td>" for markup in markups)
+
+
+def _options(names: Iterable[str]) -> str:
+    return "".join(f'<option value="{name}">{name}</option>' for name in map(_text, names))
+
+
+def _text(words: str) -> str:
+    return html.escape(without_controls(words))
+
+
+def _part(name: str) -> str:
+    folder = importlib.resources.files("opcov.render.html") / "assets"
+    return (folder / name).read_text(encoding="utf-8")

@@ -1,0 +1,182 @@
+"""A history's events in plain words: by release, and by op."""
+
+import collections
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from opcov.model import versions
+from opcov.model.history import Event, History, Kind, Move, Release, What
+from opcov.model.ops import spell_op
+from opcov.render.words import listing, plural, several
+
+# The heading of each section, in order, and what a summary says of its ops.
+_SECTIONS = {
+    "Lost": "lost something",
+    "New ops": "arrived",
+    "New versions": "gained versions",
+    "New types": "gained types",
+    "New passes": "gained passes",
+    "New records": "gained records",
+    "First seen": "appeared for the first time",
+    "Fell behind": "fell behind a new schema",
+    "Unclear": "may have lost something",
+}
+_ARRIVALS = {
+    Kind.OP: "New ops",
+    Kind.VERSION: "New versions",
+    Kind.TYPE: "New types",
+    Kind.COMBINATION: "New types",
+    Kind.PASSES: "New passes",
+    Kind.RECORD: "New records",
+}
+
+
+class Line(NamedTuple):
+    """What happened to one cell in one release, in one way.
+
+    Attributes:
+        op: The op, or the row of tests.
+        backend: The backend.
+        move: That way.
+        phrases: What it happened to.
+    """
+
+    op: str
+    backend: str
+    move: Move
+    phrases: list[str]
+
+
+class Notes(NamedTuple):
+    """The notes of one release.
+
+    Attributes:
+        release: Its name.
+        previous: The name of the one before it.
+        summary: A few sentences.
+        sections: The lines under each heading.
+    """
+
+    release: str
+    previous: str
+    summary: str
+    sections: dict[str, list[Line]]
+
+
+class Story(NamedTuple):
+    """One cell, through all the releases.
+
+    Attributes:
+        since: When the backend got the op, in a few words.
+        lines: What happened, each after the name of its release.
+    """
+
+    since: str
+    lines: list[tuple[str, Line]]
+
+
+def by_release(history: History) -> list[Notes]:
+    """Returns the notes of each release but the first, the newest first."""
+    return [_notes(history, *pair) for pair in itertools.pairwise(history.releases)][::-1]
+
+
+def by_op(history: History) -> dict[str, dict[str, Story]]:
+    """Returns the story of each cell that has one, by op and backend."""
+    lines = collections.defaultdict[tuple[str, str], list[tuple[str, Line]]](list)
+    since: dict[tuple[str, str], dict[Kind, str]] = collections.defaultdict(dict)
+    order, before = {}, ""
+    for release in history.releases:
+        events = [event for event in release.events if event.what.kind != Kind.BACKEND]
+        for line in _lines(history, events, before):
+            lines[line.op, line.backend].append((release.name, line))
+        for event in events:
+            op = _row_name(history, event)
+            order[op] = event.suite, op != event.op.name, op
+            _update(since[op, event.backend], event, release.name)
+        before = release.name
+    found: dict[str, dict[str, Story]] = {op: {} for op in sorted(order, key=order.__getitem__)}
+    for (op, backend), own in lines.items():
+        said = since[op, backend]
+        found[op][backend] = Story(said.get(Kind.OP) or said.get(Kind.PASSES, ""), own)
+    return found
+
+
+def _update(since: dict[Kind, str], event: Event, release: str) -> None:
+    """Keeps when a cell last got or lost its op, and when it first had a pass."""
+    move, kind = event.what.move, event.what.kind
+    when = f"{release} or earlier" if move == Move.FIRST_SEEN else release
+    if move in (Move.ARRIVED, Move.FIRST_SEEN):
+        if kind == Kind.OP:
+            since[kind] = when
+        elif kind == Kind.PASSES:
+            since.setdefault(kind, f"first pass in {when}")
+    elif move == Move.LOST and kind == Kind.OP:
+        since[kind] += f"; lost in {release}"
+
+
+def _notes(history: History, previous: Release, release: Release) -> Notes:
+    sentences, grouped = [], {heading: list[Event]() for heading in _SECTIONS}
+    for event in release.events:
+        move, kind = event.what.move, event.what.kind
+        if kind == Kind.BACKEND:
+            sentences.append(f"{event.backend}: {event.what.detail}.")
+        else:
+            grouped[_ARRIVALS[kind] if move == Move.ARRIVED else move.value.capitalize()].append(
+                event
+            )
+    sections = {
+        heading: list(_lines(history, events, previous.name))
+        for heading, events in grouped.items()
+        if events
+    }
+    counts = [
+        f"{plural(len({line.op for line in lines}), 'op')} {_SECTIONS[heading]}"
+        for heading, lines in sections.items()
+    ]
+    summary = " ".join([f"Since {previous.name}: {listing(counts) or 'no change'}.", *sentences])
+    return Notes(release.name, previous.name, summary, sections)
+
+
+def _lines(history: History, events: Iterable[Event], before: str) -> Iterator[Line]:
+    """Joins events by cell and by move. `before` is the release before theirs."""
+    cells: dict[tuple[str, str, Move, str], list[What]] = {}
+    for event in events:
+        key = _row_name(history, event), event.backend, event.what.move, event.previous
+        cells.setdefault(key, []).append(event.what)
+    for (op, backend, move, previous), whats in cells.items():
+        phrases = list(_phrases(whats))
+        if previous not in ("", before):
+            phrases.append(f"compared with {previous}, the last report that says")
+        yield Line(op, backend, move, phrases)
+
+
+def _row_name(history: History, event: Event) -> str:
+    op = spell_op(event.op, history.conventions)
+    return f"{event.suite}: {op}" if event.suite else op
+
+
+def _phrases(whats: Iterable[What]) -> Iterator[str]:
+    alike: dict[tuple[Kind, str], list[What]] = {}
+    for what in whats:
+        alike.setdefault((what.kind, versions.spell(what.versions)), []).append(what)
+    for (kind, opsets), group in alike.items():
+        at = f" at {opsets}" if opsets else ""
+        details = [what.detail for what in group if what.detail]
+        types = [name for what in group for name in what.types]
+        if kind == Kind.RECORD:
+            yield _named(kind, details, ", ")
+        elif details:
+            yield from details
+        elif group[0].move == Move.FELL_BEHIND:
+            yield f"no kernel{at}"
+        elif kind == Kind.OP:
+            yield f"the op{at}, on {', '.join(types)}" if types else f"the op{at}"
+        elif kind == Kind.VERSION:
+            yield f"{'version' if opsets.isdigit() else 'versions'} {opsets}"
+        else:
+            yield _named(kind, types, ", " if kind == Kind.TYPE else "; ") + at
+
+
+def _named(kind: Kind, names: list[str], separator: str) -> str:
+    return f"{several(kind.value) if len(names) > 1 else kind.value} {separator.join(names)}"
