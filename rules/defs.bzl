@@ -1,6 +1,7 @@
 """Rules that join what is declared, registered and tested into an operator coverage report."""
 
 load("//rules/private:api_coverage.bzl", _api_coverage = "api_coverage")
+load("//rules/private:coverage_history.bzl", _coverage_history = "coverage_history")
 load("//rules/private:coverage_report.bzl", _coverage_report = "coverage_report", _suite_table = "suite_table")
 load("//rules/private:extract.bzl", _OpFactsInfo = "OpFactsInfo")
 load("//rules/private:kernel_registrations.bzl", _kernel_registrations = "kernel_registrations")
@@ -27,6 +28,7 @@ op_notes = _op_notes
 op_aliases = _op_aliases
 coverage_report = _coverage_report
 suite_table = _suite_table
+coverage_history = _coverage_history
 test_matrix = _test_matrix
 api_coverage = _api_coverage
 reduced_kernels = _reduced_kernels

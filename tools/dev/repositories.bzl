@@ -1,12 +1,12 @@
 """What only our tests, examples and report need. Each is fetched when first built with."""
 
-load("//rules/private:pip.bzl", "find_python", "install", "run")
+load("//rules/private:pip.bzl", "install", "run")
 load("//rules/private:repositories.bzl", "python_packages")
+load(":onnxruntime.bzl", "find_onnxruntime_python", "onnxruntime_releases")
 load(":packages.bzl", "conda_files", "npm_files", "wheel_files")
 
 def _onnx_backends_impl(rctx):
-    # onnxruntime has wheels for fewer versions of Python than opcov runs on.
-    python = find_python(rctx, prefer = [(3, 11), (3, 12), (3, 13), (3, 14)])
+    python = find_onnxruntime_python(rctx)
     install(rctx, python, Label("//tools/requirements:onnx_backends.txt"))
     has_onnxruntime = rctx.path("site/onnxruntime").exists
     if not has_onnxruntime:
@@ -43,6 +43,7 @@ def dev_repositories():
     """Declares the repositories, for `WORKSPACE` and for the extension alike."""
     python_packages(name = "test_packages", lock = Label("//tools/requirements:test.txt"))
     _onnx_backends(name = "onnx_backends")
+    onnxruntime_releases(name = "onnxruntime_releases")
     wheel_files(
         name = "onnx",
         build_file = Label(":onnx.BUILD.bazel"),

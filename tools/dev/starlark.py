@@ -22,6 +22,7 @@ _ATTRIBUTES: dict[str, object] = {
     "int": 0,
     "label": None,
     "label_list": [],
+    "output": None,
     "string": "",
     "string_dict": {},
     "string_list": [],

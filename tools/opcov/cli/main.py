@@ -27,6 +27,7 @@ COMMANDS = {
     "report": "write a coverage report",
     "lint": "print what is probably a mistake in the inputs",
     "diff": "write what was gained and lost between two reports",
+    "history": "write the trend over some releases, and what arrived in each",
     "observe": "run the tests, and write the report from their results",
     "api": "list the members of an API that a binding does not use",
     "check": "tell whether a model will run on each backend",
