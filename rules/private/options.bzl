@@ -44,6 +44,12 @@ OPTIONS = {
         ),
     },
     "declared": {
+        "autogen": attr.bool(
+            doc = "Also report on the PyTorch ops that only `autogen` names.",
+        ),
+        "comments": attr.bool(
+            doc = "Apply the pattern to the whole text, comments included.",
+        ),
         "defines": attr.string_list(
             doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
         ),
@@ -62,14 +68,24 @@ OPTIONS = {
         "exclude_ops": attr.string_list(
             doc = "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
         ),
+        "fold_overloads": attr.bool(
+            doc = "Give the overloads of a PyTorch op one row: `add` for `add.Tensor`.",
+        ),
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
         "macros": attr.string_list(
             doc = "Macros that declare an op, with their arguments named, such as `DEFINE_OP(op, version, ...)`.",
         ),
+        "op_tags": attr.string_list(
+            doc = "Report only on the PyTorch ops that have one of these tags. `core` is Core ATen.",
+        ),
         "pattern": attr.string(
             doc = "A regex that matches one declaration, with a group named `op`, and optionally `domain` and `start`.",
+        ),
+        "preset": attr.string(
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            values = ["", "onnxruntime"],
         ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
@@ -87,14 +103,23 @@ OPTIONS = {
         ),
     },
     "kernels": {
+        "autogen": attr.bool(
+            doc = "Also report on the PyTorch ops that only `autogen` names.",
+        ),
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
         "builtin": attr.string_list(
             doc = "Ops that the backend handles with no kernel, as `Name` or `domain:Name`.",
         ),
+        "comments": attr.bool(
+            doc = "Apply the pattern to the whole text, comments included.",
+        ),
         "defines": attr.string_list(
             doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
+        ),
+        "dispatch_keys": attr.string_list(
+            doc = "PyTorch's dispatch keys to report on, such as `MPS` or `Sparse*`. By default, the devices.",
         ),
         "domain": attr.string(
             doc = "The domain of the ops that are given with none.",
@@ -108,15 +133,24 @@ OPTIONS = {
         "exclude_ops": attr.string_list(
             doc = "Globs for names that are not ops, such as `CUSTOM`, `*_COUNT` or `com.example:*`.",
         ),
+        "fold_overloads": attr.bool(
+            doc = "Give the overloads of a PyTorch op one row: `add` for `add.Tensor`.",
+        ),
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
         "macros": attr.string_list(
             doc = "Registration macros with their arguments named, such as `MY_KERNEL(op, _, start, end)`, or the presets `caffe2`, `tensorflow` and `tflite`.",
         ),
+        "min_opset": attr.int(
+            doc = "The oldest opset that the backend takes. A pattern's range that starts earlier starts here.",
+        ),
         "names": attr.string(
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
+        ),
+        "op_tags": attr.string_list(
+            doc = "Report only on the PyTorch ops that have one of these tags. `core` is Core ATen.",
         ),
         "open_end": attr.string(
             doc = "What a range with no end covers: only the schema that it starts at, or all later ones.",
@@ -126,7 +160,11 @@ OPTIONS = {
             doc = "These are only some of the backend's registrations, so its other ops are unknown and not missing.",
         ),
         "pattern": attr.string(
-            doc = "A regex that matches one registration, with a group named `op`, and optionally `domain`, `backend`, `start`, `end` and `types`.",
+            doc = "A regex that matches one registration, with a group named `op`, and optionally `domain`, `backend`, `start`, `end`, `types` and `note`.",
+        ),
+        "preset": attr.string(
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            values = ["", "onnxruntime"],
         ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
@@ -139,8 +177,17 @@ OPTIONS = {
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
+        "comments": attr.bool(
+            doc = "Apply the pattern to the whole text, comments included.",
+        ),
+        "defines": attr.string_list(
+            doc = "Preprocessor names that are defined, as `NAME` or `NAME=VALUE`.",
+        ),
         "domain": attr.string(
             doc = "The domain of the ops that are given with none.",
+        ),
+        "domain_constants": attr.string_dict(
+            doc = "The domain that each of your own C++ constants stands for.",
         ),
         "exclude": attr.string_list(
             doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
@@ -152,8 +199,14 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "pattern": attr.string(
+            doc = "A regex that matches one note, with groups named `op` and `note`, and optionally `domain` and `backend`.",
+        ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
+        ),
+        "undefines": attr.string_list(
+            doc = "Preprocessor names that are known not to be defined.",
         ),
     },
     "records": {
@@ -199,7 +252,6 @@ OPTIONS = {
         ),
         "outcomes": attr.string_dict(
             doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
-            values = ["", "failed", "flaky", "passed", "skipped"],
         ),
         "unavailable": attr.string(
             doc = "A regex for the reasons of skips that mean that this host cannot run the case, such as `no GPU`. The gates do not take those for regressions.",

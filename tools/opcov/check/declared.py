@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from opcov.check.rules import ModelRules
-from opcov.check.verdict import Types
+from opcov.check.verdict import Probe, Types
 from opcov.model.conventions import joined
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import chosen_opsets, newest_opsets
@@ -19,7 +19,7 @@ class Signature:
 
     Attributes:
         schema: The schema. It has no parameters if it comes from a header or a list.
-        allowed: The types that each constraint allows.
+        allowed: The types that each constraint allows: any, if the schema does not say.
         spelling: Which names of types mean the same.
     """
 
@@ -29,9 +29,15 @@ class Signature:
         self.allowed = {
             each.constraint: frozenset(map(canonical, each.types))
             for each in schema.type_constraints
+            if each.types
         }
-        for parameter in (*schema.inputs, *schema.outputs):
-            self.allowed.setdefault(parameter.type, frozenset({canonical(parameter.type)}))
+        self._unread = set()
+        for name in {each.type for each in (*schema.inputs, *schema.outputs)} - self.allowed.keys():
+            if name and spelling.is_known(canonical(name)):
+                self.allowed[name] = frozenset({canonical(name)})
+            else:
+                self.allowed[name] = frozenset(map(canonical, spelling.element_types))
+                self._unread.add(name)
 
     def values(self, inputs: Types, outputs: Types) -> Iterator[tuple[Parameter, str]]:
         """Yields each value that a node has, as its parameter and its type."""
@@ -44,9 +50,24 @@ class Signature:
         """Returns the type of each constraint that a node's values, or the schema, settle."""
         bound = {name: min(types) for name, types in self.allowed.items() if len(types) == 1}
         for parameter, type_ in self.values(inputs, outputs):
-            if type_ and not parameter.heterogeneous:
+            if type_ and parameter.type and not parameter.heterogeneous:
                 bound.setdefault(parameter.type, type_)
         return bound
+
+    def violation(self, inputs: Types, outputs: Types) -> str:
+        """Says why the schema refuses a node's types, if it does."""
+        first: dict[str, tuple[str, str]] = {}
+        for parameter, type_ in self.values(inputs, outputs):
+            if parameter.type in self._unread:
+                continue
+            if type_ and type_ not in self.allowed[parameter.type]:
+                return f"the op's schema does not allow {type_} for {parameter.name}"
+            if type_ and not parameter.heterogeneous:
+                name, bound = first.setdefault(parameter.type, (parameter.name, type_))
+                if bound != type_:
+                    names = " and ".join(dict.fromkeys((name, parameter.name)))
+                    return f"{names} must have one type, and it has {bound} and {type_}"
+        return ""
 
 
 def parameter_at(parameters: Sequence[Parameter], index: int) -> Parameter | None:
@@ -67,10 +88,11 @@ class Declarations:
         rows: Its ops. One with no domain counts as being in the default domain.
         chosen: The opset that the report is for, by domain.
         newest: The opset at which the declarations stop, by domain.
+        probe: Asks the runtime itself about a function, if the report is of an installed one.
     """
 
-    def __init__(self, report: Report, rules: ModelRules) -> None:
-        self.report, self.rules = report, rules
+    def __init__(self, report: Report, rules: ModelRules, probe: Probe | None = None) -> None:
+        self.report, self.rules, self.probe = report, rules, probe
         self.conventions = joined((report.conventions, rules.conventions))
         self.spelling = Spelling(self.conventions)
         self.rows = {

@@ -27,6 +27,7 @@ class Choice:
     Attributes:
         asked: The one that the user named, or that an option such as `macros` implies.
         plain: The others, which need no option. There are none if the user named a format.
+        searched: Those of `plain` that a search looks for.
         suffixes: The extensions of files that a search should look at.
     """
 
@@ -57,21 +58,28 @@ class Choice:
         takes_any = self.asked and ANY_SUFFIX in self.asked.suffixes
         self._may_give_way = not (takes_any and given.alone)
         self._unsupported = registry.unsupported(self._kind)
-        every: list[Format | Unsupported] = [*self.plain, *self._unsupported]
+        only = [each for each in self.plain if each.only_with and options[each.only_with]]
+        self.searched = only or self.plain
+        every: list[Format | Unsupported] = [*self.searched, *self._unsupported]
         every += [self.asked] if self.asked else []
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
         self.suffixes += [own + end for own in self.suffixes for end in COMPRESSED.suffixes]
 
     def of_named(self, source: Source) -> Format:
         """Returns the format of a file that must be read."""
-        fitting = by_suffix(source.path, self.plain)
+        fitting = [
+            each
+            for each in by_suffix(source.path, self.plain)
+            if not (each.only_recognized and self.denies(each, source))
+        ]
         if self.asked and not (fitting and self._may_give_way and self.denies(self.asked, source)):
             return self.asked
         if len(fitting) == 1 and not self.asked:
             return fitting[0]
         found = next((each for each in fitting if not self.denies(each, source)), self.asked)
         if found or fitting:
-            return found or fitting[0]
+            # Its reader says what is wrong, so take the one that the extension is known for.
+            return found or max(fitting, key=lambda each: bool(each.lacks))
         if len(self.plain) == 1:
             return self.plain[0]
         self._refuse_unsupported(source)
@@ -92,9 +100,12 @@ class Choice:
             InputError: It is of a kind that no format reads.
         """
         self._refuse_unsupported(source)
-        if self.asked or not self.denies(failed, source):
+        if self.asked:
             return None
-        return self._by_content(source)
+        if self.denies(failed, source):
+            return self._by_content(source)
+        sure = (each for each in self.plain if each.only_recognized and each is not failed)
+        return next((each for each in sure if self._claims(each, source)), None)
 
     def denies(self, format_: Format, source: Source) -> bool:
         """Tells whether a format looks at a file's content, and says that it is not one."""

@@ -119,14 +119,15 @@ class Search:
 
     def _pick(self, source: Source) -> Format | None:
         choice = self._choice
-        fitting = by_suffix(source.path, [choice.asked] if choice.asked else choice.plain)
+        fitting = by_suffix(source.path, [choice.asked] if choice.asked else choice.searched)
         if found := self._first(fitting, source):
             return found
         others = [each for each in by_suffix(source.path, choice.plain) if each.recognizes]
         by_name = dataclasses.replace(source, searched=False)
         if choice.asked and (found := self._first(others, by_name)):
             self.others.append((source, found))
-        elif _BY_PRODUCTS not in source.path.parts:
+        # A folder of tests also holds their data.
+        elif _BY_PRODUCTS not in source.path.parts and self._given.role.name != "collected":
             self._explain(source, fitting)
         return None
 

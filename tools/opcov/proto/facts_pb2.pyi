@@ -108,20 +108,22 @@ class Schema(_message.Message):
     def __init__(self, since: _Optional[int] = ..., function: _Optional[bool] = ..., deprecated: _Optional[bool] = ..., type_constraints: _Optional[_Iterable[_Union[TypeSet, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., expansions: _Optional[_Iterable[_Union[Expansion, _Mapping]]] = ...) -> None: ...
 
 class Declaration(_message.Message):
-    __slots__ = ("op", "schemas", "function", "private", "schemaless", "origin")
+    __slots__ = ("op", "schemas", "function", "private", "schemaless", "origin", "with_kernels")
     OP_FIELD_NUMBER: _ClassVar[int]
     SCHEMAS_FIELD_NUMBER: _ClassVar[int]
     FUNCTION_FIELD_NUMBER: _ClassVar[int]
     PRIVATE_FIELD_NUMBER: _ClassVar[int]
     SCHEMALESS_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    WITH_KERNELS_FIELD_NUMBER: _ClassVar[int]
     op: Op
     schemas: _containers.RepeatedCompositeFieldContainer[Schema]
     function: bool
     private: bool
     schemaless: bool
     origin: Origin
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., schemas: _Optional[_Iterable[_Union[Schema, _Mapping]]] = ..., function: _Optional[bool] = ..., private: _Optional[bool] = ..., schemaless: _Optional[bool] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    with_kernels: bool
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., schemas: _Optional[_Iterable[_Union[Schema, _Mapping]]] = ..., function: _Optional[bool] = ..., private: _Optional[bool] = ..., schemaless: _Optional[bool] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., with_kernels: _Optional[bool] = ...) -> None: ...
 
 class SchemaDump(_message.Message):
     __slots__ = ("declarations", "traits")
@@ -142,7 +144,7 @@ class Condition(_message.Message):
     def __init__(self, text: _Optional[str] = ..., conditional: _Optional[int] = ..., branch: _Optional[int] = ...) -> None: ...
 
 class Registration(_message.Message):
-    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin", "composite", "run_time", "custom", "types_unknown", "fallback")
+    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin", "composite", "run_time", "custom", "types_unknown", "fallback", "call", "cannot_end")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         KERNEL: _ClassVar[Registration.Kind]
@@ -172,6 +174,8 @@ class Registration(_message.Message):
     CUSTOM_FIELD_NUMBER: _ClassVar[int]
     TYPES_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
+    CALL_FIELD_NUMBER: _ClassVar[int]
+    CANNOT_END_FIELD_NUMBER: _ClassVar[int]
     op: Op
     backend: str
     kind: Registration.Kind
@@ -185,7 +189,9 @@ class Registration(_message.Message):
     custom: bool
     types_unknown: str
     fallback: str
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., custom: _Optional[bool] = ..., types_unknown: _Optional[str] = ..., fallback: _Optional[str] = ...) -> None: ...
+    call: str
+    cannot_end: bool
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., custom: _Optional[bool] = ..., types_unknown: _Optional[str] = ..., fallback: _Optional[str] = ..., call: _Optional[str] = ..., cannot_end: _Optional[bool] = ...) -> None: ...
 
 class Use(_message.Message):
     __slots__ = ("op", "opset", "types", "custom", "nested")
@@ -431,7 +437,7 @@ class Alias(_message.Message):
     def __init__(self, name: _Optional[_Union[Op, _Mapping]] = ..., op: _Optional[_Union[Op, _Mapping]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Conventions(_message.Message):
-    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper", "versions_per_op")
+    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper", "versions_per_op", "op_numbers")
     class OpLinksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -453,6 +459,13 @@ class Conventions(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class OpNumbersEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: str
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[str] = ...) -> None: ...
     FAMILIES_FIELD_NUMBER: _ClassVar[int]
     DOMAINS_FIELD_NUMBER: _ClassVar[int]
     DEFAULT_DOMAIN_FIELD_NUMBER: _ClassVar[int]
@@ -463,6 +476,7 @@ class Conventions(_message.Message):
     TYPE_SPELLINGS_FIELD_NUMBER: _ClassVar[int]
     TYPE_WRAPPER_FIELD_NUMBER: _ClassVar[int]
     VERSIONS_PER_OP_FIELD_NUMBER: _ClassVar[int]
+    OP_NUMBERS_FIELD_NUMBER: _ClassVar[int]
     families: _containers.RepeatedScalarFieldContainer[str]
     domains: _containers.RepeatedScalarFieldContainer[str]
     default_domain: str
@@ -473,7 +487,8 @@ class Conventions(_message.Message):
     type_spellings: _containers.ScalarMap[str, str]
     type_wrapper: str
     versions_per_op: bool
-    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ...) -> None: ...
+    op_numbers: _containers.ScalarMap[int, str]
+    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ..., op_numbers: _Optional[_Mapping[int, str]] = ...) -> None: ...
 
 class Note(_message.Message):
     __slots__ = ("op", "backend", "text", "origin")
@@ -526,7 +541,7 @@ class Omission(_message.Message):
     def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ..., count: _Optional[int] = ...) -> None: ...
 
 class Input(_message.Message):
-    __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial")
+    __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial", "shard")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
@@ -535,6 +550,7 @@ class Input(_message.Message):
     BACKENDS_FIELD_NUMBER: _ClassVar[int]
     LOOSE_FIELD_NUMBER: _ClassVar[int]
     PARTIAL_FIELD_NUMBER: _ClassVar[int]
+    SHARD_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     files: _containers.RepeatedScalarFieldContainer[str]
@@ -543,7 +559,8 @@ class Input(_message.Message):
     backends: _containers.RepeatedScalarFieldContainer[str]
     loose: bool
     partial: bool
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backends: _Optional[_Iterable[str]] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ...) -> None: ...
+    shard: bool
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backends: _Optional[_Iterable[str]] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ..., shard: _Optional[bool] = ...) -> None: ...
 
 class OptionUse(_message.Message):
     __slots__ = ("scope", "option", "effect")

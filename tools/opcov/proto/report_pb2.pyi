@@ -311,20 +311,22 @@ class UnattributedFailure(_message.Message):
     def __init__(self, backend: _Optional[str] = ..., record: _Optional[str] = ..., test: _Optional[str] = ...) -> None: ...
 
 class Finding(_message.Message):
-    __slots__ = ("kind", "op", "backend", "problem", "remedy", "origins")
+    __slots__ = ("kind", "op", "backend", "problem", "remedy", "origins", "subject")
     KIND_FIELD_NUMBER: _ClassVar[int]
     OP_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
     REMEDY_FIELD_NUMBER: _ClassVar[int]
     ORIGINS_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
     kind: str
     op: _facts_pb2.Op
     backend: str
     problem: str
     remedy: str
     origins: _containers.RepeatedCompositeFieldContainer[_facts_pb2.Origin]
-    def __init__(self, kind: _Optional[str] = ..., op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., backend: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ...) -> None: ...
+    subject: str
+    def __init__(self, kind: _Optional[str] = ..., op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., backend: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., subject: _Optional[str] = ...) -> None: ...
 
 class Leftover(_message.Message):
     __slots__ = ("count", "problem", "remedy", "intended", "items")
