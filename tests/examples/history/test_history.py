@@ -121,6 +121,12 @@ def is_current(release, op):
     return bool(schemas(release)[op][max(schemas(release)[op])])
 
 
+@pytest.mark.parametrize("name", ["HISTORY", "UPGRADE"])
+def test_nothing_is_in_doubt_after_the_first_release(name):
+    later = (event for event in history(name)["events"] if event["release"] != RELEASES[0])
+    assert {event["change"] for event in later} == {"arrived", "lost", "fell behind"}
+
+
 def test_the_first_release_has_every_op_that_is_there():
     first = RELEASES[0]
     assert set(told("HISTORY", first, "first seen", first)) == set(only_in(served(first), {}))

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from opcov.compare import passes
+from opcov.compare import passes, type_history
 from opcov.compare.sides import Side, horizon, support
 from opcov.compare.support import Support
 from opcov.model import types, versions
-from opcov.model.coverage import EVERY_OPSET
+from opcov.model.coverage import EVERY_OPSET, schema_starts_of
 from opcov.model.history import Kind, Move, What
 from opcov.model.reports import state_name
 from opcov.model.versions import Span
-from opcov.proto.facts_pb2 import TypeCombination, TypeSet
 from opcov.proto.report_pb2 import Cell
 
 
@@ -37,19 +36,17 @@ class Comparer:
         if not is_present(now.cell):
             yield self._op(Move.LOST, was, within)
             return
+        before, after = support(was, within, now), support(now, within, was)
+        differs = not before.is_same(after)
         for move, ours, theirs in ((Move.LOST, was, now), (Move.ARRIVED, now, was)):
             for name in sorted(set(ours.cell.records) - set(theirs.cell.records)):
                 yield What(move, Kind.RECORD, detail=name)
-            yield from self._only_in(
-                move, ours, theirs, within if chosen else (0, horizon(ours, theirs))
-            )
-        before, after = support(was, within, now), support(now, within, was)
-        yield from (What(Move.UNCLEAR, Kind.TYPE, detail=each) for each in before.doubts(after))
-        if now.cell.behind and was.row.schemas and not was.cell.behind:
-            since = now.row.schemas[-1].since
-            had = versions.common(before.spans, [(since, horizon(was, now))])
-            if since > was.row.schemas[-1].since and not had:
-                yield What(Move.FELL_BEHIND, Kind.OP, [(since, versions.OPEN)])
+            if differs:
+                seen = within if chosen else (0, horizon(ours, theirs))
+                yield from self._only_in(move, ours, theirs, seen)
+        if differs:
+            yield from (What(Move.UNCLEAR, Kind.TYPE, detail=each) for each in before.doubts(after))
+        yield from _fell_behind(was, now, before)
 
     def tests(self, domain: str, was: Side | None, now: Side) -> Iterator[What]:
         """Yields the passes that only one side has."""
@@ -64,7 +61,9 @@ class Comparer:
                 yield What(Move.UNCLEAR, Kind.PASSES, detail="its tests are not in the report")
         if count := passes.gained(was.cell, now.cell):
             more = f"{count} passes" if count > 1 else "a pass"
-            yield What(Move.ARRIVED, Kind.PASSES, detail=f"{more}; now {_score(now.cell)}")
+            # The earlier host could not run some cases, which may have passed all along.
+            move = Move.FIRST_SEEN if was.cell.unavailable > now.cell.unavailable else Move.ARRIVED
+            yield What(move, Kind.PASSES, detail=f"{more}; now {_score(now.cell)}")
 
     def _op(self, move: Move, side: Side, within: Span) -> What:
         taken = support(side, within).opsets_by_type(self._spelling)
@@ -76,60 +75,16 @@ class Comparer:
         own, other = support(ours, within, theirs), support(theirs, within, ours)
         if spans := own.versions_not_in(other):
             yield What(move, Kind.VERSION, spans)
-        combinations = own.types_not_in(other, self._spelling)
-        if not (spans or combinations):
-            return
-        alone = self._types_only_in(own, other, combinations)
-        named = bool(ours.cell.versions)
-        for name, where in sorted(alone.items()):
-            yield What(move, Kind.TYPE, where if named else (), [self._spelling.unwrap(name)])
-        for wholes, where in combinations:
-            for whole in wholes:
-                if rest := self._unexplained(whole, where, alone):
-                    yield What(move, Kind.COMBINATION, where if named else (), [rest])
+        for what in type_history.only_in(move, own, other, theirs.row.schemas, self._spelling):
+            yield what if ours.cell.versions else what._replace(versions=())
 
-    def _types_only_in(
-        self,
-        own: Support,
-        other: Support,
-        combinations: list[tuple[list[TypeCombination], list[Span]]],
-    ) -> dict[str, list[Span]]:
-        """Returns the types that the other side takes in no slot, with the opsets of each.
 
-        At an opset that the other side lacks, only a type that is new to the op is worth naming.
-        """
-        ours, theirs = own.opsets_by_type(self._spelling), other.opsets_by_type(self._spelling)
-        slots = (slot for wholes, _ in combinations for whole in wholes for slot in whole.slots)
-        differing = frozenset().union(*self._spelling.slot_types(slots))
-        untyped, found = other.untyped(), {}
-        for name, spans in ours.items():
-            only = versions.without(versions.without(spans, theirs.get(name, ())), untyped)
-            if versions.common(only, other.spans):
-                # It is in no combination that differs if the other side just omits its slot.
-                is_new = name in differing
-            else:
-                is_new = name not in theirs and not untyped
-            if is_new:
-                found[name] = only
-        return found
-
-    def _unexplained(
-        self, whole: TypeCombination, where: list[Span], alone: Mapping[str, list[Span]]
-    ) -> str:
-        """Spells what is left of a combination without the types that are told of on their own."""
-        slots = [
-            TypeSet(
-                constraint=slot.constraint,
-                types=sorted(
-                    self._spelling.unwrap(name)
-                    for name in names
-                    if versions.without(where, alone.get(name, ()))
-                ),
-            )
-            for slot, names in zip(whole.slots, self._spelling.slot_types(whole.slots), strict=True)
-        ]
-        is_left = all(slot.types for slot in slots)
-        return types.spell([TypeCombination(slots=slots)]) if is_left else ""
+def _fell_behind(was: Side, now: Side, before: Support) -> Iterator[What]:
+    if now.cell.behind and not was.cell.behind:
+        old, new = (max(schema_starts_of(side.row), default=0) for side in (was, now))
+        is_lost = new <= horizon(was, now) and versions.contains(before.spans, new)
+        if 0 < old < new and not is_lost:
+            yield What(Move.FELL_BEHIND, Kind.OP, [(new, versions.OPEN)])
 
 
 def _score(cell: Cell) -> str:

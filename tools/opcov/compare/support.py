@@ -43,6 +43,10 @@ class Support:
         ]
         self.spans = versions.join(span for spans, _ in self._extents for span in spans)
 
+    def is_same(self, other: "Support") -> bool:
+        """Tells quickly that nothing differs. Two that are only written differently get a no."""
+        return self._extents == other._extents
+
     def versions_not_in(self, other: "Support") -> list[Span]:
         """Returns the opsets that only this one covers."""
         return versions.without(self.spans, other.spans)
@@ -84,7 +88,7 @@ class Support:
 
         A kernel that names no types might take any, so nothing is known to be absent from it.
         """
-        if self._extents == other._extents:
+        if self.is_same(other):
             return []
         comparable = other._typed()
         ours, theirs = (

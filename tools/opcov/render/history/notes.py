@@ -18,7 +18,7 @@ _SECTIONS = {
     "New types": "gained types",
     "New passes": "gained passes",
     "New records": "gained records",
-    "First seen": "appeared for the first time",
+    "First seen": "may have gained something",
     "Fell behind": "fell behind a new schema",
     "Unclear": "may have lost something",
 }
