@@ -3,7 +3,7 @@
 import pytest
 
 from dev import cli_reference, reference, starlark
-from opcov.cli import main, report_table
+from opcov.cli import history_table, main, report_table
 from opcov.inputs.registry import built_in
 from opcov.inputs.roles import ROLES
 from tests.e2e.workspace import source_root
@@ -40,6 +40,10 @@ def test_a_table_of_the_project_file_has_the_keys_of_its_rule(role, rule):
 
 def test_the_report_table_has_the_keys_of_coverage_report():
     assert attributes("coverage_report") - set(report_table.KEYS) == {"deps", "**kwargs"}
+
+
+def test_the_history_table_has_the_keys_of_coverage_history():
+    assert attributes("coverage_history") == {*history_table.KEYS, "**kwargs"}
 
 
 def attributes(rule):
