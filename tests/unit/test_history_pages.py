@@ -60,7 +60,7 @@ def test_a_line_breaks_where_a_report_lacks_its_backend(opcov):
 def test_the_names_of_releases_do_not_collide(opcov, count, name):
     report = saved(opcov, "r", 2)
     svg = chart(opcov, *(f"{name}{n}={report}" for n in range(count)))
-    labels = [text for text in svg.iter(SVG + "text") if text.text.startswith(name[:5])]
+    labels = [text for text in svg.iter(SVG + "text") if text.text.startswith(name[:4])]
     assert labels[0].text.endswith(str(count - 1))
     # A letter is about 6 wide.
     edges = [float(t.get("x")) + side * 3 * len(t.text) for t in labels for side in (1, -1)]

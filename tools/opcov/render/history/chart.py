@@ -20,7 +20,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 446, 62, 222
 _LINE = 17
 # Roughly how wide a letter is.
 _LETTER = 7
-_LONGEST_NAME = 24
+_LONGEST_NAME = 16
 _MOST_MARKED = 40
 
 _INK, _MUTED, _GRID = "#1c2128", "#565f6b", "#dde1e7"
@@ -158,7 +158,7 @@ def _legend(measures: Sequence[str]) -> Iterator[str]:
             f'<g {style.paint}><path d="M{left} 40h17" {style.stroke}/>'
             f'<text x="{left + 21}" y="44" font-size="11">{measure}</text></g>'
         )
-        left += 28 + 6 * len(measure)
+        left += 34 + 6 * len(measure)
 
 
 def _measure(axes: _Axes, measure: str, points: Sequence[Point], row: int) -> Iterator[str]:

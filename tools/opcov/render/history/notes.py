@@ -53,13 +53,11 @@ class Notes(NamedTuple):
 
     Attributes:
         release: Its name.
-        previous: The name of the one before it.
         summary: A few sentences.
         sections: The lines under each heading.
     """
 
     release: str
-    previous: str
     summary: str
     sections: dict[str, list[Line]]
 
@@ -83,7 +81,7 @@ def by_release(history: History) -> list[Notes]:
 
 def by_op(history: History) -> dict[str, dict[str, Story]]:
     """Returns the story of each cell that has one, by op and backend."""
-    lines = collections.defaultdict[tuple[str, str], list[tuple[str, Line]]](list)
+    lines: dict[tuple[str, str], list[tuple[str, Line]]] = collections.defaultdict(list)
     since: dict[tuple[str, str], dict[Kind, str]] = collections.defaultdict(dict)
     order, before = {}, ""
     for release in history.releases:
@@ -134,8 +132,9 @@ def _notes(history: History, previous: Release, release: Release) -> Notes:
         f"{plural(len({line.op for line in lines}), 'op')} {_SECTIONS[heading]}"
         for heading, lines in sections.items()
     ]
-    summary = " ".join([f"Since {previous.name}: {listing(counts) or 'no change'}.", *sentences])
-    return Notes(release.name, previous.name, summary, sections)
+    counted = listing(counts) or "nothing is known to have arrived or been lost"
+    summary = " ".join([f"Since {previous.name}: {counted}.", *sentences])
+    return Notes(release.name, summary, sections)
 
 
 def _lines(history: History, events: Iterable[Event], before: str) -> Iterator[Line]:

@@ -7,6 +7,7 @@ from opcov.model import shares
 from opcov.model.history import History, Release
 from opcov.model.shares import Share
 from opcov.render import leftovers
+from opcov.render.words import listing
 
 
 class Point(NamedTuple):
@@ -61,12 +62,10 @@ def spell(share: Share | None) -> str:
 
 def doubts(release: Release) -> list[str]:
     """Returns what a release's own report says beside its percentages."""
-    claims = [
-        f"The passes of {backend.name} are claims of support: no output was checked."
-        for backend in release.report.backends
-        if backend.claims
-    ]
-    return [*leftovers.beside_percentages(release.report), *claims]
+    found = leftovers.beside_percentages(release.report)
+    if claiming := listing([each.name for each in release.report.backends if each.claims]):
+        found.append(f"The passes of {claiming} are claims of support: no output was checked.")
+    return found
 
 
 def all_doubts(history: History) -> Iterator[str]:
