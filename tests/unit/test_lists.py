@@ -51,6 +51,7 @@ def test_a_listed_name_joins_its_record(opcov, name, text, flags):
     listed = "--failing=x=" + opcov.write(name, text)
     assert states(opcov, listed, *flags) == "failing unknown unknown unknown"
     assert opcov.cells("--records=m", listed, *flags)["Abs", "x"]["failed"] == "1"
+    assert states(opcov, listed, *flags, "--rest-passes") == "failing passing passing passing"
 
 
 @pytest.mark.parametrize(
@@ -197,3 +198,29 @@ def test_a_project_file_has_the_same_lists(opcov):
     assert [cell["state"] for cell in opcov.cells().values()] == [
         *("failing", "unknown", "passing", "passing")
     ]
+
+
+@pytest.mark.parametrize(("backend", "state"), [("cuda", "failing"), ("cpu", "passing")])
+@pytest.mark.parametrize("line", ["test_abs_cuda", "^test_abs_cuda$"])
+def test_a_listed_name_is_of_its_device(opcov, line, backend, state):
+    listed = f"--failing={backend}=" + opcov.write("f.txt", line)
+    assert states(opcov, listed, "--rest-passes", backend=backend).split()[0] == state
+
+
+def test_the_list_that_googletest_prints(opcov):
+    opcov.write(
+        "all.txt",
+        "Running main() from gtest_main.cc\nAbsOpTest.\n  Half\n  Float\n"
+        'All/CosOpTest.\n  Runs/0  # GetParam() = "f16"\n  Runs/1  # GetParam() = "f32"\n',
+    )
+    opcov.write("f.txt", "AbsOpTest.Half\nAll/CosOpTest.Runs/1\n")
+    flags = "--collected=all.txt", "--failing=x=f.txt", r"--name-pattern=(?P<op>\w+)OpTest"
+    assert states(opcov, *flags) == "partial partial unknown unknown"
+    assert findings(opcov, *flags) == []
+
+
+def test_a_row_of_a_table_replaces_what_a_list_expects(opcov):
+    opcov.write("t.csv", "op,name,outcome\nAbs,test_abs,pass\nCos,a,pass\nCos,a,fail\n")
+    flags = "--failing=x=" + opcov.write("f.txt", "test_abs"), "--results=x=t.csv"
+    assert states(opcov, *flags) == "passing partial unknown unknown"
+    assert findings(opcov, *flags) == ["unexpected-pass: test_abs is in a failing list, but passed"]

@@ -214,3 +214,66 @@ def test_any_single_loss_fails_both_gates_whatever_is_gained(opcov, old, more, a
     else:
         new["cases"][lost] = kind
     assert compare(opcov, files_of(old, as_table), files_of(new, as_table))[0] == 1
+
+
+def test_rows_with_no_names(opcov):
+    old, new = (
+        {"table": "op,outcome\n" + "".join(f"Add,{w}\n" for w in words.split())}
+        for words in ("ok ok ok no", "ok no no no")
+    )
+    assert compare(opcov, old, new)[0] == 1
+
+
+def test_a_row_that_this_host_cannot_run(opcov):
+    old, new = (
+        {"table": f"op,name,outcome,reason\nAdd,a,{row}\n"} for row in ("ok,", "skip,no GPU")
+    )
+    assert [compare(opcov, old, new, *flags)[0] for flags in ([], ["--unavailable=GPU"])] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("element", "cause"),
+    [
+        ('<testcase time="0"/>', "the run was interrupted"),
+        ('<testcase name="b"><error message="collection failure"/></testcase>', "be collected"),
+        ('<testcase name="b"><skipped message="collection skipped"/></testcase>', "were skipped"),
+    ],
+)
+def test_a_case_that_a_broken_run_lacks_was_not_deleted(opcov, element, cause):
+    new = {"xml": cases("p")["xml"].replace("</testsuite>", f"{element}</testsuite>")}
+    code, page = compare(opcov, cases("pp"), new)
+    assert (code, cause in page) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["0[f32]", "1[f16]"], ["0[i8]", "1[f32]", "2[f16]"]),
+        (["0[0x7f000001]", "1[0x7f000002]"], ["0[0x7e000001]", "1[0x7e000002]"]),
+    ],
+)
+def test_a_googletest_case_is_known_again(opcov, old, new):
+    old, (*passing, broken) = ([f"t__op__Add/{each}" for each in side] for side in (old, new))
+    assert compare(opcov, {"xml": junit(old)}, {"xml": junit(passing, [broken])})[0] == 1
+
+
+def test_a_new_pass_hides_no_retry(opcov):
+    xml = cases("ppp")["xml"].replace('t0__op__Add"/>', 't0__op__Add"><rerun/></testcase>')
+    code, page = compare(opcov, cases("pp"), {"xml": xml})
+    assert (code, "the pass of t0" in page) == (1, True)
+    assert compare(opcov, {"xml": xml}, cases("fpp"))[0] == 1
+    assert "1 gain" in compare(opcov, {"xml": xml}, cases("ppp"))[1]
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        # It counted both devices for the file's backend.
+        (junit(["add[0]"], ["add[1]"]), junit(["add_cuda"], ["add_cpu"])),
+        # It took the parameters for a part of the op.
+        (junit(["t__op__Add[f16]__n__1"]), junit(["t__op__Add[f16]"])),
+    ],
+)
+def test_what_the_first_release_misread_is_no_loss(opcov, then, now):
+    opcov.write("m/add.onnx", model("Add"))
+    assert compare(opcov, {"xml": then}, {"xml": now}, "--records=m", as_first_release=True)[0] == 0

@@ -162,9 +162,35 @@ def test_a_case_is_on_the_device_in_its_name(opcov, file, given, xml, expected):
     assert not any(cell["notes"] for cell in found.values())
 
 
-def test_a_name_can_end_in_a_device_by_chance(opcov):
-    opcov.write("r.xml", junit(["test_copy_to_cuda", "test_abs"]))
+@pytest.mark.parametrize("others", [[], ["test_abs"]])
+def test_a_name_can_end_in_a_device_by_chance(opcov, others):
+    opcov.write("r.xml", junit(["test_copy_to_cuda", *others]))
     assert {backend for _, backend in opcov.cells("--results=cpu=r.xml")} == {"cpu"}
+
+
+def test_each_device_can_have_a_file_of_its_own(opcov):
+    opcov.write("r/a.xml", junit(["test_abs_cpu"]))
+    opcov.write("r/b.xml", junit(failed=["test_abs_cuda"]))
+    found = {backend: cell["state"] for (_, backend), cell in opcov.cells("--results=rt=r").items()}
+    assert found == {"rt": "passing", "rt-cuda": "failing"}
+
+
+@pytest.mark.parametrize(
+    ("endings", "state"),
+    [("pf", "partial"), ("fp", "partial"), ("ppp", "flaky"), ("ppf", "failing")],
+)
+def test_tries_in_a_suite_of_another_name(opcov, endings, state):
+    cases = (f'<testcase name="test_abs">{"<failure/>" * (e == "f")}</testcase>' for e in endings)
+    opcov.write("r.xml", f'<testsuite name="ours">{"".join(cases)}</testsuite>')
+    assert opcov.cells("--results=x=r.xml", BY_NAME)["abs", "x"]["state"] == state
+
+
+def test_a_folder_can_hold_other_tables_and_a_broken_run(opcov):
+    opcov.write("r/a.xml", junit(["test_abs"]))
+    opcov.write("r/b.xml", (SAMPLES / "pytest_uncollected.xml").read_bytes())
+    opcov.write("r/jobs.csv", "name,status\nbuild,running\n")
+    page = opcov.ok("report", "--results=x=r", BY_NAME)
+    assert "could not be collected" in page and "jobs.csv" in page
 
 
 @pytest.mark.parametrize("file", ["r.xml", "testlogs/t/all/test.xml"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from opcov.compare import passes
 from opcov.compare.support import Support
 from opcov.model import types, versions
+from opcov.model.cases import DEVICES
 from opcov.model.changes import Change
 from opcov.model.conventions import joined
 from opcov.model.coverage import schema_starts_of
@@ -61,9 +62,12 @@ class _Comparison:
         self._rows_after = {key[:2] for key in self._after}
         columns = {backend.name.casefold() for backend in new.backends}
         self._unavailable = {name.casefold() for name in new.unavailable_backends} - columns
-        # The first release took a case's parameters for a part of its backend, as in `cpu[f16]`.
-        self._misread = {name for name in self._totals if name.partition("[")[0] in columns}
-        self._misread -= columns
+        self._gaps = {
+            name: min(set(each.gaps) - set(self._totals.get(name, each).gaps), default="")
+            for each in new.backends
+            for name in [each.name.casefold()]
+        }
+        self._new_columns = sorted(columns - self._totals.keys())
         self.cells = sorted(self._before.keys() | self._after.keys())
 
     def of(self, key: _Key) -> Change | None:
@@ -90,20 +94,39 @@ class _Comparison:
             change.remarks.append("this host cannot run some of its tests")
         # A row of tests that is gone was deleted.
         is_deleted = was.row.kind == Row.TEST and key[:2] not in self._rows_after
-        if not (is_deleted or backend in self._unavailable or backend in self._misread):
-            self._compare(was, now, self._opsets.get(op.domain), change)
+        if not (is_deleted or backend in self._unavailable or self._was_misread(key)):
+            self._compare(key, was, now, change)
         said = change.lost or change.gained or change.remarks
         return change if said or _summary(was) != _summary(now) else None
 
-    def _compare(self, was: _Side, now: _Side, chosen: int | None, change: Change) -> None:
+    def _was_misread(self, key: _Key) -> bool:
+        """The first release took a case's parameters for a part of its keys, as in `cpu[f16]`."""
+        suite, op, backend = key
+        bare = suite, op._replace(name=op.name.partition("[")[0]), backend.partition("[")[0]
+        return key not in self._after and bare in self._after
+
+    def _as_first_release(self, key: _Key, now: Cell) -> Cell:
+        """The first release counted the cases of every device for the backend of their file."""
+        suite, op, backend = key
+        devices = {name for device in DEVICES for name in (device, f"{backend}-{device}")}
+        sides = (
+            self._after.get((suite, op, name)) for name in self._new_columns if name in devices
+        )
+        others = [side.cell for side in sides if side]
+        return passes.together([now, *others]) if others else now
+
+    def _compare(self, key: _Key, was: _Side, now: _Side, change: Change) -> None:
+        chosen = self._opsets.get(key[1].domain)
         change.lost.extend(self._only_in(was, now, chosen))
         change.gained.extend(self._only_in(now, was, chosen))
         if was.cell.registrations and now.cell.registrations:
             before, after = (_support(side, (0, OPEN)) for side in (was, now))
             change.remarks.extend(before.doubts(after))
         if was.cell.state != report_pb2.WAIVED:
-            change.lost.extend(passes.lost(was.cell, now.cell))
-        if more := passes.gained(was.cell, now.cell):
+            tested = now.cell if was.cell.passed_ids else self._as_first_release(key, now.cell)
+            change.lost.extend(passes.lost(was.cell, tested, self._gaps.get(key[2], "")))
+        is_aside = was is _ABSENT and now.row.kind == Row.TEST and not now.counted
+        if not is_aside and (more := passes.gained(was.cell, now.cell)):
             change.gained.append(f"{more} passes" if more > 1 else "a pass")
         if was.counted and not now.counted and now is not _ABSENT:
             is_waived = now.cell.state == report_pb2.WAIVED

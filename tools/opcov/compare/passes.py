@@ -1,17 +1,20 @@
 """The passes that one cell has and another lacks."""
 
 import collections
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from opcov.model import cases
-from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell
 
 _NAMES_SHOWN = 3
 
 
-def lost(was: Cell, now: Cell) -> Iterator[str]:
-    """Describes the passes that are now failures or skips. One that was deleted is not lost."""
+def lost(was: Cell, now: Cell, gap: str = "") -> Iterator[str]:
+    """Describes the passes that are now failures, skips or flaky.
+
+    One that was deleted is not lost, unless the new results have a gap that it may be in.
+    """
     if not was.passed:
         return
     if ids := _turned(was, now):
@@ -24,8 +27,17 @@ def lost(was: Cell, now: Cell) -> Iterator[str]:
         yield "every pass" if was.passed > 1 else "its only pass"
     elif count := _turned_by_counts(was, now):
         yield f"{count} passes" if count > 1 else "a pass"
-    elif now.flaky > was.flaky and _steady(now) < _steady(was):
+    elif _turned_flaky_by_counts(was, now):
         yield "a steady pass, which now needs a retry"
+    elif gap and (now.passed < was.passed or _ids(was.passed_ids) - _ids(now.passed_ids)):
+        yield f"a pass, as {gap}"
+
+
+def together(cells: Sequence[Cell]) -> Cell:
+    """Returns a cell with the counts of several."""
+    fields = "passed", "failed", "flaky", "skipped", "unavailable"
+    counts: dict[str, Any] = {name: sum(getattr(each, name) for each in cells) for name in fields}
+    return Cell(**counts)
 
 
 def gained(was: Cell, now: Cell) -> int:
@@ -38,11 +50,16 @@ def gained(was: Cell, now: Cell) -> int:
 
 
 def _turned(was: Cell, now: Cell) -> set[int]:
-    """Returns the ids that pass less often, and fail or are skipped more often."""
+    """Returns the ids that pass less often, and fail, are skipped or are retried more often."""
     if was.passed_ids == now.passed_ids:
         return set()
-    fewer = _ids(was.passed_ids) - _ids(now.passed_ids)
-    return set(fewer & (_ids(now.unpassed_ids) - _ids(was.unpassed_ids)))
+    before, after = _ids(was.passed_ids), _ids(now.passed_ids)
+    unpassed, passed = _ids(now.unpassed_ids) - _ids(was.unpassed_ids), after - before
+    return {
+        each & ~cases.FLAKY_BIT
+        for each in before - after
+        if each & ~cases.FLAKY_BIT in unpassed or each | cases.FLAKY_BIT in passed
+    }
 
 
 def _turned_by_counts(was: Cell, now: Cell) -> int:
@@ -52,13 +69,20 @@ def _turned_by_counts(was: Cell, now: Cell) -> int:
     return max(0, min(was.passed - now.passed, _unpassed(now) - _unpassed(was)))
 
 
+def _turned_flaky_by_counts(was: Cell, now: Cell) -> bool:
+    """Ids do not tell if one report has a target's verdict, and the other its cases."""
+    if was.passed_ids and was.evidence == now.evidence:
+        return False
+    return now.flaky > was.flaky and (_steady(now) < _steady(was) or not (was.failed or was.flaky))
+
+
 def _names(cell: Cell, ids: set[int]) -> list[str]:
     """Returns the cases that have these ids, as far as the cell names them."""
     found = []
     for run in cell.tests:
-        unpassed = [case for case in run.cases if case.name and case.outcome != Result.FLAKY]
-        for case in unpassed:
-            if not ids.isdisjoint(map(cases.case_id, (case.name, f"{case.group}.{case.name}"))):
+        for case in run.cases:
+            names = case.name, cases.whole_name(case.group, case.name)
+            if case.name and not ids.isdisjoint(map(cases.case_id, names)):
                 found.append(case.name)
         if cases.case_id(run.label) in ids:
             found.append(run.label)

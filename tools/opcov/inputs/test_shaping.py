@@ -1,15 +1,14 @@
 """Applies a role and its options to the tests and results of one file, and reads their names."""
 
-import collections
 import re
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping
 
 from opcov.inputs.effects import Effects
 from opcov.inputs.roles import NAME_PATTERN, REST_PASSES, UNAVAILABLE
 from opcov.model import cases
 from opcov.model.options import Options
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Rest, Result
+from opcov.proto.facts_pb2 import Facts, Outcomes, Rest, Result
 
 # The keys that a case can spell out in its name, as a test can.
 _SPELLED = {"op", "domain", "case", "opset", *cases.TYPE_KEYS, *cases.BACKEND_KEYS}
@@ -32,32 +31,18 @@ def shape_tests(
         outcomes.backend = outcomes.backend or options.backend
     for result in facts.results:
         result.backend = result.backend or options.backend
-        _find_devices(result.cases)
     if options[NAME_PATTERN]:
         _find_keys(facts, options[NAME_PATTERN], effects)
     for result in facts.results:
         _read_spelled_keys(result)
     if options[UNAVAILABLE]:
         search = re.compile(options[UNAVAILABLE]).search
-        for case in (case for result in facts.results for case in result.cases):
+        ended: list[Result.Case | Outcomes.Group] = [
+            *(case for result in facts.results for case in result.cases),
+            *(group for outcomes in facts.outcomes for group in outcomes.groups),
+        ]
+        for case in ended:
             case.unavailable |= case.outcome == Result.NO_RESULT and bool(search(case.reason))
-
-
-def _find_devices(found: Sequence[Result.Case]) -> None:
-    """A name can end in `_cuda` by chance, but not every name, nor one with a twin in `_cpu`."""
-    named = [(case, *cases.split_device(case.name)) for case in found]
-    twins = collections.defaultdict(set)
-    for case, name, device in named:
-        if device:
-            twins[case.group, name].add(device)
-    if not (all(device for *_, device in named) or any(len(own) > 1 for own in twins.values())):
-        return
-    ran = {device for case, _, device in named if case.outcome != Result.NO_RESULT}
-    active = [device for device in cases.DEVICES if device in ran]
-    for case, _, device in named:
-        if device and active:
-            case.device.name = device
-            case.device.active.extend(active)
 
 
 def _read_spelled_keys(result: Result) -> None:

@@ -62,6 +62,8 @@ class TestCounts:
     ) -> None:
         """Counts some cases."""
         self.kinds[outcome, variant] = self.kinds.get((outcome, variant), 0) + count
+        if outcome == Result.FLAKY:
+            ids = (each | cases.FLAKY_BIT for each in ids)
         (self.passed_ids if outcome in PASSES else self.unpassed_ids).extend(ids)
 
     def has_result(self) -> bool:
@@ -141,7 +143,7 @@ def _target_ids(test: TestCounts, run: report_pb2.TestRun) -> tuple[list[int], l
     if not test.target:
         return [], []
     whole, some = cases.case_id(test.target), in_part(test.target)
-    if whole in test.passed_ids:
+    if whole in test.passed_ids or whole | cases.FLAKY_BIT in test.passed_ids:
         return [], []
     if whole in test.unpassed_ids:
         return [], [some]

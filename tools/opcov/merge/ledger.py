@@ -145,6 +145,19 @@ class Ledger:
                     backends = self._backends[file] & of_input[each.name] or of_input[each.name]
                     yield from ((name, f"not all of {file} could be read") for name in backends)
 
+    def gaps(self, backend: str) -> list[str]:
+        """Returns why some cases may be absent from a backend's results, or a device's of it."""
+        folded = backend.casefold()
+        return sorted(
+            {
+                omission.problem
+                for each in self._inputs
+                for omission in each.omissions
+                if omission.hides_cases
+                if not each.backends or folded.startswith(_folded(",".join(each.backends)))
+            }
+        )
+
     def accounts(self) -> Iterator[Account]:
         """Yields the accounts, in an order that does not depend on that of the inputs."""
         for key in sorted(self._counts, key=_order):

@@ -80,8 +80,7 @@ class Lists:
             # Results that were given no backend are of the one that the lists are for.
             if len(listed_on) == 1 and not (result.backend or result.label or result.suite):
                 result.backend = listed_on[0]
-            target = Test(label=result.label, name=result.name, keys=result.keys)
-            given = self._namer.name(target).backends or backends_in(result.backend)
+            given = self._namer.backends_of(result)
             for case in result.cases:
                 own = keyed_backends(case.keys) or given
                 self._reported_on.update((name.casefold(), name) for name in own or [""])
@@ -100,14 +99,18 @@ class Lists:
         listed = self._listed.get(backend, [])
         # With no suite, a regex stands for records.
         known = suite or list(self._record_tests()) * any(each.is_regex for each in listed)
-        index = NameIndex[int]()
+        index = NameIndex[int](cases.device_in(backend))
         for number, test in enumerate(known):
             index.add(number, path_of_test(test), self._record_of(test) * test.is_case)
+        devices = {cases.split_device(each.name)[1] or cases.DEVICES[0] for each in listed}
+        active = [device for device in cases.DEVICES if device in devices]
 
         expected: dict[int, Test] = {}
         others = []
         for each in listed:
             found = index.find(each) if suite or each.is_regex else []
+            if suite and not found and self._backend_of(each, backend, active) == backend:
+                found = index.of_record(self._record_of(each))
             for number in found:
                 expected[number] = stronger(expected.get(number), each)
             if not found and each.is_case:
@@ -118,25 +121,32 @@ class Lists:
             elif suite and not by:
                 self._add(test, backend)
         unmatched = [each for each in others if not self._annotate(each, backend)]
-        self._add_unmatched(unmatched, backend, suite)
+        self._add_unmatched(unmatched, backend, suite, active)
 
-    def _add_unmatched(self, listed: list[Test], backend: str, suite: Sequence[Test]) -> None:
+    def _add_unmatched(
+        self, listed: list[Test], backend: str, suite: Sequence[Test], active: list[str]
+    ) -> None:
         """A name that is in no suite and no results still counts, if it has a record or an op."""
         near = NearNames([test.name for test in suite] or self._records.files) if listed else None
-        devices = {cases.split_device(each.name)[1] or cases.DEVICES[0] for each in listed}
-        active = [device for device in cases.DEVICES if device in devices]
         for each in listed:
             record = self._record_of(each)
             lacks_subject = self._records.files and not (record or self._namer.name(each).op)
-            is_stale = suite or each.is_regex or lacks_subject
+            is_elsewhere = self._backend_of(each, backend, active) != backend
+            is_stale = (suite and not is_elsewhere) or each.is_regex or lacks_subject
             if near and (is_stale or (self._has_results(backend) and not record)):
                 self.findings.append(self._finding(each, backend, near.nearest(each.name)))
             if is_stale:
                 self.stale.append(each)
                 continue
-            device = cases.split_device(each.name)[1] * (record not in ("", each.name))
             for name in self._backends(backend):
-                self._keep(each, cases.backend_of(Device(name=device, active=active), name))
+                self._keep(each, self._backend_of(each, name, active))
+
+    def _backend_of(self, listed: Test, given: str, active: list[str]) -> str:
+        """An ending is a device if the name is a record's only without it."""
+        device = cases.split_device(listed.name)[1]
+        if not device or self._record_of(listed) in ("", listed.name):
+            return given
+        return cases.backend_of(Device(name=device, active=active), given)
 
     def _add(self, test: Test, backend: str) -> None:
         if not (test.is_case and self._annotate(test, backend)):

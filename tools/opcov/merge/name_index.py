@@ -33,7 +33,9 @@ def path_of_test(test: Test) -> _Path:
 class NameIndex(Generic[_Item]):
     """Things by their names."""
 
-    def __init__(self) -> None:
+    def __init__(self, device: str = "") -> None:
+        """A regex can spell out the device on which the records run, by default the CPU."""
+        self._device = device or cases.DEVICES[0]
         self._items: list[tuple[_Item, set[str]]] = []
         self._by_whole: dict[_Path, set[int]] = collections.defaultdict(set)
         self._by_end: dict[_Path, set[int]] = collections.defaultdict(set)
@@ -43,8 +45,7 @@ class NameIndex(Generic[_Item]):
         number, (*groups, last) = len(self._items), path
         plain = cases.split_device(last)[0]
         forms = {last, plain, plain.partition("[")[0]}
-        # A regex for ONNX's runner can spell out the device.
-        spelled = {*forms, ".".join(path), record, record and f"{record}_{cases.DEVICES[0]}"}
+        spelled = {*forms, ".".join(path), record, record and f"{record}_{self._device}"}
         self._items.append((item, spelled - {""}))
         for own in (*((*groups, form) for form in forms), *[(record,)] * bool(record)):
             self._by_whole[own].add(number)
@@ -59,6 +60,10 @@ class NameIndex(Generic[_Item]):
         path = path_of_test(listed)
         options = self._by_end.get(path), *map(self._by_whole.get, _ends(path))
         return [self._items[number][0] for number in sorted(next(filter(None, options), ()))]
+
+    def of_record(self, record: str) -> list[_Item]:
+        """Returns those that run a record."""
+        return [self._items[number][0] for number in sorted(self._by_whole.get((record,), ()))]
 
 
 def _ends(path: _Path) -> Iterator[_Path]:

@@ -10,6 +10,7 @@ from opcov.merge import conventions, findings, plain_tests
 from opcov.merge.accounting import Accounting
 from opcov.merge.backends import BackendNames
 from opcov.merge.catalog import Catalog, Declared, namesakes_in
+from opcov.merge.devices import with_devices
 from opcov.merge.kernels import Kernels
 from opcov.merge.ledger import Ledger
 from opcov.merge.lists import Lists
@@ -17,6 +18,7 @@ from opcov.merge.names import Names
 from opcov.merge.notes import Notes
 from opcov.merge.record_names import RecordNames
 from opcov.merge.records import Records
+from opcov.merge.table_cases import as_cases
 from opcov.merge.tally import RowKey
 from opcov.merge.test_accounting import account_for_tests
 from opcov.merge.test_names import TestNamer
@@ -81,9 +83,13 @@ class _Join:
         plain, others = plain_tests.split(facts, namer)
         self._tests, records = _canonical(others), _canonical(facts.records)
         record_names = RecordNames(records)
-        results, rests = _canonical(facts.results), _canonical(facts.rests)
-        lists = Lists(self._tests, results, rests, record_names, namer)
-        self._evidence = evidence = Evidence(lists, _canonical(facts.outcomes), plain, namer)
+        results, tables = _canonical(facts.results), _canonical(facts.outcomes)
+        if any(test.is_case for test in self._tests):
+            tables, of_tables = as_cases(tables)
+            results += of_tables
+        results = with_devices(results, namer)
+        lists = Lists(self._tests, results, _canonical(facts.rests), record_names, namer)
+        self._evidence = evidence = Evidence(lists, tables, plain, namer)
         self._columns = BackendNames(configured, registering | evidence.backends())
 
         declarations, self._aliases = _canonical(facts.declarations), _canonical(facts.aliases)
@@ -209,6 +215,8 @@ class _Join:
 
     def _add_test_totals(self, report: Report) -> None:
         columns = {backend.name: backend for backend in report.backends}
+        for backend in report.backends:
+            backend.gaps.extend(self._ledger.gaps(backend.name))
         for table in self._evidence.tables:
             for name in backends_in(table.backend):
                 columns[self._columns[name]].claims |= table.claims

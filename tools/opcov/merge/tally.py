@@ -115,11 +115,14 @@ class Tally:
             if label not in tests:
                 tests[label] = TestCounts(label, table.origin, observed=True, claims=table.claims)
             variant = self._variants.named(group.opset, tuple(group.types))
-            tests[label].add(group.outcome, variant, group.ids, group.count)
-            tests[label].cases += (
-                Case(name, "", group.outcome, variant, group.reason, line=line)
-                for name, line in zip(group.names, group.lines, strict=False)
-            )
+            counts = tests[label]
+            counts.add(group.outcome, variant, () if group.unavailable else group.ids, group.count)
+            counts.unavailable += group.count * group.unavailable
+            if group.outcome != Result.PASSED:
+                counts.cases += (
+                    Case(name, "", group.outcome, variant, group.reason, line=line)
+                    for name, line in zip(group.names, group.lines, strict=False)
+                )
         return others
 
     def add_plain(self, op: OpKey, backend: str, tests: list[Test]) -> None:
@@ -203,5 +206,5 @@ def _identity(run: Run, trial: Trial) -> str:
     if trial.record and trial.record.file:
         return trial.record.name
     if trial.reported:
-        return f"{trial.reported.group}.{trial.reported.name}"
-    return f"{test.keys.get('suite', '')}.{test.name}" if test.is_case else test.label
+        return cases.whole_name(trial.reported.group, trial.reported.name)
+    return cases.whole_name(test.keys.get("suite", ""), test.name) if test.is_case else test.label

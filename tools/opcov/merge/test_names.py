@@ -2,13 +2,14 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.merge.backends import BackendNames
+from opcov.model.backends import backends_in
 from opcov.model.cases import BACKEND_KEYS, keyed_opset, keyed_types, spelled_keys, split_parameters
 from opcov.model.ops import OpKey
-from opcov.proto.facts_pb2 import Test
+from opcov.proto.facts_pb2 import Result, Test
 from opcov.proto.report_pb2 import Settings
 
 _parsed = functools.lru_cache(maxsize=2**16)(OpKey.parse)
@@ -82,6 +83,11 @@ class TestNamer:
         row = None if op else self._row(test, first, spelled, keys)
         backends = (own and keyed_backends(own)) or keyed_backends(spelled)
         return NamedTest(test, backends, op, row, keyed_opset(keys), keyed_types(keys))
+
+    def backends_of(self, result: Result) -> Sequence[str]:
+        """Returns the backends that a result's target names, or else those given for its file."""
+        target = Test(label=result.label, name=result.name, keys=result.keys)
+        return self.name(target).backends or backends_in(result.backend)
 
     def _spelled(self, parts: list[str]) -> dict[str, str]:
         if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):

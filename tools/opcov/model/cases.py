@@ -16,8 +16,12 @@ _TELLING = ("op", "domain", "case", *BACKEND_KEYS)
 _DEVICE = re.compile(f"_({'|'.join(DEVICES)})(?=\\[|$)")
 # googletest numbers a case that has parameters.
 _INDEX = re.compile(r"/[0-9]+$")
+_UNSTEADY = re.compile(r"0x[0-9a-fA-F]{6}|-byte object <")
 # Two ids need to differ only where both of their cases change at once, in one cell.
 _ID_BYTES = 3
+# The bit that is set in the id of a case that passed only on a retry.
+FLAKY_BIT = 1
+_ID_BITS = (1 << 8 * _ID_BYTES) - 1 - FLAKY_BIT
 
 CaseKey = tuple[str, ...]
 
@@ -75,6 +79,11 @@ def split_device(name: str) -> tuple[str, str]:
     return (name[: found.start()] + name[found.end() :], found[1]) if found else (name, "")
 
 
+def device_in(backend: str) -> str:
+    """Returns the device that a backend's name holds, if it holds one."""
+    return next((device for device in DEVICES if device in backend.casefold()), "")
+
+
 def backend_of(device: Device, given: str) -> str:
     """Returns the backend of a case that ran on a device, given that of its test or its file.
 
@@ -82,16 +91,31 @@ def backend_of(device: Device, given: str) -> str:
     """
     if not device.name or not given:
         return given or device.name
-    folded = given.casefold()
-    named = [each for each in DEVICES if each in folded]
-    if device.name in (named or device.active[:1]):
+    if device.name == (device_in(given) or next(iter(device.active), "")):
         return given
-    return device.name if folded in DEVICES else f"{given}-{device.name}"
+    return device.name if given.casefold() in DEVICES else f"{given}-{device.name}"
 
 
 def case_id(name: str) -> int:
     """Returns a short hash of a name. It is the same in a passing suite and in a failing one."""
-    return zlib.crc32(name.replace("_failing", "").encode(errors="replace")) % (1 << 8 * _ID_BYTES)
+    return zlib.crc32(name.replace("_failing", "").encode(errors="replace")) & _ID_BITS
+
+
+def whole_name(group: str, name: str) -> str:
+    """Returns what a case is called in every run.
+
+    googletest's index changes when a value is put before it, and a value's address or bytes can
+    change at any time.
+    """
+    bare, parameters = split_parameters(name)
+    if parameters:
+        name = name.partition("[")[0] if _UNSTEADY.search(parameters) else f"{bare}[{parameters}]"
+    return f"{group}.{name}"
+
+
+def row_group(opset: int, types: Iterable[str]) -> str:
+    """Returns what stands for the group of a table's row, as rows can differ in only these."""
+    return " ".join((*types, *[str(opset)] * bool(opset)))
 
 
 def pack_ids(ids: Sequence[int]) -> bytes:

@@ -12,11 +12,16 @@ _ROOT = r"(?:file:/+|[A-Za-z]:[\\/]|\\\\|~?/|(?:\.\.[\\/])+)"
 _PATH = re.compile(
     # In quotes, a path can hold spaces. So can a folder with more of the path after it.
     rf"""(?<=['"]){_ROOT}[^'"\n]+(?=['"])"""
-    rf"""|(?:(?<![\w./\\>)\]])|(?<=\s-[IL])){_ROOT}(?!/)"""
+    r"""|[A-Za-z]:\\(?:[\w.+@~()-]+(?: [\w.()-]+){0,2}\\+)+[\w.+@~-]*"""
+    rf"""|(?:(?<![\w./\\>)\]])|(?<=\s-[A-Za-z])){_ROOT}(?!/)"""
     r"""(?:[\w.+@~-]+(?: [A-Z(][\w.)]*)*[\\/]+)+[\w.+@~-]*"""
 )
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{9,}\b")
 _FILE_NAME = re.compile(r"[^.]+\.\w+.*")
+_HOME = re.compile(r".*/(?:home|Users)/[^/]*")
+# Exporters name a model's nodes like paths, as in `/encoder/layer.0/Add_1`.
+_NODE = re.compile(r"/(?!(?:home|Users|tmp|usr|var|opt|root|mnt|private)/)[\w./]*/[A-Z]\w*")
+_BEFORE_NODE = re.compile(r"(?i)(?:name|node)\W{1,3}\Z")
 
 
 def cleaned(message: str) -> str:
@@ -28,8 +33,12 @@ def cleaned(message: str) -> str:
 
 def _file_name(path: re.Match[str]) -> str:
     """A folder's name can be a user's, or that of one run."""
-    name = posixpath.basename(path[0].replace("\\", "/"))
-    return name if _FILE_NAME.fullmatch(name) else "…"
+    before = path.string[max(path.start() - 8, 0) : path.start()]
+    if _NODE.fullmatch(path[0]) and _BEFORE_NODE.search(before):
+        return path[0]
+    whole = path[0].replace("\\", "/")
+    name = posixpath.basename(whole)
+    return name if _FILE_NAME.fullmatch(name) and not _HOME.fullmatch(whole) else "…"
 
 
 class Reasons:

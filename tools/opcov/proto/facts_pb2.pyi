@@ -382,7 +382,7 @@ class Result(_message.Message):
 class Outcomes(_message.Message):
     __slots__ = ("op", "backend", "claims", "groups", "origin")
     class Group(_message.Message):
-        __slots__ = ("outcome", "opset", "types", "reason", "count", "ids", "names", "lines")
+        __slots__ = ("outcome", "opset", "types", "reason", "count", "ids", "names", "lines", "unavailable")
         OUTCOME_FIELD_NUMBER: _ClassVar[int]
         OPSET_FIELD_NUMBER: _ClassVar[int]
         TYPES_FIELD_NUMBER: _ClassVar[int]
@@ -391,6 +391,7 @@ class Outcomes(_message.Message):
         IDS_FIELD_NUMBER: _ClassVar[int]
         NAMES_FIELD_NUMBER: _ClassVar[int]
         LINES_FIELD_NUMBER: _ClassVar[int]
+        UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
         outcome: Result.Outcome
         opset: int
         types: _containers.RepeatedScalarFieldContainer[str]
@@ -399,7 +400,8 @@ class Outcomes(_message.Message):
         ids: _containers.RepeatedScalarFieldContainer[int]
         names: _containers.RepeatedScalarFieldContainer[str]
         lines: _containers.RepeatedScalarFieldContainer[int]
-        def __init__(self, outcome: _Optional[_Union[Result.Outcome, str]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., reason: _Optional[str] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[int]] = ...) -> None: ...
+        unavailable: bool
+        def __init__(self, outcome: _Optional[_Union[Result.Outcome, str]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., reason: _Optional[str] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[int]] = ..., unavailable: _Optional[bool] = ...) -> None: ...
     OP_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
@@ -521,7 +523,7 @@ class Deferred(_message.Message):
     def __init__(self, linker: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class Omission(_message.Message):
-    __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations", "count")
+    __slots__ = ("unit", "name", "problem", "remedy", "origin", "intended", "hides_registrations", "count", "hides_cases")
     UNIT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PROBLEM_FIELD_NUMBER: _ClassVar[int]
@@ -530,6 +532,7 @@ class Omission(_message.Message):
     INTENDED_FIELD_NUMBER: _ClassVar[int]
     HIDES_REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
+    HIDES_CASES_FIELD_NUMBER: _ClassVar[int]
     unit: str
     name: str
     problem: str
@@ -538,7 +541,8 @@ class Omission(_message.Message):
     intended: bool
     hides_registrations: bool
     count: int
-    def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ..., count: _Optional[int] = ...) -> None: ...
+    hides_cases: bool
+    def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ..., count: _Optional[int] = ..., hides_cases: _Optional[bool] = ...) -> None: ...
 
 class Input(_message.Message):
     __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial", "shard")

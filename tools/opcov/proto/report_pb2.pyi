@@ -270,7 +270,7 @@ class Row(_message.Message):
     def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., custom: _Optional[bool] = ...) -> None: ...
 
 class Backend(_message.Message):
-    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported")
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported", "gaps")
     class TraitsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -288,6 +288,7 @@ class Backend(_message.Message):
     TRAITS_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
     UNREPORTED_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
     name: str
     registrations_read: bool
     counted: int
@@ -298,7 +299,8 @@ class Backend(_message.Message):
     traits: _containers.ScalarMap[str, str]
     claims: bool
     unreported: int
-    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ...) -> None: ...
+    gaps: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ..., gaps: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class UnattributedFailure(_message.Message):
     __slots__ = ("backend", "record", "test")

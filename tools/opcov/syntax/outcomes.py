@@ -49,14 +49,15 @@ class Group:
 class Gathering:
     """The rows of one file."""
 
-    def __init__(self, source: Source, *, claims: bool) -> None:
-        self._source, self._claims = source, claims
+    def __init__(self, source: Source, *, claims: bool, named: bool = False) -> None:
+        """Where every row is `named`, those of one name are one case that is there again."""
+        self._source, self._claims, self._named = source, claims, named
         self._groups: dict[Kind, Group] = {}
 
     def group(self, kind: Kind) -> Group:
         """Returns the group that rows of a kind are added to."""
         if kind not in self._groups:
-            room = 0 if kind.outcome == Result.PASSED else EXAMPLES if self._claims else -1
+            room = EXAMPLES * (kind.outcome != Result.PASSED) if self._claims else -1
             self._groups[kind] = Group(room)
         return self._groups[kind]
 
@@ -77,7 +78,7 @@ class Gathering:
                 types=kind.types,
                 reason=kind.reason,
                 count=len(group.ids),
-                ids=sorted(set(group.ids)),
+                ids=sorted(set(group.ids) if self._named else group.ids),
                 names=[name for name, _ in group.names],
                 lines=[line for _, line in group.names],
             )

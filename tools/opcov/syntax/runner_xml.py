@@ -2,9 +2,11 @@
 
 import collections
 import dataclasses
+import itertools
 import re
 
 from opcov.model.cases import CaseKey, case_key, keys_of
+from opcov.model.reasons import cleaned
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Result
 from opcov.syntax import junit, runner_text
@@ -81,11 +83,13 @@ def _gap(case: Element) -> str:
     if not (case["name"] or case["classname"] or case.children):
         return "the run was interrupted at a case that has no name"
     for child in case.children:
+        if child.tag == "skipped" and child["message"] == "collection skipped":
+            return f"all the tests of {case['name']} were skipped"
         if child.tag == "error" and child["message"] in ("collection failure", "internal error"):
             why = runner_text.reason_in_output(child.text.strip().rpartition("\n")[2])
             what = f"the tests of {case['name']} could not be collected"
             what = "pytest crashed" if child["message"] == "internal error" else what
-            return f"{what} ({why[:200]})" if why else what
+            return f"{what} ({cleaned(why)})" if why else what
     return ""
 
 
@@ -131,16 +135,25 @@ def _told_apart(cases: list[Result.Case], *, by_pytest: bool) -> list[Result.Cas
     """pytest repeats a case for each try. In other runners, two cases can have one name."""
     kept: list[Result.Case] = []
     places: dict[CaseKey, list[int]] = collections.defaultdict(list)
-    for case in cases:
-        earlier = places[case_key(case)]
-        follows = earlier[-1:] == [len(kept) - 1] and _PYTEST_NAME.fullmatch(case.name)
-        if earlier and (by_pytest or follows):
-            kept[earlier[-1]] = _retried(kept[earlier[-1]], case)
-        else:
-            case.ordinal = len(earlier)
-            earlier.append(len(kept))
-            kept.append(case)
+    for key, group in itertools.groupby(cases, case_key):
+        run = list(group)
+        are_tries = len(run) > 1 and _are_tries(run)
+        for number, case in enumerate(run):
+            if (earlier := places[key]) and (by_pytest or (number and are_tries)):
+                kept[earlier[-1]] = _retried(kept[earlier[-1]], case)
+            else:
+                case.ordinal = len(earlier)
+                earlier.append(len(kept))
+                kept.append(case)
     return kept
+
+
+def _are_tries(run: list[Result.Case]) -> bool:
+    """Tells pytest's tries in a suite that was given another name: all but the last look passed."""
+    first, before_last, last = run[0], run[-2], run[-1]
+    look_passed = first.outcome == before_last.outcome == Result.PASSED
+    is_telling = len(run) > 2 or last.outcome == Result.PASSED
+    return look_passed and is_telling and bool(_PYTEST_NAME.fullmatch(last.name))
 
 
 def _retried(earlier: Result.Case, last: Result.Case) -> Result.Case:

@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Facts:
     width, at = len(rows.header), rows.header.index("op_params")
     telling = [*_REQUIRED, *{"backend_reg_name"}.intersection(rows.header)]
     telling_of = operator.itemgetter(*map(rows.header.index, telling))
-    gathering = Gathering(source, claims=True)
+    gathering = Gathering(source, claims=True, named=True)
     # A row is checked only if it is the first of its kind, as there are many of few kinds.
     groups: dict[object, Group] = {}
     left_out: dict[str, list[int]] = collections.defaultdict(list)

@@ -37,9 +37,10 @@ def read(source: Source, options: Options) -> Facts:
         result.suite = report.suites.pop().lstrip("/").replace(":", "/")
     for line, gap in report.gaps:
         # A target with no case of its own is left to its verdict.
-        if not (report.cases or result.label):
+        if not (report.cases or result.label or source.searched):
             raise source.error(line, f"no case ran: {gap}", junit.REMEDY)
         source.omit(line, gap, junit.REMEDY)
+        source.omissions[-1].hides_cases = True
     if report.hides_failures:
         source.warn(
             0,

@@ -23,6 +23,8 @@ def listed(source: Source, line: int, name: str, reason: str = "") -> Test:
         return test
     path, bracket, parameters = name.partition("[")
     *groups, last = _SEPARATOR.split(path.rstrip("/"))
+    if groups and last.isdecimal():  # googletest's index of a parameter.
+        last = f"{groups.pop()}/{last}"
     test.name = last + bracket + parameters
     test.keys["name"] = test.name
     if groups:

@@ -1,6 +1,7 @@
 """Lists of tests by name: bare names, paths and pytest ids."""
 
 import re
+from collections.abc import Iterator
 
 from opcov.families.runners import listing
 from opcov.model.errors import excerpt
@@ -9,8 +10,11 @@ from opcov.plugin import Facts, Options, Source
 _NAME = r"\^\S+|(?:\S+ :: )?[^\s\[]+(?:\[.*?\](?:_\w+)?)?"
 # A name and its reason, or a line of the summary that `pytest -rfx` prints.
 _LINE = re.compile(rf"({_NAME})(?:\s+#\s*(.*))?|(?:FAILED|ERROR|XFAIL) ({_NAME})(?: - (.*))?")
-# What `pytest --collect-only -q` ends with.
-_TOTAL = re.compile(r"(?:\d+(?:/\d+)?|no) tests? collected\b.*")
+# What `pytest --collect-only -q` ends with, and what a googletest program starts with.
+_CHATTER = re.compile(r"(?:\d+(?:/\d+)?|no) tests? collected\b.*|Running main\(\) from .*")
+# `--gtest_list_tests` prints a suite, and its cases indented below it.
+_SUITE = re.compile(r"([\w/]+\.)(?:\s+#.*)?")
+_CASE = re.compile(r"\s+([\w/]+)(?:\s+# GetParam\(\) = (.*))?")
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -23,8 +27,8 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Reads a test from each line. A `#` after a space starts its reason, and first, a comment."""
     facts = Facts()
-    for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
-        if not text or text.startswith("#") or _TOTAL.fullmatch(text):
+    for line, text in _lines(source):
+        if not text or text.startswith("#") or _CHATTER.fullmatch(text):
             continue
         if not (match := _LINE.fullmatch(text)):
             raise source.error(
@@ -36,3 +40,15 @@ def read(source: Source, options: Options) -> Facts:
         name, reason = match[1] or match[3], match[2] or match[4] or ""
         facts.tests.append(listing.listed(source, line, name, reason))
     return facts
+
+
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    suite = ""
+    for line, text in enumerate(map(str.rstrip, source.text().split("\n")), 1):
+        if heading := _SUITE.fullmatch(text):
+            suite = heading[1]
+        elif suite and (case := _CASE.fullmatch(text)):
+            parameter = (case[2] or "").strip('"')
+            yield line, f"{suite[:-1]}::{case[1]}" + f"[{parameter}]" * bool(parameter)
+        else:
+            yield line, text.lstrip()

@@ -65,7 +65,7 @@ FORMATS = [
         lazy("opcov.families.tables.outcome_table", "recognizes"),
         [COLUMNS, OUTCOMES, CLAIMS, DOMAIN],
         doc="CSV with a row for each case, and the columns `outcome` and `op` or `name`",
-        lacks="a header with the column outcome",
+        lacks="a header with the columns outcome and op",
     ),
     Format(
         "table",

@@ -1,5 +1,6 @@
 """Tables of outcomes: CSV with a row for each case."""
 
+import itertools
 from collections.abc import Iterable
 
 from opcov.families.tables import CLAIMS, COLUMNS, OUTCOMES
@@ -32,8 +33,12 @@ _WORDS = {
 
 
 def recognizes(source: Source, options: Options) -> bool:
-    """Tells it from other CSV."""
-    return any(table.has_header(source, [each]) for each in _headings("outcome", options))
+    """Tells it from other CSV. Many a table has a name and a status, so a search asks for more."""
+    subjects = [*_headings("op", options), *_headings("name", options)]
+    if source.searched and not options[COLUMNS]:
+        subjects.remove("name")
+    pairs = itertools.product(_headings("outcome", options), subjects)
+    return any(table.has_header(source, pair) for pair in pairs)
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -60,7 +65,7 @@ def read(source: Source, options: Options) -> Facts:
             name = own["name"] or " ".join(filter(None, (own["types"], own["opset"])))
             op = OpKey.parse(own["op"], own["domain"] or options[DOMAIN])
             details = cases.keyed_opset(own), cases.keyed_types(own), reason
-            number = cases.case_id("\0".join((name, own["types"], own["opset"])))
+            number = cases.case_id(cases.whole_name(cases.row_group(*details[:2]), name))
             for backend in _backends(row, own["backend"] or options.backend):
                 gathering.group(Kind(op, backend, outcome, *details)).add(name, number, line)
         elif own["name"]:
