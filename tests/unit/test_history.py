@@ -201,6 +201,15 @@ def test_a_pass_that_an_earlier_host_could_not_run_has_not_arrived(opcov):
     assert told(opcov, opcov.write(old, json.dumps(report)), new) == ["b Add first seen passes"]
 
 
+def test_a_run_that_was_cut_short_neither_loses_a_pass_nor_makes_one_arrive(opcov):
+    cut = with_results(opcov, "b", skipped="x")
+    report = json.loads(pathlib.Path(cut).read_bytes())
+    report["backends"][0]["gaps"] = ["the run was interrupted"]
+    opcov.write(cut, json.dumps(report))
+    reports = with_results(opcov, "a", passed="x"), cut, with_results(opcov, "c", passed="x")
+    assert told(opcov, *reports) == ["b Add unclear passes", "c Add first seen passes"]
+
+
 def test_records(opcov):
     models = {"x": model("Add"), "y": model("Add"), "z": model("Mul")}
     old, new = (

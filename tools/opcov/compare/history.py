@@ -128,6 +128,7 @@ class _Follower:
         self._release = ""
         self._present: set[_RowKey] = set()
         self._had_kernels = self._had_tests = False
+        self._gaps: set[str] = set()
 
     def step(
         self, release: str, backend: Backend, column: _Column, *, complete: bool
@@ -145,17 +146,29 @@ class _Follower:
                 yield Event(*key, self._name, self._release, unseen)
 
         tested = {key for key, side in column.items() if side.cell.evidence}
-        yield from self._tests.step(release, column, tested, complete=bool(tested))
+        for event in self._tests.step(release, column, tested, complete=bool(tested)):
+            yield self._allowing_for_gaps(event, column, set(backend.gaps))
         if self._had_tests and not tested:
             yield self._event(Move.UNCLEAR, "the report has no tests for this backend")
 
         self._release = release
         self._present = {key for key in named if is_present(column[key].cell)}
         self._had_kernels, self._had_tests = backend.registrations_read, bool(tested)
+        if tested:
+            self._gaps = set(backend.gaps)
 
     def leave(self) -> Iterator[Event]:
         """Yields what there is to say of a release that no longer has the backend."""
         yield self._event(Move.UNCLEAR, "the report does not have this backend")
+
+    def _allowing_for_gaps(self, event: Event, column: _Column, gaps: set[str]) -> Event:
+        """A case that an interrupted run did not reach may have passed, had it run."""
+        move, cell = event.what.move, column.get((event.suite, event.op), ABSENT).cell
+        if move == Move.ARRIVED and self._gaps - gaps:
+            move = Move.FIRST_SEEN
+        elif move == Move.LOST and gaps and not (cell.failed or cell.flaky):
+            move = Move.UNCLEAR
+        return event._replace(what=event.what._replace(move=move))
 
     def _event(self, move: Move, detail: str) -> Event:
         what = What(move, Kind.BACKEND, detail=detail)
