@@ -13,7 +13,7 @@ from opcov.model.reports import chosen_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Backend, Report, Row
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
 
 def changes(old: Report, new: Report) -> list[Change]:
