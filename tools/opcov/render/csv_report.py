@@ -37,7 +37,7 @@ def render(report: Report) -> str:
                 "; ".join([*notes(cell), *(waiver.reason for waiver in cell.waivers)]),
                 _why_unknown(cell) if cell.types_unknown else "",
             )
-            writer.writerow(map(_as_text, values))
+            writer.writerow(map(as_text, values))
     return output.getvalue()
 
 
@@ -45,7 +45,7 @@ def _why_unknown(cell: Cell) -> str:
     return "; ".join(sorted({each.types_unknown for each in cell.registrations} - {""}))
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     """Keeps a spreadsheet from running a value as a formula."""
     value = without_controls(value.replace("\r", "\n"))
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
