@@ -65,7 +65,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all-entries",
         action="store_true",
-        help="also reduce the contrib entries that ONNX Runtime's own reducer always keeps",
+        help="also reduce the contrib entries that the runtime's own reducer always keeps",
     )
     outputs = parser.add_mutually_exclusive_group(required=True)
     outputs.add_argument("--output", help="where to write, if there is one file to rewrite", **file)
