@@ -148,6 +148,12 @@ def test_a_registry_that_is_handed_to_unread_code_of_any_name(opcov, then, state
     assert cells["Cast", "cpu"]["state"] == state
 
 
+def test_a_finding_names_a_domain_that_is_not_the_default(opcov):
+    provider(opcov, entry("Conv", 1, 10), entry("Conv", 1, 10, domain="kMSInternalNHWCDomain"))
+    lines = opcov("lint", "--kernels=src").out.splitlines()
+    assert ["(in com.ms.internal.nhwc)" in line for line in sorted(lines)] == [False, True]
+
+
 TAGS = ("int64_t", "string"), ("string", "float")
 
 

@@ -60,7 +60,8 @@ def new_findings(
 
 def lines(report: Report, new: Iterable[Finding], chosen: Collection[str]) -> list[str]:
     """Returns a line for each of some findings, and each leftover, of the chosen kinds."""
-    found = [findings.line(finding) for finding in new if finding.kind in chosen]
+    domain = report.conventions.default_domain
+    found = [findings.line(finding, domain) for finding in new if finding.kind in chosen]
     for line in leftovers.lines(report.accounts) if LEFTOVER in chosen else ():
         found.append(str(line._replace(input=f"{line.input}: {LEFTOVER}")))
     return found

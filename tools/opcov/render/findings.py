@@ -10,10 +10,18 @@ from opcov.render import links
 from opcov.render.markdown import markup as md
 
 
-def line(finding: Finding) -> str:
+def line(finding: Finding, default_domain: str = "") -> str:
     """Returns `file:line: kind: message`, with the remedy at the end of the message."""
     where = place(finding.origins[0]) if finding.origins else ""
-    return printable(f"{where or 'opcov'}: {finding.kind}: {finding.problem}. {finding.remedy}")
+    problem = _problem(finding, default_domain)
+    return printable(f"{where or 'opcov'}: {finding.kind}: {problem}. {finding.remedy}")
+
+
+def _problem(finding: Finding, default: str) -> str:
+    """Adds the op's domain where its bare name would pass for an op of the default one."""
+    domain = finding.op.domain
+    is_clear = default in ("", domain) or domain in finding.problem
+    return finding.problem if is_clear else f"{finding.problem} (in {domain})"
 
 
 def section(report: Report) -> Iterator[str]:
@@ -24,7 +32,7 @@ def section(report: Report) -> Iterator[str]:
         lines = [
             [
                 md.text(finding.backend),
-                md.text(finding.problem),
+                md.text(_problem(finding, report.conventions.default_domain)),
                 md.text(finding.remedy),
                 ", ".join(
                     md.link(md.text(place(origin)), links.source_url(origin, report.settings))
