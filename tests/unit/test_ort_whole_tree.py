@@ -154,6 +154,14 @@ def test_a_finding_names_a_domain_that_is_not_the_default(opcov):
     assert ["(in com.ms.internal.nhwc)" in line for line in sorted(lines)] == [False, True]
 
 
+def test_a_truth_value_is_no_version(opcov, caplog):
+    provider(opcov, entry("Abs"), then="r.Register(CreateCast(1 == 1));")
+    opcov.write("src/cast.cc", CAST + "ONNX_MS_OPERATOR_SET_SCHEMA(Gelu, 1 == 1, OpSchema());")
+    assert [row["op"]["name"] for row in report(opcov)["rows"]] == ["Abs"]
+    assert "cannot read the schema of Gelu" in caplog.text
+    assert "cannot tell what this registers" in caplog.text
+
+
 TAGS = ("int64_t", "string"), ("string", "float")
 
 

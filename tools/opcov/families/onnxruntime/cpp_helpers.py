@@ -1,5 +1,6 @@
 """The kernels that a provider registers outside its tables of classes."""
 
+import bisect
 import collections
 import functools
 import itertools
@@ -89,13 +90,15 @@ def read(
     """
     found: list[Registration] = []
     problems: set[_Problem] = set()
+    entries = functools.cache(functools.partial(_entries_by_file, facts))
     # In a report of ONNX's domains alone, it does not matter that contrib kernels were not given.
     other_domains = functools.cache(functools.partial(_has_other_domains, facts))
     for outcome, conditions in _outcomes(units, interpreter, is_dead):
         if isinstance(outcome, _Kernel):
             found.append(_registration(outcome, conditions))
         elif isinstance(outcome, _Lone):
-            _restrict(facts, outcome, conditions)
+            if conditions:
+                _restrict(entries()[outcome.unit.file], outcome.line, conditions)
         elif not _OF_OTHER_DOMAINS.search(outcome.reason) or other_domains():
             problems.add(outcome)
         else:
@@ -118,16 +121,23 @@ def _has_other_domains(facts: Facts) -> bool:
     return any(domain and not domain.startswith(DEFAULT_DOMAIN) for domain in domains)
 
 
-def _restrict(facts: Facts, lone: _Lone, conditions: _Conditions) -> None:
-    if conditions:
-        origins = ((each.origin, each) for each in facts.registrations if each.kind == each.KERNEL)
-        later = [
-            (at.line, each)
-            for at, each in origins
-            if at.file == lone.unit.file and at.line >= lone.line
-        ]
-        if later:
-            _add_conditions(min(later, key=lambda pair: pair[0])[1], conditions)
+def _entries_by_file(facts: Facts) -> dict[str, list[Registration]]:
+    """Returns each file's, in the order of their lines."""
+    found = collections.defaultdict(list)
+    for each in sorted(facts.registrations, key=_line_of):
+        if each.kind == each.KERNEL:
+            found[each.origin.file].append(each)
+    return found
+
+
+def _line_of(entry: Registration) -> int:
+    return entry.origin.line
+
+
+def _restrict(entries: Sequence[Registration], line: int, conditions: _Conditions) -> None:
+    """Gives conditions to the first entry from a line on."""
+    if (at := bisect.bisect_left(entries, line, key=_line_of)) < len(entries):
+        _add_conditions(entries[at], conditions)
 
 
 def _add_conditions(registration: Registration, conditions: _Conditions) -> None:
@@ -212,7 +222,7 @@ def _kernel(builder: Value, unit: Unit, line: int) -> _Kernel | _Problem:
     name, since = builder.last("SetName"), builder.last("SinceVersion")
     domain = domain_in([*builder.last("SetDomain"), ""][0], unit)
     provider = [*builder.last("Provider"), None][0]
-    numbers = [each for each in since if isinstance(each, int) and 0 <= each <= versions.OPEN]
+    numbers = [each for each in since if type(each) is int and 0 <= each <= versions.OPEN]
     if not (name and isinstance(name[0], str) and name[0] and domain and since) or numbers != since:
         return problem(*name, *since)
     span = numbers[0], numbers[1] if len(numbers) > 1 else versions.OPEN

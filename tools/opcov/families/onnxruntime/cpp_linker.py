@@ -69,15 +69,15 @@ class _Dead:
                 live[name].add(unit)
             for name in unit.not_called:
                 dead[name].add(unit)
-        self._lines: dict[str, list[range]] = collections.defaultdict(list)
+        self._lines: dict[str, set[int]] = collections.defaultdict(set)
         for unit in units:
             for name, first, last in unit.extents:
                 # Other files have the last word: its own may call it only to export it.
                 if dead[name] and all(each.file == unit.file for each in live[name]):
-                    self._lines[unit.file].append(range(first, last + 1))
+                    self._lines[unit.file].update(range(first, last + 1))
 
     def holds(self, file: str, line: int) -> bool:
-        return any(line in lines for lines in self._lines.get(file, ()))
+        return line in self._lines.get(file, ())
 
     def remove(self, registrations: Any) -> None:
         """Takes out their entries, and the classes that a file with no other entries declares."""

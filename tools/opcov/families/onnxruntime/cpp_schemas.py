@@ -98,7 +98,7 @@ def _schema(name: str, chain: Value, unit: Unit) -> tuple[OpKey, Schema] | Unkno
     domain = domain_in([*written, ""][0], unit)
     if chain.doubt and not written:
         return chain.doubt
-    if not (domain and isinstance(since, int) and 0 <= since <= OPEN and _MACRO.fullmatch(name)):
+    if not (domain and type(since) is int and 0 <= since <= OPEN and _MACRO.fullmatch(name)):
         return doubt_of(since) or Unknown("its name, domain or version is not known")
     methods = {method for method, _ in chain.calls}
     schema = Schema(
@@ -143,7 +143,9 @@ def _copies(
                 if not isinstance(chain, Chain):
                     continue
                 match chain.last("Copy"), chain.last("SetDomain"):
-                    case [str(set_), int(since), str(name)], [domain] if since <= OPEN:
+                    case [str(set_), int(since), str(name)], [domain] if (
+                        type(since) is int and 0 <= since <= OPEN
+                    ):
                         original = OpKey(_SETS.get(set_, set_), name), since
                         schema = Schema(since=since)
                         schema.MergeFrom(known.get(original, schema))
