@@ -12,7 +12,7 @@ from opcov.model.conventions import joined
 from opcov.model.coverage import schema_starts_of
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey, qualified
-from opcov.model.reports import chosen_opsets, counted_rows, newest_opsets
+from opcov.model.reports import FALLBACK_DEVICE, chosen_opsets, counted_rows, newest_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
@@ -68,6 +68,9 @@ class _Comparison:
             for name in [each.name.casefold()]
         }
         self._new_columns = sorted(columns - self._totals.keys())
+        self._fallbacks = {
+            each.name.casefold(): each.traits.get(FALLBACK_DEVICE) for each in new.backends
+        }
         self.cells = sorted(self._before.keys() | self._after.keys())
 
     def of(self, key: _Key) -> Change | None:
@@ -94,7 +97,9 @@ class _Comparison:
             change.remarks.append("this host cannot run some of its tests")
         # A row of tests that is gone was deleted.
         is_deleted = was.row.kind == Row.TEST and key[:2] not in self._rows_after
-        if not (is_deleted or backend in self._unavailable or self._was_misread(key)):
+        if heirs := self._heirs(key):
+            change.remarks.append(f"it now counts for {', '.join(heirs)}")
+        elif not (is_deleted or backend in self._unavailable or self._was_misread(key)):
             self._compare(key, was, now, change)
         said = change.lost or change.gained or change.remarks
         return change if said or _summary(was) != _summary(now) else None
@@ -104,6 +109,19 @@ class _Comparison:
         suite, op, backend = key
         bare = suite, op._replace(name=op.name.partition("[")[0]), backend.partition("[")[0]
         return key not in self._after and bare in self._after
+
+    def _heirs(self, key: _Key) -> list[str]:
+        """The first release gave a column to the device that the others fall back to.
+
+        Returns:
+            Those others, if each of them has the op.
+        """
+        suite, op, backend = key
+        if self._after.get(key, _ABSENT).cell.registered:
+            return []
+        heirs = [name for name, device in self._fallbacks.items() if device == backend]
+        sides = (self._after.get((suite, op, name), _ABSENT) for name in heirs)
+        return heirs if all(side.cell.registered for side in sides) else []
 
     def _as_first_release(self, key: _Key, now: Cell) -> Cell:
         """The first release counted the cases of every device for the backend of their file."""
