@@ -115,3 +115,27 @@ def test_a_report_whose_constraints_have_no_names_still_compares(opcov):
     opcov.ok("report", "--kernels=cpu=k.csv", "--output=a.json")
     opcov.ok("report", "--kernels=k.cc", "--macro=tensorflow", "--output=b.json")
     opcov.ok("diff", "a.json", "b.json")
+
+
+def test_a_baseline_of_the_first_release_has_a_column_for_the_default_device(opcov):
+    """A table of kernels gives the columns that the preset gave then."""
+    table = "op,backend\nId,cpu\nId,default\nNoOp,default\nOwn,cpu\nOwn,gpu\nOwn,default\n"
+    opcov.ok("report", "--kernels", opcov.write("k.csv", table), "--output=old.json")
+    opcov.ok("ratchet", "old.json", "--baseline=baseline.json", "--update")
+    rows = (row.split(",") for row in table.split()[1:])
+    text = "".join(kernel(op, device.upper()) for op, device in rows)
+
+    def ratchet(text):
+        source = opcov.write("k.cc", text)
+        opcov.ok("report", "--kernels", source, "--macro=tensorflow", "--output=new.json")
+        return opcov("ratchet", "new.json", "--baseline=baseline.json")
+
+    assert ratchet(text).code == 0
+    lost = ratchet(text.replace(kernel("Id", "DEFAULT"), ""))
+    assert lost.code == 1
+    assert "1 regression" in lost.out
+
+
+def test_a_device_can_be_a_string(cells):
+    text = kernel("Id", "NPU").replace("DEVICE_NPU", '"NPU"')
+    assert cells(text) == {("Id", "npu"): "registered"}

@@ -9,8 +9,9 @@ _TYPES = (
 
 _PRESET = {
     "macros": [
-        f'{name}(Name("op").Device(DEVICE_{{backend}}), ...)'
+        f'{name}(Name("op").Device({device}), ...)'
         for name in ("REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER")
+        for device in ("DEVICE_{backend}", '"backend"')
     ],
     "common_macros": [
         f'REGISTER{count}(_, backend, "op", _, types)' for count in ("", *"23456789")

@@ -5,6 +5,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 
 from opcov.model.backends import backends_in
+from opcov.model.reports import FALLBACK_DEVICE
 from opcov.model.types import Spelling
 from opcov.plugin import Conventions, Facts, Registration
 from opcov.proto.facts_pb2 import Deferred
@@ -36,6 +37,8 @@ def link(facts: Facts, data: Sequence[bytes], _settings: Settings) -> None:
         served = set.intersection(*(owners[takes] for takes in _takes(each, spelling)))
         served |= owners[each.op.name, frozenset()]
         each.backend = ", ".join(name for name in devices if name.lower() not in served)
+    for name in devices:
+        facts.traits.add(backend=name, name=FALLBACK_DEVICE, value=DEFAULT)
     _drop_unused(facts)
     for listed in (facts.backends_read, *(given.backends for given in facts.inputs)):
         if DEFAULT in listed:
