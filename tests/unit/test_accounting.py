@@ -35,7 +35,7 @@ def inputs(opcov):
 
 
 def test_everything_that_is_read_is_accounted_for(opcov, inputs):
-    uncounted = "are of ops that are private, schemaless or of another opset"
+    uncounted = "are of ops that are private or filtered out"
     found = accounts(opcov, *inputs)
     assert found.pop(("m", "file")) == (3, {})
     assert {key: value for key, value in found.items() if key[1] != "file"} == {

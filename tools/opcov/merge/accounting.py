@@ -38,7 +38,8 @@ _NO_MATCH = Cause("match no declared op on any backend", "Correct them, or remov
 _BAD_TARGET = Cause("stand for an op that is not declared", "Correct them, or declare the op.")
 _IDLE_ALIAS = Cause("joined nothing", "Remove them, or correct their names.")
 
-_UNCOUNTED = Cause("are of ops that are private, schemaless or of another opset", intended=True)
+_PRIVATE = Cause("are of ops that are private or filtered out", intended=True)
+_UNCOUNTED = Cause("are of ops that are schemaless or of another opset", intended=True)
 _CUSTOM = Cause("are of custom ops", intended=True)
 _UNLISTED = Cause("are classes that no table lists", intended=True)
 _NO_ROW = {
@@ -141,7 +142,8 @@ class Accounting:
             return _CUSTOM, op
         if kind == Row.UNDECLARED:
             return (_UNDECLARED if op.domain in self._domains else _OTHER_DOMAIN), op
-        return _UNCOUNTED, op
+        declared = self._catalog.declared.get(op)
+        return (_PRIVATE if declared and declared.private else _UNCOUNTED), op
 
     def _of_ops(self, ops: Sequence[OpKey]) -> Fate:
         return best(map(self.of_op, ops)) if len(ops) > 1 else self.of_op(ops[0])

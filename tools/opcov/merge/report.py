@@ -207,7 +207,9 @@ class _Join:
         accounting.declarations()
         accounting.registrations(self._kernels.joined)
         account_for_tests(accounting, self._tests, self._evidence, self._testing)
-        accounting.records(self._records, None if self._records_only else self._testing.records_run)
+        has_tests = any(cell.tests for row in report.rows for cell in row.cells)
+        run = self._testing.records_run
+        accounting.records(self._records, run if run or has_tests else None)
         accounting.notes(self._notes.joined, self._columns)
         accounting.waivers(waivers.all, matched)
         accounting.aliases(self._aliases)
