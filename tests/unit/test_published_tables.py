@@ -86,3 +86,13 @@ def test_marks_keep_composites_apart_and_notes_beside_them(opcov):
     flags = "report", "--layout=marks", "--facts", opcov.write("f.pb", facts.SerializeToString())
     assert "| Add | 🔹 | 🔸 | 2D<br>gpu: slow |" in opcov.ok(*flags)
     assert "🔹 registered · C composite" in opcov.ok(*flags, "--mark=composite=C")
+
+
+@pytest.mark.parametrize(
+    ("layout", "line"),
+    [("suites", "| Add | 🔹 | No short integers. |"), ("records", "- Add (No short integers.)")],
+)
+def test_other_layouts_show_notes(opcov, marked, layout, line):
+    page = opcov.ok("report", *marked, "--comments", f"--layout={layout}")
+    assert line in page.splitlines()
+    assert "<b>" not in page

@@ -1,13 +1,14 @@
 """A cell as Markdown, which every layout that shows states shares."""
 
+import collections
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.model import versions
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Cell, Settings
+from opcov.proto.report_pb2 import Cell, Row, Settings
 from opcov.proto.views_pb2 import CellDetails
 from opcov.render import cell_text
 from opcov.render.markdown import markup as md
@@ -63,6 +64,18 @@ def in_full(cell: Cell, settings: Settings) -> str:
     details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
     details += map(_note, cell_text.notes(cell))
     return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")
+
+
+def row_notes(row: Row, titles: Sequence[str]) -> str:
+    """Returns the notes that the inputs have for a row. Each names its backends, unless on all."""
+    backends = collections.defaultdict(list)
+    for title, cell in zip(titles, row.cells, strict=True):
+        for text in dict.fromkeys(note.text for note in cell.notes):
+            backends[text].append(title)
+    return "<br>".join(
+        md.text(text) if len(own) == len(titles) else f"{', '.join(own)}: {md.text(text)}"
+        for text, own in backends.items()
+    )
 
 
 class Look(NamedTuple):

@@ -44,7 +44,7 @@ def _legend(report: Report, cells: Sequence[Cell]) -> str:
 
 def _table(report: Report, rows: Sequence[Row]) -> str:
     titles = md.backend_titles(report)
-    notes = [_notes(row, titles) for row in rows]
+    notes = [cell_markup.row_notes(row, titles) for row in rows]
     has_notes = any(notes)
     return md.table(
         ["Op", *titles, *["Notes"] * has_notes],
@@ -56,16 +56,4 @@ def _table(report: Report, rows: Sequence[Row]) -> str:
             ]
             for row, own in zip(rows, notes, strict=True)
         ),
-    )
-
-
-def _notes(row: Row, titles: Sequence[str]) -> str:
-    """A note names its backends, unless it is on all of them."""
-    backends = collections.defaultdict(list)
-    for title, cell in zip(titles, row.cells, strict=True):
-        for text in dict.fromkeys(note.text for note in cell.notes):
-            backends[text].append(title)
-    return "<br>".join(
-        md.text(text) if len(own) == len(titles) else f"{', '.join(own)}: {md.text(text)}"
-        for text, own in backends.items()
     )

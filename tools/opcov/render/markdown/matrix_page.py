@@ -72,7 +72,8 @@ class _Page:
         if any(cell.evidence for cell in cells):
             lines.append(["11 of 12", "How many of its cases, or else of its test targets, pass."])
         if any(cell.versions for cell in cells):
-            lines.append(["4-6, 8+", "The opsets that its kernels cover, if they name any."])
+            word = "version" if self._report.conventions.versions_per_op else "opset"
+            lines.append(["4-6, 8+", f"The {word}s that its kernels cover, if they name any."])
         lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n.split()[0] in notes]
         if lines:
             yield "## Legend"

@@ -45,6 +45,8 @@ def _column(report: Report, index: int) -> Iterator[str]:
     waived = []
     for row in rows:
         cell, name = row.cells[index], _name(report, row)
+        if notes := dict.fromkeys(md.text(note.text) for note in cell.notes):
+            name += f" ({'; '.join(notes)})"
         if cell.waivers:
             waived.append(f"{name}: {'; '.join(md.text(found.reason) for found in cell.waivers)}")
         else:

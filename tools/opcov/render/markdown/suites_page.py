@@ -26,7 +26,7 @@ def render(report: Report) -> str:
 
 
 def _tables(report: Report) -> Iterator[str]:
-    settings = report.settings
+    settings, titles = report.settings, md.backend_titles(report)
     rows: dict[str | None, list[Row]] = collections.defaultdict(list)
     for row in report.rows:
         rows[row.suite if row.kind == Row.TEST else None].append(row)
@@ -35,14 +35,17 @@ def _tables(report: Report) -> Iterator[str]:
         suite = configured.get(name or "") or Settings.Suite(name=name or "Operators")
         yield f"## {suite.title or md.text(suite.name)}"
         heading = "op" if name is None else suite.row_key or "test"
+        notes = [cell_markup.row_notes(row, titles) for row in rows[name]]
+        has_notes = any(notes)
         lines = [
             [
                 md.link(md.text(row.op.name), links.op_url(row, report)),
                 *(_cell(cell, settings) for cell in row.cells),
+                *[own] * has_notes,
             ]
-            for row in rows[name]
+            for row, own in zip(rows[name], notes, strict=True)
         ]
-        header = [md.text(heading), *md.backend_titles(report)]
+        header = [md.text(heading), *titles, *["Notes"] * has_notes]
         yield md.table(header, lines) if lines else "This suite has no tests."
 
 

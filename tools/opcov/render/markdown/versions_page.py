@@ -47,6 +47,8 @@ class _Page:
                 "to 9, and `11+` to the newest one declared. It is listed only if the backend "
                 "registers the op for every opset in it."
             )
+        elif report.conventions.versions_per_op:
+            yield "Each op has versions of its own, and each range is as registered."
         else:
             yield "No schema versions are declared, so each range of opsets is as registered."
         for domain, opset in sorted(report.settings.opsets.items()):
