@@ -271,3 +271,22 @@ A = "- func: a() -> ()\n"
 )
 def test_bad_input(opcov, text, flag, message):
     assert message in opcov.error("report", "--kernels", opcov.write("n.yaml", text), *flag.split())
+
+
+@pytest.mark.parametrize("key", ["Math", "DefaultBackend"])
+def test_a_composite_key_s_former_name_is_no_device(opcov, key):
+    entry = "- func: {}(Tensor self) -> Tensor\n  dispatch:\n    {}: kernel\n"
+    opcov.write("old.yaml", entry.format("a", "CPU") + entry.format("b", key))
+    found = opcov.cells("--kernels=old.yaml")
+    assert {place: (cell["state"], cell["notes"]) for place, cell in found.items()} == {
+        ("a", "CPU"): ("registered", ""),
+        ("b", "CPU"): ("registered", "composite"),
+    }
+
+
+def test_ops_with_another_tag_are_accounted_for_as_filtered_out(opcov):
+    given = "--declared", opcov.write("n.yaml", NATIVE), "--op-tag=core"
+    accounts = json.loads(opcov.ok("report", *given, "--format=json"))["accounts"]
+    assert {left["problem"] for each in accounts for left in each.get("leftovers", ())} == {
+        "are of ops that are private or filtered out"
+    }

@@ -12,6 +12,8 @@ IMPLICIT = "CompositeImplicitAutograd"
 EXPLICIT = "CompositeExplicitAutograd"
 _NON_FUNCTIONAL = "CompositeExplicitAutogradNonFunctional"
 _NESTED = "CompositeImplicitAutogradNestedTensor"
+# Before PyTorch 1.9.
+_FORMER_NAMES = {"Math": IMPLICIT, "DefaultBackend": EXPLICIT}
 
 # A key is a device, perhaps after a layout, or else one of a few that every device shares.
 _OF_NO_DEVICE = re.compile(r"Composite|Autograd|Autocast|ZeroTensor|Conjugate|Negative|Named|Func")
@@ -43,7 +45,7 @@ def stated(entry: Entry) -> dict[str, int]:
                 raise table.error(
                     listed, f"{excerpt(listed)} gives no kernel", "Write `CPU, CUDA: kernel_name`."
                 )
-            keys |= dict.fromkeys(names, table.line_of(listed))
+            keys |= {_FORMER_NAMES.get(name, name): table.line_of(listed) for name in names}
     elif "dispatch" in entry:
         raise entry.error("dispatch", "`dispatch` is empty", "Indent its kernels, or write `{}`.")
     if "ufunc_inner_loop" in entry:
