@@ -299,6 +299,11 @@ def test_without_the_library(opcov, monkeypatch):
         (model("ABS", unused=["MUL"]), "tflite-micro", 0, "will run"),
         (model("ABS", unused=["Own"]), "litert", 0, "will run"),
         (model("ABS", version=2), "litert", 1, "its schema has version 2"),
+        (model("ABS", axis=1), "litert", 0, "will run"),
+        (model("ABS", axis=2), "litert", 1, "has rank 2, and is quantized along axis 2"),
+        (model("ABS", axis=2), "tflite-micro", 0, "will run"),
+        (model("ABS", type_="string"), "litert", 0, "will run"),
+        (model("ABS", type_="string"), "tflite-micro", 1, "has no tensors of string"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value,
 )
@@ -350,3 +355,35 @@ def test_no_resolver_is_written_that_lacks_a_builtin(check):
     assert ended.code == 2
     assert "m.tflite: the report has no method of MicroMutableOpResolver for MUL" in ended.err
     assert not os.path.exists("ops.h")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "ops::builtin::BuiltinOpResolver resolver;",
+        "MutableOpResolver resolver; resolver.AddAll(Others());",
+        "class Own : public BuiltinOpResolverWithoutDefaultDelegates {} resolver;",
+    ],
+)
+def test_the_ops_of_another_resolver_are_unknown_until_it_is_given(opcov, start, caplog):
+    own = opcov.write("own.cc", f'{start}\nresolver.AddCustom("Own", Register());')
+    given = "--declared=schema.fbs", "--kernels", own
+    assert column(opcov.cells(*given), "litert")["ADD"] == "unknown"
+    assert "own.cc:1: the ops of " in caplog.text
+    whole = column(opcov.cells(*given, "register.cc"), "litert")
+    assert (whole["ADD"], whole["MUL"]) == ("registered 1-4", "missing")
+
+
+def test_models_beside_kernels_need_no_tests(opcov):
+    opcov.write("m.tflite", model("ADD"))
+    assert "no test:" not in opcov.ok("report", *BOTH, "--records=m.tflite", "--fail-on=leftover")
+
+
+@pytest.mark.parametrize("layout", ["matrix", "versions"])
+def test_a_page_speaks_of_versions_and_not_of_opsets(opcov, layout):
+    assert "opset" not in opcov.ok("report", *BOTH, f"--layout={layout}")
+
+
+def test_a_comment_does_not_make_a_resolver_tflite_micro_s(opcov):
+    opcov.write("register.cc", f"// Unlike MicroMutableOpResolver.{LITERT}")
+    assert column(opcov.cells("--kernels=register.cc"), "litert")["ABS"] == "registered 1"

@@ -41,6 +41,7 @@ def model(
     appended=0,
     tensor=0,
     repeat=1,
+    axis=0,
 ):
     """Returns a model with a node for each op, and a second subgraph for the `inner` ones."""
     builder = flatbuffers.Builder()
@@ -50,7 +51,13 @@ def model(
     buffers = vector(builder, [table(builder, _0=content, **outside)])
     listed = list(dict.fromkeys([*ops, *inner, *unused]))
     codes = vector(builder, [opcode(builder, op) for op in listed])
-    value = table(builder, _1=("Int8", TENSOR_TYPES.index(type_)), _3=builder.CreateString("y"))
+    value = table(
+        builder,
+        _0=vector(builder, [1, 1], "Int32"),
+        _1=("Int8", TENSOR_TYPES.index(type_)),
+        _3=builder.CreateString("y"),
+        _4=table(builder, _2=vector(builder, [0.5], "Float32"), _6=("Int32", axis)) if axis else 0,
+    )
     tensors = vector(builder, [value])
     inputs, outputs = vector(builder, [tensor, -1], "Int32"), vector(builder, [0], "Int32")
     graphs = []

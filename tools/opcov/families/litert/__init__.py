@@ -50,6 +50,7 @@ PRESETS = {
 
 LINKERS = {
     "litert-opcodes": lazy("opcov.families.litert.opcodes", "link"),
+    "litert-borrowing": lazy("opcov.families.litert.borrowing", "link"),
     "litert-methods": lazy("opcov.families.litert.methods", "link"),
 }
 MODELS = [(MODEL, lazy("opcov.families.litert.judge", "rules"))]

@@ -3,7 +3,7 @@
 import bisect
 import re
 
-from opcov.families.litert import LITERT
+from opcov.families.litert import LITERT, borrowing
 from opcov.model.backends import backends_in
 from opcov.model.errors import excerpt
 from opcov.model.reports import UNNAMED_CUSTOM_OPS
@@ -14,6 +14,8 @@ from opcov.syntax.c.lexing import Code, closings, split_arguments, unmask
 
 # A trait: the runtime looks up every opcode that a model lists, even one that no node uses.
 RESOLVES_ALL_OPCODES = "resolves_all_opcodes"
+# A trait: the runtime plans its memory ahead, and so has no tensor whose items vary in size.
+FIXED_SIZE_TYPES = "fixed_size_types"
 MICRO = re.compile(r"Micro\w{0,40}OpResolver|TFLMRegistration|lite/micro/")
 
 _SCOPE = r"(?:::\s*)?(?:\w+\s*::\s*)*"
@@ -34,7 +36,7 @@ class Reader:
 
     def __init__(self, code: Code, _options: Options) -> None:
         self._code = code
-        self.is_micro = bool(MICRO.search(code.written))
+        self.is_micro = bool(MICRO.search(unmask(code.text)))
         self._methods = _methods(code.text)
         self._unnamed: dict[int, str] = {}
         self._has_versioned_builtins = False
@@ -68,6 +70,7 @@ class Reader:
         """Adds what holds for the file's backend as a whole."""
         source = self._code.source
         facts.conventions.append(LITERT)
+        borrowing.note(facts, self._code)
         for line, written in self._unnamed.items():
             problem = f"the name of this custom op, {excerpt(written)}, is not known"
             remedy = """Give it as in --define 'kName="MyOp"' or --define 'GetName()="MyOp"'."""
@@ -78,7 +81,9 @@ class Reader:
         for backend in (name for each in facts.backends_read for name in backends_in(each)):
             if self._unnamed:
                 facts.traits.add(backend=backend, name=UNNAMED_CUSTOM_OPS, value="true")
-            if self._has_versioned_builtins:
+            if self.is_micro:
+                facts.traits.add(backend=backend, name=FIXED_SIZE_TYPES, value="true")
+            elif self._has_versioned_builtins:
                 facts.traits.add(backend=backend, name=RESOLVES_ALL_OPCODES, value="true")
 
     def _method_at(self, offset: int) -> str:

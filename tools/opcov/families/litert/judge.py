@@ -11,13 +11,15 @@ from opcov.check.kernels import judge_kernels
 from opcov.check.rules import Model, ModelRules
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.families.litert import LITERT, model, opcodes
-from opcov.families.litert.calls import RESOLVES_ALL_OPCODES
+from opcov.families.litert.calls import FIXED_SIZE_TYPES, RESOLVES_ALL_OPCODES
 from opcov.model import coverage, versions
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey
 from opcov.model.reports import UNNAMED_CUSTOM_OPS
 from opcov.plugin import Source
 from opcov.proto.report_pb2 import Row
+
+_UNSIZED_TYPES = ("string", "variant")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,7 +47,7 @@ def _read(source: Source, declarations: Declarations) -> Model:
         uses[bare(node.opcode)._replace(inputs=node.inputs, outputs=node.outputs)].append(node)
     unused = sorted(set(loaded.opcodes).difference(node.opcode for node in loaded.nodes))
     idle = [bare(opcode) for opcode in unused if not opcode.custom_name]
-    return Model(uses, functools.partial(_loading, loaded.version, idle))
+    return Model(uses, functools.partial(_loading, loaded, idle))
 
 
 def _describe(node: model.Node) -> str:
@@ -53,12 +55,14 @@ def _describe(node: model.Node) -> str:
     return f"node {node.place} of subgraph {node.subgraph}{makes}"
 
 
-def _loading(version: int, idle: list[Use], judge: Judge) -> Iterator[Verdict]:
+def _loading(loaded: model.Model, idle: list[Use], judge: Judge) -> Iterator[Verdict]:
     """LiteRT refuses some models as it loads them, where tflite-micro looks only at the nodes."""
     if not (isinstance(judge, Resolver) and judge.loads_as_litert):
         return
-    if version != model.SCHEMA_VERSION:
-        reason = f"its schema has version {version}, and LiteRT loads {model.SCHEMA_VERSION}"
+    if loaded.misquantized:
+        yield Verdict(Answer.BLOCKED, f"{loaded.misquantized}, which LiteRT refuses")
+    if loaded.version != model.SCHEMA_VERSION:
+        reason = f"its schema has version {loaded.version}, and LiteRT loads {model.SCHEMA_VERSION}"
         yield Verdict(Answer.BLOCKED, reason)
     for use in idle:
         if (verdict := judge.refusal(use)) and verdict != UNREAD:
@@ -141,6 +145,10 @@ class Resolver(Judge):
         )
 
     def _served(self, use: Use, row: Row) -> Verdict:
+        if FIXED_SIZE_TYPES in self._totals.traits:
+            for name in _UNSIZED_TYPES:
+                if name in use.inputs + use.outputs:
+                    return Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
         cell = row.cells[self._at]
         signature = self.declarations.signature(use.op, use.opset)
         verdict = judge_kernels(use, signature, Row(), cell)

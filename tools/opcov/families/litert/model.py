@@ -21,7 +21,9 @@ _MODEL_VERSION, _MODEL_OPCODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_SIGNATU
 _OPCODE_SMALL_NUMBER, _OPCODE_CUSTOM_NAME, _OPCODE_VERSION, _OPCODE_NUMBER = range(4)
 _SUBGRAPH_TENSORS, _SUBGRAPH_NODES = 0, 3
 _NODE_OPCODE, _NODE_INPUTS, _NODE_OUTPUTS = range(3)
-_TENSOR_TYPE, _TENSOR_NAME = 1, 3
+_TENSOR_SHAPE, _TENSOR_TYPE, _TENSOR_NAME, _TENSOR_QUANTIZATION = 0, 1, 3, 4
+# A union takes two places.
+_QUANTIZATION_SCALES, _QUANTIZATION_DETAILS_KIND, _QUANTIZATION_AXIS = 2, 4, 6
 _BUFFER_DATA, _BUFFER_OFFSET, _BUFFER_SIZE = range(3)
 _SIGNATURE_SUBGRAPH = 4
 
@@ -62,12 +64,14 @@ class Model(NamedTuple):
         opcodes: All that it lists, whether or not a node uses them.
         nodes: Those of all its subgraphs.
         entries: The subgraphs that a program can run: the first, and that of each signature.
+        misquantized: The first tensor that is quantized along an axis which it lacks, if any is.
     """
 
     version: int
     opcodes: list[Opcode]
     nodes: list[Node]
     entries: set[int]
+    misquantized: str
 
 
 def has_identifier(source: Source) -> bool:
@@ -116,6 +120,7 @@ def _model(source: Source, buffer: Buffer) -> Model:
         codes,
         [node for index, each in enumerate(subgraphs) for node in _nodes(each, index, codes)],
         {0, *signed},
+        next(_misquantized(subgraphs), ""),
     )
 
 
@@ -138,6 +143,23 @@ def _opcode(table: Table) -> Opcode:
     if version < 0:
         raise CorruptError(f"an op has the version {version}")
     return Opcode(number, name, version)
+
+
+def _misquantized(subgraphs: Sequence[Table]) -> Iterator[str]:
+    for index, subgraph in enumerate(subgraphs):
+        for place, tensor in enumerate(subgraph.tables(_SUBGRAPH_TENSORS)):
+            scheme = tensor.table(_TENSOR_QUANTIZATION)
+            if not scheme or not (axis := scheme.number(_QUANTIZATION_AXIS, "Int32")):
+                continue
+            rank = len(tensor.extent(_TENSOR_SHAPE, 4))
+            is_affine = not scheme.number(_QUANTIZATION_DETAILS_KIND, "Uint8")
+            if (
+                is_affine
+                and scheme.extent(_QUANTIZATION_SCALES, 4)
+                and (axis < 0 or 0 < rank <= axis)
+            ):
+                which = f"tensor {place} of subgraph {index}"
+                yield f"{which} has rank {rank}, and is quantized along axis {axis}"
 
 
 def _nodes(subgraph: Table, index: int, codes: Sequence[Opcode]) -> Iterator[Node]:

@@ -72,6 +72,13 @@ class Table:
         self._buffer.spend(len(where))
         return struct.unpack_from(f"<{len(where)}i", self._buffer.data, where.start)
 
+    def table(self, field: int) -> "Table | None":
+        """Returns a table, unless it is absent."""
+        offset = self._offset(field, 4)
+        return (
+            Table(self._buffer, self._table.Indirect(self._table.Pos + offset)) if offset else None
+        )
+
     def tables(self, field: int) -> Iterator["Table"]:
         """Yields a vector of tables."""
         where = self.extent(field, 4)
