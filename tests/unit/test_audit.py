@@ -74,7 +74,7 @@ def test_each_fault_has_its_line(opcov, report):
         (":white_check_mark:", ":x:"),
         ("✓ (fp32)[^1]", "—"),
         ("[x]", "[ ]"),
-        ("6 - *", "none"),
+        ("1", "0"),
         ('<img src="a.png" alt="yes">', "![no](b.png)"),
         ("🟡<sup>1</sup>", "~~yes~~ no"),
     ],
@@ -224,3 +224,97 @@ def test_bad_input(opcov, report, text, flag, message):
     assert message in opcov.error(
         "audit", opcov.write("t.md", text), "--report=r.json", *flag.split()
     )
+
+
+@pytest.mark.parametrize(
+    ("op", "mark", "kind"),
+    [
+        ("Add", "7+", ""),
+        ("Add", "7 - *", ""),
+        ("Add", "opset 7-12, 13+", ""),
+        ("Add", "6+", "false-claim"),
+        ("Add", "13", "unchecked"),
+        ("Conv", "1\u201310", ""),
+        ("Conv", "1-11", "false-claim"),
+        ("Conv", "1-9", "unchecked"),
+        ("Conv", "1+", "unchecked"),
+        ("Neg", "1+", "unchecked"),
+        ("LSTM", "1+", "false-claim"),
+    ],
+)
+def test_versions_are_compared(report, audit, op, mark, kind):
+    kernels = "op,backend,start,end\nAdd,cpu,7,\nConv,cpu,1,10\nNeg,cpu,,\n"
+    report(ops="Add\nConv\nLSTM\nNeg\n", kernels=kernels)
+    found = audit(f"|Op|cpu|\n|-|-|\n|{op}|{mark}|\n")
+    assert [each.split()[1] for each in found if "absent" not in each] == kind.split()
+
+
+@pytest.mark.parametrize(
+    ("mark", "found"),
+    [("1-12", []), ("7-12", []), ("7+", ["3 false-claim Add"]), ("7-13", ["3 false-claim Add"])],
+)
+def test_versions_count_from_an_op_s_first_schema_to_the_newest(opcov, report, audit, mark, found):
+    opcov.write("s.csv", "op,versions\nAdd,7 13\n")
+    report("--declared=s.csv", ops="Add\n", kernels="op,backend,start,end\nAdd,cpu,7,12\n")
+    assert audit(f"|Op|cpu|\n|-|-|\n|Add|{mark}|\n") == found
+
+
+HTML = """\
+`<table>` and <!-- <table><tr><th>Op<th>CPU<tr><td>Add<td>no</table> --> are no tables.
+
+<TABLE class="ops">
+  <tr><th rowspan="2">Op</th><th colspan=2>Device</th></tr>
+  <tr><th>CPU</th><th>GPU</th></tr>
+  <tr><td><a href="#a">Add</a></td><td colspan="2">&#9989;</td></tr>
+  <tr><td>Conv<td>yes<td rowspan="4">no
+  <tr><td>
+
+[LSTM](lstm.md)
+
+</td><td>no</td></tr>
+  <tr><td>ReduceL1</td><td>yes</td></tr>
+  <tr><td>ReduceL2</td><td>no</td></tr>
+  <tr><td colspan="3">More to come</td></tr>
+</TABLE>
+"""
+
+
+def test_a_table_in_html(audit):
+    assert audit(HTML, "--strict") == []
+    assert audit(HTML.replace("Conv<td>yes", "Conv<td>no")) == ["7 false-claim Conv"]
+    assert len(audit(HTML.replace('"4">no', '"4">yes'))) == 4
+    assert audit(f"{TRUE}\n```\n{HTML.replace('no', 'yes')}```\n") == []
+
+
+def test_spans_count_towards_the_limits(opcov, report, monkeypatch):
+    monkeypatch.setattr("opcov.syntax.markdown.MAX_CELLS", 1000)
+    opcov.write("t.md", "<table><td>Op<td colspan=200 rowspan=999>" + "<tr><td>Add" * 9)
+    assert "more cells than the limit" in opcov.error("audit", "t.md", "--report=r.json")
+
+
+def test_two_tables_side_by_side(audit):
+    text = "|Op|CPU|Op|CPU|\n|-|-|-|-|\n|Add|y|LSTM|y|\n|Conv|y|ReduceL2|n|\n|ReduceL1|y|||\n"
+    assert audit(text) == ["3 false-claim LSTM"]
+
+
+def test_a_column_of_unknown_marks_is_not_passed_over(report, audit):
+    report(kernels="op,backend\nAdd,dsp\n", ops="Add\nMul\n")
+    assert audit("|Op|Works|\n|-|-|\n|Add|X|\n|Mul|X|\n") == ["3 unchecked under"]
+
+
+def test_a_list_of_the_supported_ops_claims_each(audit):
+    text = "|Op|\n|-|\n|Add|\n|Conv|\n|LSTM|\n|ReduceL1|\n"
+    assert audit(text, "--only-supported") == ["5 false-claim LSTM"]
+
+
+def test_with_no_declarations_an_unsupported_op_is_not_stale(opcov, audit):
+    opcov.ok("report", "--kernels=k.csv", "--output=r.json")
+    assert audit(TRUE) == []
+    assert audit(TRUE.replace("LSTM | ❌", "LSTM | ✅")) == ["7 stale-row LSTM"]
+
+
+def test_declarations_that_were_left_out_put_rows_in_doubt(opcov, audit):
+    opcov.write("o.td", 'def AOp : T_Op<"a">;\ndefm B : BinaryOps<"b">;')
+    opcov.ok("report", "--declared=o.td", "--output=r.json")
+    assert audit("|Op|\n|-|\n|a|\n|b|\n") == ["1 unchecked more", "4 unchecked b,"]
+    assert opcov("audit", "t.md", "--report=r.json", "--strict").code == 1

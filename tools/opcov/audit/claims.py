@@ -2,9 +2,12 @@
 
 import enum
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from opcov.audit import ranges
 from opcov.model.reports import state_name
+from opcov.model.versions import Span
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell
 from opcov.syntax import markdown
@@ -21,13 +24,23 @@ class Claim(enum.Enum):
     NOTHING = "nothing"
 
 
+SUPPORTING = (Claim.YES, Claim.PARTIAL, Claim.SOME)
+
+
+class Stated(NamedTuple):
+    """A cell's claim, if its mark is known, and any versions that it names."""
+
+    claim: Claim | None
+    versions: list[Span]
+
+
 _USUAL = {
     Claim.YES: "✅ ✔ ✓ ☑ 🗸 🟢 🟩 💚 👍 🔹 🔸 🔁 [x] yes y true ok done full fully supported "
     "implemented available pass passed passing flaky registered :white_check_mark: "
     ":heavy_check_mark: :ballot_box_with_check: :green_circle: :green_heart: :+1:",
     Claim.PARTIAL: "🟡 🟨 🟠 🔶 💛 ⚠ partial partially partly limited :warning: :yellow_circle: "
     ":yellow_heart: :large_orange_diamond:",
-    Claim.NO: "❌ ✗ ✘ ✖ ✕ ❎ ⛔ 🚫 🔴 🟥 💔 👎 ☐ ⬜ [] no n false none not unsupported "
+    Claim.NO: "❌ ✗ ✘ ✖ ✕ ❎ ⛔ 🚫 🔴 🟥 💔 👎 ☐ ⬜ [] 0 no n false none not unsupported "
     "unimplemented unavailable missing fail failed failing planned todo :x: :no_entry: "
     ":no_entry_sign: :heavy_multiplication_x: :negative_squared_cross_mark: :red_circle: "
     ":broken_heart: :-1:",
@@ -35,14 +48,14 @@ _USUAL = {
     ":grey_question: :construction:",
 }
 _CLAIMS = {mark: claim for claim, marks in _USUAL.items() for mark in marks.split()}
-_FIRST_MARK = re.compile(r"\[x?\]|:[\w+-]+:|n/a|not (?:applicable|tested|fully)|[^\W\d_]+|\S")
+_FIRST_MARK = re.compile(
+    r"\[x?\]|:[\w+-]+:|n/a|not (?:applicable|tested|fully)|[^\W\d_]+|[\d.]+|\S"
+)
 _PHRASES = {
     "not applicable": Claim.NOTHING,
     "not tested": Claim.NOTHING,
     "not fully": Claim.PARTIAL,
 }
-# As in `7+`, `6 - *` and `1-10, 13`.
-_VERSIONS = re.compile(r"\d[\d\s,+*\u2013-]*")
 _BLANK = re.compile(r"[\s\u2013\u2014-]*")
 
 _CLAIM_OF_STATE = {
@@ -67,11 +80,24 @@ class Marks:
         text = _plain(cell.text)
         if own := self._own.get(text) or self._own.get(_plain(cell.written)):
             return own
-        if _VERSIONS.fullmatch(text):
+        if ranges.named_in(cell.text):
             return Claim.SOME
         if not (first := _FIRST_MARK.match(text.replace("[ ]", "[]"))):
             return None
         return self._own.get(first[0]) or _PHRASES.get(first[0]) or _CLAIMS.get(first[0])
+
+    def of_column(self, cells: Sequence[markdown.Cell]) -> list[Stated]:
+        """Where a column has no mark for `no`, a blank is one. Beside `0`, `1` is no version."""
+        found = [self.claim(cell) for cell in cells]
+        blank = Claim.NOTHING if Claim.NO in found else Claim.NO
+        is_binary = {cell.text for cell in cells} - {""} == {"0", "1"}
+        return [
+            Stated(
+                claim or (blank if is_blank(cell) else None),
+                [] if is_binary or _plain(cell.text) in self._own else ranges.named_in(cell.text),
+            )
+            for cell, claim in zip(cells, found, strict=True)
+        ]
 
 
 def is_blank(cell: markdown.Cell) -> bool:

@@ -37,13 +37,12 @@ def find(
     source: Source, report: Report, names: RowNames, marks: Marks, given: Mapping[str, str]
 ) -> tuple[list[OpTable], list[int]]:
     """Returns the tables of ops and the lines of the others, given the backends of some headers."""
-    tables = markdown.tables(source)
+    tables = [part for table in markdown.tables(source) for part in _side_by_side(table)]
     if not tables:
         raise source.error(
             0,
             "there is no Markdown table here",
-            "A table needs a line such as `| --- | --- |` below its header, with as many cells. "
-            "Tables in HTML are not read.",
+            "A table needs a line such as `| --- | --- |` below its header, with as many cells.",
         )
     chosen = {_words(header): find_backend(report, name) for header, name in given.items()}
     own = [_names_column(table, names) for table in tables]
@@ -79,6 +78,23 @@ def find(
             "`columns` in a BUILD or project file.",
         )
     return found, others
+
+
+def _side_by_side(table: markdown.Table) -> list[markdown.Table]:
+    """Splits a table whose header repeats, as `Op | CPU | Op | CPU` does."""
+    header = _header(table)
+    widths = range(1, len(header) + 1)
+    width = next(each for each in widths if header == header[:each] * (len(header) // each))
+    if not header[0]:
+        return [table]
+
+    def part(row: markdown.Row, start: int) -> markdown.Row:
+        return row._replace(cells=row.cells[start : start + width])
+
+    return [
+        table._replace(header=part(table.header, at), rows=[part(row, at) for row in table.rows])
+        for at in range(0, len(header), width)
+    ]
 
 
 def _header(table: markdown.Table) -> tuple[str, ...]:
@@ -136,7 +152,7 @@ def _columns(
 def _holds_marks(cells: Sequence[markdown.Cell], marks: Marks) -> bool:
     """A remark such as `No support for int8.` starts with a mark, but is more than one."""
     filled = [cell for cell in cells if not is_blank(cell)]
-    known = (cell for cell in filled if marks.claim(cell))
+    known = (cell for cell in filled if marks.claim(cell) or len(cell.text) < 3)
     short = sum(len(re.findall(r"[^\W\d_]+", cell.text)) < 3 for cell in known)
     return 2 * short > len(filled)
 

@@ -9,16 +9,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.audit import claims, columns
-from opcov.audit.claims import Claim, Marks
+from opcov.audit.claims import SUPPORTING, Claim, Marks
 from opcov.audit.columns import OpTable
 from opcov.audit.request import Request
 from opcov.audit.row_names import RowNames, names_in
+from opcov.audit.truth import Truth
 from opcov.model.errors import excerpt, place
 from opcov.model.ops import OpKey, spell_op
-from opcov.model.reports import state_name
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Alias
-from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.proto.report_pb2 import Report, Row
+from opcov.render.words import plural
 from opcov.syntax import markdown
 
 FALSE_CLAIM, ABSENT_OP, STALE_ROW = KINDS = ("false-claim", "absent-op", "stale-row")
@@ -76,6 +77,7 @@ class _Auditor:
     ) -> None:
         self._report, self._request = report, request
         self._names = RowNames(report, aliases)
+        self._truth = Truth(report, self._names.rows)
         self._marks = Marks(request.marks, report.settings.marks)
         tables, others = columns.find(source, report, self._names, self._marks, request.columns)
         self.result = Audit(other_tables=others)
@@ -84,11 +86,16 @@ class _Auditor:
             named = list(self._named(table))
             listed += named
             kept = [each for each in named if not self._is_ignored(each.name)]
-            self.result.findings += (self._stale(each) for each in kept if not each.ops)
+            self.result.findings += self._stale(table, [each for each in kept if not each.ops])
+            if request.only_supported and not (table.backends or table.unchecked):
+                self.result.findings += self._check_list(kept)
             for column, backend in table.backends.items():
                 self._check(table, column, backend, [each for each in kept if each.ops])
         backends = {index for table in tables for index in table.backends.values()}
         self.result.findings += self._absent(listed, backends)
+        if where := self._truth.left_out:
+            text = f"more ops may be absent, since a declaration could not be read ({where})"
+            self.result.findings.append(Finding(tables[0].table.header.line, UNCHECKED, text))
         self.result.findings.sort()
         self.result.rows = len({each.row.line for each in listed})
         self.result.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
@@ -112,12 +119,17 @@ class _Auditor:
     def _spell(self, op: OpKey) -> str:
         return spell_op(op, self._report.conventions)
 
-    def _stale(self, named: _Named) -> Finding:
-        near = self._names.near(named.name)
-        offer = (
-            f"If it means {near}, give it an alias" if near else "Remove it, or give it an alias"
-        )
-        return Finding(named.row.line, STALE_ROW, f"the report has no op {named.name}. {offer}")
+    def _stale(self, table: OpTable, unknown: Sequence[_Named]) -> Iterator[Finding]:
+        """A report shows that an op does not exist only if it has every declaration."""
+        for row, name, _ in unknown:
+            text = f"the report has no op {name}"
+            marks = (self._marks.claim(row.cells[column]) for column in table.backends)
+            if self._truth.left_out:
+                yield Finding(row.line, UNCHECKED, f"{text}, but may have left it out")
+            elif self._truth.declares or not table.backends or any(m in SUPPORTING for m in marks):
+                near = self._names.near(name)
+                offer = f"If it means {near}, give" if near else "Remove it, or give"
+                yield Finding(row.line, STALE_ROW, f"{text}. {offer} it an alias")
 
     def _absent(self, listed: Sequence[_Named], backends: set[int]) -> Iterator[Finding]:
         """Each has the line of the row that it would follow, in alphabetical order."""
@@ -142,56 +154,48 @@ class _Auditor:
 
     def _check(self, table: OpTable, column: int, backend: int, listed: Sequence[_Named]) -> None:
         header = table.table.header.cells[column].text
-        stated = self._claims(column, listed)
+        stated = self._marks.of_column([each.row.cells[column] for each in listed])
         # `Conv3d` can be absent, though its op is there for `Conv2d`.
         affirmed: dict[OpKey, set[str]] = collections.defaultdict(set)
-        for each, claim in zip(listed, stated, strict=True):
-            for op in each.ops if claim in (Claim.YES, Claim.PARTIAL, Claim.SOME) else ():
+        for each, (claim, _) in zip(listed, stated, strict=True):
+            for op in each.ops if claim in SUPPORTING else ():
                 affirmed[op].add(each.name)
         key = header, self._report.backends[backend].name
         self.result.checked.setdefault(key, 0)
         open_lines: dict[str, list[int]] = collections.defaultdict(list)
-        for each, claim in zip(listed, stated, strict=True):
+        for each, (claim, named) in zip(listed, stated, strict=True):
             mark, line = each.row.cells[column].text, each.row.line
             if claim is None:
-                open_lines[f"the mark {excerpt(mark)} is not known. Say what it claims"].append(
-                    line
-                )
+                reason = f"the mark {excerpt(mark)} is not known. Say what it claims"
+                open_lines[reason].append(line)
                 continue
             for op in each.ops if claim != Claim.NOTHING else ():
-                cell = self._names.rows[op].cells[backend]
-                if cell.waivers or self._is_ignored(op.name, str(op)):
+                row = self._names.rows[op]
+                if row.cells[backend].waivers or self._is_ignored(op.name, str(op)):
                     continue
-                if claim == Claim.NO and affirmed[op] - {each.name}:
+                if claim == Claim.NO and len(affirmed[op]) > (each.name in affirmed[op]):
                     open_lines["the row is about only a part of its op"].append(line)
-                elif (holds := claims.holds(claim, cell)) is None:
-                    open_lines["the report does not say whether the op runs"].append(line)
-                else:
-                    self.result.checked[key] += 1
-                    if not holds:
-                        says = f"has {excerpt(mark)}" if mark else "is empty"
-                        text = f"{each.name} {says} under {header}, but {self._truth(op, cell)}"
-                        self.result.findings.append(Finding(line, FALSE_CLAIM, text))
+                    continue
+                holds, why = self._truth.of(claim, named, op, backend)
+                if holds is None:
+                    open_lines[why].append(line)
+                    continue
+                self.result.checked[key] += 1
+                if not holds:
+                    says = f"has {excerpt(mark)}" if mark else "is empty"
+                    text = f"{each.name} {says} under {header}, but {why}"
+                    self.result.findings.append(Finding(line, FALSE_CLAIM, text))
         for reason, lines in open_lines.items():
             self.result.unchecked += len(lines)
-            more = f" (and {len(lines) - 1} more rows)" * (len(lines) > 1)
+            more = f" (and {plural(len(lines) - 1, 'more row')})" * (len(lines) > 1)
             self.result.findings.append(
                 Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}")
             )
 
-    def _claims(self, column: int, listed: Sequence[_Named]) -> list[Claim | None]:
-        """In a column that has no mark for `no`, a blank is one."""
-        cells = [each.row.cells[column] for each in listed]
-        found = [self._marks.claim(cell) for cell in cells]
-        blank = Claim.NOTHING if Claim.NO in found else Claim.NO
-        return [
-            claim or (blank if claims.is_blank(cell) else None)
-            for cell, claim in zip(cells, found, strict=True)
-        ]
-
-    def _truth(self, op: OpKey, cell: Cell) -> str:
-        text = f"{self._spell(op)} is {state_name(cell.state)} on {cell.backend}"
-        if cell.failed:
-            return f"{text}: {cell.passed} of {cell.passed + cell.failed} tests pass"
-        origins = [each.origin for each in cell.registrations if cell.registered]
-        return f"{text} ({place(origins[0])})" if origins else text
+    def _check_list(self, listed: Sequence[_Named]) -> Iterator[Finding]:
+        """In a table of only the supported ops, with no marks, to have a row is the claim."""
+        for each in listed:
+            cells = [cell for op in each.ops for cell in self._names.rows[op].cells]
+            if cells and all(claims.holds(Claim.SOME, cell) is False for cell in cells):
+                text = f"{each.name} is listed as supported, but no backend has it"
+                yield Finding(each.row.line, FALSE_CLAIM, text)

@@ -29,7 +29,7 @@ IGNORE = Option[tuple[str, ...]](
 ONLY_SUPPORTED = Option(
     "only_supported", "An op needs a row only if one of the table's backends has it.", False
 )
-STRICT = Option("strict", "Also fail if a cell could not be checked.", False)
+STRICT = Option("strict", "Also fail if a cell or a row could not be checked.", False)
 
 OPTIONS: Sequence[Option[Any]] = (COLUMNS, MARKS, IGNORE, ONLY_SUPPORTED, STRICT)
 

@@ -90,7 +90,7 @@ def run(flags: argparse.Namespace) -> int:
         audit = findings.audit(source, report, asked, aliases)
         counts = collections.Counter(each.kind for each in audit.findings)
         failed |= any(counts[kind] for kind in findings.KINDS)
-        failed |= asked.strict and bool(audit.unchecked)
+        failed |= asked.strict and bool(counts[findings.UNCHECKED])
         lines += [f"{source.name}:{line}: {kind}: {text}." for line, kind, text in audit.findings]
         faults = ", ".join(plural(counts[kind], kind.replace("-", " ")) for kind in findings.KINDS)
         lines.append(f"{source.name}: {faults}. {' '.join(_scope(audit))}")

@@ -1,0 +1,62 @@
+"""What a report says to the claim of one cell, and why."""
+
+from collections.abc import Mapping, Sequence
+
+from opcov.audit import claims, ranges
+from opcov.audit.claims import Claim
+from opcov.model import coverage, versions
+from opcov.model.errors import place
+from opcov.model.ops import OpKey, qualified, spell_op
+from opcov.model.reports import LEFT_OUT, newest_opsets, state_name
+from opcov.model.versions import Span
+from opcov.proto.report_pb2 import Cell, Report, Row
+
+
+class Truth:
+    """One report.
+
+    Attributes:
+        declares: It was given declarations, and so has the ops that no backend does.
+        left_out: Where a declaration could not be read, if any could not.
+    """
+
+    def __init__(self, report: Report, rows: Mapping[OpKey, Row]) -> None:
+        self._report, self._rows = report, rows
+        self._newest = newest_opsets(report, report.conventions)
+        self.declares = report.baseline or any(row.origins for row in rows.values())
+        lost = (
+            item.name
+            for account in report.accounts
+            if account.unit == "declaration"
+            for leftover in account.leftovers
+            if leftover.problem == LEFT_OUT and not leftover.intended
+            for item in leftover.items
+        )
+        self.left_out = next(lost, "")
+
+    def of(
+        self, claim: Claim, named: Sequence[Span], op: OpKey, backend: int
+    ) -> tuple[bool | None, str]:
+        """Tells whether a claim and its versions hold, or None if that is not known, and why."""
+        row = self._rows[op]
+        cell, name = row.cells[backend], spell_op(op, self._report.conventions)
+        if (holds := claims.holds(claim, cell)) is None:
+            return None, "the report does not say whether the op runs"
+        if not (holds and named):
+            return holds, f"{name} is {state_name(cell.state)} on {cell.backend}{_evidence(cell)}"
+        domain = qualified(row.op, self._report.conventions).domain
+        holds = ranges.agree(named, row, cell, self._newest.get(domain, 0))
+        if holds is None or not (holds or coverage.is_complete(self._report.backends[backend])):
+            return None, "the op is there, but the report does not bear out its versions"
+        spans = versions.spell(ranges.covered(row, cell))
+        return holds, f"the kernels of {name} cover {spans} on {cell.backend}{_place(cell)}"
+
+
+def _evidence(cell: Cell) -> str:
+    if cell.failed:
+        return f": {cell.passed} of {cell.passed + cell.failed} tests pass"
+    return _place(cell) if cell.registered else ""
+
+
+def _place(cell: Cell) -> str:
+    return f" ({place(cell.registrations[0].origin)})" if cell.registrations else ""
