@@ -69,10 +69,11 @@ def test_a_class_of_another_file_counts_if_that_is_given(opcov):
 @pytest.mark.parametrize(
     "text",
     [
-        'foreach n = ["x"] in { def A#n : Toy_Op<n>; }',
+        "foreach n = Names in { def A#n : Toy_Op<n>; }",
+        'foreach n = ["x"] in { if !ne(n, "x") then def A#n : Toy_Op<n>; }',
         'multiclass M<string n> { def A : Toy_Op<"x">; }',
         'defm A : BinaryOps<"x">;',
-        'def A : Toy_Op<!tolower("X")>;',
+        'def A : Toy_Op<!subst("a", "b", "a")>;',
     ],
 )
 def test_an_op_that_cannot_be_named_is_accounted_for(opcov, text, caplog):
@@ -125,3 +126,41 @@ def test_a_class_name_of_two_dialects_joins_neither(opcov, caplog):
 )
 def test_bad_input(opcov, text, message):
     assert message in opcov.error("report", "--declared", opcov.write("a.td", BASE + text))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('foreach n = ["x", "y",] in def A#n#Op : Toy_Op<n>;', "x y"),
+        ('include "a.td" foreach i = 1...2 in { def A#i : Toy_Op<"r" # i> {} }', "r1 r2"),
+        ('foreach i = {0-1, 5} in def A#i : Toy_Op<"r" # i>;', "r0 r1 r5"),
+        ("let x = 1 in { foreach i = !range(1, 3) in def A#i : Toy_Op<NAME>; }", "A1 A2"),
+        ('foreach name = ["x"] in def A : Toy_Intrinsic<1, name = name>;', "intr.x"),
+        (
+            'foreach a = ["F", "G"] in { defvar low = !tolower(a);'
+            "  foreach b = [8, 16] in { def A#a#b : Toy_Op<low # b>; } }",
+            "f16 f8 g16 g8",
+        ),
+    ],
+)
+def test_a_loop_over_literals_is_expanded(opcov, text, names):
+    assert ops(opcov, BASE + text) == [f"toy.{name}" for name in names.split()]
+
+
+def test_an_op_in_another_loop_is_reported_though_its_class_is_in_another_file(opcov, caplog):
+    text = 'foreach n = Names in def A#n : Toy_Intrinsic<1, n>;\ndef B : Toy_Op<"b">;'
+    assert ops(opcov, BASE, text) == ["toy.b"]
+    assert "1.td:1: " in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "foreach a = 0...99 in { foreach b = 0...99 in { foreach c = 0...99 in {} } }",
+        "foreach a = [1] in { " + "defvar a = a # a; " * 40 + "}",
+    ],
+)
+def test_loops_have_a_limit(opcov, text, monkeypatch):
+    monkeypatch.setattr("opcov.families.mlir.loops.MAX_TOKENS", 10_000)
+    source = opcov.write("a.td", BASE + text)
+    assert "a.td:8: the loops make more" in opcov.error("report", "--declared", source)

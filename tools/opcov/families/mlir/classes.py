@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from opcov.families.mlir import tablegen
-from opcov.families.mlir.tablegen import Definition, Parent, Token
+from opcov.families.mlir.tablegen import Definition, Parent
+from opcov.families.mlir.tokens import Token, split
 from opcov.plugin import InputError
 
 # These bound the work for one `def`.
@@ -81,7 +81,7 @@ class Classes:
         return roots[0] if has_operands or is_named_so else None
 
     def _roots(self, record: Definition) -> Iterator[_Root]:
-        scope = {"NAME": _Value(record.name)}
+        scope = {"NAME": _Value(record.name if record.name.isidentifier() else None)}
         pending = [(parent, scope) for parent in reversed(record.parents)]
         for _ in range(MAX_ANCESTORS + 1):
             if not pending:
@@ -125,9 +125,12 @@ class Classes:
             )
         texts = [token.text for token in tokens]
         if "#" in texts:
-            parts = tablegen.split(tokens, "#")
+            parts = split(tokens, "#")
         elif texts == ["!strconcat", "("]:
-            parts = tablegen.split(tokens[1].inner, ",")
+            parts = split(tokens[1].inner, ",")
+        elif texts in (["!tolower", "("], ["!toupper", "("]):
+            string = self._value(tokens[1].inner, scope).string
+            return _Value(string and (string.lower() if texts[0] == "!tolower" else string.upper()))
         elif texts and all(text.startswith('"') for text in texts):
             return _Value("".join(text[1:-1] for text in texts))
         elif len(texts) == 1:

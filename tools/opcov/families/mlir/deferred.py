@@ -4,7 +4,8 @@ import json
 from typing import Any, NamedTuple
 
 from opcov.families.mlir import LINKER
-from opcov.families.mlir.tablegen import Definition, Parent, Token
+from opcov.families.mlir.tablegen import Definition, Parent
+from opcov.families.mlir.tokens import Token
 from opcov.plugin import Facts
 
 

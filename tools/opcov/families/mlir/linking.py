@@ -64,6 +64,9 @@ def _settle(
         if guess and own and guess.endswith(own[0].op.name):
             declaration = own.popleft()
             declaration.op.name = declaration.op.name if op and op.mnemonic == guess else ""
+        elif op and record.within:
+            _leave_out(facts, record.name, origin)
+            continue
         elif op and not guess:
             declaration = facts.declarations.add(origin=origin)
         else:

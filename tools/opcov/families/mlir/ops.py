@@ -26,7 +26,7 @@ def read(source: Source, options: Options) -> Facts:
             source.skip(each.line, "`defm` is not expanded", _GIVE_A_LIST)
         elif op and each.within:
             source.skip(each.line, f"an op within `{each.within}` is not expanded", _GIVE_A_LIST)
-        elif each.keyword == "def" and (op or each.name) and not each.within:
+        elif each.keyword == "def" and (op or each.name):
             mnemonic = op.mnemonic if op else ""
             records.append((mnemonic, each._replace(fields={name: [] for name in each.fields})))
             if op and mnemonic:

@@ -1,0 +1,105 @@
+"""The tokens of a TableGen file, nested by their brackets."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from opcov.plugin import InputError, Source
+
+MAX_BYTES = 16 * 2**20
+MAX_DEPTH = 100
+
+_TOKEN = re.compile(
+    r"""
+    (?P<blank> //[^\n]* | \#(?:ifdef|ifndef|define|else|endif)\b[^\n/]* )
+    | (?P<comment> /\* )
+    | (?P<code> \[\{ )
+    | "[^"\\\n]*(?:\\.[^"\\\n]*)*" | [!$]?\w+ | \S
+    """,
+    re.VERBOSE,
+)
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_CLOSING = {"<": ">", "(": ")", "[": "]", "{": "}"}
+
+
+class Token(NamedTuple):
+    """A word, a literal or a sign. An opening bracket holds all that is inside it."""
+
+    text: str
+    line: int
+    inner: "list[Token]"
+
+
+def read(source: Source) -> list[Token]:
+    """Returns the outermost tokens, less comments and the preprocessor's lines."""
+    if len(source.data()) > MAX_BYTES:
+        raise source.error(
+            0, "the file is larger than the limit of 16 MiB for TableGen", "Split it."
+        )
+    return _nested(source, _tokens(source))
+
+
+def split(tokens: list[Token], separator: str) -> list[list[Token]]:
+    """Splits tokens at a sign that is outside all brackets."""
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.text == separator:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def _tokens(source: Source) -> Iterator[Token]:
+    text, end, line, counted = source.text(), 0, 1, 0
+    while found := _TOKEN.search(text, end):
+        line += text.count("\n", counted, found.start())
+        counted, end = found.span()
+        if found.lastgroup == "comment":
+            end = _comment_end(source, text, counted, line)
+        elif found.lastgroup == "code":
+            if (end := text.find("}]", end) + 2) < 2:
+                raise _unclosed(source, line, "[{")
+            yield Token("[{}]", line, [])
+        elif found[0] == '"':
+            raise _unclosed(source, line, '"')
+        elif not found.lastgroup:
+            yield Token(found[0], line, [])
+
+
+def _comment_end(source: Source, text: str, start: int, line: int) -> int:
+    depth = 0
+    for mark in _COMMENT_MARK.finditer(text, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if not depth:
+            return mark.end()
+    raise _unclosed(source, line, "/*")
+
+
+def _nested(source: Source, tokens: Iterator[Token]) -> list[Token]:
+    stack = [Token("", 0, [])]
+    for token in tokens:
+        if token.text == _CLOSING.get(stack[-1].text):
+            stack.pop()
+        elif token.text in _CLOSING.values():
+            opened = f" the {stack[-1].text} of line {stack[-1].line}" * (len(stack) > 1)
+            raise source.error(
+                token.line,
+                f"this {token.text} does not close{opened or ' anything'}",
+                "Balance the brackets.",
+            )
+        else:
+            stack[-1].inner.append(token)
+            if token.text in _CLOSING:
+                stack.append(token)
+        if len(stack) > MAX_DEPTH + 1:
+            raise source.error(
+                token.line, f"brackets nest deeper than the limit of {MAX_DEPTH}", "Use fewer."
+            )
+    if len(stack) > 1:
+        raise _unclosed(source, stack[-1].line, stack[-1].text)
+    return stack[0].inner
+
+
+def _unclosed(source: Source, line: int, opening: str) -> InputError:
+    return source.error(line, f"this {opening} is never closed", "Close it.")
