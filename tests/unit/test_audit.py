@@ -318,3 +318,13 @@ def test_declarations_that_were_left_out_put_rows_in_doubt(opcov, audit):
     opcov.ok("report", "--declared=o.td", "--output=r.json")
     assert audit("|Op|\n|-|\n|a|\n|b|\n") == ["1 unchecked more", "4 unchecked b,"]
     assert opcov("audit", "t.md", "--report=r.json", "--strict").code == 1
+
+
+def test_a_name_can_have_a_module_before_it_and_an_overload_after_it(report, audit):
+    report(ops="abs\nadd.Tensor\ndim\nmax\n", kernels="")
+    text = "|Op|\n|-|\n|aten.abs.default|\n|torch.ops.aten.add.Tensor|\n|aten::max|\n"
+    assert audit(f"{text}|max.dim|\n|aten.max.dim|\n") == [
+        "5 absent-op dim",
+        "6 stale-row max.dim",
+        "7 stale-row aten.max.dim",
+    ]

@@ -19,7 +19,6 @@ from opcov.model.ops import OpKey, spell_op
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Alias
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render.words import plural
 from opcov.syntax import markdown
 
 FALSE_CLAIM, ABSENT_OP, STALE_ROW = KINDS = ("false-claim", "absent-op", "stale-row")
@@ -187,7 +186,7 @@ class _Auditor:
                     self.result.findings.append(Finding(line, FALSE_CLAIM, text))
         for reason, lines in open_lines.items():
             self.result.unchecked += len(lines)
-            more = f" (and {plural(len(lines) - 1, 'more row')})" * (len(lines) > 1)
+            more = f" (and {len(lines) - 1} more)" * (len(lines) > 1)
             self.result.findings.append(
                 Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}")
             )

@@ -15,6 +15,7 @@ from opcov.syntax import markdown
 _REMARK = re.compile(r"\([^()]*\)|[*\u2020\u2021\u00b9\u00b2\u00b3\u2070-\u2079\u200b]")
 _BETWEEN_NAMES = re.compile(r"[,/\n]")
 _QUALIFIER = re.compile(r"::|[:.]")
+_FIRST_OVERLOAD = ".default"
 _WORD = re.compile(r"[\w.]+")
 
 
@@ -35,6 +36,7 @@ class RowNames:
         of_ops = [row for row in report.rows if row.kind != Row.TEST] or report.rows
         self.rows = {OpKey(row.op.domain or row.suite, row.op.name): row for row in of_ops}
         self._domains = {op.domain for op in self.rows}
+        self._stems = {op.name.partition(".")[0] for op in self.rows}
         self._exact: dict[str, list[OpKey]] = collections.defaultdict(list)
         self._loose: dict[str, list[OpKey]] = collections.defaultdict(list)
         for op in self.rows:
@@ -81,13 +83,19 @@ class RowNames:
         return self._near.nearest(name)
 
     def _spellings(self, name: str) -> Iterator[tuple[str, str]]:
+        """Where the report has no domains, `aten.abs` is `abs`, though `max.dim` is not `dim`."""
         yield "", name
+        if name.endswith(_FIRST_OVERLOAD):
+            yield "", (name := name.removesuffix(_FIRST_OVERLOAD))
+        is_qualified = name.partition(".")[0] not in self._stems
         for sign in _QUALIFIER.finditer(name):
             domain, bare = name[: sign.start()], name[sign.end() :]
             if domain in self._domains:
                 yield domain, bare
-            elif sign[0] == "::" and self._domains == {""}:
+            elif self._domains == {""} and (sign[0] == "::" or (sign[0] == "." and is_qualified)):
                 yield "", bare
+                if bare.partition(".")[0] in self._stems:
+                    return
 
     def _choose(self, ops: list[OpKey], context: Sequence[str]) -> list[OpKey]:
         """Among namesakes, that of a domain that is named comes first, and then the default."""
