@@ -77,7 +77,7 @@ class Source:
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""
-        return Origin(label=self.label, file=self.name, line=line)
+        return Origin(label=self.label, file=self.name, line=line, generated=self._generated)
 
     def error(self, line: int, problem: str, remedy: str) -> InputError:
         """Returns an error at `line`, or about the whole file if that is zero."""
@@ -142,6 +142,10 @@ class Source:
                 hides_registrations=hides,
             )
         )
+
+    @functools.cached_property
+    def _generated(self) -> bool:
+        return self.path.parts[:1] in (("bazel-out",), ("bazel-bin",), ("bazel-testlogs",))
 
     @functools.cached_property
     def _data(self) -> bytes:
