@@ -1,10 +1,12 @@
-"""Drives headless Chromium over its DevTools pipe, with real key presses and clicks."""
+"""Drives headless Chromium over its DevTools pipe."""
 
 import base64
 import json
 import os
 import select
 import subprocess
+
+from tests.browser.browser import PATIENCE_SECONDS, Browser
 
 _FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --remote-debugging-pipe""".split()
@@ -14,12 +16,9 @@ _KEY_CODES = {
     **{"Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40},
 }
 _CONTROL = 2
-_PATIENCE_SECONDS = 60
 
 
-class Chromium:
-    """A browser with one tab. An error in a page's script fails the call that follows it."""
-
+class Chromium(Browser):
     def __init__(self, program, profile):
         flags = [*_FLAGS, f"--user-data-dir={profile}"]
         if os.geteuid() == 0:
@@ -36,6 +35,7 @@ class Chromium:
         self._calls = 0
         self._session = {}
         self._events = []
+        self._errors = []
         target = self.call("Target.createTarget", url="about:blank")
         self._session = self.call("Target.attachToTarget", **target, flatten=True)
         for domain in ("Page", "Runtime", "Network"):
@@ -44,7 +44,7 @@ class Chromium:
 
     def close(self):
         """Chromium ends when its pipe closes."""
-        self._process.communicate(timeout=_PATIENCE_SECONDS)
+        self._process.communicate(timeout=PATIENCE_SECONDS)
 
     def call(self, method, **params):
         self._calls += 1
@@ -59,13 +59,14 @@ class Chromium:
     def _receive(self):
         while b"\0" not in self._unread:
             pipe = self._process.stdout
-            assert select.select([pipe], [], [], _PATIENCE_SECONDS)[0], "Chromium does not answer"
+            assert select.select([pipe], [], [], PATIENCE_SECONDS)[0], "Chromium does not answer"
             chunk = os.read(pipe.fileno(), 1 << 20)
             assert chunk, "Chromium has ended"
             self._unread += chunk
         text, _, self._unread = self._unread.partition(b"\0")
         message = json.loads(text)
-        assert message.get("method") != "Runtime.exceptionThrown", message
+        if message.get("method") == "Runtime.exceptionThrown":
+            self._errors.append(message["params"]["exceptionDetails"])
         self._events.append(message)
         return message
 
@@ -73,55 +74,41 @@ class Chromium:
         return [event["params"] for event in self._events if event.get("method") == method]
 
     def open(self, url, width=1280, height=1000, scheme="light"):
-        """Loads a page afresh, even if only the URL's fragment is new."""
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", features=features)
         for step in ("about:blank", url):
-            self._events.clear()
-            self.call("Page.navigate", url=step)
-            while not self._seen("Page.loadEventFired"):
-                self._receive()
+            self._load("Page.navigate", url=step)
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
+        self._events.clear()
+        self.call(method, **params)
+        while not self._seen("Page.loadEventFired"):
+            self._receive()
+
+    def errors(self):
+        self.evaluate("0")
+        errors, self._errors = self._errors, []
+        return errors
 
     def requests(self):
         """Returns the URLs that the page has asked for."""
         return [sent["request"]["url"] for sent in self._seen("Network.requestWillBeSent")]
 
-    def evaluate(self, script):
+    def evaluate(self, expression):
         answer = self.call(
-            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
         )
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def settle(self):
-        """Waits until the page has been drawn."""
-        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-
-    def each(self, selector, expression):
-        """Returns an expression's value for each element `e` that matches."""
-        matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
-        return self.evaluate(f"{matches}.map(e => {expression})")
-
-    def one(self, selector, expression):
-        [value] = self.each(selector, expression)
-        return value
-
-    def texts(self, selector):
-        """Returns the text that each match shows, on one line."""
-        return [" ".join(text.split()) for text in self.each(selector, "e.innerText")]
-
-    def text(self, selector):
-        [text] = self.texts(selector)
-        return text
-
-    def click(self, selector):
-        self.one(selector, "e.scrollIntoView({block: 'nearest', inline: 'nearest'})")
-        box = self.one(selector, "e.getBoundingClientRect().toJSON()")
-        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **at)
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, x=x, y=y)
 
     def press(self, *keys, control=False):
         for key in keys:
@@ -134,11 +121,9 @@ class Chromium:
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
             self.call("Input.dispatchKeyEvent", type="keyUp", **event)
 
-    def choose(self, selector, label):
-        """Walks a select to an option with the arrow keys."""
-        labels = self.each(f"{selector} option", "e.text")
-        steps = labels.index(label) - self.one(selector, "(e.focus(), e.selectedIndex)")
-        self.press(*["ArrowDown" if steps > 0 else "ArrowUp"] * abs(steps))
+    def names_of_role(self, role):
+        nodes = self.call("Accessibility.getFullAXTree")["nodes"]
+        return [node["name"]["value"].strip() for node in nodes if node["role"]["value"] == role]
 
     def screenshot(self):
         self.settle()

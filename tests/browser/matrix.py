@@ -36,14 +36,24 @@ Fused,com.example,gpu,1,,float
 
 def sample(opcov, *flags):
     """Merges `INPUTS`. An open end covers one schema, and the backend npu has only a test."""
-    for name, content in INPUTS.items():
+    inputs = """--declared=ops.json --kernels=kernels.csv --open-end=this-schema
+        --passing=passing.txt --failing=failing.txt"""
+    return merged(opcov, INPUTS, *inputs.split(), *flags)
+
+
+def merged(opcov, files, *flags):
+    """Returns the report of some files."""
+    for name, content in files.items():
         opcov.write(name, content)
-    text = opcov.ok(
-        *"report --declared=ops.json --kernels=kernels.csv --open-end=this-schema".split(),
-        *"--passing=passing.txt --failing=failing.txt --format=json".split(),
-        *flags,
-    )
-    return json_format.Parse(text, Report())
+    return json_format.Parse(opcov.ok("report", *flags, "--format=json"), Report())
+
+
+def large():
+    report = Report(format_version=1, backends=[{"name": f"b{n}"} for n in range(20)])
+    cells = [{"backend": backend.name} for backend in report.backends]
+    for number in range(300):
+        report.rows.add(op={"name": f"Op{number}"}, cells=cells)
+    return report
 
 
 def names(page):
@@ -61,6 +71,32 @@ def states(page):
     """Returns the state that each cell shows, by row."""
     script = "[...e.querySelectorAll('.state')].map(state => state.lastChild.data).join(' ')"
     return dict(zip(names(page), page.each("#body [role=row]", script), strict=True))
+
+
+def sections(page):
+    """Returns the entries of each list in the open cell's details."""
+    script = """[e.firstChild.textContent, [...e.querySelectorAll('.items > li')]
+                 .map(item => item.innerText.trim().split(/\\s+/).join(' '))]"""
+    return {heading: items for heading, items in page.each("#details section", script) if items}
+
+
+def tick(page, menu, *labels):
+    """Opens a menu, clicks some of its boxes and closes it."""
+    page.click(f"#{menu} summary")
+    offered = page.each(f"#{menu} label", "e.lastChild.lastChild.textContent")
+    for label in labels:
+        page.click(f"#{menu} label:nth-child({offered.index(label) + 1})")
+    page.press("Escape")
+
+
+def is_on_top(page, selector):
+    """Tells whether an element's corners are on the screen, with nothing over them."""
+    return page.one(
+        selector,
+        """(box => [[box.left + 4, box.top + 4], [box.right - 4, box.bottom - 4]]
+             .every(at => e.contains(document.elementFromPoint(...at)))
+           )(e.getBoundingClientRect())""",
+    )
 
 
 def focused(page):

@@ -4,45 +4,29 @@ import pytest
 
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report
-from tests.browser.matrix import cell, focused, names, sample
-
-
-def large():
-    report = Report(format_version=1, backends=[{"name": f"b{n}"} for n in range(20)])
-    cells = [{"backend": backend.name} for backend in report.backends]
-    for number in range(300):
-        report.rows.add(op={"name": f"Op{number}"}, cells=cells)
-    return report
-
-
-def is_on_top(page, selector):
-    """Tells whether an element's corners are on the screen, with nothing over them."""
-    return page.one(
-        selector,
-        """(box => [[box.left + 4, box.top + 4], [box.right - 4, box.bottom - 4]]
-             .every(at => e.contains(document.elementFromPoint(...at)))
-           )(e.getBoundingClientRect())""",
-    )
+from tests.browser.matrix import cell, focused, is_on_top, large, names, sample
 
 
 def test_keyboard(opcov, show):
     page = show(sample(opcov))
     stops = []
-    for _ in range(8):
+    for _ in range(10):
         page.press("Tab")
         stops.append(page.one(":focus", "e.id || e.parentElement.id"))
-    assert stops == "search backends domain opset state type differ clear".split()
+    assert (
+        stops == "doubts not-joined search backends domain opset states type differ clear".split()
+    )
     page.press("Tab")
     assert focused(page) == ("Add", 2)
     page.press("ArrowUp", "ArrowDown", "ArrowRight")
     assert focused(page) == ("Conv", 3)
     page.press("Enter")
-    assert page.text(":focus") == "Conv on gpu"
+    assert page.text(":focus") == "Conv of ai.onnx, on gpu"
     page.press("Escape")
     assert not page.one("#details", "e.open")
     assert focused(page) == ("Conv", 3)
     page.press("End", "ArrowRight", " ")
-    assert page.text(":focus") == "Conv on npu"
+    assert page.text(":focus") == "Conv of ai.onnx, on npu"
     page.press("Escape", "Home")
     assert focused(page) == ("Conv", 1)
     page.press("Tab")
@@ -53,6 +37,7 @@ def test_enter_follows_a_rows_link(opcov, show):
     page = show(sample(opcov, "--op-link=*=#q={op}"))
     page.click(cell(page, "Erf", 0))
     page.press("Escape", "Home", "Enter")
+    page.settle()
     assert page.evaluate("location.hash") == "#q=Erf"
 
 
@@ -90,26 +75,21 @@ def test_scrolling_keeps_the_focus_and_the_rows_in_order(show):
 
 
 def test_what_a_screen_reader_gets(opcov, show):
-    page = show(sample(opcov), "#q=conv")
-    nodes = page.call("Accessibility.getFullAXTree")["nodes"]
-
-    def named(role):
-        return [node["name"]["value"].strip() for node in nodes if node["role"]["value"] == role]
-
+    named = show(sample(opcov), "#q=conv").names_of_role
     assert named("columnheader") == ["Op", "cpu", "gpu", "npu"]
     assert named("gridcell") == [
         "failing 0 of 1 1+",
         "registered ⚑ finding 1-10 · behind",
         "unknown",
     ]
-    assert named("combobox") == ["Domain", "Opset", "State", "Element type"]
+    assert named("combobox") == ["Domain", "Opset of ai.onnx", "Element type"]
 
 
 def test_phone(opcov, show):
     page = show(sample(opcov), width=360, height=640)
     assert page.one("html", "e.scrollWidth <= e.clientWidth")
     page.click(cell(page, "Conv", 2))
-    assert page.text("#details:modal h2") == "Conv on npu"
+    assert page.text("#details:modal h2") == "Conv of ai.onnx, on npu"
     assert is_on_top(page, "#close")
     page.click("#close")
     assert focused(page) == ("Conv", 4)

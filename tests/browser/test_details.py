@@ -1,9 +1,23 @@
+import re
+
 import pytest
+from google.protobuf import json_format
 
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Op, Origin
 from opcov.proto.report_pb2 import Report, Row
-from tests.browser.matrix import cell, focused, names, sample
+from tests.browser.matrix import (
+    INPUTS,
+    cell,
+    focused,
+    is_on_top,
+    merged,
+    names,
+    sample,
+    sections,
+    states,
+)
+from tests.unit import samples
 
 AWKWARD = [
     "a|b",
@@ -15,31 +29,31 @@ AWKWARD = [
 ]
 
 
-def sections(page):
-    headings = page.each("#details h3", "e.textContent")
-    return {
-        heading: page.texts(f"#details section:nth-of-type({index + 1}) .items > li")
-        for index, heading in enumerate(headings)
-    }
-
-
 def test_a_click_shows_why(opcov, show):
     report = sample(opcov, "--source-url=https://example.com/tree")
     page = show(report)
     page.click(cell(page, "Add", 0))
-    assert page.text("#details-title") == "Add on cpu"
-    assert page.text(".verdict") == "✓passing 1 of 1 It has tests, and all pass. Opsets: 1+"
+    assert page.text("#details-title") == "Add of ai.onnx, on cpu"
+    assert page.text(".verdict") == (
+        "✓passing 1 of 1 Its one test is expected to pass; no result was given for it, and a run "
+        "would confirm it. Opsets: 1+"
+    )
+    assert page.texts("#by-opset tbody tr") == [
+        "1-6 1 ◆registered float",
+        "7+ 7 ◆registered float; MLFloat16",
+    ]
     assert sections(page) == {
         "Tests": ["1 expected to pass //t:s__op__Add__backend__cpu passing.txt:1"],
-        "Type combinations": ["Opsets 1-6 float", "Opsets 7+ float; MLFloat16"],
         "Registrations": [
             "Kernel, opsets 1-6 float kernels.csv:2",
             "Kernel, opsets 7+ float; MLFloat16 kernels.csv:3",
         ],
-        "Declaration": ["Schemas 1, 7 ops.json"],
+        "Declaration": ["ops.json"],
     }
-    assert page.each("#details a", "e.href") == [
+    assert page.each("#details a:not([href^='#'])", "e.href") == [
         "https://onnx.ai/onnx/operators/onnx__Add.html",
+        "https://github.com/onnx/onnx/blob/main/docs/Changelog.md#Add-1",
+        "https://github.com/onnx/onnx/blob/main/docs/Changelog.md#Add-7",
         "https://example.com/tree/passing.txt#L1",
         "https://example.com/tree/kernels.csv#L2",
         "https://example.com/tree/kernels.csv#L3",
@@ -77,14 +91,13 @@ def test_results_waivers_findings_and_failures_that_blame_no_op(show):
     ]
     assert "observed where there are any" in page.text("#scope")
     page.click(cell(page, "Add", 0))
-    gap = "gap: Add on cpu 7 is bare Fill it. a.cc:4"
     assert sections(page) == {
-        "Findings": [gap],
+        "Failing cases": ["1 case: the inputs give no reason add_bcast"],
+        "Findings": ["gap 7 is bare Fill it. a.cc:4"],
         "Tests": [
-            "In all: 1 failed, 5 passed, 2 of them only on a retry, 3 skipped (partly observed)",
-            "1 expected to fail add_bcast //:c",
-            "5 passed, 2 of them only on a retry (observed) //:a",
-            "3 skipped (observed) did not build //:b",
+            "5 passed, 2 of them only on a retry //:a",
+            "3 skipped did not build //:b",
+            "1 expected to fail //:c",
         ],
     }
     page.click(cell(page, "Add", 1))
@@ -92,9 +105,9 @@ def test_results_waivers_findings_and_failures_that_blame_no_op(show):
     page.click("#appendix details:nth-child(1) summary")
     page.click("#appendix details:nth-child(2) summary")
     assert page.texts("#appendix .items > li") == [
-        gap,
+        "gap: Add on cpu 7 is bare Fill it. Open its cell a.cc:4",
         "stale-waiver it matches nothing Remove it.",
-        "cpu resnet //:models",
+        "cpu //:models resnet",
     ]
 
 
@@ -104,7 +117,11 @@ def test_text_stays_text(show, text):
     report = Report(format_version=1, backends=[{"name": text}], settings={"command": text})
     only = report.rows.add(op=op).cells.add(backend=text, state="WAIVED", conditions=[text])
     only.waivers.add(reason=text, origin=origin)
-    only.tests.add(label=text, reason=text, failed=1, failed_cases=[text])
+    only.tests.add(
+        label=text, reason=text, failed=1, cases=[{"name": text, "outcome": "FAILED", "reason": 1}]
+    )
+    only.notes.add(text=text)
+    report.reasons.append(text)
     only.registrations.add(types=[{"slots": [{"types": [text]}]}])
     only.types.extend(only.registrations[0].types)
     report.rows.add(op=Op(name=text), kind=Row.TEST, suite=text).cells.add(backend=text)
@@ -119,13 +136,15 @@ def test_text_stays_text(show, text):
     page.click("#appendix details:nth-child(2) summary")
     assert page.texts("#generated code, .card h2, #head [aria-colindex='2']") == [text] * 3
     assert page.texts("#domain option") == ["All", text]
-    assert page.text("#details-title") == f"{text} on {text}"
+    assert page.text("#details-title") == f"{text} of {text}, on {text}"
     assert f"if {text}:" in page.text(".verdict")
+    assert f"“{text}”" in page.text("#why")
     assert sections(page) == {
         "Waivers": [f"{text} {text}"],
-        "Findings": [f"gap: {text}:{text} {text} {text}"],
-        "Tests": [f"1 failed {text} {text} {text}"],
-        "Type combinations": [f"Any opset {text}"],
+        "Failing cases": [f"1 case: {text} {text}"],
+        "Findings": [f"gap {text} {text}"],
+        "Notes": [text],
+        "Tests": [f"1 failed {text} {text}"],
         "Registrations": [f"Kernel, any opset {text}"],
     }
     assert page.text("#appendix .items") == f"{text} {text} {text}"
@@ -148,7 +167,115 @@ def test_other_schemes_are_not_links(opcov, show, base):
     page = show(sample(opcov, f"--source-url={base}", f"--op-link=*={base}"))
     page.click(cell(page, "Add", 0))
     assert "kernels.csv:2" in page.text("#details")
-    assert page.each("a", "e.href") == []
+    assert set(page.each("a", "e.protocol")) == {"https:", "file:"}
+    assert page.each(":is(#grid, #details-title, .place) a", "e.href") == []
+
+
+def test_failing_cases_are_grouped_by_reason_and_named_with_their_suites(opcov, show):
+    def case(suite, name, message="", **keys):
+        own = "".join(
+            f'<property name="{k}" value="{v}"/>' for k, v in {"op": "Abs", **keys}.items()
+        )
+        failure = f'<failure message="{message}"/>' * bool(message)
+        body = f"<properties>{own}</properties>{failure}"
+        return f'<testcase classname="{suite}" name="{name}">{body}</testcase>'
+
+    cases = [
+        case("AbsTest", "Float", types="float", opset=13),
+        case("AbsTest", "Half", "no kernel", types="half", opset=13),
+        case("AbsGradTest", "Half", "no kernel", types="half", opset=6),
+        case("AbsTest", "testInt", "off by 1", types="int8", opset=13),
+    ]
+    xml = f"<testsuites><testsuite>{''.join(cases)}</testsuite></testsuites>"
+    page = show(merged(opcov, {"r.xml": xml}, "--results=cpu=r.xml"))
+    page.click(cell(page, "Abs", 0))
+    assert "3 of its 4 cases failed, namely those with float16 or int8;" in page.text("#why")
+    assert sections(page)["Failing cases"] == [
+        "2 cases: no kernel AbsGradTest.Half float16 · opset 6 AbsTest.Half float16 · opset 13",
+        "1 case: off by 1 testInt AbsTest · int8 · opset 13",
+    ]
+
+
+def test_an_unknown_cell_says_what_would_tell(opcov, show):
+    page = show(sample(opcov))
+    page.click(cell(page, "Conv", 2))
+    assert page.text("#why") == (
+        "No input lists the backend's kernels, and it has no test; its registrations (the input "
+        "“kernels”), or a test, would tell."
+    )
+    page.click(cell(page, "Gelu", 0))
+    assert "it is a function, which can run without one" in page.text("#why")
+
+
+def test_a_skipped_test_is_not_called_no_test(opcov, show):
+    xml = """<testsuite><testcase name="s__op__Add"><skipped message="too slow"/></testcase>
+        <testcase name="s__op__Mul"/></testsuite>"""
+    files = {"k.csv": "op\nAdd\n", "r.xml": xml}
+    report = merged(opcov, files, "--kernels=cpu=k.csv", "--results=cpu=r.xml")
+    page = show(report, "#op=Add&on=cpu")
+    assert "its one test was skipped" in page.text("#why")
+    assert sections(page)["Skipped cases"] == ["1 case: too slow s__op__Add"]
+    assert "has no test" not in page.text("main")
+
+
+def test_a_report_of_an_api_speaks_of_members_and_uses(opcov, show):
+    opcov.write("api.h", "struct Api { int (*Run)(int); int (*Stop)(int); };")
+    opcov.write("use.cc", "int f(const Api* api) { return api->Run(1); }")
+    text = opcov.ok(*"api --declared=api.h --struct=Api --used=cxx=use.cc --format=json".split())
+    page = show(json_format.Parse(text, Report()))
+    assert states(page) == {"Run": "used", "Stop": "unused"}
+    for member, start in (("Stop", "The binding's sources never"), ("Run", "The binding uses it")):
+        page.click(cell(page, member, 0))
+        assert page.text("#why").startswith(start)
+        assert not re.search(r"(?i)kernel|regist|backend|\btests?\b|\bops?\b", page.text("main"))
+    assert sections(page)["Uses"] == ["use.cc:1"]
+
+
+def test_a_function_in_a_report_of_records(opcov, show):
+    opcov.write("m.onnx", samples.model("Add", opset=12))
+    page = show(merged(opcov, INPUTS, "--declared=ops.json", "--records=m.onnx"))
+    page.click(cell(page, "Gelu", 0))
+    assert page.text("#why") == "No serialized case uses it; one that does would make it recorded."
+    assert not re.search("function|kernel", page.text("main"))
+
+
+def test_a_generated_file_is_named_and_not_linked(opcov, show):
+    opcov.write("bazel-bin/k.csv", "op\nAdd\n")
+    flags = "--declared=ops.txt --kernels=cpu=bazel-bin/k.csv --source-url=https://tree".split()
+    page = show(merged(opcov, {"ops.txt": "Add\n"}, *flags), "#op=Add&on=cpu")
+    assert page.texts(".place") == ["bazel-bin/k.csv:2 (generated)", "ops.txt:1"]
+    assert page.each("#details a", "e.href") == ["https://tree/ops.txt#L1"]
+
+
+def test_an_op_with_no_versions_has_its_link_and_a_namesake_its_domain(opcov, show):
+    files = {"ops.txt": "ai.onnx:Gelu\ncom.microsoft:Gelu\n", "k.csv": "op\nGelu\n"}
+    page = show(merged(opcov, files, "--declared=ops.txt", "--kernels=cpu=k.csv"))
+    page.click("[aria-rowindex='2'] [role=gridcell]")
+    assert page.text("#details-title") == "Gelu of ai.onnx, on cpu"
+    assert page.one("#details-title a", "e.href").endswith("/onnx__Gelu.html")
+    page.click("[aria-rowindex='3'] [role=gridcell]")
+    assert page.text("#details-title") == "Gelu of com.microsoft, on cpu"
+
+
+def test_a_finding_leads_to_its_cell_whatever_the_filters(opcov, show):
+    page = show(sample(opcov), "#q=erf&backend=cpu", height=700)
+    page.click("#appendix details:first-child summary")
+    page.follow("#appendix .items > li:first-child a")
+    assert page.text("#details-title") == "Conv of ai.onnx, on gpu"
+    assert sections(page)["Findings"][0].startswith("open-range")
+    assert is_on_top(page, "[aria-selected=true]")
+
+
+def test_what_did_not_join_is_listed_by_name(opcov, show):
+    page = show(sample(opcov), height=700)
+    assert "1 of 6 tests joined no op" in page.text("#doubts")
+    page.click("#not-joined")
+    assert page.text(":focus") == "What did not join"
+    assert is_on_top(page, ":focus")
+    assert page.texts("#appendix .names li") == [
+        "com.example:Fused",
+        "//t:models__bert__backend__cpu",
+    ]
 
 
 def test_a_report_of_records(show):

@@ -2,7 +2,7 @@
 
 import bisect
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model import versions
@@ -10,7 +10,7 @@ from opcov.model.errors import InputError, place
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Registration
-from opcov.proto.report_pb2 import Backend, Cell, Row
+from opcov.proto.report_pb2 import Backend, Cell, Counts, Row
 
 EVERY_OPSET: Span = (0, OPEN)
 
@@ -98,50 +98,85 @@ class Step(NamedTuple):
         opset: That opset.
         cell: Its state, notes and test counts there.
         registrations: Those that cover it.
-        tests_apply: Some of the cell's tests are known to be of this opset's schema, and count.
     """
 
     opset: int
     cell: Cell
     registrations: list[Registration]
-    tests_apply: bool
 
 
-def steps(row: Row, cell: Cell, backend: Backend) -> Iterator[Step]:
-    """Yields a cell at each opset at which a schema or a registration starts or ends."""
-    schema_starts, complete = schema_starts_of(row), is_complete(backend)
-    reached = [(each, reach(each, schema_starts)) for each in cell.registrations]
+def steps(
+    row: Row, cell: Cell, backend: Backend, chosen: int = 0, unsure: Sequence[Span] = ()
+) -> Iterator[Step]:
+    """Yields a cell at each opset at which a schema or a registration starts or ends.
+
+    Args:
+        row: Its row.
+        cell: The cell.
+        backend: Its column.
+        chosen: The one opset that the report is for, if any.
+        unsure: The opsets at which it may have a registration that it does not list.
+    """
+    starts = schema_starts_of(row)
+    reached = [(each, reach(each, starts)) for each in cell.registrations]
+    covered = versions.join(span for _, spans in reached for span in spans)
     functions = {schema.since: schema.function for schema in row.schemas} or {0: cell.function}
-    edges = {edge for _, spans in reached for start, end in spans for edge in (start, end + 1)}
+    complete = is_complete(backend) and not passes_unregistered(cell)
+    # A case speaks for its schema, but not across the edge of a registration.
+    placed: dict[tuple[int, bool], list[Counts]] = {}
+    for opset, counts in cell.by_opset.items():
+        stretch = bisect.bisect(starts, opset), versions.contains(covered, opset)
+        placed.setdefault(stretch, []).append(counts)
+    if len(starts) == 1 or chosen:
+        # The cases that state no opset can only be of this schema.
+        stretch = bisect.bisect(starts, chosen or OPEN), bool(covered)
+        placed.setdefault(stretch, []).append(_without_opset(cell))
+
+    spans = (*unsure, *(span for _, own in reached for span in own))
+    edges = {edge for start, end in spans for edge in (start, end + 1)}.union(functions)
     first, function = min(functions), False
-    for opset in sorted(edge for edge in edges.union(functions) if first <= edge <= OPEN):
+    for opset in sorted(edge for edge in edges if first <= edge <= OPEN):
         function = functions.get(opset, function)
-        covering = [each for each, spans in reached if versions.contains(spans, opset)]
-        there = Cell(
-            registered=bool(covering),
-            function=function,
-            conditions=sorted({found.text for each in covering for found in each.conditions}),
-            waivers=cell.waivers,
-            notes=cell.notes,
-        )
-        mark(there, covering)
-        absent = complete and not covering and not function
-        tests_apply = len(schema_starts) == 1 and not absent and bool(covering or not reached)
-        if tests_apply:
-            # Where an op has one schema, every test is of that one.
-            there.tests.extend(cell.tests)
-            there.passed, there.failed, there.flaky = cell.passed, cell.failed, cell.flaky
-            there.skipped, there.indirect = cell.skipped, cell.indirect
-        for tested, counts in cell.by_opset.items() if not tests_apply else ():
-            # A case speaks for its schema, but not across the edge of a registration.
-            reached_alike = any(versions.contains(spans, tested) for _, spans in reached)
-            same_schema = bisect.bisect(schema_starts, tested) == bisect.bisect(
-                schema_starts, opset
-            )
-            if same_schema and reached_alike == bool(covering):
-                there.passed += counts.passed
-                there.failed += counts.failed
-                there.flaky += counts.flaky
-                there.indirect, tests_apply = cell.indirect, True
-        there.state = state_of(there, covered=bool(covering), complete=complete)
-        yield Step(opset, there, covering, tests_apply)
+        covering = [each for each, own in reached if versions.contains(own, opset)]
+        counted = placed.get((bisect.bisect(starts, opset), bool(covering)), ())
+        there = part_of(cell, covering, counted, function=function)
+        known = complete and not versions.contains(unsure, opset)
+        there.state = state_of(there, covered=bool(covering), complete=known)
+        yield Step(opset, there, covering)
+
+
+def part_of(
+    cell: Cell, covering: Sequence[Registration], counted: Iterable[Counts], *, function: bool
+) -> Cell:
+    """Returns a cell with only some of its registrations and cases, and no state as yet."""
+    part = Cell(registered=bool(covering), function=function)
+    mark(part, covering)
+    if conditions := {found.text for each in covering for found in each.conditions}:
+        part.conditions.extend(sorted(conditions))
+    if cell.waivers or cell.notes:
+        part.MergeFrom(Cell(waivers=cell.waivers, notes=cell.notes))
+    for counts in counted:
+        part.passed += counts.passed
+        part.failed += counts.failed
+        part.flaky += counts.flaky
+    if part.passed or part.failed:
+        part.evidence, part.indirect = cell.evidence, cell.indirect
+        if (part.passed, part.failed) == (cell.passed, cell.failed):
+            part.tests.extend(cell.tests)
+            part.fails_for.extend(cell.fails_for)
+            part.unreported = cell.unreported
+    return part
+
+
+def passes_unregistered(cell: Cell) -> bool:
+    """Tells whether a backend runs an op by some means that its registrations do not show."""
+    return bool(cell.passed) and not (cell.registered or cell.behind or cell.function)
+
+
+def _without_opset(cell: Cell) -> Counts:
+    known = cell.by_opset.values()
+    return Counts(
+        passed=cell.passed - sum(counts.passed for counts in known),
+        failed=cell.failed - sum(counts.failed for counts in known),
+        flaky=cell.flaky - sum(counts.flaky for counts in known),
+    )

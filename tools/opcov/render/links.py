@@ -7,8 +7,9 @@ from opcov.proto.report_pb2 import Report, Row, Settings
 
 
 def source_url(origin: Origin, settings: Settings) -> str:
-    """Returns the URL of a line in the workspace, or nothing if none is known."""
-    if not (settings.source_url and origin.file) or origin.file.startswith(("external/", "../")):
+    """Returns the URL of a line of a source file in the workspace, or nothing if none is known."""
+    elsewhere = origin.generated or origin.file.startswith(("external/", "../"))
+    if elsewhere or not (settings.source_url and origin.file):
         return ""
     url = f"{settings.source_url.rstrip('/')}/{urllib.parse.quote(origin.file)}"
     return f"{url}#L{origin.line}" if origin.line else url
@@ -21,8 +22,9 @@ def op_url(row: Row, report: Report) -> str:
         return source_url(row.origins[0], settings) if row.origins else ""
     domain = row.op.domain
     template = settings.op_links.get(domain) or settings.op_links.get("*")
-    # Runtimes keep ops of their own in a standard's domain. Only a declared version has a page.
-    template = template or (report.conventions.op_links.get(domain) if row.schemas else None)
+    # Runtimes keep ops of their own in a standard's domain. Only a declared op has a page.
+    if not template and (row.schemas or (row.origins and row.kind == Row.DECLARED)):
+        template = report.conventions.op_links.get(domain)
     return _filled(template or "", op=row.op.name, domain=domain)
 
 

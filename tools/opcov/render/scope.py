@@ -16,7 +16,7 @@ def of(report: Report) -> str:
     """Says what the percentages are over, and what they rest on."""
     rows = counted_rows(report)
     noun = "test" if any(row.kind == Row.TEST for row in rows) else "op"
-    sentences = [over(len(rows), noun)]
+    sentences = [over(len(rows), "member" if report.settings.layout == "api" else noun)]
     if report.settings.opsets or any(row.schemas for row in rows):
         sentences.append(opsets(report))
     claiming = [backend.name for backend in report.backends if backend.claims]

@@ -1,103 +1,153 @@
-"""How a cell looks in the HTML matrix: in the report as a whole, and at each single opset."""
+"""How a cell looks in the HTML matrix: as a whole, at each opset, and for each element type."""
 
 import collections
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from opcov.model import coverage, types, versions
-from opcov.model.reports import chosen_opset
-from opcov.model.versions import OPEN
+from opcov.model import by_type, coverage, versions
+from opcov.model.reports import chosen_opset, is_of_records
+from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import TypeCombination
-from opcov.proto.report_pb2 import Backend, Cell, Report, Row
-from opcov.render import cell_text
-
-TESTS_SET_ASIDE = "tests set aside"
-
-NOTE_MEANINGS = {
-    **cell_text.NOTE_MEANINGS,
-    TESTS_SET_ASIDE: "The report does not say that its tests are of this opset. The state rests on "
-    "registrations alone.",
-}
+from opcov.proto.facts_pb2 import Registration
+from opcov.proto.report_pb2 import Backend, Cell, Counts, Report, Row
+from opcov.render import cell_text, explanation
+from opcov.render.explanation import Subject
+from opcov.render.wording import Wording
 
 # The picker offers every opset up to this one, and past it those at which something changes.
 _DENSE_OPSETS = 100
 
+# Backends differ where these do. Whether an op that works is also tested is no difference.
+_SUPPORT = {
+    **dict.fromkeys((report_pb2.PASSING, report_pb2.FLAKY, report_pb2.RECORDED), "full"),
+    report_pb2.REGISTERED: "full",
+    report_pb2.PARTIAL: "some",
+    report_pb2.FAILING: "none",
+    report_pb2.MISSING: "none",
+}
+
 
 class Look(NamedTuple):
-    """What the matrix shows of a cell, and what its filters and the summary go by."""
+    """What the page shows of a cell, and what its filters go by.
+
+    Attributes:
+        notes: Each with its meaning, if it has one.
+        support: How far the backend supports the op, or nothing if that is not known.
+    """
 
     state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
-    score: str
-    versions: str
-    notes: tuple[str, ...]
-    types: tuple[str, ...]
+    sentence: str
+    passed: int
+    failed: int
     registered: bool
-    behind: bool = False
+    behind: bool
+    notes: tuple[tuple[str, str], ...]
+    support: str
 
 
 class Timeline(NamedTuple):
-    """A cell's looks. Each of `steps` lasts from its opset until that of the next."""
+    """A cell's looks. Each of `steps` lasts from its opset until that of the next.
+
+    With no steps, it looks the same at every opset.
+    """
 
     overall: Look
+    versions: str
     steps: tuple[tuple[int, Look], ...]
+
+
+class Setting(NamedTuple):
+    """All that a cell's looks depend on, besides the cell.
+
+    Attributes:
+        chosen: The one opset that the report is for, if any.
+        in_parts: The report keeps enough to tell a cell's state at an opset, or for a type.
+    """
+
+    wording: Wording
+    row: Row
+    backend: Backend
+    chosen: int
+    in_parts: bool
+
+
+def has_parts(report: Report) -> bool:
+    """A report keeps no record's opset or types, and a baseline none of a case's."""
+    return not (report.baseline or is_of_records(report))
 
 
 def opsets(report: Report) -> dict[str, list[int]]:
     """Returns the opsets to pick from, for each domain that the report has not fixed one for."""
-    if report.conventions.versions_per_op:
+    if report.conventions.versions_per_op or not has_parts(report):
         return {}
-    declared: dict[str, set[int]] = collections.defaultdict(set)
-    named: dict[str, set[int]] = collections.defaultdict(set)
+    known: dict[str, set[int]] = collections.defaultdict(set)
     for row in report.rows:
-        if any(cell.records for cell in row.cells):
-            return {}  # A report keeps no record's opset.
-        declared[row.op.domain].update(schema.since for schema in row.schemas)
-        spans = (versions.to_span(found) for cell in row.cells for found in cell.versions)
-        named[row.op.domain].update(end for span in spans for end in span if end != OPEN)
+        known[row.op.domain].update(coverage.schema_starts_of(row))
+    unversioned = {domain for domain in known if not known[domain]}
+    for row in report.rows:
+        if row.op.domain in unversioned:
+            spans = (versions.to_span(found) for cell in row.cells for found in cell.versions)
+            known[row.op.domain].update(end for span in spans for end in span if end != OPEN)
     return {
-        domain: sorted(known.union(range(min(known), min(max(known), _DENSE_OPSETS))))
-        for domain in declared
-        if (known := declared[domain] or named[domain]) and not chosen_opset(report, domain)
+        domain: sorted(found.union(range(min(found), min(max(found), _DENSE_OPSETS))))
+        for domain, found in known.items()
+        if found and not chosen_opset(report, domain)
     }
 
 
-def timeline(row: Row, cell: Cell, backend: Backend, spelling: types.Spelling) -> Timeline:
+def timeline(setting: Setting, cell: Cell) -> Timeline:
     """Returns a cell's looks."""
-    overall = Look(
-        state=cell.state,
-        score=cell_text.score(cell),
-        versions=versions.spell(map(versions.to_span, cell.versions)),
-        notes=tuple(cell_text.notes(cell)),
-        types=_types(cell.types, spelling),
-        registered=cell.registered,
-        behind=cell.behind,
-    )
-    if row.kind == Row.TEST:
-        return Timeline(overall, ())
-    steps: list[tuple[int, Look]] = []
-    for opset, there, covering, tests_apply in coverage.steps(row, cell, backend):
-        notes = tuple(cell_text.notes(there))
-        look = Look(
-            state=there.state,
-            score=cell_text.score(there),
-            versions=overall.versions if covering else "",
-            notes=(*notes, TESTS_SET_ASIDE) if cell.tests and not tests_apply else notes,
-            types=_types([whole for each in covering for whole in each.types], spelling),
-            registered=there.registered,
+    return _timeline(setting, cell, cell, (), of_type=False)
+
+
+def typed_timeline(
+    setting: Setting,
+    cell: Cell,
+    taking: Sequence[Registration],
+    silent: Sequence[Registration],
+    counts: Counts,
+) -> Timeline:
+    """Returns a cell's looks for one type. See `by_type.of_type`."""
+    _, row, backend, chosen, _ = setting
+    part, unsure = by_type.of_type(row, cell, backend, chosen, taking, silent, counts)
+    return _timeline(setting, cell, part, unsure, of_type=True)
+
+
+def _timeline(
+    setting: Setting, whole: Cell, cell: Cell, unsure: Sequence[Span], *, of_type: bool
+) -> Timeline:
+    wording, row, backend, chosen, in_parts = setting
+
+    def look(part: Cell, covering: Sequence[Registration], at_opset: bool, unsure: bool) -> Look:
+        return _look(
+            Subject(wording, row, backend, whole, part, covering, chosen, at_opset, of_type, unsure)
         )
-        if not steps or steps[-1][1] != look:
-            steps.append((opset, look))
-    return Timeline(overall, tuple(steps))
+
+    steps: tuple[tuple[int, Look], ...] = ()
+    if in_parts and (row.schemas or whole.versions):
+        steps = tuple(
+            (opset, look(there, covering, True, versions.contains(unsure, opset)))
+            for opset, there, covering in coverage.steps(row, cell, backend, chosen, unsure)
+        )
+    spans = versions.spell(map(versions.to_span, cell.versions))
+    return Timeline(look(cell, cell.registrations, False, bool(unsure)), spans, steps)
 
 
-def _types(combinations: Sequence[TypeCombination], spelling: types.Spelling) -> tuple[str, ...]:
-    written = {name for whole in combinations for slot in whole.slots for name in slot.types}
-    return tuple(sorted({name for text in written for name in _type_names(text, spelling)}))
-
-
-@functools.cache
-def _type_names(written: str, spelling: types.Spelling) -> list[str]:
-    """Spells the types in one written name, and a tensor as its element type alone."""
-    return [spelling.unwrap(spelling.canonical(part)) for part in spelling.unfuse(written)]
+def _look(subject: Subject) -> Look:
+    cell, meanings = subject.cell, subject.wording.notes
+    notes = cell_text.notes(cell)
+    ours = len(notes) - len(cell.notes)
+    support = _SUPPORT.get(cell.state, "")
+    return Look(
+        cell.state,
+        explanation.sentence(subject),
+        cell.passed,
+        cell.failed,
+        cell.registered,
+        cell.behind,
+        tuple(
+            (note, (meanings.get(note) or meanings.get(note.split(" ")[0], "")) * (index < ours))
+            for index, note in enumerate(notes)
+        ),
+        "some" if support == "full" and cell.behind else support,
+    )

@@ -1,22 +1,46 @@
-"""The lists behind the HTML matrix: why each cell is as it is, and what belongs to no cell."""
+"""The lists behind a cell of the HTML matrix."""
 
 import collections
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from opcov.model import types, versions
-from opcov.model.coverage import EVERY_OPSET, reach, schema_starts_of
+from opcov.model import coverage, types, versions
 from opcov.model.errors import place
-from opcov.model.ops import OpKey, spell_op
+from opcov.model.ops import OpKey
 from opcov.model.versions import Span
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Origin, Registration, TypeCombination
-from opcov.proto.report_pb2 import Cell, Finding, Report, Row, TestRun
-from opcov.render import cell_text, leftovers, links
+from opcov.proto.facts_pb2 import Origin, Registration, Result
+from opcov.proto.report_pb2 import CaseRun, Cell, Finding, Report, Row, TestRun
+from opcov.render import explanation, failures, links
 from opcov.render.html import titles
+from opcov.render.wording import Kind, Wording
 from opcov.render.words import plural
 
-_EVIDENCE = {report_pb2.OBSERVED: " (observed)", report_pb2.MIXED: " (partly observed)"}
+_CASE_HEADINGS = {
+    Result.FAILED: "Failing cases",
+    Result.FLAKY: "Cases that passed on a retry",
+    Result.NO_RESULT: "Skipped cases",
+}
+_UNCOUNTED = {
+    Row.UNDECLARED: "It is not declared, so it is in no percentage.",
+    Row.SCHEMALESS: "It has no schema, so it is in no percentage.",
+}
+
+
+class Link(NamedTuple):
+    """Some text, and its URL if it has one."""
+
+    text: str
+    url: str = ""
+
+
+class Name(NamedTuple):
+    """One of the things that an item lists, such as a case."""
+
+    text: str
+    url: str = ""
+    remark: str = ""
 
 
 class Item(NamedTuple):
@@ -24,162 +48,177 @@ class Item(NamedTuple):
 
     Attributes:
         text: What it is.
-        places: Where it comes from: a place, and its URL if it has one.
         remarks: What there is to say of it.
-        names: Cases to list under it.
+        names: What to list under it.
+        places: Where it comes from, or leads to.
         spans: The opsets that it holds for, or None if it does not depend on them.
+        types: The types of a registration.
     """
 
     text: str
-    places: Sequence[tuple[str, str]] = ()
-    remarks: Sequence[str] = ()
-    names: Sequence[str] = ()
-    spans: Sequence[Span] | None = None
+    remarks: tuple[str, ...] = ()
+    names: tuple[Name, ...] = ()
+    places: tuple[Link, ...] = ()
+    spans: tuple[Span, ...] | None = None
+    types: str = ""
 
 
 Section = tuple[str, list[Item]]
 
 
 class Details:
-    """Makes the lists of one report."""
+    """Makes the lists of one report's cells."""
 
-    def __init__(self, report: Report) -> None:
-        self._report, self._spelling = report, types.Spelling(report.conventions)
-        self._findings: dict[tuple[OpKey, str], list[Finding]] = collections.defaultdict(list)
+    def __init__(self, report: Report, wording: Wording) -> None:
+        self._report, self._wording = report, wording
+        self._findings: dict[OpKey, list[Finding]] = collections.defaultdict(list)
         for finding in report.findings:
-            self._findings[OpKey.of(finding.op), finding.backend].append(finding)
+            self._findings[OpKey.of(finding.op)].append(finding)
 
     def of_row(self, row: Row) -> list[Section]:
         """Returns what holds for all of a row's cells."""
-        places = self._places(row.origins)
+        places = self.places(row.origins)
         if row.kind == Row.TEST:
-            return _filled(("Source", [Item("", places)] if places else []))
-        text = f"Schemas {cell_text.schemas(row)}" if row.schemas else ""
-        return _filled(("Declaration", [Item(text, places)] if text or places else []))
+            return filled(("Source", [Item("", places=places)] if places else []))
+        remark = "It is a custom op, and in no percentage." if row.custom else ""
+        remarks = _some(remark or _UNCOUNTED.get(row.kind, ""))
+        item = Item("", remarks, places=places)
+        return filled(("Declaration", [item] if remarks or places else []))
 
-    def of_cell(self, row: Row, cell: Cell) -> list[Section]:
-        """Returns the reasons for a cell's state."""
-        schema_starts = schema_starts_of(row)
-        reached = sorted(
-            ((tuple(reach(found, schema_starts)), found) for found in cell.registrations),
-            key=lambda pair: (pair[0], pair[1].origin.file, pair[1].origin.line),
+    def of_cells(self, row: Row) -> dict[int, list[Section]]:
+        """Returns, by column, the lists that only some cells have."""
+        findings = self.findings(row)
+        found = {
+            column: self._of_cell(cell, findings.get(column, []))
+            for column, cell in enumerate(row.cells)
+            if cell.failed
+            or cell.flaky
+            or cell.skipped
+            or cell.waivers
+            or cell.notes
+            or cell.records
+            or column in findings
+        }
+        return {column: sections for column, sections in found.items() if sections}
+
+    def findings(self, row: Row) -> dict[int, list[Finding]]:
+        """Returns a row's findings by column. One that names no backend is in each."""
+        found = collections.defaultdict(list)
+        for finding in self._findings.get(OpKey.of(row.op), ()) if row.kind != Row.TEST else ():
+            for column, backend in enumerate(self._report.backends):
+                if finding.backend in ("", backend.name):
+                    found[column].append(finding)
+        return found
+
+    def registration(self, found: Registration, row: Row) -> Item:
+        """Returns the entry for a registration, less its place."""
+        spans = tuple(coverage.reach(found, coverage.schema_starts_of(row)))
+        remarks = [f"if {condition.text}" for condition in found.conditions]
+        if self._wording.kind == Kind.API:
+            return Item("", tuple(remarks))
+        if found.types_unknown:
+            remarks.append(f"Its types are not known: {found.types_unknown}")
+        if found.HasField("versions") and (written := versions.to_span(found.versions),) != spans:
+            remarks.append(f"Written as {versions.spell([written])}")
+        text = f"{_kind(found)}, {explanation.spell_opsets(spans, self._wording.opset)}"
+        return Item(text, tuple(remarks), spans=spans, types=self._types(found))
+
+    def test(self, run: TestRun) -> Item:
+        """Returns the entry for a test, less its label and place."""
+        words = "failed", "passed"
+        if run.claims:
+            words = "refused", "claimed"
+        elif run.evidence == report_pb2.EXPECTED:
+            words = "expected to fail", "expected to pass"
+        counts = (
+            *zip(words, (run.failed, run.passed), strict=True),
+            ("of them only on a retry", run.flaky),
+            ("skipped", run.skipped),
         )
-        runs = sorted(cell.tests, key=lambda run: not run.failed)
-        total = [Item(f"In all: {_outcome(cell)}")] if len(runs) > 1 else []
-        return _filled(
-            ("Waivers", [Item(w.reason, self._places([w.origin])) for w in cell.waivers]),
-            ("Findings", [self._finding(found) for found in self.findings(row, cell)]),
-            ("Tests", [*total, *map(self._test, runs)]),
-            ("Type combinations", _combinations(reached, self._spelling)),
-            ("Registrations", [self._registration(found, spans) for spans, found in reached]),
-            ("Records", [Item("", names=list(cell.records))] if cell.records else []),
-        )
+        return Item(", ".join(f"{n} {what}" for what, n in counts if n), _some(run.reason))
 
-    def of_report(self) -> list[Section]:
-        """Returns every finding, the failures that blame no op, and the accounts."""
-        failures: dict[tuple[str, str], list[str]] = collections.defaultdict(list)
-        for failure in self._report.unattributed_failures:
-            failures[failure.backend, failure.test].append(failure.record)
-        findings = [self._finding(finding) for finding in self._report.findings]
-        return _filled(
-            (f"Findings ({len(findings)})", findings),
-            (
-                "Failures in cases of several ops, blaming no op "
-                f"({len(self._report.unattributed_failures)})",
-                [Item(backend, (), [test], names) for (backend, test), names in failures.items()],
-            ),
-            ("What was read", list(self._accounts())),
-        )
-
-    def findings(self, row: Row, cell: Cell) -> list[Finding]:
-        """Returns the findings about a cell, and those about its op on every backend."""
-        keys = ((OpKey.of(row.op), backend) for backend in (cell.backend, ""))
-        return [finding for key in keys for finding in self._findings.get(key, ())]
-
-    def _accounts(self) -> Iterator[Item]:
-        for account in self._report.accounts:
-            yield Item(
-                f"{account.input}: {plural(account.read, account.unit)}, {account.landed} used"
-            )
-            for left in account.leftovers:
-                yield Item(
-                    f"{account.input}: {leftovers.heading(account, left)}",
-                    remarks=[left.remedy] if left.remedy else [],
-                    names=list(map(leftovers.item, left.items)),
-                )
-
-    def _finding(self, finding: Finding) -> Item:
-        op = spell_op(finding.op, self._report.conventions)
-        about = " on ".join(filter(None, (op, finding.backend)))
+    def finding(self, finding: Finding, about: str = "") -> Item:
+        """Returns the entry for a finding."""
         return Item(
-            ": ".join(filter(None, (finding.kind, about))),
-            self._places(finding.origins),
-            [finding.problem, finding.remedy],
+            ": ".join(_some(finding.kind, about)),
+            _some(finding.problem, finding.remedy),
+            places=self.places(finding.origins),
         )
 
-    def _test(self, run: TestRun) -> Item:
-        remarks = list(filter(None, (run.reason, run.label)))
-        return Item(_outcome(run), self._places([run.origin]), remarks, list(run.failed_cases))
-
-    def _registration(self, found: Registration, spans: Sequence[Span]) -> Item:
-        kind = "Built in" if found.kind == Registration.BUILTIN else "Kernel"
-        remarks = [types.spell(found.types), *(f"if {c.text}" for c in found.conditions)]
-        if found.HasField("versions"):
-            written = versions.to_span(found.versions)
-            if [written] != list(spans):
-                remarks.append(f"Written as {versions.spell([written])}")
-        return Item(
-            f"{kind}, {_opsets(spans)}",
-            self._places([found.origin]),
-            list(filter(None, remarks)),
-            spans=spans,
-        )
-
-    def _places(self, origins: Iterable[Origin]) -> list[tuple[str, str]]:
-        return [
-            (text, titles.href(links.source_url(origin, self._report.settings)))
+    def places(self, origins: Iterable[Origin]) -> tuple[Link, ...]:
+        """Returns each place, with a link if the reader can go there."""
+        return tuple(
+            Link(f"{text} (generated)" if origin.generated else text, self.url(origin))
             for origin in origins
             if (text := place(origin))
-        ]
-
-
-def _outcome(tested: Cell | TestRun) -> str:
-    expected = tested.evidence == report_pb2.EXPECTED
-    counts = {
-        "expected to fail" if expected else "failed": tested.failed,
-        "expected to pass" if expected else "passed": tested.passed,
-        "of them only on a retry": tested.flaky,
-        "skipped": tested.skipped,
-    }
-    text = ", ".join(f"{count} {words}" for words, count in counts.items() if count)
-    return text + _EVIDENCE.get(tested.evidence, "")
-
-
-def _combinations(
-    reached: Iterable[tuple[tuple[Span, ...], Registration]], spelling: types.Spelling
-) -> list[Item]:
-    groups: dict[tuple[Span, ...], list[TypeCombination]] = collections.defaultdict(list)
-    for spans, found in reached:
-        groups[spans].extend(found.types)
-    return [
-        Item(
-            _opsets(spans).capitalize(),
-            remarks=[types.spell(spelling.distinct(group))],
-            spans=spans,
         )
-        for spans, group in groups.items()
-        if spans and group
-    ]
+
+    def url(self, origin: Origin) -> str:
+        """Returns the URL of a place, if it has one."""
+        return titles.href(links.source_url(origin, self._report.settings))
+
+    def _types(self, found: Registration) -> str:
+        """`float` is as clear as `tensor(float)`, and a list of them far shorter."""
+        spelled = types.spell(found.types)
+        wrapper = re.escape(self._report.conventions.type_wrapper)
+        return re.sub(rf"\b{wrapper}\((\w+)\)", r"\1", spelled) if wrapper else spelled
+
+    def _of_cell(self, cell: Cell, findings: Iterable[Finding]) -> list[Section]:
+        records = tuple(map(Name, cell.records))
+        return filled(
+            ("Waivers", [Item(w.reason, places=self.places([w.origin])) for w in cell.waivers]),
+            *self._cases(cell),
+            ("Findings", list(map(self.finding, findings))),
+            ("Notes", [Item("", (n.text,), places=self.places([n.origin])) for n in cell.notes]),
+            ("Records", [Item("", names=records)] if records else []),
+        )
+
+    def _cases(self, cell: Cell) -> Iterator[Section]:
+        """A test that has neither cases nor a reason is among the tests already."""
+        if not any(run.cases or run.failed_cases for run in cell.tests):
+            return
+        groups = failures.groups(self._report, cell)
+        for outcome, heading in _CASE_HEADINGS.items():
+            own = [group for group in groups if group.outcome == outcome]
+            items = list(map(self._group, own))
+            if outcome == Result.FAILED and own:
+                if all(run.claims for group in own for run, _ in group.cases):
+                    heading = "Refused cases"
+                if (more := cell.failed - sum(len(group.cases) for group in own)) > 0:
+                    items.append(Item("", (f"And {more} more, which the report does not name.",)))
+            yield heading, items
+
+    def _group(self, group: failures.Group) -> Item:
+        return Item(
+            f"{plural(len(group.cases), 'case')}: {group.reason or 'the inputs give no reason'}",
+            _some(group.listed_reason and f"Listed as: {group.listed_reason}"),
+            tuple(self._case(run, case) for run, case in group.cases),
+        )
+
+    def _case(self, run: TestRun, case: CaseRun) -> Name:
+        origin = Origin(file=run.origin.file, line=case.line, generated=run.origin.generated)
+        opset = f"{self._wording.opset} {case.opset}" * bool(case.opset)
+        name = failures.name(run, case)
+        suite = "" if case.group in name else case.group.rpartition(".")[2]
+        return Name(
+            name,
+            self.url(origin) if case.line else "",
+            " · ".join(_some(suite, ", ".join(case.types), opset)),
+        )
 
 
-def _opsets(spans: Sequence[Span]) -> str:
-    if list(spans) == [EVERY_OPSET]:
-        return "any opset"
-    if not spans:
-        return "no declared opset"
-    single = spans[0][0] == spans[-1][1]
-    return f"{'opset' if single else 'opsets'} {versions.spell(spans)}"
-
-
-def _filled(*sections: Section) -> list[Section]:
+def filled(*sections: Section) -> list[Section]:
+    """Returns the sections that have any items."""
     return [section for section in sections if section[1]]
+
+
+def _kind(found: Registration) -> str:
+    if found.kind == Registration.BUILTIN:
+        return "Built in"
+    if found.fallback:
+        return f"Kernel of the device {found.fallback}"
+    return "Composite" if found.composite else "Builder" if found.run_time else "Kernel"
+
+
+def _some(*texts: str) -> tuple[str, ...]:
+    return tuple(filter(None, texts))

@@ -1,152 +1,191 @@
 """The data that the HTML page embeds, which `assets/data.js` reads."""
 
-import functools
+import collections
 import json
-import string
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from opcov.model import types
-from opcov.model.reports import state_name
+from opcov.model.errors import place
+from opcov.model.reports import counted_rows, state_name
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import cell_text, leftovers, links
-from opcov.render.html import cell_looks, summary, titles
-from opcov.render.html.cell_looks import Look, Timeline
+from opcov.render import cell_text, leftovers, links, wording
+from opcov.render.html import appendix, cell_looks, summary, titles
+from opcov.render.html.cell_looks import Look
 from opcov.render.html.details import Details, Item, Section
-
-_Value = TypeVar("_Value", bound=Hashable)
+from opcov.render.html.numbering import Numbering
+from opcov.render.html.shared_cells import SharedCells, SharedRow
 
 _UNCOUNTED = {Row.UNDECLARED: "not declared", Row.SCHEMALESS: "no schema"}
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-class _Table(Generic[_Value]):
-    """Numbers distinct values, so that the page holds each once."""
+class Data(NamedTuple):
+    """The page's two blocks of data.
 
-    def __init__(self) -> None:
-        self.numbers: dict[_Value, int] = {}
-
-    def __call__(self, value: _Value) -> int:
-        return self.numbers.setdefault(value, len(self.numbers))
-
-
-def matrix(report: Report, details: Details) -> str:
-    """Returns what the summary, the filters and the matrix need, as JSON."""
-    spelling = types.Spelling(report.conventions)
-    order = {name: index for index, name in enumerate(spelling.element_types)}
-    timelines = [
-        [
-            cell_looks.timeline(row, *pair, spelling)
-            for pair in zip(row.cells, report.backends, strict=True)
-        ]
-        for row in report.rows
-    ]
-    timeline_table, look_table, type_table = _Table[Timeline](), _Table[Look](), _Table[Hashable]()
-    rows = [
-        {
-            **_row(report, row),
-            "cells": list(map(timeline_table, cells)),
-            "findings": [i for i, cell in enumerate(row.cells) if details.findings(row, cell)],
-        }
-        for row, cells in zip(report.rows, timelines, strict=True)
-    ]
-    steps = [
-        [look_table(line.overall), [(opset, look_table(look)) for opset, look in line.steps]]
-        for line in timeline_table.numbers
-    ]
-    looks = [
-        look._asdict() | {"state": state_name(look.state), "types": type_table(look.types)}
-        for look in look_table.numbers
-    ]
-    type_names = {name for look in look_table.numbers for name in look.types}
-    return _json(
-        {
-            "backends": [
-                {"name": backend.name, "markup": title, "text": titles.plain(title)}
-                for backend, title in zip(
-                    report.backends, titles.backend_titles(report), strict=True
-                )
-            ],
-            "domains": _domains(report, timelines),
-            "summary": summary.overall(report),
-            "doubts": leftovers.beside_percentages(report),
-            "rows": rows,
-            "timelines": steps,
-            "looks": looks,
-            "typeSets": list(type_table.numbers),
-            "types": sorted(type_names, key=lambda n: (order.get(n, len(order)), n)),
-            "states": {state_name(state): text for state, text in cell_text.MEANINGS.items()},
-            "notes": cell_looks.NOTE_MEANINGS,
-            "testsSetAside": cell_looks.TESTS_SET_ASIDE,
-        }
-    )
-
-
-def lists(report: Report, details: Details) -> str:
-    """Returns JSON lines, so that the page parses only the row that a reader opens.
-
-    The first line is the table of texts, the second the report's own lists, and each later one a
-    row's lists followed by those of its cells.
+    Attributes:
+        matrix: What the summary, the filters and the matrix need, as JSON.
+        lists: JSON lines, so that the page parses only what a reader opens. The first has what
+            rows share, the second the lists below the matrix, and each later one a row's.
     """
-    texts = _Table[str]()
 
-    @functools.cache
-    def text(value: str) -> object:
-        # Places and URLs differ mostly in the line number at their end.
-        stem = value.rstrip(string.digits)
-        return texts(stem) if stem == value else (texts(stem), value[len(stem) :])
+    matrix: str
+    lists: str
 
-    def item(whole: Item) -> list[object]:
-        places = [list(map(text, place)) for place in whole.places]
-        packed = [text(whole.text), places, [*map(text, whole.remarks)], [*map(text, whole.names)]]
-        return packed if whole.spans is None else [*packed, whole.spans]
 
-    def sections(found: Iterable[Section]) -> list[object]:
-        return [[text(heading), *map(item, items)] for heading, items in found]
-
-    lines = [_json(sections(details.of_report()))]
+def of(report: Report) -> Data:
+    """Returns a report's data."""
+    words = wording.of(report)
+    details = Details(report, words)
+    shared, texts = SharedCells(report, words, details), Numbering[str]()
+    counted = {row.kind for row in counted_rows(report)}
+    rows: list[dict[str, Any]] = []
+    lines = [_json(_sections(appendix.sections(report, details), texts))]
     for row in report.rows:
-        cells = (details.of_cell(row, cell) for cell in row.cells)
-        lines.append(_json([sections(details.of_row(row)), *map(sections, cells)]))
-    return "\n".join([_json(list(texts.numbers)), *lines])
+        own = shared.of_row(row)
+        findings = sorted(details.findings(row))
+        rows.append(_row(report, row, own) | {"counted": row.kind in counted, "findings": findings})
+        lines.append(_json(_lists(report, row, own, details, texts)))
+    tables = {
+        "items": [_item(item, texts) for item in shared.items],
+        "files": [(place(each), details.url(each), each.generated) for each in shared.files],
+        "texts": list(texts),
+    }
+    matrix = {
+        "backends": [
+            {"name": backend.name, "markup": title, "text": titles.plain(title)}
+            for backend, title in zip(report.backends, titles.backend_titles(report), strict=True)
+        ],
+        "domains": _domains(report, shared, [row["profiles"] for row in rows]),
+        "summary": summary.overall(report),
+        "doubts": leftovers.beside_percentages(report),
+        "notJoined": appendix.NOT_JOINED,
+        "words": _words(words),
+        "rows": rows,
+        **_looks(shared),
+        "types": _types(report, shared),
+    }
+    return Data(_json(matrix), "\n".join([_json(tables), *lines]))
 
 
-def _row(report: Report, row: Row) -> dict[str, object]:
+def _row(report: Report, row: Row, own: SharedRow) -> dict[str, Any]:
     if row.kind == Row.TEST:
-        domain, caption = None, ("tests with no single op", row.suite)
+        caption = row.suite, "test" if report.rows[0].kind != Row.TEST else ""
     else:
-        domain, caption = (
-            row.op.domain,
-            ("custom" if row.custom else _UNCOUNTED.get(row.kind, ""), row.op.domain),
-        )
+        caption = "custom" if row.custom else _UNCOUNTED.get(row.kind, ""), row.op.domain
     return {
         "name": row.op.name,
         "kind": row.kind,
-        "domain": domain,
+        "domain": None if row.kind == Row.TEST else row.op.domain,
         "suite": row.suite,
         "since": row.schemas[0].since if row.schemas else 0,
         "caption": " · ".join(filter(None, (*caption, cell_text.schemas(row)))),
         "url": titles.href(links.op_url(row, report)),
+        "types": own.types,
+        "profiles": own.profiles,
+        "typings": own.typings,
     }
 
 
-def _domains(report: Report, timelines: Sequence[Sequence[Timeline]]) -> list[object]:
-    counted: dict[str, list[Sequence[Timeline]]] = {
+def _lists(
+    report: Report, row: Row, own: SharedRow, details: Details, texts: Numbering[str]
+) -> dict[str, object]:
+    return {
+        "schemas": [
+            (each.since, each.deprecated, titles.href(links.schema_url(row, each.since, report)))
+            for each in row.schemas
+        ],
+        "row": _sections(details.of_row(row), texts),
+        "cells": {at: _sections(found, texts) for at, found in details.of_cells(row).items()},
+        "kernels": own.kernels,
+        "tests": own.tests,
+    }
+
+
+def _sections(found: Iterable[Section], texts: Numbering[str]) -> list[object]:
+    return [[texts[heading], *(_item(item, texts) for item in items)] for heading, items in found]
+
+
+def _item(item: Item, texts: Numbering[str]) -> list[object]:
+    return [
+        texts[item.text],
+        [texts[remark] for remark in item.remarks],
+        [[texts[part] for part in name] for name in item.names],
+        [[texts[part] for part in link] for link in item.places],
+        item.spans,
+        texts[item.types],
+    ]
+
+
+def _looks(shared: SharedCells) -> dict[str, object]:
+    looks, sentences = Numbering[Look](), Numbering[str]()
+    notes = Numbering[tuple[tuple[str, str], ...]]()
+    timelines = [
+        (looks[line.overall], line.versions, [(opset, looks[look]) for opset, look in line.steps])
+        for line in shared.timelines
+    ]
+    return {
+        "typings": list(shared.typings),
+        "profiles": list(shared.profiles),
+        "timelines": timelines,
+        "looks": [
+            (
+                *(state_name(look.state), sentences[look.sentence], look.passed, look.failed),
+                *(look.registered or look.behind, notes[look.notes], look.support),
+            )
+            for look in looks
+        ],
+        "sentences": list(sentences),
+        "notes": list(notes),
+    }
+
+
+def _types(report: Report, shared: SharedCells) -> list[str]:
+    known = types.Spelling(report.conventions).element_types
+    used = {name for typing in shared.typings for group in typing for name in group}
+    return [*(name for name in known if name in used), *sorted(used.difference(known))]
+
+
+def _words(words: wording.Wording) -> dict[str, object]:
+    return {
+        "row": words.row,
+        "column": words.column,
+        "opset": words.opset,
+        "registrations": words.registrations,
+        "score": words.score,
+        "states": {
+            state_name(state): {"label": words.label(state), "meaning": meaning}
+            for state, meaning in words.states.items()
+        },
+    }
+
+
+def _domains(report: Report, shared: SharedCells, profiles: Sequence[list[int]]) -> list[object]:
+    counted: dict[str, list[list[int]]] = {
         row.op.domain: [] for row in report.rows if row.kind != Row.TEST
     }
-    for row, cells in zip(report.rows, timelines, strict=True):
+    overall = [profile.overall for profile in shared.profiles]
+    for row, cells in zip(report.rows, profiles, strict=True):
         if row.kind == Row.DECLARED:
-            counted[row.op.domain].append(cells)
-    opsets = cell_looks.opsets(report)
-    return [
-        {
-            "name": domain,
-            "opsets": opsets.get(domain, []),
-            "summaries": summary.by_opset(report, rows, opsets.get(domain, [])),
-        }
-        for domain, rows in counted.items()
-    ]
+            counted[row.op.domain].append([overall[profile] for profile in cells])
+
+    def columns(rows: Sequence[list[int]]) -> list[collections.Counter[int]]:
+        found = list(map(collections.Counter, zip(*rows, strict=True)))
+        return found or [collections.Counter() for _ in report.backends]
+
+    every = columns([row for rows in counted.values() for row in rows])
+    opsets, timelines = cell_looks.opsets(report), list(shared.timelines)
+    found: list[object] = []
+    for domain, rows in counted.items():
+        summaries = {}
+        if domain in opsets and rows:
+            own = columns(rows)
+            others = [whole - part for whole, part in zip(every, own, strict=True)]
+            summaries = summary.by_opset(report, timelines, own, others, opsets[domain])
+        found.append({"name": domain, "opsets": opsets.get(domain, []), "summaries": summaries})
+    return found
 
 
 def _json(value: object) -> str:
     """Spells a value on one line, with nothing in it that could end a script element."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return _ENCODER.encode(value).replace("<", "\\u003c")

@@ -6,25 +6,25 @@ import string
 
 from opcov.proto.report_pb2 import Report
 from opcov.render.html import embedded, titles
-from opcov.render.html.details import Details
 
 # They become one module, in this order, so each can use what those before it define.
-_SCRIPTS = "data elements view filter controls summary legend rows grid details main".split()
+_SCRIPTS = """data elements view filter controls summary legend rows heights grid tables details
+main""".split()
 
 
 def render(report: Report) -> str:
     """Spells the page."""
     settings = report.settings
     title = settings.title or "Operator coverage"
-    details = Details(report)
+    data = embedded.of(report)
     return string.Template(_part("page.html")).substitute(
         title=title,
         plain_title=html.escape(titles.plain(title)),
         introduction=settings.introduction.strip(),
         command=html.escape(settings.command or "opcov report"),
         style=_part("style.css"),
-        matrix=embedded.matrix(report, details),
-        lists=embedded.lists(report, details),
+        matrix=data.matrix,
+        lists=data.lists,
         script="\n".join(_part(f"{name}.js") for name in _SCRIPTS),
     )
 

@@ -1,4 +1,4 @@
-"""The HTML page's summary: each backend's percentages, and its count of cells in each state."""
+"""The percentages on the HTML page's cards, for the report and at each opset."""
 
 import collections
 import itertools
@@ -6,80 +6,82 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.model import shares
-from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report
-from opcov.render import cell_text, scope
+from opcov.render import scope, wording
 from opcov.render.html.cell_looks import Timeline
 
-# By how much, at an opset, the count of cells with a state and a value of `registered` changes.
-_Changes = Mapping[tuple[int, report_pb2.State, bool], int]
+# How many of a column's counted cells have each timeline, by its number.
+Column = Mapping[int, int]
 
-
-class Column(NamedTuple):
-    """One backend's shares, and how many of its cells are in each state that it has."""
-
-    shares: Sequence[shares.Share]
-    states: Sequence[tuple[str, int]]
+_Key = tuple[report_pb2.State, bool]
 
 
 class Summary(NamedTuple):
-    """What the percentages are over, and a column for each backend."""
+    """What the percentages are over, and each backend's."""
 
     scope: str
-    columns: Sequence[Column]
+    columns: Sequence[Sequence[shares.Share]]
 
 
 def overall(report: Report) -> Summary:
     """Sums up a whole report."""
-    rows = counted_rows(report)
-    columns = [
-        Column(
-            shares.of_backend(report, index),
-            _in_order(collections.Counter(row.cells[index].state for row in rows)),
-        )
-        for index in range(len(report.backends))
-    ]
+    columns = [shares.of_backend(report, index) for index in range(len(report.backends))]
+    if wording.of(report).kind != wording.Kind.SUPPORT:
+        # Such a report has no tests to pass.
+        columns = [column[:1] for column in columns]
     return Summary(scope.of(report), columns)
 
 
 def by_opset(
-    report: Report, rows: Iterable[Sequence[Timeline]], opsets: Iterable[int]
+    report: Report,
+    timelines: Sequence[Timeline],
+    own: Sequence[Column],
+    others: Sequence[Column],
+    opsets: Iterable[int],
 ) -> dict[int, Summary]:
-    """Sums up the declared ops of one domain at each of its opsets. With none, there is no sum."""
-    changes = [_changes(column) for column in zip(*rows, strict=True)]
-    return {opset: _at(report, changes, opset) for opset in opsets if changes}
+    """Sums up a report at each opset of one domain.
+
+    Args:
+        report: The report.
+        timelines: Those that the columns name.
+        own: For each backend, the cells of the domain.
+        others: Those of the other domains, which count as they do in the report.
+        opsets: The domain's opsets.
+    """
+    changes = [_changes(timelines, *column) for column in zip(own, others, strict=True)]
+    return {opset: _at(report, changes, opset) for opset in opsets}
 
 
-def _changes(column: Iterable[Timeline]) -> _Changes:
-    changes: collections.Counter[tuple[int, report_pb2.State, bool]] = collections.Counter()
-    for line in column:
-        for opset, look in line.steps:
-            changes[opset, look.state, look.registered] += 1
-        for (_, look), (opset, _) in itertools.pairwise(line.steps):
-            changes[opset, look.state, look.registered] -= 1
+def _changes(
+    timelines: Sequence[Timeline], own: Column, others: Column
+) -> Mapping[tuple[int, _Key], int]:
+    """Returns by how much, at an opset, the count of each key of a `shares.Census` changes."""
+    changes: dict[tuple[int, _Key], int] = collections.defaultdict(int)
+    for column, stepped in ((own, True), (others, False)):
+        for number, count in column.items():
+            line = timelines[number]
+            steps = line.steps if stepped and line.steps else ((0, line.overall),)
+            for opset, look in steps:
+                changes[opset, (look.state, look.registered)] += count
+            for (_, look), (opset, _) in itertools.pairwise(steps):
+                changes[opset, (look.state, look.registered)] -= count
     return changes
 
 
-def _at(report: Report, changes: Sequence[_Changes], opset: int) -> Summary:
+def _at(report: Report, changes: Sequence[Mapping[tuple[int, _Key], int]], opset: int) -> Summary:
     columns = []
+    census: collections.Counter[_Key] = collections.Counter()
     for backend, column in zip(report.backends, changes, strict=True):
-        states: collections.Counter[report_pb2.State] = collections.Counter()
-        census: collections.Counter[tuple[report_pb2.State, bool]] = collections.Counter()
-        for (start, state, registered), change in column.items():
+        census.clear()
+        for (start, key), change in column.items():
             if start <= opset:
-                states[state] += change
-                census[state, registered] += change
+                census[key] += change
         totals = shares.totals(census)
         totals.registrations_read = backend.registrations_read
-        both = [shares.registered(report, totals), shares.Share("passing", "not known by opset")]
-        columns.append(Column(both, _in_order(states)))
+        columns.append([shares.registered(report, totals)])
     sentences = (
-        f"{scope.over(states.total(), 'op')} Only the domain's ops that exist at opset {opset} "
-        "count. Tests are set aside unless their op has a single schema."
+        f"{scope.over(census.total(), 'op')} Ops that do not exist yet at opset {opset} are left "
+        "out. A case counts only if it is known to be of the schema that its op has there."
     )
     return Summary(sentences, columns)
-
-
-def _in_order(counts: Mapping[report_pb2.State, int]) -> list[tuple[str, int]]:
-    return [(state_name(state), counts[state]) for state in cell_text.MEANINGS if counts.get(state)]

@@ -2,33 +2,26 @@
 
 /** Wires the form to `change(part of a view)`, and returns the function that shows a view in it. */
 function createControls(change) {
-  const states = Object.keys(data.states).filter((s) => data.looks.some((l) => l.state === s));
   const oneDomain = data.rows.every((row) => row.domain === data.rows[0].domain);
   const domains = oneDomain ? [] : data.domains.map(({ name }) => name);
-  const showDomain = createSelect("domain", "All", (domain) => change({ domain, opset: null }));
-  const showOpset = createSelect("opset", "All", (opset) => change({ opset }));
-  const showState = createSelect("state", "Any", (state) => change({ state }));
-  const showType = createSelect("type", "Any", (type) => change({ type }));
-
-  const boxes = ALL_COLUMNS.map(() => element("input", { type: "checkbox" }));
-  byId("backend-list").append(
-    ...boxes.map((box, column) => element("label", { class: "check" }, box, backendTitle(column))),
+  let shownView;
+  const showDomain = createSelect("domain", (domain) =>
+    change({
+      domain,
+      opset: opsetDomain(domain) === shownView.opsetDomain ? shownView.opset : null,
+    }),
   );
-  byId("backend-list").onchange = () =>
-    change({ backends: ALL_COLUMNS.filter((column) => boxes[column].checked) });
+  const showOpset = createSelect("opset", (opset) => change({ opset }));
+  const showType = createSelect("type", (type) => change({ type }));
+  const showBackends = createMenu("backends", ALL_COLUMNS, backendTitle, (backends) =>
+    change({ backends }),
+  );
+  const showStates = createMenu("states", STATES, stateLabel, (states) => change({ states }));
 
-  const menu = byId("backends");
-  menu.hidden = byId("differ").parentElement.hidden = boxes.length < 2;
-  menu.onkeydown = (event) => {
-    if (event.key !== "Escape") return;
-    event.stopPropagation();
-    menu.open = false;
-    menu.firstElementChild.focus();
-  };
-  for (const type of ["pointerdown", "focusin"]) {
-    addEventListener(type, ({ target }) => (menu.open &&= menu.contains(target)));
-  }
-
+  byId("backends-title").textContent = `${capitalized(words.column)}s`;
+  byId("differ").after(` Only where ${words.column}s differ`);
+  byId("differ").parentElement.hidden = ALL_COLUMNS.length < 2;
+  byId("search").placeholder = `${capitalized(words.row)} name${oneDomain ? "" : " or domain"}`;
   byId("controls").onsubmit = (event) => event.preventDefault();
   byId("search").oninput = ({ target }) => change({ search: target.value });
   byId("differ").onchange = ({ target }) => change({ differ: target.checked });
@@ -41,33 +34,64 @@ function createControls(change) {
     byId("search").focus();
   });
 
-  return (view, shown) => {
-    const all = view.columns.length === boxes.length;
+  return (view, rows) => {
+    shownView = view;
     if (byId("search").value !== view.search) byId("search").value = view.search;
     byId("differ").checked = view.differ;
-    boxes.forEach((box, column) => (box.checked = view.backends.includes(column)));
-    byId("backends-chosen").textContent = all ? "All" : `${view.columns.length} of ${boxes.length}`;
+    showBackends(view.backends);
+    showStates(view.states);
     showDomain(domains, view.domain);
-    showOpset([...(opsetDomain(view.domain)?.opsets ?? [])].reverse(), view.opset);
-    showState(states, view.state);
+    showOpset([...(view.opsetDomain?.opsets ?? [])].reverse(), view.opset);
+    const whose = view.domain === null && domains.length > 1 && view.opsetDomain?.name;
+    byId("opset-title").textContent = whose ? `Opset of ${whose}` : "Opset";
     showType(data.types, view.type);
-    byId("count").textContent = `Rows: ${shown.length} of ${data.rows.length}`;
+    const uncounted = rows.filter((row) => !row.counted).length;
+    byId("count").textContent =
+      `Rows: ${rows.length} of ${data.rows.length}` +
+      (uncounted ? ` (${uncounted} not counted)` : "");
   };
 }
 
 /** Wires a select whose first option stands for null, and returns the function that fills it. */
-function createSelect(id, anything, choose) {
+function createSelect(id, choose) {
   const select = byId(id);
   let values = [];
   select.onchange = () => choose(values[select.selectedIndex]);
   return (choices, chosen) => {
     if (JSON.stringify(values) !== JSON.stringify([null, ...choices])) {
       values = [null, ...choices];
-      select.replaceChildren(
-        ...values.map((v) => new Option(v === "" ? "(none)" : (v ?? anything))),
-      );
+      select.replaceChildren(...values.map((v) => new Option(v === "" ? "(none)" : (v ?? "All"))));
     }
     select.selectedIndex = Math.max(0, values.indexOf(chosen));
     select.parentElement.hidden = !choices.length;
+  };
+}
+
+/** Wires a menu of check boxes, and returns the function that ticks the chosen ones. */
+function createMenu(id, values, titleOf, choose) {
+  const menu = byId(id);
+  const boxes = values.map(() => element("input", { type: "checkbox" }));
+  menu.lastElementChild.append(
+    ...boxes.map((box, index) => element("label", { class: "check" }, box, titleOf(values[index]))),
+  );
+  menu.onchange = () => choose(values.filter((_, index) => boxes[index].checked));
+  menu.onkeydown = (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    event.stopPropagation();
+    menu.open = false;
+    menu.firstElementChild.focus();
+  };
+  for (const type of ["pointerdown", "focusin"]) {
+    addEventListener(type, ({ target }) => (menu.open &&= menu.contains(target)));
+  }
+  return (chosen) => {
+    boxes.forEach((box, index) => (box.checked = chosen.includes(values[index])));
+    menu.hidden = values.length < 2 && !chosen.length;
+    menu.querySelector(".chosen").textContent =
+      chosen.length === 1
+        ? titleOf(chosen[0]).lastChild.textContent
+        : chosen.length
+          ? `${chosen.length} of ${values.length}`
+          : "All";
   };
 }

@@ -3,42 +3,107 @@
 const byId = (id) => document.getElementById(id);
 
 const data = JSON.parse(byId("matrix-data").textContent);
+const words = data.words;
 data.rows.forEach((row, index) => (row.index = index));
 // The declared ops come first.
 data.rows.sort((a, b) => a.kind - b.kind);
-data.looks.forEach((look) => (look.types = data.typeSets[look.types]));
+data.looks = data.looks.map(([state, sentence, passed, failed, registered, notes, support]) => ({
+  state,
+  sentence: data.sentences[sentence],
+  passed,
+  failed,
+  score: passed + failed ? `${passed} of ${passed + failed}` : "",
+  registered,
+  notes: data.notes[notes],
+  support,
+}));
 
-/** How a cell looks at an opset or, given null, in the report as a whole. */
-function lookOf(row, column, opset) {
-  const [overall, steps] = data.timelines[row.cells[column]];
-  return data.looks[opset === null ? overall : steps.findLast(([start]) => start <= opset)[1]];
+/** The states that some view of the report shows, best first. */
+function findStates() {
+  const numbers = data.profiles.flatMap(([forAll, byGroup]) =>
+    data.types.length ? [forAll, ...byGroup] : forAll,
+  );
+  const looks = [...new Set(numbers)].flatMap((number) => {
+    const [overall, , steps] = data.timelines[number];
+    return [overall, ...steps.map(([, look]) => look)];
+  });
+  const shown = new Set(looks.map((look) => data.looks[look].state));
+  return Object.keys(words.states).filter((state) => shown.has(state));
+}
+
+const STATES = findStates();
+
+/** A cell's looks for one element type or, given null, for all. */
+function timelineOf(row, column, type) {
+  const [forAll, byGroup] = data.profiles[row.profiles[column]];
+  const groupOf = () => data.typings[row.typings[column]].findIndex((g) => g.includes(type));
+  // The last group is of the types that are in no other.
+  const [overall, versions, steps] = data.timelines[type === null ? forAll : byGroup.at(groupOf())];
+  return { overall, versions, steps };
+}
+
+/** The opset that a view has picked, if it is one of the row's domain. */
+function opsetOf(row, view) {
+  return row.domain === view.opsetDomain?.name ? view.opset : null;
+}
+
+/** How a cell looks at the opset and for the type of a view. */
+function lookOf(row, column, view) {
+  const { overall, steps } = timelineOf(row, column, view.type);
+  const opset = opsetOf(row, view);
+  const step = opset === null ? null : steps.findLast(([start]) => start <= opset);
+  return data.looks[step ? step[1] : overall];
+}
+
+/** The element types that a row's schemas allow, or that these of its cells know of. */
+function typesOf(row, columns) {
+  const typings = [row.types, ...columns.map((column) => row.typings[column])];
+  return new Set(typings.flatMap((typing) => data.typings[typing].flat()));
 }
 
 const listLines = byId("list-data").textContent.split("\n");
-const texts = JSON.parse(listLines[0]);
+const tables = JSON.parse(listLines[0]);
 
-function unpackText(code) {
-  return Array.isArray(code) ? texts[code[0]] + code[1] : texts[code];
+function unpackItem([text, remarks, names, places, spans, types]) {
+  const spell = (numbers) => numbers.map((number) => tables.texts[number]);
+  return {
+    text: tables.texts[text],
+    remarks: spell(remarks),
+    names: names.map(spell),
+    places: places.map(spell),
+    spans,
+    types: tables.texts[types],
+  };
 }
 
 function unpackSection([heading, ...items]) {
-  return {
-    heading: unpackText(heading),
-    items: items.map(([text, places, remarks, names, spans]) => ({
-      text: unpackText(text),
-      places: places.map((place) => place.map(unpackText)),
-      remarks: remarks.map(unpackText),
-      names: names.map(unpackText),
-      spans,
-    })),
-  };
+  return { heading: tables.texts[heading], items: items.map(unpackItem) };
+}
+
+/** Gives items that cells share their own place, and label if they have one. */
+function unpackShared(numbers, width) {
+  return Array.from({ length: numbers.length / width }, (_, index) => {
+    const [number, file, line, label] = numbers.slice(index * width, (index + 1) * width);
+    const item = unpackItem(tables.items[number]);
+    const [name, url, generated] = tables.files[file];
+    const place = `${name}${line ? `:${line}` : ""}${generated ? " (generated)" : ""}`;
+    if (label && label !== name) item.remarks.push(label);
+    if (name) item.places.push([place, url && line ? `${url}#L${line}` : url]);
+    return item;
+  });
 }
 
 function reportSections() {
   return JSON.parse(listLines[1]).map(unpackSection);
 }
 
-function cellSections(row, column) {
-  const [ofRow, ...ofCells] = JSON.parse(listLines[row.index + 2]);
-  return [...ofCells[column], ...ofRow].map(unpackSection);
+function cellLists(row, column) {
+  const lists = JSON.parse(listLines[row.index + 2]);
+  return {
+    own: (lists.cells[column] ?? []).map(unpackSection),
+    kernels: unpackShared(lists.kernels[column], 3),
+    tests: unpackShared(lists.tests[column], 4),
+    schemas: lists.schemas,
+    ofRow: lists.row.map(unpackSection),
+  };
 }

@@ -1,7 +1,5 @@
 // The panel that says why a cell is as it is. On a narrow screen it covers the page.
 
-const narrow = matchMedia("(max-width: 52rem)");
-
 /** Calls `close()` when the reader dismisses the panel. */
 function wireDetails(close) {
   byId("close").onclick = byId("details").oncancel = close;
@@ -20,32 +18,60 @@ function openDetails() {
   else byId("details").show();
 }
 
-function showDetails({ cell, opset }) {
-  if (!cell) return byId("details").close();
-  const { row, column } = cell;
-  const look = lookOf(row, column, opset);
+function showDetails(view) {
+  if (!view.cell) return byId("details").close();
+  const { row, column } = view.cell;
   const backend = data.backends[column];
-  const where = `on ${backend.text || backend.name}${opset === null ? "" : `, at opset ${opset}`}`;
-  const setAside = look.notes.includes(data.testsSetAside);
-  const fact = (term, text) => element("p", {}, element("b", {}, term), text && `: ${text}`);
-  const verdict = element(
-    "div",
-    { class: "verdict", "data-state": look.state },
-    element("p", {}, stateLabel(look.state), look.score && ` ${look.score}`),
-    !setAside && element("p", {}, data.states[look.state]),
-    look.versions && fact("Opsets", look.versions),
-    look.notes.map((note) => fact(note, data.notes[noteKey(note)])),
-  );
-  const sections = cellSections(row, column).map(({ heading, items }) => {
-    const title = setAside && heading === "Tests" ? "Tests, of any opset" : heading;
-    return element("section", {}, element("h3", {}, title), itemList(items, opset));
-  });
+  const opset = opsetOf(row, view);
+  const where = [
+    (row.domain || row.suite) && `of ${row.domain || row.suite}`,
+    `on ${backend.text || backend.name}`,
+    view.type !== null && `for ${view.type}`,
+    opset !== null && `at opset ${opset}`,
+  ];
   byId("details-title").replaceChildren(
     linkOrText(row.name, row.url),
     " ",
-    element("small", {}, where),
+    element("small", {}, where.filter(Boolean).join(", ")),
   );
-  byId("details-body").replaceChildren(verdict, ...sections);
+  byId("details-body").replaceChildren(verdict(view), ...sections(view));
   if (!byId("details").open) openDetails();
   byId("details-body").scrollTop = 0;
+}
+
+function verdict(view) {
+  const { row, column } = view.cell;
+  const look = lookOf(row, column, view);
+  const { versions } = timelineOf(row, column, view.type);
+  const fact = (term, text) => element("p", { class: "fact" }, element("b", {}, term), `: ${text}`);
+  return element(
+    "div",
+    { class: "verdict", "data-state": look.state },
+    element("p", {}, stateLabel(look.state), look.score && ` ${look.score}`),
+    element("p", { id: "why" }, look.sentence),
+    versions && fact(`${capitalized(words.opset)}s`, versions),
+    look.notes.filter(([, meaning]) => meaning).map((note) => fact(...note)),
+  );
+}
+
+function sections(view) {
+  const { row, column } = view.cell;
+  const lists = cellLists(row, column);
+  const opset = opsetOf(row, view);
+  const whole = opset === null && view.type === null ? "" : ", of the whole cell";
+  const section = (heading, content) =>
+    content && element("section", {}, element("h3", {}, heading), content);
+  const list = (heading, items) => section(heading, items.length && itemList(items, opset));
+  const start = ({ spans }) => spans?.[0]?.[0] ?? 0;
+  return [
+    ...lists.own.map(({ heading, items }) => list(heading + whole, items)),
+    section(`By ${words.opset}`, opsetTable(view.cell, view, lists)),
+    section("By element type", typeTable(view.cell, view)),
+    list(`Tests${whole}`, lists.tests),
+    list(
+      words.registrations,
+      lists.kernels.sort((a, b) => start(a) - start(b)),
+    ),
+    ...lists.ofRow.map(({ heading, items }) => list(heading, items)),
+  ].filter(Boolean);
 }

@@ -12,6 +12,8 @@ const MARKS = {
   waived: "–",
 };
 
+const narrow = matchMedia("(max-width: 52rem)");
+
 /** Makes an element. Children can be nested in arrays, and empty ones are left out. */
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
@@ -20,13 +22,18 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
+function capitalized(word) {
+  return word[0].toUpperCase() + word.slice(1);
+}
+
 function linkOrText(text, url, attributes = {}) {
   return url ? element("a", { href: url, ...attributes }, text) : text;
 }
 
 function stateLabel(state) {
+  const { label } = words.states[state];
   const mark = element("span", { class: "mark", "aria-hidden": true }, MARKS[state]);
-  return element("span", { class: "state", "data-state": state }, mark, state);
+  return element("span", { class: "state", "data-state": state }, mark, label);
 }
 
 /** The one place where a string becomes markup: a backend's title is the report's own. */
@@ -34,20 +41,24 @@ function backendTitle(column) {
   return Object.assign(element("span", {}), { innerHTML: data.backends[column].markup });
 }
 
+function holdsAt({ spans }, opset) {
+  return opset === null || !spans || spans.some(([start, end]) => start <= opset && opset <= end);
+}
+
 /** Lists a section's items. At an opset, those that do not hold for it come last and say so. */
 function itemList(items, opset = null) {
-  const holds = ({ spans }) =>
-    opset === null || !spans || spans.some(([start, end]) => start <= opset && opset <= end);
+  const holds = (item) => holdsAt(item, opset);
   const entry = (item) =>
     element(
       "li",
       holds(item) ? {} : { class: "elsewhere" },
       item.text && element("b", {}, item.text, !holds(item) && ` (not at opset ${opset})`),
+      [item.types, ...item.remarks].map((remark) => remark && element("p", {}, remark)),
       item.names.length && element("ul", { class: "names" }, item.names.map(nameEntry)),
-      item.remarks.map((remark) => element("p", {}, remark)),
       item.places.map(([text, url]) => element("p", { class: "place" }, linkOrText(text, url))),
     );
-  const nameEntry = (name) => element("li", {}, name);
+  const nameEntry = ([name, url, remark]) =>
+    element("li", {}, linkOrText(name, url), remark && [" ", element("small", {}, remark)]);
   const ordered = [...items.filter(holds), ...items.filter((item) => !holds(item))];
   return element("ul", { class: "items" }, ordered.map(entry));
 }

@@ -1,32 +1,30 @@
 // Decides which rows a view shows.
 
-function lookMatches(look, { state, type }) {
-  return (state === null || look.state === state) && (type === null || look.types.includes(type));
+function lookMatches(look, { states }) {
+  return !states.length || states.includes(look.state);
 }
 
-/** Backends differ in their states, in being behind, or in having the chosen type. */
-function looksDiffer(looks, type) {
-  const varied = (values) => values.some((value) => value !== values[0]);
-  const typed = looks.filter((look) => look.types.length);
-  return (
-    varied(looks.map((look) => look.state)) ||
-    varied(looks.map((look) => look.behind)) ||
-    varied(typed.map((look) => look.types.includes(type)))
-  );
+/** A cell that is unknown or waived differs from none. */
+function looksDiffer(looks) {
+  return new Set(looks.map((look) => look.support).filter(Boolean)).size > 1;
 }
 
 function shownRows(view) {
-  const words = view.search.toLowerCase().split(/\s+/);
+  const sought = view.search.toLowerCase().split(/\s+/);
   return data.rows.filter((row) => {
     if (view.domain !== null && row.domain !== view.domain) return false;
-    if (view.opset !== null && row.since > view.opset) return false;
-    const name = (row.domain === null ? `${row.suite} ${row.name}` : row.name).toLowerCase();
-    if (!words.every((word) => name.includes(word))) return false;
-    if (view.state === null && view.type === null && !view.differ) return true;
-    const looks = view.columns.map((column) => lookOf(row, column, view.opset));
-    return (
-      looks.some((look) => lookMatches(look, view)) &&
-      (!view.differ || looksDiffer(looks, view.type))
-    );
+    if (row.since > (opsetOf(row, view) ?? Infinity)) return false;
+    const name = `${row.domain ?? row.suite}:${row.name}`.toLowerCase();
+    if (!sought.every((word) => nameHas(name, word, row))) return false;
+    if (view.type !== null && !typesOf(row, view.columns).has(view.type)) return false;
+    if (!view.states.length && !view.differ) return true;
+    const looks = view.columns.map((column) => lookOf(row, column, view));
+    return looks.some((look) => lookMatches(look, view)) && (!view.differ || looksDiffer(looks));
   });
+}
+
+/** A short word such as `on` is in `ai.example.ops`, and every op there would match it. */
+function nameHas(qualified, word, row) {
+  const meansDomain = row.domain === null || /[.:]/.test(word) || qualified.startsWith(`${word}:`);
+  return (meansDomain ? qualified : row.name.toLowerCase()).includes(word);
 }

@@ -7,6 +7,7 @@ class Grid {
   #view;
   #rows = [];
   #held = new Map();
+  #heights;
   // Column 0 holds the rows' names.
   #cursor = { row: 0, column: 1 };
 
@@ -34,15 +35,16 @@ class Grid {
     this.#view = view;
     this.#rows = rows;
     this.#held.clear();
+    this.#heights = new Heights(rows.length);
     this.#cursor = { row: 0, column: Math.min(1, view.columns.length) };
     Object.assign(byId("grid"), {
       ariaRowCount: rows.length + 1,
       ariaColCount: view.columns.length + 1,
     });
-    byId("grid").style.setProperty("--rows", rows.length);
     byId("grid").style.setProperty("--columns", view.columns.length);
     byId("head").replaceChildren(headRow(view));
     byId("body").replaceChildren();
+    byId("body").style.height = 0;
     byId("empty").hidden = rows.length > 0;
     byId("scroller").scrollTop = 0;
     this.#hold();
@@ -51,16 +53,17 @@ class Grid {
   /** Marks the cell whose details are open, if any, and brings it into view. */
   select(view) {
     this.#view = view;
-    if (view.cell) this.#moveTo(this.#rows.indexOf(view.cell.row), this.#selectedColumn());
+    if (view.cell) this.#moveTo(...this.#placeOf(view.cell));
     this.#mark();
   }
 
-  focus() {
-    this.#cursorCell()?.focus();
+  focus(cell) {
+    this.#moveTo(...this.#placeOf(cell));
+    this.#cursorCell().focus();
   }
 
-  #selectedColumn() {
-    return this.#view.columns.indexOf(this.#view.cell?.column) + 1;
+  #placeOf({ row, column }) {
+    return [this.#rows.indexOf(row), this.#view.columns.indexOf(column) + 1];
   }
 
   #cursorCell() {
@@ -68,15 +71,15 @@ class Grid {
   }
 
   #rowsInView() {
-    const height = byId("body").offsetHeight / this.#rows.length;
     const { scrollTop, clientHeight } = byId("scroller");
-    return { first: Math.floor(scrollTop / height), count: Math.floor(clientHeight / height) };
+    return [scrollTop, scrollTop + clientHeight].map((distance) => this.#heights.rowAt(distance));
   }
 
   #press(event) {
     if (event.altKey || event.metaKey) return;
     const { row, column } = this.#cursor;
-    const page = Math.max(1, this.#rowsInView().count - 1);
+    const [first, last] = this.#rowsInView();
+    const page = Math.max(1, last - first - 1);
     const to = {
       ArrowUp: [row - 1, column],
       ArrowDown: [row + 1, column],
@@ -89,7 +92,7 @@ class Grid {
     }[event.key];
     if (to) {
       this.#moveTo(...to);
-      this.focus();
+      this.#cursorCell().focus();
     } else if (event.key === "Enter" || event.key === " ") {
       (event.target.querySelector("a") ?? event.target).click();
     } else {
@@ -105,18 +108,21 @@ class Grid {
       column: within(column, this.#view.columns.length),
     };
     this.#hold();
-    this.#cursorCell().scrollIntoView({ block: "nearest", inline: "nearest" });
-    this.#hold();
+    // The rows that come into view can turn out higher than was thought.
+    for (let turn = 0; turn < 2; turn++) {
+      this.#cursorCell().scrollIntoView({ block: "nearest", inline: "nearest" });
+      this.#hold();
+    }
   }
 
   /** Adds and removes rows, and leaves alone those that stay so that none loses the focus. */
   #hold() {
     const total = this.#rows.length;
     if (!total) return;
-    const { first, count } = this.#rowsInView();
+    const [first, lastInView] = this.#rowsInView();
     const spare = total * (this.#view.columns.length + 1) <= CELLS_HELD_WHOLE ? total : SPARE_ROWS;
     const wanted = new Set([this.#cursor.row]);
-    const last = Math.min(total - 1, first + count + spare);
+    const last = Math.min(total - 1, lastInView + spare);
     for (let index = Math.max(0, first - spare); index <= last; index++) wanted.add(index);
 
     for (const [index, row] of this.#held) {
@@ -132,7 +138,20 @@ class Grid {
       }
       next = this.#held.get(index);
     }
+    this.#place(first);
     this.#mark();
+  }
+
+  /** Stacks the rows by their heights. The first row in view stays where it is. */
+  #place(first) {
+    const before = this.#heights.top(first);
+    const headHeight = byId("head").offsetHeight;
+    this.#heights.measured([...this.#held].map(([index, row]) => [index, row.offsetHeight]));
+    for (const [index, row] of this.#held) row.style.top = `${this.#heights.top(index)}px`;
+    byId("body").style.height = `${this.#heights.top(this.#rows.length)}px`;
+    byId("scroller").style.scrollPaddingTop = `${headHeight}px`;
+    const moved = this.#heights.top(first) - before;
+    if (moved) byId("scroller").scrollTop += moved;
   }
 
   /** Makes the cursor's cell the one stop for the Tab key, and marks the open cell. */
@@ -141,7 +160,8 @@ class Grid {
       Object.assign(cell, { tabIndex: -1, ariaSelected: null });
     }
     this.#cursorCell()?.setAttribute("tabindex", 0);
-    const open = this.#held.get(this.#rows.indexOf(this.#view.cell?.row));
-    open?.children[this.#selectedColumn()].setAttribute("aria-selected", true);
+    if (!this.#view.cell) return;
+    const [row, column] = this.#placeOf(this.#view.cell);
+    this.#held.get(row)?.children[column].setAttribute("aria-selected", true);
   }
 }

@@ -1,32 +1,35 @@
 // What follows the matrix and is the same in every view: the report's own lists, and the legend.
 
-/** A note such as "if X" has the meaning of its first word. */
-function noteKey(note) {
-  return Object.hasOwn(data.notes, note) ? note : note.split(" ")[0];
-}
-
 function showAppendix() {
   for (const { heading, items } of reportSections()) {
-    const folded = element("details", {}, element("summary", {}, heading));
+    const summary = element("summary", {}, heading);
+    const folded = element("details", {}, summary);
     folded.addEventListener("click", () => folded.append(itemList(items)), { once: true });
     byId("appendix").append(folded);
+    if (heading !== data.notJoined) continue;
+    byId("not-joined").hidden = false;
+    byId("not-joined").onclick = () => {
+      if (!folded.open) summary.click();
+      summary.focus();
+      folded.scrollIntoView();
+    };
   }
 }
 
 function showLegend() {
-  const used = (test) => data.looks.some(test);
+  // Notes such as "skipped 3" and "skipped 5" have one meaning, which goes by their first word.
+  const notes = new Map();
+  for (const [note, meaning] of data.notes.flat().filter(([, meaning]) => meaning)) {
+    notes.set(meaning, (notes.get(meaning) ?? note) === note ? note : note.split(" ")[0]);
+  }
   const entries = [
-    ...Object.entries(data.states).map(
-      ([state, meaning]) => used((look) => look.state === state) && [stateLabel(state), meaning],
-    ),
-    used((l) => l.score) && [
-      "11 of 12",
-      "How many of its cases, or else of its test targets, pass.",
+    ...STATES.map((state) => [stateLabel(state), words.states[state].meaning]),
+    data.looks.some((look) => look.score) && ["11 of 12", words.score],
+    data.timelines.some(([, versions]) => versions) && [
+      "4-6, 8+",
+      `The ${words.opset}s that its kernels cover, if they name any.`,
     ],
-    used((l) => l.versions) && ["4-6, 8+", "The opsets that its kernels cover, if they name any."],
-    ...Object.entries(data.notes).filter(([key]) =>
-      used((look) => look.notes.some((note) => noteKey(note) === key)),
-    ),
+    ...[...notes].map(([meaning, note]) => [note, meaning]),
   ];
   for (const [term, meaning] of entries.filter(Boolean)) {
     byId("legend").append(element("div", {}, element("dt", {}, term), element("dd", {}, meaning)));

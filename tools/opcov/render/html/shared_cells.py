@@ -1,0 +1,182 @@
+"""Takes each cell apart into what is its own, such as its lines, and what it shares with others.
+
+A large report has few different kernels, tests and cells. Each is worked out once, and the page
+holds it once.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from opcov.model import by_type
+from opcov.model.reports import chosen_opset
+from opcov.model.types import Spelling
+from opcov.proto.facts_pb2 import Origin, Registration
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row, TestRun
+from opcov.render.html import cell_looks
+from opcov.render.html.cell_looks import Setting, Timeline
+from opcov.render.html.details import Details, Item
+from opcov.render.html.numbering import Numbering
+from opcov.render.html.profiles import NO_CASES, Cases, Group, Profile, Profiler
+from opcov.render.wording import Wording
+
+
+class SharedRow(NamedTuple):
+    """A row, with an entry in each list for each cell.
+
+    Attributes:
+        types: The number of the typing that has its schemas' types.
+        profiles: The numbers of the cells' profiles.
+        typings: The numbers of their typings.
+        kernels: An item's number, a file's number and a line, for each registration.
+        tests: The same and a label, for each test.
+    """
+
+    types: int
+    profiles: list[int]
+    typings: list[int]
+    kernels: list[list[int]]
+    tests: list[list[int | str]]
+
+
+class _Kernel(NamedTuple):
+    item: int
+    shape: bytes  # The registration, less its types.
+    taken: by_type.Taken
+
+
+class SharedCells:
+    """Numbers what the cells of one report share.
+
+    Attributes:
+        timelines: The looks.
+        profiles: Which timeline a cell has for which types.
+        typings: The types of each of a cell's groups. One more group is of all other types.
+        items: The entries for registrations and tests.
+        files: An origin in each file.
+    """
+
+    def __init__(self, report: Report, wording: Wording, details: Details) -> None:
+        self.timelines = Numbering[Timeline]()
+        self.profiles = Numbering[Profile]()
+        self.typings = Numbering[tuple[tuple[str, ...], ...]]()
+        self.items = Numbering[Item]()
+        self.files: list[Origin] = []
+        self._report, self._wording, self._details = report, wording, details
+        self._spelling, self._in_parts = Spelling(report.conventions), cell_looks.has_parts(report)
+        self._file_numbers: dict[str, int] = {}
+        self._backends = [
+            Backend(
+                registrations_read=b.registrations_read, incomplete=b.incomplete, claims=b.claims
+            ).SerializeToString()
+            for b in report.backends
+        ]
+        # Each of these takes messages as bytes, which can be keys.
+        self._outline = functools.cache(Row.FromString)
+        self._kernel = functools.cache(self._read_kernel)
+        self._test = functools.cache(self._read_test)
+        self._typing = functools.cache(self._group_types)
+        self._allowed = functools.cache(self._find_allowed)
+        self._profiler = functools.cache(self._new_profiler)
+
+    def of_row(self, original: Row) -> SharedRow:
+        """Takes a row's cells apart."""
+        row = Row()
+        row.CopyFrom(original)
+        outline = Row(kind=row.kind, schemas=row.schemas).SerializeToString()
+        chosen = chosen_opset(self._report, row.op.domain) or 0
+        shared = SharedRow(self._allowed(outline), [], [], [], [])
+        for cell, backend in zip(row.cells, self._backends, strict=True):
+            kernels, places = self._take_kernels(cell, outline)
+            shared.kernels.append(places)
+            shared.tests.append(self._take_tests(cell))
+            _, shapes, taken = zip(*kernels, strict=True) if kernels else ((), (), ())
+            typing, groups = self._typing(taken, _take_types(cell))
+            shared.typings.append(typing)
+            for field in ("backend", "types", "passed_ids", "unpassed_ids"):
+                cell.ClearField(field)
+            rest = cell.SerializeToString(deterministic=True)
+            profiler = self._profiler(outline, chosen, backend)
+            shared.profiles.append(profiler.number(rest, shapes, groups))
+        return shared
+
+    def _take_kernels(self, cell: Cell, outline: bytes) -> tuple[list[_Kernel], list[int]]:
+        kernels, places = [], list[int]()
+        for found in cell.registrations[:]:
+            origin = found.origin
+            file, line = self._file(origin), origin.line
+            found.ClearField("origin")
+            found.ClearField("op")
+            found.ClearField("backend")
+            kernels.append(kernel := self._kernel(outline, found.SerializeToString()))
+            places += kernel.item, file, line
+        cell.ClearField("registrations")
+        return kernels, places
+
+    def _take_tests(self, cell: Cell) -> list[int | str]:
+        places: list[int | str] = []
+        for run in cell.tests[:]:
+            origin = run.origin
+            own = self._file(origin), origin.line, run.label
+            for field in ("label", "origin", "cases", "failed_cases"):
+                run.ClearField(field)
+            places += self._test(run.SerializeToString()), *own
+        return places
+
+    def _file(self, origin: Origin) -> int:
+        name = origin.file or origin.label
+        if name not in self._file_numbers:
+            self._file_numbers[name] = len(self.files)
+            self.files.append(
+                Origin(label=origin.label, file=origin.file, generated=origin.generated)
+            )
+        return self._file_numbers[name]
+
+    def _find_allowed(self, outline: bytes) -> int:
+        schemas = self._outline(outline).schemas if self._in_parts else ()
+        return self.typings[(tuple(sorted(by_type.allowed(schemas, self._spelling))),)]
+
+    def _read_kernel(self, outline: bytes, serialized: bytes) -> _Kernel:
+        row, found = self._outline(outline), Registration.FromString(serialized)
+        item = self.items[self._details.registration(found, row)]
+        taken = by_type.taken(found, row, self._spelling)
+        found.ClearField("types")
+        found.ClearField("types_unknown")
+        for condition in found.conditions:
+            condition.conditional = condition.branch = 0
+        return _Kernel(item, found.SerializeToString(), taken)
+
+    def _read_test(self, serialized: bytes) -> int:
+        return self.items[self._details.test(TestRun.FromString(serialized))]
+
+    def _group_types(
+        self, taken: Sequence[by_type.Taken], tested: Sequence[tuple[str, Cases]]
+    ) -> tuple[int, tuple[Group, ...]]:
+        counts = dict(tested)
+
+        def group(name: str) -> Group:
+            silent = (name not in t.named and (t.unsaid is None or name in t.unsaid) for t in taken)
+            return Group(
+                tuple(index for index, each in enumerate(taken) if name in each.named),
+                tuple(index for index, is_silent in enumerate(silent) if is_silent),
+                counts.get(name, NO_CASES),
+            )
+
+        groups: dict[Group, list[str]] = {}
+        if self._in_parts:
+            for name in sorted(set(counts).union(*(t.named.union(t.unsaid or ()) for t in taken))):
+                groups.setdefault(group(name), []).append(name)
+        return self.typings[tuple(map(tuple, groups.values()))], (*groups, group(""))
+
+    def _new_profiler(self, outline: bytes, chosen: int, backend: bytes) -> Profiler:
+        row, column = self._outline(outline), Backend.FromString(backend)
+        setting = Setting(self._wording, row, column, chosen, self._in_parts)
+        return Profiler(setting, self.timelines, self.profiles)
+
+
+def _take_types(cell: Cell) -> tuple[tuple[str, Cases], ...]:
+    if not cell.by_type:
+        return ()
+    tested = sorted((name, (n.passed, n.failed, n.flaky)) for name, n in cell.by_type.items())
+    cell.ClearField("by_type")
+    return tuple(tested)
