@@ -245,7 +245,11 @@ def test_a_function_is_judged_by_its_body(check, use, kernels, code, reason):
     ],
 )
 def test_unnamed_slots(check, use, entries, code):
-    assert check(model(use, inputs="x:float h:float16 c:bool"), cpp=cpp(*entries)).code == code
+    content = model(use, inputs="x:float h:float16 c:bool")
+    rows = ["{2},{0},,{1}".format(*entry.split(", ")) for entry in entries]
+    assert check(content, *rows).code == code
+    # In C++, a kernel can take more types than it is named for.
+    assert check(content, cpp=cpp(*entries)).code == (3 if code else 0)
 
 
 def test_fused_names():
@@ -288,12 +292,7 @@ def suites(opcov, backend, failing, passing=()):
 @pytest.mark.parametrize(
     ("kernel", "passing", "code", "reason"),
     [
-        (
-            "Relu,,,float",
-            [],
-            1,
-            "known failing tests: 1 of its 1 tests fail (//t:failing__op__Relu",
-        ),
+        ("Relu,,,float", [], 3, "a kernel, yet 1 of its 1 tests fail (//t:failing__op__Relu"),
         ("Relu,,,float", ["Relu"], 0, "caveat: Relu: 1 of its 2 tests fail"),
         (RELU, [], 3, "for want of a kernel at the newest opset"),
     ],
@@ -366,7 +365,7 @@ def test_bad_input(check, opcov):
     assert "not an ONNX model" in check(b"version https://git-lfs", RELU).err
     assert "cannot read the file" in opcov.error("check", "absent.onnx", "--report=r.json")
     pathlib.Path("empty").mkdir()
-    assert "files that end in: .onnx" in opcov.error("check", "empty", "--report=r.json")
+    assert " .onnx" in opcov.error("check", "empty", "--report=r.json")
     opcov.ok("report", "--records", opcov.write("m.onnx", model(node("Abs"))), "--output=r.json")
     assert "has no backend" in opcov.error("check", "m.onnx", "--report=r.json")
 
@@ -407,3 +406,63 @@ def test_a_type_in_a_spelling_that_is_not_known_blocks_nothing(check, opcov, typ
 def test_a_deprecated_function_may_still_be_expanded(check):
     ended = check(model(node("Retired"), opset=6), RELU)
     assert (ended.code, "deprecated" in ended.out) == (3, True)
+
+
+def test_each_model_of_a_folder_gets_its_verdict(check, opcov):
+    check(model(node("Relu")), RELU)
+    opcov.write("zoo/a.onnx", b"")
+    opcov.write("zoo/b.onnx", model(node("Relu")))
+    ended = opcov("check", "zoo", "--report=r.json")
+    assert ended.code == 2
+    assert ended.out.splitlines() == [
+        "zoo/a.onnx on cpu: bad input",
+        "  this is not an ONNX model: it has no graph",
+        "zoo/b.onnx on cpu: will run",
+        "2 models on cpu: 1 will run, 0 will not run, 0 cannot tell, 1 bad input",
+    ]
+    assert "zoo/a.onnx: this is not an ONNX model" in ended.err
+    assert opcov("check", "zoo", "--report=r.json", "--format=config").out == ""
+
+
+def test_json(check, opcov):
+    check(model(node("Abs", name="first")), RELU)
+    ended = opcov("check", "m.onnx", opcov.write("z.onnx", b""), "--report=r.json", "--format=json")
+    blocked, bad = json.loads(ended.out)
+    assert blocked == {
+        "model": "m.onnx",
+        "backend": "cpu",
+        "verdict": "will not run",
+        "reasons": ["blocked: Abs at opset 13: no kernel"],
+        "details": [
+            {
+                "kind": "blocked",
+                "ops": [{"domain": "ai.onnx", "name": "Abs"}],
+                "opset": 13,
+                "reason": "no kernel",
+                "nodes": ["node 'first'"],
+            }
+        ],
+    }
+    assert (ended.code, bad["verdict"]) == (2, "bad input")
+    assert "it has no graph" in bad["reasons"][0]
+
+
+def test_an_exclude_that_matches_nothing_is_named(check, caplog):
+    check(model(), RELU, flags=["--exclude=old/*"])
+    assert "--exclude old/*: it matches nothing" in caplog.text
+
+
+def test_nodes_that_fall_back_are_named(check, opcov):
+    gpu = "--kernels=gpu=" + opcov.write("gpu.csv", "op,start,end,types\nAbs,1,,float\n")
+
+    def run(*nodes):
+        return check(model(*nodes), RELU, report=[gpu], flags=["--backend=gpu", "--fallback=cpu"])
+
+    ended = run(node("Abs"), node("Relu", "y", "z", name="last"))
+    assert ended.code == 0
+    assert ended.out.splitlines() == [
+        "m.onnx on gpu: will run",
+        "  fallback: Relu at opset 13: falls back to cpu: no kernel",
+        "    node 'last'",
+    ]
+    assert run(node("Exp")).code == 1

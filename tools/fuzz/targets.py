@@ -14,10 +14,15 @@ from opcov.render import formats
 _REPORT = "report --declared ops.csv"
 _TESTS = f"{_REPORT} --records model.onnx --passing labels.txt"
 _EVERYTHING = f"{_TESTS} --kernels kernels.csv --waivers waivers.csv --results junit.xml"
+_LITERT = "report --declared schema.fbs --kernels register.cc --kernels micro.h"
 _API = "report --struct ToyApi --call toy --call TOY_CALL --layout api"
 _PATTERN = (
     "--open-end all-later --pattern "
     r'kernel\((?P<op>\w*),\s*(?P<start>\w*),\s*(?P<end>\w*),\s*"(?P<types>.*)"\)'
+)
+_MARKERS = (
+    "--comments --min-opset 6 --open-end all-later --pattern "
+    r"OP.(?P<op>\w*)|MIN.(?P<start>\w*)|MAX.(?P<end>\w*)|NOTE(?P<note>.*)"
 )
 
 TARGETS = {
@@ -32,12 +37,21 @@ TARGETS = {
     "query": {"query.jsonl": f"{_REPORT} --records model.onnx --passing query.jsonl"},
     "build-events": {"events.jsonl": f"{_TESTS} --results events.jsonl"},
     "junit": {"junit.xml": f"{_REPORT} --results cpu=junit.xml"},
+    "results": {
+        name: f"{_REPORT} --records model.onnx --results cpu={name}"
+        for name in ("googletest.json", "lit.json", "outcomes.csv", "probes.csv")
+    },
+    "lists": {
+        name: f"{_REPORT} --records model.onnx --failing cpu={name} --rest-passes"
+        for name in ("names.txt", "names.json", "config.json")
+    },
     "cpp": {
         "provider.cc": f"{_REPORT} --kernels provider.cc",
         "sets.h": "report --declared sets.h --kernels kernels.csv",
     },
     "macros": {
         "macros.cc": f"{_REPORT} --kernels cpu=macros.cc --macro tensorflow --macro caffe2",
+        "devices.cc": f"{_REPORT} --kernels devices.cc --macro tensorflow",
         "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
     },
     "enum": {
@@ -45,6 +59,13 @@ TARGETS = {
         for name in ("enum.h", "enum.proto", "enum.py")
     }
     | {"aliases.csv": f"{_REPORT} --kernels kernels.csv --aliases aliases.csv --names loose"},
+    "markers": {"marked.txt": f"{_REPORT} --kernels cpu=marked.txt {_MARKERS}"},
+    "pytorch": {
+        "native.yaml": "report --kernels native.yaml functions.yaml --fold-overloads",
+        "functions.yaml": "report --declared native.yaml --op-tag core --kernels functions.yaml",
+    },
+    "tablegen": {"ops.td": "report --declared ops.td --kernels kernels.csv"},
+    "audit": {"status.md": "audit status.md --report report.pb"},
     "project": {"project.toml": "report --project project.toml"},
     "resolve-rules": {"rules.ts": f"{_REPORT} --kernels webgl=rules.ts"},
     "api": {
@@ -58,6 +79,14 @@ TARGETS = {
         "reduce --config required.config --kernels provider.cc --output output",
     ),
     "onnx": {"model.onnx": _TESTS},
+    "litert": {
+        **dict.fromkeys(("schema.fbs", "register.cc", "micro.h"), _LITERT),
+        "builtin_ops.h": "report --declared builtin_ops.h --records model.tflite",
+    },
+    "tflite": {
+        "model.tflite": f"{_LITERT} --records model.tflite",
+        "checked.tflite": "check checked.tflite --report litert.pb",
+    },
     "caffe2": {"case.zip": f"{_REPORT} --records case.zip"},
     "stored": {
         "report.json": "render report.json",
@@ -75,6 +104,9 @@ def write_seeds() -> None:
     model = text_format.Parse(pathlib.Path("model.txtpb").read_text(), onnx_model_pb2.Model())
     pathlib.Path("model.onnx").write_bytes(model.SerializeToString())
     pathlib.Path("enum.py").write_text("class Op(Enum):\n    Add = 0\n    Mul, Sub = 1, 2\n")
+    tflite = bytes.fromhex(pathlib.Path("model.tflite.hex").read_text())
+    for name in TARGETS["tflite"]:
+        pathlib.Path(name).write_bytes(tflite)
     with zipfile.ZipFile("case.zip", "w") as archive:
         archive.writestr("op.pb", b"\x22\x03Add")
         archive.writestr("grad_0.pb", b"\x22\x0bAddGradient", zipfile.ZIP_DEFLATED)
@@ -82,6 +114,7 @@ def write_seeds() -> None:
         f"{_EVERYTHING} --output report.json",
         f"{_EVERYTHING} --output report.pb",
         f"{_EVERYTHING} --declared schemas.json --output typed.pb",
+        f"{_LITERT} --output litert.pb",
         f"{_EVERYTHING.replace('report', 'extract')} --output facts.pb",
     ):
         flags = parse(command)
@@ -96,7 +129,7 @@ def parse(command: str) -> argparse.Namespace:
 def run(command: str, flags: argparse.Namespace) -> None:
     """Reads a command's inputs, merges them, and renders the report in every layout and format."""
     flags.files_read.clear()
-    if command.startswith(("check", "diff", "reduce")):
+    if command.startswith(("audit", "check", "diff", "reduce")):
         flags.output = pathlib.Path("output")
         flags.run(flags)
         return

@@ -32,6 +32,6 @@ def _trim(cell: Cell) -> None:
     for field in "types tests waivers notes by_type by_opset fails_for fails_at unreported".split():
         cell.ClearField(field)
     for registration in cell.registrations:
-        for field in ("op", "backend", "conditions", "origin", "types_unknown"):
+        for field in ("op", "backend", "conditions", "origin", "types_unknown", "call"):
             registration.ClearField(field)
     cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

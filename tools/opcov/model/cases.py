@@ -1,7 +1,6 @@
 """What the name and the keys of a test case say, and its identity."""
 
 import re
-import struct
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -17,6 +16,8 @@ _TELLING = ("op", "domain", "case", *BACKEND_KEYS)
 _DEVICE = re.compile(f"_({'|'.join(DEVICES)})(?=\\[|$)")
 # googletest numbers a case that has parameters.
 _INDEX = re.compile(r"/[0-9]+$")
+# Two ids need to differ only where both of their cases change at once, in one cell.
+_ID_BYTES = 3
 
 CaseKey = tuple[str, ...]
 
@@ -48,24 +49,24 @@ def parameter_words(parameters: str) -> list[str]:
 def spelled_keys(parts: Sequence[str]) -> dict[str, str]:
     """Reads `[SRC, ]KEY, VALUE, ...`, which is what follows the suite in a name split at `__`."""
     odd = len(parts) % 2
-    pairs = zip(map(str.lower, parts[odd::2]), parts[odd + 1 :: 2], strict=True)
-    return dict([*[("src", parts[0]) for _ in range(odd)], *pairs])
+    keys = {"src": parts[0]} if odd else {}
+    for at in range(odd, len(parts), 2):
+        keys[parts[at].lower()] = parts[at + 1]
+    return keys
 
 
 def keyed_opset(keys: Mapping[str, str]) -> int:
     """Returns the opset that the key `opset` names, or zero."""
     text = keys.get("opset", "")
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+    return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
 
 
-def keyed_types(keys: Mapping[str, str]) -> list[str]:
-    """Returns the types that the key `types`, `type` or `dtype` names."""
-    return split_types(next(filter(None, map(keys.get, TYPE_KEYS)), ""))
-
-
-def split_types(text: str) -> list[str]:
-    """Splits a list of types, however it is separated."""
-    return [word for word in map(str.strip, re.split("[,;|]", text)) if word]
+def keyed_types(keys: Mapping[str, str]) -> tuple[str, ...]:
+    """Returns the types that the key `types`, `type` or `dtype` lists."""
+    for key in TYPE_KEYS:
+        if text := keys.get(key):
+            return tuple(filter(None, map(str.strip, re.split("[,;|]", text))))
+    return ()
 
 
 def split_device(name: str) -> tuple[str, str]:
@@ -90,14 +91,15 @@ def backend_of(device: Device, given: str) -> str:
 
 def case_id(name: str) -> int:
     """Returns a short hash of a name. It is the same in a passing suite and in a failing one."""
-    return zlib.crc32(name.replace("_failing", "").encode(errors="replace"))
+    return zlib.crc32(name.replace("_failing", "").encode(errors="replace")) % (1 << 8 * _ID_BYTES)
 
 
 def pack_ids(ids: Sequence[int]) -> bytes:
     """Returns ids as a cell stores them."""
-    return struct.pack(f">{len(ids)}I", *sorted(ids))
+    return b"".join([number.to_bytes(_ID_BYTES, "big") for number in sorted(ids)])
 
 
-def unpack_ids(data: bytes) -> tuple[int, ...]:
+def unpack_ids(data: bytes) -> list[int]:
     """Returns the ids that a cell stores."""
-    return struct.unpack_from(f">{len(data) // 4}I", data)
+    starts = range(0, len(data), _ID_BYTES)
+    return [int.from_bytes(data[at : at + _ID_BYTES], "big") for at in starts]
