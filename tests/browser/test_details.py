@@ -192,8 +192,17 @@ def test_failing_cases_are_grouped_by_reason_and_named_with_their_suites(opcov, 
     assert "3 of its 4 cases failed, namely those with float16 or int8;" in page.text("#why")
     assert sections(page)["Failing cases"] == [
         "2 cases: no kernel AbsGradTest.Half float16 · opset 6 AbsTest.Half float16 · opset 13",
-        "1 case: off by 1 testInt AbsTest · int8 · opset 13",
+        "1 case: off by 1 In AbsTest testInt int8 · opset 13",
     ]
+
+
+def test_a_long_list_shows_its_rest_on_a_click(opcov, show):
+    rows = "".join(f"Abs,case{number},failed\n" for number in range(9))
+    report = merged(opcov, {"r.csv": "op,name,outcome\n" + rows}, "--results=cpu=r.csv")
+    page = show(report, "#op=Abs")
+    assert (len(page.texts(".names li")), page.text(".more")) == (5, "4 more")
+    page.click(".more summary")
+    assert page.texts(".names li") == [f"case{number}" for number in range(9)]
 
 
 def test_an_unknown_cell_says_what_would_tell(opcov, show):

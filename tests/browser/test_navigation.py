@@ -1,5 +1,7 @@
 """The URL, the Back and reload buttons, the focus, and names that are long."""
 
+import itertools
+
 import pytest
 
 from opcov.proto.report_pb2 import Report, Row
@@ -93,8 +95,8 @@ def test_long_names_are_whole(show, width):
         assert set(page.texts("[role=rowheader] small")) == {suite}
         fits = "e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight"
         assert all(page.each("[role=rowheader], [role=rowheader] > *, [role=columnheader]", fits))
-        edges = page.each("#body [role=row]", "[e.offsetTop, e.offsetTop + e.offsetHeight]")
-        assert [top for top, _ in edges[1:]] == [bottom for _, bottom in edges[:-1]]
+        edges = page.each("#body [role=row]", "e.getBoundingClientRect().toJSON()")
+        assert all(abs(a["bottom"] - b["top"]) < 0.1 for a, b in itertools.pairwise(edges))
         page.press("End", control=True)
     page.press("Home")
     assert page.text(":focus b") == f"{name}x199"

@@ -13,7 +13,7 @@ def test_at_an_older_opset_each_state_is_true_and_says_why(opcov, show):
     assert page.texts(".card dd") == ["100.0% 3 of 3", "33.3% 1 of 3", "unknown"]
     page.click(cell(page, "Add", 1))
     assert page.text("#why").startswith(
-        "Its kernels cover only opsets 7+, and no test that passes is known to be of this opset;"
+        "Its kernels cover only opsets 7+, and no test with a result is known to be of this opset;"
     )
 
 

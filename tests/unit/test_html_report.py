@@ -47,7 +47,7 @@ def looks(schemas, **cell):
     setting = cell_looks.Setting(
         wording.of(Report()), Row(schemas=schemas), Backend(registrations_read=True), 0, True
     )
-    steps = cell_looks.timeline(setting, Cell(**cell)).steps
+    steps = cell_looks.steps(setting, Cell(**cell))
     return [(opset, look.state, [note for note, _ in look.notes]) for opset, look in steps]
 
 

@@ -59,11 +59,11 @@ _CLAIMS = {
     r"expected to fail": lambda it: it.cell.evidence == EXPECTED and it.cell.failed,
     r"(?:(\d+) of them )?only on a retry": lambda it, n: it.cell.flaky == int(n or 1),
     r"used in (\d+) passing": lambda it, n: it.cell.indirect and int(n) == it.cell.passed,
-    r"namely those with ([\w ]+)": _all_fail_with,
-    r"those from \w+ (\d+) on": lambda it, n: all(
+    r"namely (?:those|the one) with (\w+(?: or \w+)*)": _all_fail_with,
+    r"from \w+ (\d+) on": lambda it, n: all(
         bool(c.failed) == (at >= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
     ),
-    r"those up to \w+ (\d+)": lambda it, n: all(
+    r"up to \w+ (\d+)": lambda it, n: all(
         bool(c.failed) == (at <= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
     ),
     r"claims to support|backend refuses": lambda it: it.claims and all(it.claims),
@@ -109,7 +109,7 @@ _CAUSES = {
     "flaky": r"only on a retry",
     "partial": r"(?<!all )\b\d+ of its \d+",
     "failing": r"(?:(?:all \d+|both) of its|its one|the test).*fail|refuses (?:all|both|its one)",
-    "registered": r"has a kernel|handles it|through other ops|a builder|falls back|binding uses",
+    "registered": r"has a kernel|kernels.* stop|handles it|through other ops|a builder|falls back|binding uses",
     "recorded": r"\d+ serialized case",
     "missing": r"registers no kernel|fit none|kernels cover|but none|never use|no serialized case",
     "unknown": r"no input lists|a function|not all of the|table of claims|has this test|skipped|"
@@ -151,7 +151,7 @@ def check(report):
         said = data["sentences"][number]
         why, _, change = said.rpartition("; ")
         assert re.search(_CAUSES[state], why, re.IGNORECASE), (state, said)
-        assert re.search(r"would|waive it", change), said
+        assert re.search(r"would|will be|waive it", change), said
         if counts := re.search(r"(?<!all )\b(\d+) of its (\d+)", why, re.IGNORECASE):
             assert counts.groups() == (str(failed), str(passed + failed)), said
         if re.search(r"has no kernel|with no kernel|but none", why):

@@ -61,10 +61,10 @@ def said(made, opset=None, element_type=None):
             report(kernel(conditions=[{"text": "A"}])),
             "registered: It has a kernel, only under a preprocessor condition",
         ),
-        (report(kernel(1, 12)), "registered: It has a kernel, but its kernels stop at opset 12"),
+        (report(kernel(1, 12)), "registered: Its kernels stop at opset 12"),
         (
             report(kernel(1, 1), schemas=[1, 2], conventions=[{"versions_per_op": True}]),
-            "registered: It has a kernel, but its kernels stop at version 1",
+            "registered: Its kernels stop at version 1",
         ),
         (
             report(kernel(), tests=[{"label": LABEL, "skipped": True}]),
@@ -100,8 +100,8 @@ def said(made, opset=None, element_type=None):
         ),
         (
             report(kernel(), **ran(("PASSED", 2, 7, "float"), ("FAILED", 1, 13, "half"))),
-            "partial: 1 of its 3 cases failed, namely those with float16, which are those from "
-            "opset 13 on; it would be passing with that one fixed.",
+            "partial: 1 of its 3 cases failed, namely the one with float16 and from "
+            "opset 13 on; it will be passing once that is fixed.",
         ),
         (
             report(kernel(), tests=[{"label": LABEL, "expected_to_fail": True}]),
@@ -134,7 +134,7 @@ def test_a_whole_cell(made, start):
 def test_a_case_counts_at_the_opsets_of_its_schema():
     made = report(kernel(7), **ran(("PASSED", 2, 9), ("FAILED", 1, 14)))
     assert said(made, 6) == (
-        "missing: Its kernels cover only opsets 7+, and no test that passes is known to be "
+        "missing: Its kernels cover only opsets 7+, and no test with a result is known to be "
         "of this opset; a kernel at this opset would make it registered."
     )
     assert said(made, 12).startswith("passing: Both of its cases at this opset passed")
@@ -164,7 +164,7 @@ def test_a_type_has_the_state_of_its_own_kernels_and_cases():
     )
     assert said(made, None, "float").startswith("passing: Both of its cases for this type passed")
     assert said(made, None, "float16").startswith("failing: Its one case for this type failed")
-    assert "its kernels for this type stop at opset 12" in said(made, None, "int8")
+    assert "Its kernels for this type stop at opset 12" in said(made, None, "int8")
     assert said(made, None, "bool").startswith("missing: It has kernels, but none for this type")
     states = [
         [said(made, opset, name).partition(":")[0] for name in ("float", "float16", "int8")]

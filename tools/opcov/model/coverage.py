@@ -127,7 +127,7 @@ def steps(
     for opset, counts in cell.by_opset.items():
         stretch = bisect.bisect(starts, opset), versions.contains(covered, opset)
         placed.setdefault(stretch, []).append(counts)
-    if len(starts) == 1 or chosen:
+    if _has_one_schema(row, chosen):
         # The cases that state no opset can only be of this schema.
         stretch = bisect.bisect(starts, chosen or OPEN), bool(covered)
         placed.setdefault(stretch, []).append(_without_opset(cell))
@@ -143,6 +143,11 @@ def steps(
         known = complete and not versions.contains(unsure, opset)
         there.state = state_of(there, covered=bool(covering), complete=known)
         yield Step(opset, there, covering)
+
+
+def counts_at_an_opset(row: Row, cell: Cell, chosen: int) -> bool:
+    """Tells whether any of a cell's cases can count in its `steps`."""
+    return bool(cell.by_opset) or _has_one_schema(row, chosen)
 
 
 def part_of(
@@ -171,6 +176,10 @@ def part_of(
 def passes_unregistered(cell: Cell) -> bool:
     """Tells whether a backend runs an op by some means that its registrations do not show."""
     return bool(cell.passed) and not (cell.registered or cell.behind or cell.function)
+
+
+def _has_one_schema(row: Row, chosen: int) -> bool:
+    return len(row.schemas) == 1 or bool(chosen)
 
 
 def _without_opset(cell: Cell) -> Counts:

@@ -81,12 +81,13 @@ def _passing(it: Subject) -> _Clauses:
 def _partial(it: Subject) -> _Clauses:
     cell = it.cell
     part = f"{cell.failed} of its {_tests(it, cell.passed + cell.failed)}{_where(it)}"
-    which = [f"those with {' or '.join(cell.fails_for)}"] if cell.fails_for else []
+    those = "the one" if cell.failed == 1 else "those"
+    which = [f"with {' or '.join(cell.fails_for)}"] if cell.fails_for else []
     if cell.fails_at.start:
-        which.append(f"those from {it.wording.opset} {cell.fails_at.start} on")
+        which.append(f"from {it.wording.opset} {cell.fails_at.start} on")
     elif cell.fails_at.end:
-        which.append(f"those up to {it.wording.opset} {cell.fails_at.end}")
-    namely = f", namely {', which are '.join(which)}" * bool(which)
+        which.append(f"up to {it.wording.opset} {cell.fails_at.end}")
+    namely = f", namely {those} {' and '.join(which)}" * bool(which)
     if _only_claims(it):
         why = f"the backend refuses {part}{namely}, and claims to support the rest"
         return why, "it would be passing if it claimed them all"
@@ -123,7 +124,8 @@ def _registered(it: Subject) -> _Clauses:
     else:
         how = f"it has a kernel{_where(it)}"
     if cell.behind:
-        why = f"{how}{only}, but {_stops(it)}, and {_untested(it)}"
+        but = "" if how.startswith("it has a kernel") and not only else f"{how}{only}, but "
+        why = f"{but}{_stops(it)}, and {_untested(it)}"
         return why, f"a kernel for the newest {it.wording.opset} would count it as registered"
     return f"{how}{only}, and {_untested(it)}", f"{_testing(it)} would show whether it works"
 
@@ -153,8 +155,8 @@ def _missing(it: Subject) -> _Clauses:
         why = f"its kernels cover only {spell_opsets(spans, word)}"
     if cell.failed:
         why += f", and {_all(it)} {_verb(it, 'fail', cell.failed)}"
-    elif whole.passed:
-        why += f", and no test that passes is known to be {_of_this(it)}"
+    elif (it.at_opset or it.of_type) and (whole.passed or whole.failed or whole.skipped):
+        why += f", and {_untested(it)}"
     return why, f"a kernel{_where(it)}{at} would make it registered"
 
 
@@ -259,7 +261,8 @@ def _despite(it: Subject) -> str:
     if it.cell.registered or it.unsure or it.row.kind == Row.TEST:
         return ""
     if coverage.is_complete(it.backend):
-        return ", as a function with no kernel" if it.cell.function else ", with no kernel"
+        how = ", as a function with no kernel" if it.cell.function else ", with no kernel"
+        return how + " for that type" * it.of_type
     return ""
 
 
@@ -269,10 +272,10 @@ def _stops(it: Subject) -> str:
 
 
 def _mending(it: Subject) -> str:
-    which = "that one" if it.cell.failed == 1 else "those"
-    if it.cell.evidence == report_pb2.EXPECTED:
-        return f"it would be passing with {which} fixed, and no longer listed as failing"
-    return f"it would be passing with {which} fixed"
+    listed = " and no longer listed as failing" * (it.cell.evidence == report_pb2.EXPECTED)
+    return (
+        f"it will be passing once {'that is' if it.cell.failed == 1 else 'those are'} fixed{listed}"
+    )
 
 
 def _untested(it: Subject) -> str:

@@ -45,6 +45,9 @@ class Look(NamedTuple):
     support: str
 
 
+Steps = tuple[tuple[int, Look], ...]
+
+
 class Timeline(NamedTuple):
     """A cell's looks. Each of `steps` lasts from its opset until that of the next.
 
@@ -53,7 +56,7 @@ class Timeline(NamedTuple):
 
     overall: Look
     versions: str
-    steps: tuple[tuple[int, Look], ...]
+    steps: Steps
 
 
 class Setting(NamedTuple):
@@ -95,12 +98,17 @@ def opsets(report: Report) -> dict[str, list[int]]:
     }
 
 
-def timeline(setting: Setting, cell: Cell) -> Timeline:
-    """Returns a cell's looks."""
-    return _timeline(setting, cell, cell, (), of_type=False)
+def overall(setting: Setting, cell: Cell) -> Timeline:
+    """Returns a cell's look as a whole, with no steps."""
+    return _overall(_subject(setting, cell))
 
 
-def typed_timeline(
+def steps(setting: Setting, cell: Cell) -> Steps:
+    """Returns a cell's looks at each opset."""
+    return _steps(setting, _subject(setting, cell), ())
+
+
+def of_type(
     setting: Setting,
     cell: Cell,
     taking: Sequence[Registration],
@@ -108,29 +116,32 @@ def typed_timeline(
     counts: Counts,
 ) -> Timeline:
     """Returns a cell's looks for one type. See `by_type.of_type`."""
-    _, row, backend, chosen, _ = setting
+    wording, row, backend, chosen, _ = setting
     part, unsure = by_type.of_type(row, cell, backend, chosen, taking, silent, counts)
-    return _timeline(setting, cell, part, unsure, of_type=True)
+    subject = Subject(wording, row, backend, cell, part, taking, chosen, False, True, bool(unsure))
+    return _overall(subject)._replace(steps=_steps(setting, subject, unsure))
 
 
-def _timeline(
-    setting: Setting, whole: Cell, cell: Cell, unsure: Sequence[Span], *, of_type: bool
-) -> Timeline:
-    wording, row, backend, chosen, in_parts = setting
+def _subject(setting: Setting, cell: Cell) -> Subject:
+    wording, row, backend, chosen, _ = setting
+    return Subject(wording, row, backend, cell, cell, cell.registrations, chosen)
 
-    def look(part: Cell, covering: Sequence[Registration], at_opset: bool, unsure: bool) -> Look:
-        return _look(
-            Subject(wording, row, backend, whole, part, covering, chosen, at_opset, of_type, unsure)
-        )
 
-    steps: tuple[tuple[int, Look], ...] = ()
-    if in_parts and (row.schemas or whole.versions):
-        steps = tuple(
-            (opset, look(there, covering, True, versions.contains(unsure, opset)))
-            for opset, there, covering in coverage.steps(row, cell, backend, chosen, unsure)
-        )
-    spans = versions.spell(map(versions.to_span, cell.versions))
-    return Timeline(look(cell, cell.registrations, False, bool(unsure)), spans, steps)
+def _overall(subject: Subject) -> Timeline:
+    spans = map(versions.to_span, subject.cell.versions[:])
+    return Timeline(_look(subject), versions.spell(spans), ())
+
+
+def _steps(setting: Setting, subject: Subject, unsure: Sequence[Span]) -> Steps:
+    wording, row, backend, whole, cell, _, chosen, _, of_type, _ = subject
+    if not (setting.in_parts and (row.schemas or whole.versions)):
+        return ()
+    found = []
+    for opset, part, covering in coverage.steps(row, cell, backend, chosen, unsure):
+        doubt = versions.contains(unsure, opset)
+        there = Subject(wording, row, backend, whole, part, covering, chosen, True, of_type, doubt)
+        found.append((opset, _look(there)))
+    return tuple(found)
 
 
 def _look(subject: Subject) -> Look:

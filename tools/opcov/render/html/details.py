@@ -15,7 +15,7 @@ from opcov.proto.report_pb2 import CaseRun, Cell, Finding, Report, Row, TestRun
 from opcov.render import explanation, failures, links
 from opcov.render.html import titles
 from opcov.render.wording import Kind, Wording
-from opcov.render.words import plural
+from opcov.render.words import listing, plural
 
 _CASE_HEADINGS = {
     Result.FAILED: "Failing cases",
@@ -85,21 +85,16 @@ class Details:
         item = Item("", remarks, places=places)
         return filled(("Declaration", [item] if remarks or places else []))
 
-    def of_cells(self, row: Row) -> dict[int, list[Section]]:
-        """Returns, by column, the lists that only some cells have."""
-        findings = self.findings(row)
-        found = {
-            column: self._of_cell(cell, findings.get(column, []))
-            for column, cell in enumerate(row.cells)
-            if cell.failed
-            or cell.flaky
-            or cell.skipped
-            or cell.waivers
-            or cell.notes
-            or cell.records
-            or column in findings
-        }
-        return {column: sections for column, sections in found.items() if sections}
+    def of_cell(self, cell: Cell, findings: Iterable[Finding]) -> list[Section]:
+        """Returns the lists that only some cells have."""
+        records = tuple(map(Name, cell.records))
+        return filled(
+            ("Waivers", [Item(w.reason, places=self.places([w.origin])) for w in cell.waivers]),
+            *self._cases(cell),
+            ("Findings", list(map(self.finding, findings))),
+            ("Notes", [Item("", (n.text,), places=self.places([n.origin])) for n in cell.notes]),
+            ("Records", [Item("", names=records)] if records else []),
+        )
 
     def findings(self, row: Row) -> dict[int, list[Finding]]:
         """Returns a row's findings by column. One that names no backend is in each."""
@@ -160,18 +155,10 @@ class Details:
     def _types(self, found: Registration) -> str:
         """`float` is as clear as `tensor(float)`, and a list of them far shorter."""
         spelled = types.spell(found.types)
-        wrapper = re.escape(self._report.conventions.type_wrapper)
-        return re.sub(rf"\b{wrapper}\((\w+)\)", r"\1", spelled) if wrapper else spelled
-
-    def _of_cell(self, cell: Cell, findings: Iterable[Finding]) -> list[Section]:
-        records = tuple(map(Name, cell.records))
-        return filled(
-            ("Waivers", [Item(w.reason, places=self.places([w.origin])) for w in cell.waivers]),
-            *self._cases(cell),
-            ("Findings", list(map(self.finding, findings))),
-            ("Notes", [Item("", (n.text,), places=self.places([n.origin])) for n in cell.notes]),
-            ("Records", [Item("", names=records)] if records else []),
-        )
+        opening = f"{self._report.conventions.type_wrapper}("
+        if opening == "(" or opening not in spelled:
+            return spelled
+        return re.sub(rf"\b{re.escape(opening)}(\w+)\)", r"\1", spelled)
 
     def _cases(self, cell: Cell) -> Iterator[Section]:
         """A test that has neither cases nor a reason is among the tests already."""
@@ -189,22 +176,31 @@ class Details:
             yield heading, items
 
     def _group(self, group: failures.Group) -> Item:
+        suites = {
+            case.group for run, case in group.cases if case.group not in failures.name(run, case)
+        }
         return Item(
             f"{plural(len(group.cases), 'case')}: {group.reason or 'the inputs give no reason'}",
-            _some(group.listed_reason and f"Listed as: {group.listed_reason}"),
+            _some(
+                group.listed_reason and f"Listed as: {group.listed_reason}",
+                f"In {listing(sorted(suites))}" * bool(suites),
+            ),
             tuple(self._case(run, case) for run, case in group.cases),
         )
 
     def _case(self, run: TestRun, case: CaseRun) -> Name:
         origin = Origin(file=run.origin.file, line=case.line, generated=run.origin.generated)
         opset = f"{self._wording.opset} {case.opset}" * bool(case.opset)
-        name = failures.name(run, case)
-        suite = "" if case.group in name else case.group.rpartition(".")[2]
         return Name(
-            name,
+            failures.name(run, case),
             self.url(origin) if case.line else "",
-            " · ".join(_some(suite, ", ".join(case.types), opset)),
+            " · ".join(_some(", ".join(case.types), opset)),
         )
+
+
+def has_lists(cell: Cell) -> bool:
+    """Tells whether `of_cell` has anything for a cell, its cases and findings aside."""
+    return bool(cell.waivers or cell.notes or cell.records)
 
 
 def filled(*sections: Section) -> list[Section]:

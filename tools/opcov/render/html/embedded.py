@@ -90,13 +90,18 @@ def _row(report: Report, row: Row, own: SharedRow) -> dict[str, Any]:
 def _lists(
     report: Report, row: Row, own: SharedRow, details: Details, texts: Numbering[str]
 ) -> dict[str, object]:
+    findings = details.findings(row)
+    cells = {
+        column: _sections(details.of_cell(row.cells[column], findings.get(column, ())), texts)
+        for column in sorted({*own.listing, *findings})
+    }
     return {
         "schemas": [
             (each.since, each.deprecated, titles.href(links.schema_url(row, each.since, report)))
             for each in row.schemas
         ],
         "row": _sections(details.of_row(row), texts),
-        "cells": {at: _sections(found, texts) for at, found in details.of_cells(row).items()},
+        "cells": cells,
         "kernels": own.kernels,
         "tests": own.tests,
     }

@@ -8,10 +8,11 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opcov.model import coverage
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Counts
 from opcov.render.html import cell_looks
-from opcov.render.html.cell_looks import Setting, Timeline
+from opcov.render.html.cell_looks import Setting, Steps, Timeline
 from opcov.render.html.numbering import Numbering
 
 # How many cases passed, failed and were flaky.
@@ -55,6 +56,7 @@ class Profiler:
         self._setting, self._timelines, self._profiles = setting, timelines, profiles
         self.number = functools.cache(self._number)
         self._overall = functools.cache(self._find_overall)
+        self._steps = functools.cache(self._find_steps)
         self._typed = functools.cache(self._find_typed)
 
     def _number(self, cell: bytes, shapes: _Shapes, groups: Sequence[Group]) -> int:
@@ -72,12 +74,18 @@ class Profiler:
         return self._profiles[Profile(overall, tuple(by_group))]
 
     def _find_overall(self, cell: bytes, shapes: _Shapes) -> int:
-        return self._timelines[cell_looks.timeline(self._setting, _whole(cell, shapes))]
+        setting, whole = self._setting, _whole(cell, shapes)
+        counts = coverage.counts_at_an_opset(setting.row, whole, setting.chosen)
+        steps = self._steps(cell if counts else _in_brief(cell), shapes)
+        return self._timelines[cell_looks.overall(setting, whole)._replace(steps=steps)]
+
+    def _find_steps(self, cell: bytes, shapes: _Shapes) -> Steps:
+        return cell_looks.steps(self._setting, _whole(cell, shapes))
 
     def _find_typed(
         self, cell: bytes, shapes: _Shapes, taking: _Shapes, silent: _Shapes, cases: Cases
     ) -> int:
-        line = cell_looks.typed_timeline(
+        line = cell_looks.of_type(
             self._setting,
             _whole(cell, shapes),
             list(map(Registration.FromString, taking)),
@@ -93,14 +101,16 @@ def _whole(cell: bytes, shapes: _Shapes) -> Cell:
     return whole
 
 
+@functools.lru_cache(maxsize=2**12)
 def _in_brief(serialized: bytes) -> bytes:
-    """To a type that has no cases, it matters only whether the cell has any, and if any passes."""
+    """Returns all that matters of a cell to a type or an opset that has none of its cases."""
     cell = Cell.FromString(serialized)
     if not cell.tests:
         return serialized
+    passed = int(coverage.passes_unregistered(cell))
     brief = Cell(
-        passed=min(cell.passed, 1),
-        skipped=0 if cell.passed else 1,
+        passed=passed,
+        skipped=1 - passed,
         registered=cell.registered,
         behind=cell.behind,
         function=cell.function,

@@ -15,14 +15,14 @@ from opcov.proto.facts_pb2 import Origin, Registration
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row, TestRun
 from opcov.render.html import cell_looks
 from opcov.render.html.cell_looks import Setting, Timeline
-from opcov.render.html.details import Details, Item
+from opcov.render.html.details import Details, Item, has_lists
 from opcov.render.html.numbering import Numbering
 from opcov.render.html.profiles import NO_CASES, Cases, Group, Profile, Profiler
 from opcov.render.wording import Wording
 
 
 class SharedRow(NamedTuple):
-    """A row, with an entry in each list for each cell.
+    """A row. Each list but the last has an entry for each cell.
 
     Attributes:
         types: The number of the typing that has its schemas' types.
@@ -30,6 +30,7 @@ class SharedRow(NamedTuple):
         typings: The numbers of their typings.
         kernels: An item's number, a file's number and a line, for each registration.
         tests: The same and a label, for each test.
+        listing: The columns of the cells that have lists of their own, such as cases.
     """
 
     types: int
@@ -37,12 +38,19 @@ class SharedRow(NamedTuple):
     typings: list[int]
     kernels: list[list[int]]
     tests: list[list[int | str]]
+    listing: list[int]
 
 
 class _Kernel(NamedTuple):
     item: int
     shape: bytes  # The registration, less its types.
     taken: by_type.Taken
+
+
+class _Test(NamedTuple):
+    item: int
+    counts: bytes  # A cell that has only this test, less its cases.
+    has_cases: bool
 
 
 class SharedCells:
@@ -76,6 +84,7 @@ class SharedCells:
         self._kernel = functools.cache(self._read_kernel)
         self._test = functools.cache(self._read_test)
         self._typing = functools.cache(self._group_types)
+        self._has_lists = functools.cache(lambda cell: has_lists(Cell.FromString(cell)))
         self._allowed = functools.cache(self._find_allowed)
         self._profiler = functools.cache(self._new_profiler)
 
@@ -85,43 +94,58 @@ class SharedCells:
         row.CopyFrom(original)
         outline = Row(kind=row.kind, schemas=row.schemas).SerializeToString()
         chosen = chosen_opset(self._report, row.op.domain) or 0
-        shared = SharedRow(self._allowed(outline), [], [], [], [])
-        for cell, backend in zip(row.cells, self._backends, strict=True):
-            kernels, places = self._take_kernels(cell, outline)
-            shared.kernels.append(places)
-            shared.tests.append(self._take_tests(cell))
-            _, shapes, taken = zip(*kernels, strict=True) if kernels else ((), (), ())
-            typing, groups = self._typing(taken, _take_types(cell))
+        shared = SharedRow(self._allowed(outline), [], [], [], [], [])
+        for column, (cell, backend) in enumerate(zip(row.cells[:], self._backends, strict=True)):
+            shapes, taken = self._take_kernels(cell, outline, shared)
+            runs, has_cases = self._take_tests(cell, shared)
+            typing, groups = self._typing(taken, _take_types(cell) if cell.by_type else ())
             shared.typings.append(typing)
-            for field in ("backend", "types", "passed_ids", "unpassed_ids"):
+            for field in (
+                "backend",
+                "types",
+                "registrations",
+                "tests",
+                "passed_ids",
+                "unpassed_ids",
+            ):
                 cell.ClearField(field)
             rest = cell.SerializeToString(deterministic=True)
+            if has_cases or self._has_lists(rest):
+                shared.listing.append(column)
             profiler = self._profiler(outline, chosen, backend)
-            shared.profiles.append(profiler.number(rest, shapes, groups))
+            shared.profiles.append(profiler.number(rest + runs, shapes, groups))
         return shared
 
-    def _take_kernels(self, cell: Cell, outline: bytes) -> tuple[list[_Kernel], list[int]]:
-        kernels, places = [], list[int]()
+    def _take_kernels(
+        self, cell: Cell, outline: bytes, shared: SharedRow
+    ) -> tuple[tuple[bytes, ...], tuple[by_type.Taken, ...]]:
+        shapes, taken, places = [], [], list[int]()
         for found in cell.registrations[:]:
             origin = found.origin
             file, line = self._file(origin), origin.line
             found.ClearField("origin")
             found.ClearField("op")
             found.ClearField("backend")
-            kernels.append(kernel := self._kernel(outline, found.SerializeToString()))
-            places += kernel.item, file, line
-        cell.ClearField("registrations")
-        return kernels, places
+            item, shape, own = self._kernel(outline, found.SerializeToString())
+            shapes.append(shape)
+            taken.append(own)
+            places += item, file, line
+        shared.kernels.append(places)
+        return tuple(shapes), tuple(taken)
 
-    def _take_tests(self, cell: Cell) -> list[int | str]:
-        places: list[int | str] = []
+    def _take_tests(self, cell: Cell, shared: SharedRow) -> tuple[bytes, bool]:
+        runs, has_cases, places = b"", False, list[int | str]()
         for run in cell.tests[:]:
             origin = run.origin
             own = self._file(origin), origin.line, run.label
-            for field in ("label", "origin", "cases", "failed_cases"):
-                run.ClearField(field)
-            places += self._test(run.SerializeToString()), *own
-        return places
+            run.ClearField("label")
+            run.ClearField("origin")
+            test = self._test(run.SerializeToString())
+            runs += test.counts
+            has_cases |= test.has_cases
+            places += test.item, *own
+        shared.tests.append(places)
+        return runs, has_cases
 
     def _file(self, origin: Origin) -> int:
         name = origin.file or origin.label
@@ -146,8 +170,13 @@ class SharedCells:
             condition.conditional = condition.branch = 0
         return _Kernel(item, found.SerializeToString(), taken)
 
-    def _read_test(self, serialized: bytes) -> int:
-        return self.items[self._details.test(TestRun.FromString(serialized))]
+    def _read_test(self, serialized: bytes) -> _Test:
+        run = TestRun.FromString(serialized)
+        has_cases = bool(run.cases or run.failed_cases)
+        run.ClearField("cases")
+        run.ClearField("failed_cases")
+        counts = Cell(tests=[run]).SerializeToString()
+        return _Test(self.items[self._details.test(run)], counts, has_cases)
 
     def _group_types(
         self, taken: Sequence[by_type.Taken], tested: Sequence[tuple[str, Cases]]
@@ -175,8 +204,6 @@ class SharedCells:
 
 
 def _take_types(cell: Cell) -> tuple[tuple[str, Cases], ...]:
-    if not cell.by_type:
-        return ()
     tested = sorted((name, (n.passed, n.failed, n.flaky)) for name, n in cell.by_type.items())
     cell.ClearField("by_type")
     return tuple(tested)

@@ -55,10 +55,10 @@ function lookOf(row, column, view) {
   return data.looks[step ? step[1] : overall];
 }
 
-/** The element types that a row's schemas allow, or that these of its cells know of. */
-function typesOf(row, columns) {
-  const typings = [row.types, ...columns.map((column) => row.typings[column])];
-  return new Set(typings.flatMap((typing) => data.typings[typing].flat()));
+/** Tells whether a row's schemas allow an element type, or one of these cells knows of it. */
+function hasType(row, columns, type) {
+  const isIn = (typing) => data.typings[typing].some((group) => group.includes(type));
+  return isIn(row.types) || columns.some((column) => isIn(row.typings[column]));
 }
 
 const listLines = byId("list-data").textContent.split("\n");

@@ -61,7 +61,7 @@ function sections(view) {
   const whole = opset === null && view.type === null ? "" : ", of the whole cell";
   const section = (heading, content) =>
     content && element("section", {}, element("h3", {}, heading), content);
-  const list = (heading, items) => section(heading, items.length && itemList(items, opset));
+  const list = (heading, items) => section(heading, items.length && itemList(items, opset, 6));
   const start = ({ spans }) => spans?.[0]?.[0] ?? 0;
   return [
     ...lists.own.map(({ heading, items }) => list(heading + whole, items)),

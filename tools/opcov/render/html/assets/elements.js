@@ -46,7 +46,7 @@ function holdsAt({ spans }, opset) {
 }
 
 /** Lists a section's items. At an opset, those that do not hold for it come last and say so. */
-function itemList(items, opset = null) {
+function itemList(items, opset = null, most = 200) {
   const holds = (item) => holdsAt(item, opset);
   const entry = (item) =>
     element(
@@ -54,11 +54,23 @@ function itemList(items, opset = null) {
       holds(item) ? {} : { class: "elsewhere" },
       item.text && element("b", {}, item.text, !holds(item) && ` (not at opset ${opset})`),
       [item.types, ...item.remarks].map((remark) => remark && element("p", {}, remark)),
-      item.names.length && element("ul", { class: "names" }, item.names.map(nameEntry)),
+      item.names.length && foldedList("names", item.names, nameEntry, 5),
       item.places.map(([text, url]) => element("p", { class: "place" }, linkOrText(text, url))),
     );
   const nameEntry = ([name, url, remark]) =>
     element("li", {}, linkOrText(name, url), remark && [" ", element("small", {}, remark)]);
   const ordered = [...items.filter(holds), ...items.filter((item) => !holds(item))];
-  return element("ul", { class: "items" }, ordered.map(entry));
+  return foldedList("items", ordered, entry, most);
+}
+
+/** Makes a list of some values. Past the first few, the rest wait for a click. */
+function foldedList(kind, values, entry, most) {
+  const shown = values.length > most + 1 ? most : values.length;
+  const list = element("ul", { class: kind }, values.slice(0, shown).map(entry));
+  if (shown === values.length) return list;
+  const summary = element("summary", {}, `${values.length - shown} more`);
+  const rest = element("details", { class: "more" }, summary);
+  const fill = () => rest.append(element("ul", { class: kind }, values.slice(shown).map(entry)));
+  summary.addEventListener("click", fill, { once: true });
+  return [list, rest];
 }

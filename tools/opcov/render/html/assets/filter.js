@@ -16,7 +16,7 @@ function shownRows(view) {
     if (row.since > (opsetOf(row, view) ?? Infinity)) return false;
     const name = `${row.domain ?? row.suite}:${row.name}`.toLowerCase();
     if (!sought.every((word) => nameHas(name, word, row))) return false;
-    if (view.type !== null && !typesOf(row, view.columns).has(view.type)) return false;
+    if (view.type !== null && !hasType(row, view.columns, view.type)) return false;
     if (!view.states.length && !view.differ) return true;
     const looks = view.columns.map((column) => lookOf(row, column, view));
     return looks.some((look) => lookMatches(look, view)) && (!view.differ || looksDiffer(looks));

@@ -146,12 +146,13 @@ class Grid {
   #place(first) {
     const before = this.#heights.top(first);
     const headHeight = byId("head").offsetHeight;
-    this.#heights.measured([...this.#held].map(([index, row]) => [index, row.offsetHeight]));
+    const heightOf = ([index, row]) => [index, row.getBoundingClientRect().height];
+    this.#heights.measured([...this.#held].map(heightOf));
     for (const [index, row] of this.#held) row.style.top = `${this.#heights.top(index)}px`;
     byId("body").style.height = `${this.#heights.top(this.#rows.length)}px`;
     byId("scroller").style.scrollPaddingTop = `${headHeight}px`;
     const moved = this.#heights.top(first) - before;
-    if (moved) byId("scroller").scrollTop += moved;
+    if (Math.abs(moved) >= 1) byId("scroller").scrollTop += moved;
   }
 
   /** Makes the cursor's cell the one stop for the Tab key, and marks the open cell. */

@@ -4,7 +4,8 @@ function showAppendix() {
   for (const { heading, items } of reportSections()) {
     const summary = element("summary", {}, heading);
     const folded = element("details", {}, summary);
-    folded.addEventListener("click", () => folded.append(itemList(items)), { once: true });
+    const fill = () => folded.append(element("div", {}, itemList(items)));
+    summary.addEventListener("click", fill, { once: true });
     byId("appendix").append(folded);
     if (heading !== data.notJoined) continue;
     byId("not-joined").hidden = false;

@@ -41,10 +41,9 @@ function opsetTable({ row, column }, view, { schemas, kernels }) {
 
 /** A line for each element type, which leads to the matrix for that type. */
 function typeTable({ row, column }, view) {
-  const known = typesOf(row, view.columns);
   const columns = [column, ...view.columns.filter((other) => other !== column)];
   const lines = data.types
-    .filter((type) => known.has(type))
+    .filter((type) => hasType(row, view.columns, type))
     .map((type) => {
       const url = viewFragment({ ...view, type, states: [], differ: false });
       return element(
