@@ -109,7 +109,8 @@ _CAUSES = {
     "flaky": r"only on a retry",
     "partial": r"(?<!all )\b\d+ of its \d+",
     "failing": r"(?:(?:all \d+|both) of its|its one|the test).*fail|refuses (?:all|both|its one)",
-    "registered": r"has a kernel|kernels.* stop|handles it|through other ops|a builder|falls back|binding uses",
+    "registered": r"has a kernel|kernels.* stop|handles it|through other ops|a builder|"
+    r"falls back|binding uses",
     "recorded": r"\d+ serialized case",
     "missing": r"registers no kernel|fit none|kernels cover|but none|never use|no serialized case",
     "unknown": r"no input lists|a function|not all of the|table of claims|has this test|skipped|"
@@ -128,7 +129,7 @@ def sentence(data, row, column, opset=None, element_type=None):
     groups = data["typings"][row["typings"][column]]
     group = next((at for at, names in enumerate(groups) if element_type in names), -1)
     look, _, steps = data["timelines"][by_group[group] if element_type else overall]
-    if opset:
+    if opset is not None:
         look = [look, *(number for start, number in steps if start <= opset)][-1]
     state, number, *_ = data["looks"][look]
     return state, data["sentences"][number]

@@ -25,6 +25,10 @@ class Taken(NamedTuple):
     named: frozenset[str]
     unsaid: frozenset[str] | None
 
+    def leaves_open(self, name: str) -> bool:
+        """Tells whether the registration does not say if it takes a type."""
+        return name not in self.named and (self.unsaid is None or name in self.unsaid)
+
 
 class Typed(NamedTuple):
     """A cell for one type.

@@ -126,7 +126,7 @@ def _registered(it: Subject) -> _Clauses:
     if cell.behind:
         but = "" if how.startswith("it has a kernel") and not only else f"{how}{only}, but "
         why = f"{but}{_stops(it)}, and {_untested(it)}"
-        return why, f"a kernel for the newest {it.wording.opset} would count it as registered"
+        return why, f"a kernel for the newest {it.wording.opset} would put it in the percentage"
     return f"{how}{only}, and {_untested(it)}", f"{_testing(it)} would show whether it works"
 
 
@@ -273,9 +273,8 @@ def _stops(it: Subject) -> str:
 
 def _mending(it: Subject) -> str:
     listed = " and no longer listed as failing" * (it.cell.evidence == report_pb2.EXPECTED)
-    return (
-        f"it will be passing once {'that is' if it.cell.failed == 1 else 'those are'} fixed{listed}"
-    )
+    which = "that is" if it.cell.failed == 1 else "those are"
+    return f"it will be passing once {which} fixed{listed}"
 
 
 def _untested(it: Subject) -> str:

@@ -184,10 +184,9 @@ class SharedCells:
         counts = dict(tested)
 
         def group(name: str) -> Group:
-            silent = (name not in t.named and (t.unsaid is None or name in t.unsaid) for t in taken)
             return Group(
                 tuple(index for index, each in enumerate(taken) if name in each.named),
-                tuple(index for index, is_silent in enumerate(silent) if is_silent),
+                tuple(index for index, each in enumerate(taken) if each.leaves_open(name)),
                 counts.get(name, NO_CASES),
             )
 

@@ -30,6 +30,12 @@ function linkOrText(text, url, attributes = {}) {
   return url ? element("a", { href: url, ...attributes }, text) : text;
 }
 
+/** Lets a long name wrap between its words. */
+function breakable(name) {
+  const parts = name.split(/(?<=[a-z][_./:]*)(?=[A-Z])|(?<=[_./:|])(?=\w)/);
+  return parts.map((part, index) => [index && element("wbr", {}), part]);
+}
+
 function stateLabel(state) {
   const { label } = words.states[state];
   const mark = element("span", { class: "mark", "aria-hidden": true }, MARKS[state]);

@@ -40,9 +40,3 @@ function bodyCell(row, column, position, view) {
   cell.classList.toggle("unmatched", !lookMatches(look, view));
   return cell;
 }
-
-/** Lets a long name wrap between its words. */
-function breakable(name) {
-  const parts = name.split(/(?<=[a-z][_./:]*)(?=[A-Z])|(?<=[_./:])(?=\w)/);
-  return parts.map((part, index) => [index && element("wbr", {}), part]);
-}

@@ -29,7 +29,7 @@ function opsetTable({ row, column }, view, { schemas, kernels }) {
         { title: look.sentence },
         stateLabel(look.state),
         look.score && ` ${look.score}`,
-        element("small", {}, [...new Set(types)].filter(Boolean).join("; ")),
+        element("small", {}, breakable([...new Set(types)].filter(Boolean).join("; "))),
       ),
     );
   });
