@@ -63,8 +63,8 @@ class Firefox(Browser):
                 "PATH": os.environ["PATH"],
                 "HOME": str(profile),
                 "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1",
-                "MOZ_HEADLESS_WIDTH": "1600",
-                "MOZ_HEADLESS_HEIGHT": "1400",
+                "MOZ_HEADLESS_WIDTH": "1440",
+                "MOZ_HEADLESS_HEIGHT": "1200",
             },
         )
         try:
@@ -73,7 +73,7 @@ class Firefox(Browser):
             self._answers = self._socket.makefile("rb")
             self._receive()
             self._call("WebDriver:NewSession")
-            self._call("WebDriver:SetWindowRect", x=0, y=0, width=1600, height=1400)
+            self._call("WebDriver:SetWindowRect", x=0, y=0, width=1440, height=1200)
         except BaseException:
             self._process.kill()
             raise

@@ -20,12 +20,9 @@ from tests.browser.matrix import (
 from tests.unit import samples
 
 AWKWARD = [
-    "a|b",
     "<script>document.title = 'ran'</script>",
     "</script><!--<img src=x id=made>",
-    "`a` ``b``",
-    "[a](b) $title &amp; \"'",
-    "=1+1",
+    "=1+1 a|b `a` ``b`` [a](b) $title &amp; \"'",
 ]
 
 
@@ -269,7 +266,7 @@ def test_an_op_with_no_versions_has_its_link_and_a_namesake_its_domain(opcov, sh
 def test_a_finding_leads_to_its_cell_whatever_the_filters(opcov, show):
     page = show(sample(opcov), "#q=erf&backend=cpu", height=700)
     page.click("#appendix details:first-child summary")
-    page.follow("#appendix .items > li:first-child a")
+    page.follow("#appendix a[href*='op=Conv']")
     assert page.text("#details-title") == "Conv of ai.onnx, on gpu"
     assert sections(page)["Findings"][0].startswith("open-range")
     assert is_on_top(page, "[aria-selected=true]")
