@@ -1,5 +1,6 @@
 """A cell for one element type: which of its registrations take the type, and its state then."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -44,11 +45,7 @@ class Typed(NamedTuple):
 
 def elements(written: Iterable[str], spelling: Spelling) -> frozenset[str]:
     """Returns the element types in some names: `seq(tensor(half))` has `float16`."""
-    return frozenset(
-        spelling.element(name) or name
-        for each in written
-        for name in (_INNERMOST.findall(each) if "(" in each else spelling.unfuse(each))
-    )
+    return frozenset().union(*[_elements(each, spelling) for each in written])
 
 
 def allowed(schemas: Iterable[Schema], spelling: Spelling) -> frozenset[str]:
@@ -115,6 +112,12 @@ def of_type(
     complete = coverage.is_complete(backend) and not (unsure or coverage.passes_unregistered(cell))
     part.state = coverage.state_of(part, covered=bool(covering), complete=complete)
     return Typed(part, [coverage.EVERY_OPSET] if coverage.passes_unregistered(cell) else unsure)
+
+
+@functools.lru_cache(maxsize=2**12)
+def _elements(written: str, spelling: Spelling) -> list[str]:
+    names = _INNERMOST.findall(written) if "(" in written else spelling.unfuse(written)
+    return [spelling.element(name) or name for name in names]
 
 
 def _only_opset(cell: Cell, schema_starts: Sequence[int]) -> int:

@@ -44,7 +44,7 @@ class SharedRow(NamedTuple):
 class _Kernel(NamedTuple):
     item: int
     shape: bytes  # The registration, less its types.
-    taken: by_type.Taken
+    taken: int
 
 
 class _Test(NamedTuple):
@@ -72,7 +72,9 @@ class SharedCells:
         self.files: list[Origin] = []
         self._report, self._wording, self._details = report, wording, details
         self._spelling, self._in_parts = Spelling(report.conventions), cell_looks.has_parts(report)
-        self._file_numbers: dict[str, int] = {}
+        self._files: dict[str, int] = {}
+        self._taken: dict[int, by_type.Taken] = {}
+        self._taken_numbers = Numbering[by_type.Taken]()
         self._backends = [
             Backend(
                 registrations_read=b.registrations_read, incomplete=b.incomplete, claims=b.claims
@@ -86,7 +88,7 @@ class SharedCells:
         self._typing = functools.cache(self._group_types)
         self._has_lists = functools.cache(lambda cell: has_lists(Cell.FromString(cell)))
         self._allowed = functools.cache(self._find_allowed)
-        self._profiler = functools.cache(self._new_profiler)
+        self._profilers = functools.cache(self._new_profilers)
 
     def of_row(self, original: Row) -> SharedRow:
         """Takes a row's cells apart."""
@@ -95,34 +97,32 @@ class SharedCells:
         outline = Row(kind=row.kind, schemas=row.schemas).SerializeToString()
         chosen = chosen_opset(self._report, row.op.domain) or 0
         shared = SharedRow(self._allowed(outline), [], [], [], [], [])
-        for column, (cell, backend) in enumerate(zip(row.cells[:], self._backends, strict=True)):
+        profilers = self._profilers(outline, chosen)
+        for column, cell in enumerate(row.cells[:]):
             shapes, taken = self._take_kernels(cell, outline, shared)
             runs, has_cases = self._take_tests(cell, shared)
             typing, groups = self._typing(taken, _take_types(cell) if cell.by_type else ())
             shared.typings.append(typing)
-            for field in (
-                "backend",
-                "types",
-                "registrations",
-                "tests",
-                "passed_ids",
-                "unpassed_ids",
-            ):
-                cell.ClearField(field)
+            cell.ClearField("backend")
+            cell.ClearField("types")
             rest = cell.SerializeToString(deterministic=True)
             if has_cases or self._has_lists(rest):
                 shared.listing.append(column)
-            profiler = self._profiler(outline, chosen, backend)
-            shared.profiles.append(profiler.number(rest + runs, shapes, groups))
+            shared.profiles.append(profilers[column].number(rest + runs, shapes, groups))
         return shared
 
     def _take_kernels(
         self, cell: Cell, outline: bytes, shared: SharedRow
-    ) -> tuple[tuple[bytes, ...], tuple[by_type.Taken, ...]]:
-        shapes, taken, places = [], [], list[int]()
-        for found in cell.registrations[:]:
+    ) -> tuple[tuple[bytes, ...], tuple[int, ...]]:
+        """Returns the shapes of a cell's registrations, and the numbers of their types."""
+        places: list[int] = []
+        shared.kernels.append(places)
+        if not (registrations := cell.registrations[:]):
+            return (), ()
+        shapes, taken = [], []
+        for found in registrations:
             origin = found.origin
-            file, line = self._file(origin), origin.line
+            file, line = self._files.get(origin.file) or self._file(origin), origin.line
             found.ClearField("origin")
             found.ClearField("op")
             found.ClearField("backend")
@@ -130,31 +130,38 @@ class SharedCells:
             shapes.append(shape)
             taken.append(own)
             places += item, file, line
-        shared.kernels.append(places)
+        cell.ClearField("registrations")
         return tuple(shapes), tuple(taken)
 
     def _take_tests(self, cell: Cell, shared: SharedRow) -> tuple[bytes, bool]:
-        runs, has_cases, places = b"", False, list[int | str]()
-        for run in cell.tests[:]:
-            origin = run.origin
-            own = self._file(origin), origin.line, run.label
+        """Returns a cell of just the counts of a cell's tests, and whether they name any case."""
+        places: list[int | str] = []
+        shared.tests.append(places)
+        runs, has_cases = b"", False
+        if not (tests := cell.tests[:]):
+            return runs, has_cases
+        for run in tests:
+            origin, label = run.origin, run.label
+            file, line = self._files.get(origin.file) or self._file(origin), origin.line
             run.ClearField("label")
             run.ClearField("origin")
-            test = self._test(run.SerializeToString())
-            runs += test.counts
-            has_cases |= test.has_cases
-            places += test.item, *own
-        shared.tests.append(places)
+            item, counts, names_cases = self._test(run.SerializeToString())
+            runs += counts
+            has_cases |= names_cases
+            places += item, file, line, label
+        cell.ClearField("tests")
+        cell.ClearField("passed_ids")
+        cell.ClearField("unpassed_ids")
         return runs, has_cases
 
     def _file(self, origin: Origin) -> int:
         name = origin.file or origin.label
-        if name not in self._file_numbers:
-            self._file_numbers[name] = len(self.files)
+        if name not in self._files:
+            self._files[name] = len(self.files)
             self.files.append(
                 Origin(label=origin.label, file=origin.file, generated=origin.generated)
             )
-        return self._file_numbers[name]
+        return self._files[name]
 
     def _find_allowed(self, outline: bytes) -> int:
         schemas = self._outline(outline).schemas if self._in_parts else ()
@@ -162,13 +169,16 @@ class SharedCells:
 
     def _read_kernel(self, outline: bytes, serialized: bytes) -> _Kernel:
         row, found = self._outline(outline), Registration.FromString(serialized)
+        if any(condition.conditional for condition in found.conditions):
+            for condition in found.conditions:
+                condition.conditional = condition.branch = 0
+            return self._kernel(outline, found.SerializeToString())
         item = self.items[self._details.registration(found, row)]
         taken = by_type.taken(found, row, self._spelling)
+        self._taken[number := self._taken_numbers[taken]] = taken
         found.ClearField("types")
         found.ClearField("types_unknown")
-        for condition in found.conditions:
-            condition.conditional = condition.branch = 0
-        return _Kernel(item, found.SerializeToString(), taken)
+        return _Kernel(item, found.SerializeToString(), number)
 
     def _read_test(self, serialized: bytes) -> _Test:
         run = TestRun.FromString(serialized)
@@ -179,9 +189,9 @@ class SharedCells:
         return _Test(self.items[self._details.test(run)], counts, has_cases)
 
     def _group_types(
-        self, taken: Sequence[by_type.Taken], tested: Sequence[tuple[str, Cases]]
+        self, numbers: Sequence[int], tested: Sequence[tuple[str, Cases]]
     ) -> tuple[int, tuple[Group, ...]]:
-        counts = dict(tested)
+        counts, taken = dict(tested), [self._taken[number] for number in numbers]
 
         def group(name: str) -> Group:
             return Group(
@@ -196,10 +206,14 @@ class SharedCells:
                 groups.setdefault(group(name), []).append(name)
         return self.typings[tuple(map(tuple, groups.values()))], (*groups, group(""))
 
-    def _new_profiler(self, outline: bytes, chosen: int, backend: bytes) -> Profiler:
-        row, column = self._outline(outline), Backend.FromString(backend)
-        setting = Setting(self._wording, row, column, chosen, self._in_parts)
-        return Profiler(setting, self.timelines, self.profiles)
+    def _new_profilers(self, outline: bytes, chosen: int) -> list[Profiler]:
+        """Returns one for each column. Backends that are alike share theirs."""
+        row, profilers = self._outline(outline), {}
+        for backend in dict.fromkeys(self._backends):
+            column = Backend.FromString(backend)
+            setting = Setting(self._wording, row, column, chosen, self._in_parts)
+            profilers[backend] = Profiler(setting, self.timelines, self.profiles)
+        return [profilers[backend] for backend in self._backends]
 
 
 def _take_types(cell: Cell) -> tuple[tuple[str, Cases], ...]:
