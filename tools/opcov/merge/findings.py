@@ -1,5 +1,6 @@
 """The findings that show in a finished report, and those of a test's run."""
 
+import copy
 from collections.abc import Iterable, Iterator
 
 from opcov.merge.endings import Ending
@@ -8,7 +9,7 @@ from opcov.merge.runs import Run
 from opcov.merge.trials import Trial
 from opcov.merge.waivers import Waivers
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Origin, Result, Test
+from opcov.proto.facts_pb2 import Result, Test
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
 
 
@@ -28,12 +29,13 @@ def unexpected_case(run: Run, trial: Trial) -> Finding | None:
         return finding
     if not (case and case.unexpected_pass):
         return None
-    origin = next(result.origin for each, result in run.cases if each is case)
+    origin = copy.deepcopy(next(result.origin for each, result in run.cases if each is case))
+    origin.line = case.line
     return Finding(
         kind="unexpected-pass",
         problem=f"{case.name} is marked as an expected failure, but passed",
         remedy="Remove the mark.",
-        origins=[Origin(label=origin.label, file=origin.file, line=case.line)],
+        origins=[origin],
     )
 
 

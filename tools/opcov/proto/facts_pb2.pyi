@@ -8,14 +8,16 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Origin(_message.Message):
-    __slots__ = ("label", "file", "line")
+    __slots__ = ("label", "file", "line", "generated")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
+    GENERATED_FIELD_NUMBER: _ClassVar[int]
     label: str
     file: str
     line: int
-    def __init__(self, label: _Optional[str] = ..., file: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+    generated: bool
+    def __init__(self, label: _Optional[str] = ..., file: _Optional[str] = ..., line: _Optional[int] = ..., generated: _Optional[bool] = ...) -> None: ...
 
 class Op(_message.Message):
     __slots__ = ("domain", "name")

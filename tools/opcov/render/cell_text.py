@@ -9,7 +9,7 @@ MEANINGS = {
     report_pb2.FLAKY: "All its tests pass, some only on a retry.",
     report_pb2.PARTIAL: "Some of its tests pass, and some fail.",
     report_pb2.FAILING: "It has tests, and none passes.",
-    report_pb2.REGISTERED: "It is registered or built in, and has no test.",
+    report_pb2.REGISTERED: "It is registered or built in, and no test of it has a result.",
     report_pb2.RECORDED: "A serialized case uses it.",
     report_pb2.MISSING: "Nothing covers it, and it is neither a function nor built in.",
     report_pb2.UNKNOWN: "The inputs do not say.",
