@@ -84,7 +84,7 @@ OPTIONS = {
             doc = "A regex that matches one declaration, with a group named `op`, and optionally `domain` and `start`.",
         ),
         "preset": attr.string(
-            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone, and one for declarations passes over plain lists.",
             values = ["", "onnxruntime"],
         ),
         "strip_prefix": attr.string(
@@ -163,7 +163,7 @@ OPTIONS = {
             doc = "A regex that matches one registration, with a group named `op`, and optionally `domain`, `backend`, `start`, `end`, `types` and `note`.",
         ),
         "preset": attr.string(
-            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone.",
+            doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone, and one for declarations passes over plain lists.",
             values = ["", "onnxruntime"],
         ),
         "strip_prefix": attr.string(

@@ -162,7 +162,7 @@ class TestRun(_message.Message):
     def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ..., claims: _Optional[bool] = ...) -> None: ...
 
 class Cell(_message.Message):
-    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids")
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids", "types_unknown")
     class ByTypeEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -208,6 +208,7 @@ class Cell(_message.Message):
     UNREPORTED_FIELD_NUMBER: _ClassVar[int]
     PASSED_IDS_FIELD_NUMBER: _ClassVar[int]
     UNPASSED_IDS_FIELD_NUMBER: _ClassVar[int]
+    TYPES_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
     backend: str
     state: State
     evidence: Evidence
@@ -239,7 +240,8 @@ class Cell(_message.Message):
     unreported: int
     passed_ids: bytes
     unpassed_ids: bytes
-    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ...) -> None: ...
+    types_unknown: bool
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ..., types_unknown: _Optional[bool] = ...) -> None: ...
 
 class Row(_message.Message):
     __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells", "custom")
