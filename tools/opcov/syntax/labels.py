@@ -1,10 +1,13 @@
 """Bazel's labels and paths, spelled the same in every Bazel version and every checkout."""
 
+import collections
 import functools
 import re
+from collections.abc import Collection
 from typing import Any
 
 _LABEL = re.compile(r"(?:@@?(?P<repo>[^/:]*))?//(?P<package>[^:]*)(?::(?P<name>.+))?")
+_REPO_ALONE = re.compile(r"@@?(?P<repo>[\w.+~-]+)")
 _EXEC_PATH = re.compile(r"(?:bazel-out/[^/]+/bin/)?(?:external/(?P<repo>[^/]+)/)?(?P<rest>.*)")
 
 
@@ -49,7 +52,35 @@ def normal_path(exec_path: str) -> str:
     )
 
 
+def namesakes(listed: Collection[str], reported: Collection[str]) -> dict[str, list[str]]:
+    """Finds what build events may call the tests that a list names by a `repo_name`.
+
+    A list has `@rt//t:x` where the events have the module's own name, as in `@my_runtime//t:x`,
+    and neither says that the two are one.
+
+    Args:
+        listed: The normal labels of the tests.
+        reported: Those of the results.
+
+    Returns:
+        For each test of a repository that has no result, the results of no listed test that have
+        its package and name.
+    """
+    repos = {label.partition("//")[0] for label in reported} | {""}
+    strays = collections.defaultdict(list)
+    for label in sorted({*reported} - {*listed}):
+        strays[label.partition("//")[2]].append(label)
+    parts = ((label, *label.partition("//")) for label in sorted(listed))
+    return {
+        label: strays[rest]
+        for label, repo, _, rest in parts
+        if repo not in repos and rest in strays
+    }
+
+
 def _parts(label: str) -> tuple[str, str, str]:
+    if short := _REPO_ALONE.fullmatch(label):
+        label += f"//:{_repo_name(short['repo'])}"
     match = _LABEL.fullmatch(label)
     name = match and (match["name"] or match["package"].rpartition("/")[2])
     if not (match and name):
