@@ -19,6 +19,8 @@ from opcov.merge.notes import Notes
 from opcov.merge.record_names import RecordNames
 from opcov.merge.records import Records
 from opcov.merge.registrations import CellRegistrations, type_reader
+from opcov.merge.repositories import rename_repositories
+from opcov.merge.retries import fold_retries
 from opcov.merge.support import add_support
 from opcov.merge.tally import RowKey
 from opcov.merge.test_accounting import account_for_tests
@@ -81,8 +83,8 @@ class _Join:
         namer = TestNamer(settings, BackendNames(configured, registering))
         self._tests, records = _canonical(facts.tests), _canonical(facts.records)
         record_names = RecordNames(records)
-        results, rests = _canonical(facts.results), _canonical(facts.rests)
-        lists = Lists(self._tests, results, rests, record_names, namer)
+        results = fold_retries(rename_repositories(self._tests, _canonical(facts.results)))
+        lists = Lists(self._tests, results, _canonical(facts.rests), record_names, namer)
         self._evidence = evidence = Evidence(lists, _canonical(facts.outcomes), namer)
         self._columns = BackendNames(configured, registering | evidence.backends())
 

@@ -1,8 +1,10 @@
 """Test results from JUnit XML."""
 
+import contextlib
 import re
 
 from opcov.families.runners import listing
+from opcov.model.errors import InputError
 from opcov.plugin import Facts, Options, Result, Source
 from opcov.syntax import junit, runner_xml
 from opcov.syntax.labels import normal_label, test_fields
@@ -10,7 +12,8 @@ from opcov.syntax.labels import normal_label, test_fields
 # Where Bazel keeps a target's XML.
 _TESTLOG = re.compile(
     r"(?:.*/)?(?:bazel-)?testlogs/(?:external/(?P<repo>[^/]+)/)?(?:(?P<package>.*?)/)??"
-    r"(?P<name>[^/]+)(?:/(?:shard|run)_\d+_of_\w+)?/test\.xml"
+    r"(?P<name>[^/]+)(?:/(?:shard|run)_\d+_of_\w+)?"
+    r"/(?:test|test_attempts/attempt_\d+)\.xml"
 )
 
 
@@ -22,15 +25,14 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
     if source.path.parent.name == "test_attempts":
-        return Facts()  # A try before the last, whose failure the build events tell of.
+        return _earlier_try(source)
     report = runner_xml.read(source)
     if options.role == "collected":
         return listing.collected(source, report.cases)
     if report.is_list:
         raise listing.none_ran(source)
     result = Result(cases=report.cases, origin=source.origin())
-    if log := _TESTLOG.fullmatch(source.path.absolute().as_posix()):
-        label = normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}")
+    if label := _target(source):
         result.MergeFrom(Result(**test_fields(label)))
     elif len(report.suites) == 1:
         # Bazel names the suite in a target's XML after the target.
@@ -47,3 +49,20 @@ def read(source: Source, options: Options) -> Facts:
             "If any test is marked XFAIL, give what `lit --output FILE.json` writes.",
         )
     return Facts(results=[result])
+
+
+def _target(source: Source) -> str:
+    log = _TESTLOG.fullmatch(source.path.absolute().as_posix())
+    return (
+        normal_label(f"@{log['repo'] or ''}//{log['package'] or ''}:{log['name']}") if log else ""
+    )
+
+
+def _earlier_try(source: Source) -> Facts:
+    """It tells only which cases made a target flaky. A try that crashed can leave half a file."""
+    with contextlib.suppress(InputError):
+        if label := _target(source):
+            cases, origin = runner_xml.read(source).cases, source.origin()
+            result = Result(**test_fields(label), cases=cases, earlier_try=True, origin=origin)
+            return Facts(results=[result])
+    return Facts()
