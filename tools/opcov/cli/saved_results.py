@@ -1,43 +1,63 @@
 """Copies a run's results out of Bazel's output tree, to be read anywhere and at any time."""
 
 import json
-import os
 import pathlib
 import shutil
+import tempfile
+from collections.abc import Sequence
 
 from opcov.cli import output
 from opcov.families.bazel import build_events
+from opcov.families.bazel.linked_xml import LinkedXml, Shard
 from opcov.inputs.description import source_for
 from opcov.model.errors import InputError
-from opcov.syntax.labels import label_path
+from opcov.syntax.labels import label_path, namesakes
 
-_LAST_EVENT = '{"id": {"buildFinished": {}}, "lastMessage": true}'
+_LAST_EVENT = {"id": {"buildFinished": {}}, "lastMessage": True}
 
 
 def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
-    """Replaces a folder by the verdicts, as `events.json`, and each test's XML, in `testlogs`.
+    """Puts the verdicts in a folder, as `events.json`, and each test's XML, in `testlogs`.
 
-    A test that Bazel was asked for and says nothing of, as under a tag filter, is saved as skipped.
+    What was there is replaced only once all is copied. A test that Bazel was asked for and says
+    nothing of, as under a tag filter, is saved as skipped.
     """
     source = source_for(events)
-    tests = build_events.tests(source)
     try:
-        shutil.rmtree(folder / "testlogs", ignore_errors=True)
+        tests = build_events.tests(source)
+    except InputError as error:
+        # The file is a temporary one, which the user never sees.
+        raise InputError("bazel test", error.problem, "See Bazel's own message above.") from error
+    for label in asked - tests.keys() - namesakes(asked, tests).keys():
+        tests[label] = build_events.Target()
+        tests[label].configured[0, ""].aborted.add("SKIPPED")
+    linked = LinkedXml(source)
+    try:
         folder.mkdir(parents=True, exist_ok=True)
-        for label, test in tests.items():
-            logs = [a.xml for a in test.last_attempts() if os.path.isfile(a.xml)]
-            for number, log in enumerate(logs, 1):
-                copy = folder / "testlogs" / label_path(label)
-                copy /= f"run_{number}_of_{len(logs)}" if len(logs) > 1 else ""
-                copy.mkdir(parents=True)
-                shutil.copyfile(log, copy / "test.xml")
+        with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
+            logs = pathlib.Path(scratch, "testlogs")
+            logs.mkdir()
+            for label, test in tests.items():
+                unread = len(linked.unread)
+                _copy(list(linked.shards(label, test)), logs / label_path(label))
+                test.lost_xml = len(linked.unread) - unread
+            kept = [e for each in sorted(tests) for e in build_events.essentials(each, tests[each])]
+            output.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / "events.json")
+            if (folder / "testlogs").exists():
+                (folder / "testlogs").rename(logs.with_name("replaced"))
+            logs.rename(folder / "testlogs")
     except OSError as error:
         raise InputError(
             str(folder), f"cannot save the results: {error}", "Choose another --output-dir."
         ) from error
-    skipped = (
-        {"id": {"targetCompleted": {"label": label}}, "aborted": {"reason": "SKIPPED"}}
-        for label in asked - tests.keys()
-    )
-    kept = sorted(map(json.dumps, (*build_events.essentials(source), *skipped)))
-    output.write_lines([*kept, _LAST_EVENT], folder / "events.json")
+    linked.warn("Only the test's verdict counts.")
+
+
+def _copy(shards: Sequence[Shard], folder: pathlib.Path) -> None:
+    """Lays a test's XML out as Bazel does."""
+    for number, shard in enumerate(shards, 1):
+        own = folder / f"run_{number}_of_{len(shards)}" if len(shards) > 1 else folder
+        names = {f"test_attempts/attempt_{n}.xml": xml for n, xml in enumerate(shard.earlier, 1)}
+        for name, xml in (names | {"test.xml": shard.last}).items():
+            (own / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(xml.path, own / name)

@@ -89,7 +89,7 @@ def _by_default_backend(
     named: NamedTest, expected_on: Sequence[Sequence[str]], results: Sequence[Result]
 ) -> dict[str, list[Result]]:
     """Groups results by the backend of their test or file, which is empty if neither has one."""
-    by_files = [backend for result in results for backend in backends_in(result.backend)]
+    by_files = list(dict.fromkeys(name for each in results for name in backends_in(each.backend)))
     # Results that were given no backend are of the same run as those that were.
     implied = [backend for own in expected_on for backend in own or by_files] or by_files
     groups: dict[str, list[Result]] = collections.defaultdict(list)

@@ -10,28 +10,30 @@ example:
 """
 
 import argparse
-import os
 import pathlib
 import shlex
-import shutil
-import subprocess
-import sys
 import tempfile
 
-from opcov.cli import inputs, output, reports, saved_results, settings, values
-from opcov.inputs.description import Input, Setting
+from opcov.cli import bazel_run, inputs, output, reports, saved_results, settings, values
+from opcov.inputs import stored
+from opcov.inputs.description import Input, Setting, source_for
 from opcov.inputs.reading import Reading
 from opcov.inputs.roles import ROLES
 from opcov.model.errors import InputError
 from opcov.render import findings, formats
+from opcov.syntax.labels import normal_label
 
 _FORMATS = ("md", "html", "json", "csv")
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
+    parser.add_argument("--output-dir", type=pathlib.Path, metavar="FOLDER", help="where to write")
     parser.add_argument(
-        "--output-dir", type=pathlib.Path, required=True, metavar="FOLDER", help="where to write"
+        "--target",
+        type=normal_label,
+        metavar="LABEL",
+        help="the `coverage_report` to name the folder after, with no --output-dir",
     )
     parser.add_argument(
         "--bazel",
@@ -55,9 +57,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
+    folder = _folder(flags)
     given = inputs.Inputs(flags)
     facts = given.facts()
-    outputs = [flags.output_dir / f"coverage.{name}" for name in _FORMATS]
+    outputs = [folder / f"coverage.{name}" for name in _FORMATS]
     for path in outputs:
         output.spare(flags.files_read, path)
     chosen = reports.read(flags, flags.settings_of).settings if flags.settings_of else None
@@ -70,10 +73,10 @@ def run(flags: argparse.Namespace) -> int:
             "opcov observe", "there is no test to run", "Give the report a suite that has tests."
         )
 
-    results = flags.output_dir / "results"
+    results = folder / "results"
     with tempfile.TemporaryDirectory() as scratch:
         labels = sorted({test.bazel_label or test.label for test in targets})
-        events = _bazel_test(labels, flags, scratch)
+        events = bazel_run.run_tests(flags.bazel, labels, flags.bazel_flags, scratch)
         saved_results.save(events, results, asked={test.label for test in targets})
     options = {
         "backend": Setting(flags.run_backend, "", ""),
@@ -91,39 +94,22 @@ def run(flags: argparse.Namespace) -> int:
         output.write(formats.render(report, name), path, ())
     surprises = [finding for finding in report.findings if finding.kind.startswith("unexpected-")]
     summary = formats.render(report, "md", "summary").decode()
-    lines = [summary, *map(findings.line, surprises), f"Wrote {flags.output_dir}/coverage.md."]
+    lines = [summary, *map(findings.line, surprises), f"Wrote {folder}/coverage.md."]
     output.write_lines(lines, None)
     return 0
 
 
-def _bazel_test(labels: list[str], flags: argparse.Namespace, scratch: str) -> pathlib.Path:
-    """Runs the tests, and returns the file of build events."""
-    root = pathlib.Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")).absolute()
-    targets, events = pathlib.Path(scratch, "targets"), pathlib.Path(scratch, "events.json")
-    output.write_lines(labels, targets)
-    command = [
-        *(flags.bazel or [_find_bazel(root)]),
-        "test",
-        "--keep_going",
-        "--skip_incompatible_explicit_targets",
-        "--test_output=summary",
-        "--test_summary=none",
-        f"--target_pattern_file={targets}",
-        f"--build_event_json_file={events}",
-        *flags.bazel_flags,
-    ]
-    # Our runfiles are not those of the tests.
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("RUNFILES_")}
+def _folder(flags: argparse.Namespace) -> pathlib.Path:
+    """A report's folder has its package in its name only if another report has the plain one."""
+    if flags.output_dir:
+        return pathlib.Path(flags.output_dir)
+    if not flags.target:
+        raise InputError("opcov observe", "it has no folder to write to", "Give --output-dir.")
+    package, _, name = flags.target.partition("//")[2].partition(":")
+    plain = pathlib.Path(f"{name}_observed")
+    own = pathlib.Path(f"{package.replace('/', '.') or 'root'}.{plain}")
     try:
-        subprocess.run(command, cwd=root, env=environment, stdout=sys.__stderr__, check=False)
-    except OSError as error:
-        raise InputError(
-            command[0], f"cannot run Bazel: {error.strerror}", "Name it with --bazel."
-        ) from error
-    if not events.exists():
-        raise InputError(command[0], "Bazel ran no test", "See its own message above.")
-    return events
-
-
-def _find_bazel(root: pathlib.Path) -> str:
-    return next(filter(shutil.which, (str(root / "bazelw"), "bazelisk")), "bazel")
+        owner = stored.read_report(source_for(plain / "coverage.json")).settings.command
+    except InputError:
+        owner = flags.command
+    return own if own.exists() or owner != flags.command else plain

@@ -1,73 +1,93 @@
 """Bazel's build events, as `--build_event_json_file` writes them: how each test ended."""
 
+import collections
 import dataclasses
-import urllib.parse
+import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from opcov.model.errors import excerpt
+from opcov.model.errors import InputError, excerpt
+from opcov.model.source import MAX_BYTES
 from opcov.plugin import Source
 from opcov.syntax import json_text
 from opcov.syntax.labels import from_bazel, normal_label
 
 REMEDY = "Run `bazel test --keep_going --build_event_json_file=FILE` again, to its end."
 
+# The exit codes that leave a whole run: all passed, some did not build, some failed, or a filter
+# left none. With 38 and 45, only the upload to a build event service failed.
+EXITS_OF_A_WHOLE_RUN = (0, 1, 3, 4, 38, 45)
+
 _TARGET_EVENTS = ("targetConfigured", "targetCompleted", "testResult", "testSummary")
-_PAYLOADS = ("aborted", "configured", "completed", "testResult", "testSummary")
-_FIELDS = (
-    "label run shard attempt reason testSize targetKind tag success status overallStatus failed"
-).split()
 
 
-@dataclasses.dataclass(frozen=True, order=True)
-class Attempt:
-    """One try at one shard of one run of a test."""
+class Attempt(NamedTuple):
+    """One try at one shard of one run of a test, and the URI of its XML, if it has one."""
 
     run: int
     shard: int
     number: int
     status: str
-    # Where its XML was written, if that was a local file.
     xml: str
 
 
 @dataclasses.dataclass
-class Target:
-    """What the events say of one test, in Bazel's own words.
+class Configured:
+    """What one invocation says of a test in one configuration, in Bazel's own words.
 
     Attributes:
-        is_test: False if it is known to be something else.
-        tags: Its tags.
-        summaries: The `overallStatus` of each configuration, or "NO_STATUS".
+        summaries: Its `overallStatus`, or "NO_STATUS".
         attempts: Its tries, in any order.
         unbuilt: Its build failed.
         aborted: Bazel's reasons for giving up on it.
     """
 
-    is_test: bool = True
-    tags: list[str] = dataclasses.field(default_factory=list)
     summaries: set[str] = dataclasses.field(default_factory=set)
     attempts: list[Attempt] = dataclasses.field(default_factory=list)
     unbuilt: bool = False
     aborted: set[str] = dataclasses.field(default_factory=set)
 
-    def last_attempts(self) -> list[Attempt]:
-        """Returns the last try at each shard of each run."""
-        return list({(each.run, each.shard): each for each in sorted(self.attempts)}.values())
+    def shards(self) -> list[list[Attempt]]:
+        """Returns the tries at each shard of each run, first to last."""
+        tries = collections.defaultdict(list)
+        for attempt in sorted(self.attempts):
+            tries[attempt.run, attempt.shard].append(attempt)
+        return list(tries.values())
+
+
+@dataclasses.dataclass
+class Target:
+    """What the events say of one label.
+
+    Attributes:
+        is_test: False if it is known to be something else.
+        tags: Its tags.
+        configured: How it did, by invocation and configuration.
+        lost_xml: How many of its XML files could not be saved along with these events.
+    """
+
+    is_test: bool = True
+    tags: list[str] = dataclasses.field(default_factory=list)
+    configured: dict[tuple[int, str], Configured] = dataclasses.field(
+        default_factory=lambda: collections.defaultdict(Configured)
+    )
+    lost_xml: int = 0
 
 
 def tests(source: Source) -> dict[str, Target]:
-    """Returns the tests of a whole run, by label.
+    """Returns the tests of a whole run, or of several in a row, by label.
 
     A run that did not reach its end is refused: tests that it does not mention would keep their
     expectation, and so read as passing.
     """
-    targets: dict[str, Target] = {}
-    line, ended = 0, False
-    for line, event in json_text.objects(source, f"The event file may be cut off. {REMEDY}"):
+    targets: dict[str, Target] = collections.defaultdict(Target)
+    line, invocation, ended, failed = 0, 0, False, False
+    for line, event in _events(source):
+        invocation += "started" in event
         try:
             _check(source, line, event)
-            _note(targets, event)
+            failed |= event.get("finished", {}).get("exitCode", {}).get("code") == 1
+            _note(targets, invocation, event)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             keys = excerpt(", ".join(event))
             problem = f"this is JSON, but not a Bazel build event: its keys are {keys}"
@@ -77,70 +97,90 @@ def tests(source: Source) -> dict[str, Target]:
         ended = bool(event.get("lastMessage")) or (ended and "started" not in event)
     if not ended:
         raise source.error(line, "the event file is cut off: its last event is missing", REMEDY)
+    if failed and not targets:
+        raise source.error(0, "the build failed before it reached any test", REMEDY)
     return {label: target for label, target in targets.items() if target.is_test}
+
+
+def _events(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """A large build's events are past the limit for a file, so there it holds for each line."""
+    remedy = f"The event file may be cut off. {REMEDY}"
+    if not (os.path.isfile(source.path) and source.path.stat().st_size > MAX_BYTES):
+        yield from json_text.objects(source, remedy)
+        return
+    with source.path.open("rb") as file:
+        for line, data in enumerate(iter(lambda: file.readline(MAX_BYTES), b""), 1):
+            if len(data) == MAX_BYTES:
+                problem = f"this line is larger than the limit of {MAX_BYTES // 2**20} MiB"
+                raise source.error(line, problem, "Check that it is the right file.")
+            try:
+                yield from ((line, e) for _, e in json_text.objects(source.holding(data), remedy))
+            except InputError as error:
+                raise source.error(line, error.problem, error.remedy) from error
 
 
 def _check(source: Source, line: int, event: dict[str, Any]) -> None:
     reason = event.get("aborted", {}).get("reason")
-    exit_name = event.get("finished", {}).get("exitCode", {}).get("name")
-    if exit_name == "INTERRUPTED" or reason == "USER_INTERRUPTED":
+    exit_code = event.get("finished", {}).get("exitCode", {})
+    if exit_code.get("name") == "INTERRUPTED" or reason == "USER_INTERRUPTED":
         raise source.error(line, "the run was interrupted", REMEDY)
+    if (code := int(exit_code.get("code", 0))) not in EXITS_OF_A_WHOLE_RUN:
+        problem = f"Bazel gave up, with exit code {code} ({exit_code.get('name', 'unnamed')})"
+        raise source.error(line, problem, REMEDY)
+    if reason in ("NO_ANALYZE", "NO_BUILD"):
+        raise source.error(line, "no test ran, because of --nobuild or --noanalyze", REMEDY)
     if reason and {"pattern", "patternSkipped"} & set(event["id"]):
         raise source.error(
             line, "the tests did not build: their BUILD files did not load", f"Fix them. {REMEDY}"
         )
 
 
-def _kind(event: dict[str, Any]) -> str | None:
-    """Returns the kind of an event that is about a target itself, and not an aspect of it."""
+def _note(targets: dict[str, Target], invocation: int, event: dict[str, Any]) -> None:
     kind = next((kind for kind in _TARGET_EVENTS if kind in event["id"]), None)
-    return kind if kind and "aspect" not in event["id"][kind] else None
-
-
-def _note(targets: dict[str, Target], event: dict[str, Any]) -> None:
-    kind = _kind(event)
-    if not kind:
+    if not kind or "aspect" in event["id"][kind]:
         return
     identity = event["id"][kind]
-    target = targets.setdefault(normal_label(from_bazel(str(identity["label"]))), Target())
+    target = targets[normal_label(from_bazel(str(identity["label"])))]
+    if kind == "targetConfigured" and "aborted" not in event:
+        body = event["configured"]
+        target.is_test = "testSize" in body or "_test " in body.get("targetKind", "")
+        target.tags = [from_bazel(str(tag)) for tag in body.get("tag", [])]
+        target.lost_xml += min(max(int(body.get("lostXml", 0)), 0), 10**6)
+        return
+    configured = target.configured[invocation, str(identity.get("configuration", {}).get("id"))]
     if "aborted" in event:
-        target.aborted.add(event["aborted"].get("reason", "UNKNOWN"))
-    elif kind == "targetConfigured":
-        configured = event["configured"]
-        target.is_test = "testSize" in configured or "_test " in configured.get("targetKind", "")
-        target.tags = [from_bazel(str(tag)) for tag in configured.get("tag", [])]
+        configured.aborted.add(str(event["aborted"].get("reason", "UNKNOWN")))
     elif kind == "targetCompleted":
-        target.unbuilt |= not event["completed"].get("success")
+        configured.unbuilt |= not event["completed"].get("success")
     elif kind == "testSummary":
-        summary = event[kind]
-        status = summary.get("overallStatus", "NO_STATUS")
-        target.summaries.add("FAILED" if status == "NO_STATUS" and "failed" in summary else status)
+        status = str(event[kind].get("overallStatus", "NO_STATUS"))
+        has_failed = status == "NO_STATUS" and "failed" in event[kind]
+        configured.summaries.add("FAILED" if has_failed else status)
     else:
         run, shard, number = (int(identity.get(key, 1)) for key in ("run", "shard", "attempt"))
-        result = event[kind]
-        status = str(result.get("status", "NO_STATUS"))
-        target.attempts.append(Attempt(run, shard, number, status, _xml(result)))
+        outputs = event[kind].get("testActionOutput", [])
+        xml = next((each.get("uri", "") for each in outputs if each.get("name") == "test.xml"), "")
+        status = str(event[kind].get("status", "NO_STATUS"))
+        configured.attempts.append(Attempt(run, shard, number, status, str(xml)))
 
 
-def _xml(result: dict[str, Any]) -> str:
-    for output in result.get("testActionOutput", []):
-        uri = urllib.parse.urlsplit(output.get("uri", ""))
-        if output.get("name") == "test.xml" and uri.scheme == "file":
-            return from_bazel(urllib.parse.unquote(uri.path))
-    return ""
+def essentials(label: str, target: Target) -> Iterator[dict[str, Any]]:
+    """Yields events that say of a test what Bazel's did, less the places of its XML.
 
-
-def essentials(source: Source) -> Iterator[dict[str, Any]]:
-    """Yields the events that `tests` reads, cut down to what it reads of them.
-
-    The rest holds clock times, this machine's paths, and the user's whole environment.
+    Bazel's own hold clock times, this machine's paths, and the user's whole environment.
     """
-    for _, event in json_text.objects(source, REMEDY):
-        if kind := _kind(event):
-            payloads = {name: _only(event[name]) for name in _PAYLOADS if name in event}
-            yield {"id": {kind: _only(event["id"][kind])}, **payloads}
-
-
-def _only(body: dict[str, Any]) -> dict[str, Any]:
-    """A summary's `failed` lists logs, but only whether it is there matters."""
-    return {key: [] if key == "failed" else body[key] for key in _FIELDS if key in body}
+    body = {"targetKind": "any_test rule", "tag": target.tags}
+    lost = {"lostXml": target.lost_xml} if target.lost_xml else {}
+    yield {"id": {"targetConfigured": {"label": label}}, "configured": body | lost}
+    for number, key in enumerate(sorted(target.configured), 1):
+        configured = target.configured[key]
+        identity = {"label": label, "configuration": {"id": str(number)}}
+        if configured.unbuilt:
+            yield {"id": {"targetCompleted": identity}, "completed": {}}
+        for reason in sorted(configured.aborted):
+            yield {"id": {"targetCompleted": identity}, "aborted": {"reason": reason}}
+        for each in sorted(configured.attempts):
+            tried = identity | {"run": each.run, "shard": each.shard, "attempt": each.number}
+            yield {"id": {"testResult": tried}, "testResult": {"status": each.status}}
+        for status in sorted(configured.summaries):
+            yield {"id": {"testSummary": identity}, "testSummary": {"overallStatus": status}}

@@ -1,22 +1,19 @@
 """Test results from Bazel's JSON build events."""
 
-import dataclasses
-import os
-import pathlib
 import re
-from collections.abc import Iterator
+import shlex
 
 from opcov.families.bazel import build_events
+from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml, Xml
 from opcov.families.bazel.targets import tag_keys
-from opcov.model.cases import case_key
 from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import runner_xml
 from opcov.syntax.labels import test_fields
 
 _UNBUILT = Result.FAILED, "did not build"
 # It is incompatible with the host, or a filter of this run leaves it out.
 _SKIPPED = Result.NO_RESULT, "was skipped"
 _HALTED = Result.NO_RESULT, "was not run: the build stopped first"
+_NO_VERDICT = Result.NO_RESULT, "has no verdict"
 
 # What each of Bazel's statuses means, worst first.
 _STATUSES = {
@@ -41,9 +38,9 @@ def read(source: Source, options: Options) -> Facts:
     targets = build_events.tests(source)
     if not targets:
         raise source.error(0, "these events hold no test", build_events.REMEDY)
-    facts = Facts()
+    facts, linked = Facts(), LinkedXml(source)
     for label, target in targets.items():
-        outcome, reason = _outcome(target)
+        outcome, reason = _worst(target)
         facts.results.add(
             **test_fields(label),
             outcome=outcome,
@@ -54,40 +51,49 @@ def read(source: Source, options: Options) -> Facts:
             origin=source.origin(),
         )
         # An action may read only its declared inputs.
-        if not source.label:
-            facts.results.extend(_linked_xml(source, label, target))
+        for shard in () if source.label else linked.shards(label, target):
+            facts.results.append(_result(source, label, shard.last))
+            facts.results.extend(_result(source, label, xml, earlier=True) for xml in shard.earlier)
+    linked.warn(
+        "Unless you give the XML too, only the test's verdict counts. With a remote cache, test "
+        f"with {shlex.join(LOCAL_XML_FLAGS)}."
+    )
+    if lost := {label: target.lost_xml for label, target in targets.items() if target.lost_xml}:
+        source.omit(
+            0,
+            f"the XML of some tests, such as {min(lost)}, could not be read after the run",
+            "Only their verdicts count. Run them again, with --nocache_test_results.",
+            sum(lost.values()),
+        )
     return facts
 
 
-def _outcome(target: build_events.Target) -> tuple[Result.Outcome, str]:
-    if target.unbuilt or target.aborted & {"ANALYSIS_FAILURE", "LOADING_FAILURE"}:
+def _worst(target: build_events.Target) -> tuple[Result.Outcome, str]:
+    """Any result outweighs none: Bazel aborts the configuration that a test's rule changes from."""
+    verdicts = set(map(_verdict, target.configured.values()))
+    found = (each for each in (_SKIPPED, *_STATUSES.values()) if each in verdicts)
+    return max(found, key=lambda verdict: verdict[0], default=_NO_VERDICT)
+
+
+def _verdict(test: build_events.Configured) -> tuple[Result.Outcome, str]:
+    if test.unbuilt or test.aborted & {"ANALYSIS_FAILURE", "LOADING_FAILURE"}:
         return _UNBUILT
-    statuses = target.summaries & set(_STATUSES)
+    statuses = test.summaries & set(_STATUSES)
     if not statuses:
         # With no verdict, a failed run is still a failure, but passing runs may not be all.
-        statuses = {attempt.status for attempt in target.last_attempts()} - {"PASSED", "FLAKY"}
+        statuses = {tries[-1].status for tries in test.shards()} - {"PASSED", "FLAKY"}
     for status, verdict in _STATUSES.items():
         if status in statuses:
             return verdict
-    if "SKIPPED" in target.aborted:
+    if "SKIPPED" in test.aborted:
         return _SKIPPED
-    return _HALTED if target.aborted else (Result.NO_RESULT, "has no verdict")
+    return _HALTED if test.aborted else _NO_VERDICT
 
 
-def _linked_xml(source: Source, label: str, target: build_events.Target) -> Iterator[Result]:
-    """Yields the cases of each last attempt. One that failed in an earlier attempt is flaky."""
-    last, failed_before = target.last_attempts(), set()
-    for attempt in sorted(target.attempts):
-        # The XML is absent under some remote caches, and when the events are another machine's.
-        if not os.path.isfile(attempt.xml):
-            continue
-        cases = runner_xml.read(dataclasses.replace(source, path=pathlib.Path(attempt.xml))).cases
-        result = Result(**test_fields(label), cases=cases, origin=source.origin())
-        if attempt not in last:
-            failed_before |= {case_key(c) for c in result.cases if c.outcome == Result.FAILED}
-            continue
-        for case in result.cases:
-            case.ClearField("line")  # The result's origin is the file of events.
-            if case.outcome == Result.PASSED and case_key(case) in failed_before:
-                case.outcome = Result.FLAKY
-        yield result
+def _result(source: Source, label: str, xml: Xml, *, earlier: bool = False) -> Result:
+    result = Result(
+        **test_fields(label), cases=xml.cases, earlier_try=earlier, origin=source.origin()
+    )
+    for case in result.cases:
+        case.ClearField("line")  # The result's origin is the file of events.
+    return result

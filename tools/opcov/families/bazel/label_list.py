@@ -9,6 +9,7 @@ from opcov.plugin import Facts, Options, Source
 # A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
 # A space in a name cannot be told from one before some other text.
 _LINE = re.compile(r"(?:\w+_test rule )?((?:[^:#]*:)?\S+)(?: \((?:[0-9a-f]+|null)\))?(?:\s+#(.*))?")
+_WILDCARDS = ("/...", ":*", ":all-targets")
 _LABEL = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\w+ rule )?(?:@[^\s/]*)?//", re.MULTILINE)
 
 
@@ -29,6 +30,8 @@ def read(source: Source, options: Options) -> Facts:
         try:
             match = _LINE.fullmatch(text)
             label, reason = match.groups() if match else ("", None)
+            if label.endswith(_WILDCARDS) or "/...:" in label:
+                raise ValueError(label)
             tags = [f"reason={reason}"] if reason else []
             facts.tests.append(test_of(label, source.origin(line), tags))
         except ValueError as error:

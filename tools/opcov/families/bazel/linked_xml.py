@@ -1,0 +1,92 @@
+"""The XML that build events point to."""
+
+import dataclasses
+import os
+import pathlib
+import urllib.parse
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from absl import logging
+
+from opcov.families.bazel.build_events import Attempt, Target
+from opcov.model.errors import InputError
+from opcov.plugin import Result, Source
+from opcov.syntax import runner_xml
+from opcov.syntax.labels import from_bazel
+
+# With a gRPC cache, the events name a file by its place in the cache, and it may not be downloaded.
+LOCAL_XML_FLAGS = (
+    "--nobuild_event_json_file_path_conversion",
+    r"--remote_download_regex=.*/test\.xml",
+)
+_MOST_NAMED = 20
+
+
+class Xml(NamedTuple):
+    """One file, and its cases."""
+
+    path: pathlib.Path
+    cases: list[Result.Case]
+
+
+class Shard(NamedTuple):
+    """The XML of the last try at one shard of one run, and of the tries before it."""
+
+    last: Xml
+    earlier: list[Xml]
+
+
+class LinkedXml:
+    """Reads the files, and keeps track of those that it cannot.
+
+    Attributes:
+        unread: The URI of each of those, with its test and the cause.
+    """
+
+    def __init__(self, events: Source) -> None:
+        self._events = events
+        self.unread: list[tuple[str, str, str]] = []
+
+    def shards(self, label: str, target: Target) -> Iterator[Shard]:
+        """Yields the XML of each shard of a test, in each configuration."""
+        for key in sorted(target.configured):
+            for tries in target.configured[key].shards():
+                if last := self._read(label, tries[-1].xml):
+                    earlier = (self._read(label, uri) for uri in _earlier(tries, last.path))
+                    yield Shard(last, [each for each in earlier if each])
+
+    def warn(self, remedy: str) -> None:
+        """Names the files that could not be read."""
+        for uri, label, cause in self.unread[:_MOST_NAMED]:
+            logging.warning("%s", InputError(uri, f"the XML of {label} {cause}", remedy))
+        if (more := len(self.unread) - _MOST_NAMED) > 0:
+            logging.warning("The XML of %d more tests or shards could not be read either.", more)
+
+    def _read(self, label: str, uri: str) -> Xml | None:
+        if not uri:
+            return None
+        path = pathlib.Path(from_bazel(urllib.parse.unquote(uri.removeprefix("file://"))))
+        if not uri.startswith("file://"):
+            cause = "is not a local file"
+        elif not os.path.isfile(path):
+            cause = "is not there"
+        else:
+            try:
+                return Xml(
+                    path, runner_xml.read(dataclasses.replace(self._events, path=path)).cases
+                )
+            except InputError as error:
+                # A test that is killed can leave half a file.
+                cause = f"cannot be read: {error.problem}"
+        self.unread.append((uri, label, cause))
+        return None
+
+
+def _earlier(tries: Sequence[Attempt], last: pathlib.Path) -> list[str]:
+    """Of a flaky result that Bazel has cached, the events tell only the last try."""
+    if len(tries) == 1 and tries[0].status == "FLAKY":
+        return [
+            path.absolute().as_uri() for path in sorted(last.parent.glob("test_attempts/*.xml"))
+        ]
+    return [each.xml for each in tries[:-1]]
