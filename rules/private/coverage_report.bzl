@@ -149,7 +149,7 @@ def _observe(name, label, deps, report, attrs):
         "--facts=" + in_runfiles(facts),
         "--settings-of=" + in_runfiles(report),
         "--command=bazel run %s_observe" % label,
-        "--output-dir=%s_observed" % name,
+        "--target=" + label,
     ]
     manual = {"tags": helper_attrs(attrs)["tags"]}
     opcov_command(python_binary, name + "_observe", arguments, [facts, report], attrs | manual)
