@@ -20,6 +20,7 @@ BAZELS_OWN = re.compile(
     "bazel_skylib|bazel_tools|host_platform|internal_platforms_do_not_use|local_config_.+"
     "|local_jdk|remote_?jdk.+|rules_java_builtin"
 )
+OUR_REPOSITORIES = {"opcov_python", "opcov_wheels"}
 GATES = [f"//runtime:coverage_{gate}_test" for gate in ("fresh", "ratchet", "minimum")]
 
 
@@ -101,7 +102,7 @@ def test_nothing_of_our_development_leaks(consumer, bazel):
     bazel.ok("build", "//runtime:all", *re.findall(r'"(@rules_opcov//.+)"', presubmit))
     stand_ins = {folder.name for folder in (bazel.root / "tools/offline").iterdir()}
     fetched = set(consumer.fetched()) - stand_ins - {"python_3_12_host"}
-    assert set(filterfalse(BAZELS_OWN.fullmatch, fetched)) == {"opcov_python", "rules_opcov"}
+    assert set(filterfalse(BAZELS_OWN.fullmatch, fetched)) == OUR_REPOSITORIES | {"rules_opcov"}
     if consumer.has_modules:
         # The stand-ins would hide a dependency on one of them, which this shows.
         mapping = bazel.ok("mod", "dump_repo_mapping", "rules_opcov+")
@@ -109,7 +110,9 @@ def test_nothing_of_our_development_leaks(consumer, bazel):
         assert set(visible) == {"bazel_tools", "opcov_python", "rules_opcov"}
     else:
         ours = 'attr(generator_function, "opcov_repositories", //external:*)'
-        assert re.findall("^//external:(.+)", bazel.ok("query", ours), re.M) == ["opcov_python"]
+        assert (
+            set(re.findall("^//external:(.+)", bazel.ok("query", ours), re.M)) == OUR_REPOSITORIES
+        )
 
 
 @in_both_worlds
@@ -139,6 +142,22 @@ def test_an_interpreter_that_is_none_is_named(consumer, bazel, wheels):
     failure = bazel.fails("build", "//runtime:coverage")
     assert "python_3_12_host//:typo is not one" in failure
     assert "`interpreter` must name a file" in failure
+
+
+@pytest.mark.parametrize("consumer", ["9.0.0"], indirect=True)
+def test_vendored_under_any_pip_settings_and_then_built_with_no_index(bazel, tmp_path):
+    settings = ["USER=1", "REQUIRE_VIRTUALENV=true", f"PREFIX={tmp_path}", f"ROOT={tmp_path}"]
+    flags = ["--vendor_dir=vendor", *(f"--repo_env=PIP_{each}" for each in settings)]
+    bazel.ok("clean", "--expunge")
+    bazel.ok("vendor", *flags, "//runtime:coverage_csv")
+    assert list(bazel.root.glob("vendor/*opcov_wheels/wheels/protobuf-*.whl"))
+    assert not list(tmp_path.iterdir())
+
+    # With this requirement, any download fails, even from a folder that pip.conf names.
+    offline = [*NO_INDEX, "--repo_env=PIP_REQUIREMENT=/no/such/file"]
+    bazel.ok("clean", "--expunge")
+    check_report(bazel, *flags, *offline, f"--repo_env=OPCOV_PYTHON={PYTHON}")
+    bazel.ok("clean", "--expunge")
 
 
 @pytest.mark.parametrize("consumer", ["9.0.0"], indirect=True)
