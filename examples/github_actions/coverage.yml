@@ -16,7 +16,7 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
@@ -47,11 +47,23 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-        run: >
-          gh pr comment "$NUMBER" --edit-last --create-if-none
-          --body-file "$RUNNER_TEMP/observed/diff.md"
+          # All workflows comment as one user, so this one knows its own by a hidden first line.
+          MARK: <!-- operator coverage, by ${{ github.workflow }} -->
+        shell: bash
+        run: |
+          body=$RUNNER_TEMP/comment.md
+          { echo "$MARK"; cat "$RUNNER_TEMP/observed/diff.md"; } > "$body"
+          issues=repos/$GITHUB_REPOSITORY/issues
+          own=$(gh api "$issues/$NUMBER/comments" --paginate --jq '
+            .[] | select(.user.login == "github-actions[bot]")
+            | select(.body | startswith(env.MARK)) | .id' | tail -n 1)
+          if [ -n "$own" ]; then
+            gh api "$issues/comments/$own" --method PATCH --field "body=@$body" --silent
+          else
+            gh api "$issues/$NUMBER/comments" --method POST --field "body=@$body" --silent
+          fi
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.observe.outcome == 'success' }}
         with:
           name: operator-coverage

@@ -6,7 +6,6 @@ block's first line on. In a `console` block, each `$` line is run, and must fail
 """
 
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -38,9 +37,7 @@ def run_session(bazel, session):
 def test_the_tutorial_runs_as_written(consumer):
     consumer.empty()
     bazel = consumer.bazel
-    # `coverage_observe` starts Bazel itself, and finds the scratch server through this.
-    bazel.write("bazelw", f'#!/bin/sh\nexec {shlex.join(bazel.command)} "$@"\n')
-    (bazel.root / "bazelw").chmod(0o755)
+    bazel.serve_observe()
     for block in BLOCKS:
         if block.marks.get("save") == consumer.setup_file:
             consumer.set_up(block.text)

@@ -1,54 +1,11 @@
 """The real report, built in other checkouts: the same bytes, and shared through a remote cache."""
 
-import os
-import shutil
-import socket
-import subprocess
-import time
-
-import pytest
-
-from tests.e2e.workspace import checkout, workspace
+from tests.e2e.grpc_cache import grpc_cache
+from tests.e2e.workspace import checkout, spawns_in, workspace
 from tests.support import data
 
 TARGETS = [f"//docs:coverage{suffix}" for suffix in ("", "_json", "_csv", "_html")]
-
-NGINX = """
-daemon off;
-master_process off;
-pid {folder}/pid;
-events {{}}
-http {{
-  access_log off;
-  {temporary}
-  server {{
-    listen 127.0.0.1:{port};
-    root {folder}/store;
-    dav_methods PUT;
-    create_full_put_path on;
-    client_max_body_size 0;
-  }}
-}}
-"""
-
-
-@pytest.fixture
-def cache(tmp_path):
-    """Yields nginx, serving WebDAV on loopback, and the flag that makes it Bazel's cache."""
-    nginx = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
-    if not nginx and not os.environ.get("CI"):
-        pytest.skip("nginx is not installed")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    kinds = "client_body proxy fastcgi uwsgi scgi".split()
-    temporary = " ".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
-    config = tmp_path / "nginx.conf"
-    config.write_text(NGINX.format(folder=tmp_path, port=port, temporary=temporary))
-    with subprocess.Popen([nginx, "-e", tmp_path / "nginx.log", "-c", config]) as server:
-        while server.poll() is None and not (tmp_path / "pid").exists():
-            time.sleep(0.05)
-        yield server, f"--remote_cache=http://127.0.0.1:{port}"
-        server.terminate()
+CASES = {"BUILD": "cases.BUILD.txt", "case_test.bzl": "case_test.bzl"}
 
 
 def assert_same_reports(ws):
@@ -65,21 +22,56 @@ def test_bazel_7_with_workspace_gives_the_same_bytes_in_a_sandbox(tmp_path):
         assert ws.spawns(*TARGETS) == []
 
 
-def test_a_second_checkout_gets_every_action_from_the_cache(tmp_path, cache):
-    server, remote = cache
-    with workspace(checkout(tmp_path / "first")) as first:
-        ran = first.spawns(remote, *TARGETS)
-        assert not any(spawn.get("cacheHit") for spawn in ran)
+def use(ws, *flags):
+    """Sets the flags of every build, as a monorepo's .bazelrc does."""
+    ws.write("user.bazelrc", "".join(f"build {flag}\n" for flag in flags))
 
-    with workspace(checkout(tmp_path / "deeper" / "second checkout")) as second:
-        for download in ("--remote_download_minimal", "--remote_download_toplevel"):
-            second.ok("clean")
-            hits = [spawn.get("cacheHit") for spawn in second.spawns(remote, download, *TARGETS)]
-            assert hits == [True] * len(ran)
-        assert_same_reports(second)
 
-        server.terminate()
-        server.wait()
-        second.ok("clean")
-        second.ok("build", remote, "--remote_retries=0", *TARGETS)
-        assert_same_reports(second)
+def observed(ws):
+    """Returns the files that `observe` left."""
+    folder = ws.root / "coverage_observed"
+    reports = [*folder.glob("coverage.*"), folder / "results/events.json"]
+    return {path.name: path.read_bytes() for path in reports}
+
+
+def observe(ws, *flags):
+    ws.copy_fixtures("cases", CASES)
+    ws.serve_observe()
+    assert "the XML of" not in ws.ok("run", "//cases:coverage_observe", "--", "--", *flags)
+    return observed(ws)
+
+
+def test_a_second_checkout_gets_every_action_and_every_result_from_the_cache(tmp_path):
+    log = tmp_path / "tests.json"
+    with grpc_cache(tmp_path / "cache") as (server, remote):
+        with workspace(checkout(tmp_path / "first")) as first:
+            use(first, remote)
+            ran = first.spawns(*TARGETS)
+            assert not any(spawn.get("cacheHit") for spawn in ran)
+            uploading = observe(first)
+            use(first)
+            with_no_cache = observe(first, "--nocache_test_results")
+            assert first.states("coverage_observed/coverage.csv")["Mul cpu"] == "partial"
+            assert uploading == with_no_cache
+
+        with workspace(checkout(tmp_path / "deeper" / "second checkout")) as second:
+            for download in ("--remote_download_minimal", "--remote_download_toplevel"):
+                use(second, remote, download)
+                second.ok("clean")
+                hits = [spawn.get("cacheHit") for spawn in second.spawns(*TARGETS)]
+                assert hits == [True] * len(ran)
+                assert observe(second, f"--execution_log_json_file={log}") == with_no_cache
+                missed = {
+                    each["targetLabel"] for each in spawns_in(log) if not each.get("cacheHit")
+                }
+                assert missed == {"//cases:t__op__Mul"}, "Bazel caches no failure"
+            assert_same_reports(second)
+
+            server.terminate()
+            server.wait()
+            use(second)
+            gone = [remote, "--remote_retries=0"]
+            ended = second.run("run", "//cases:coverage_observe", "--", "--", *gone, "-t-")
+            assert ended.returncode == 2, ended.stdout
+            assert "Bazel gave up, with exit code 34" in ended.stdout
+            assert observed(second) == with_no_cache

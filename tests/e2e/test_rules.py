@@ -1,28 +1,18 @@
 """The rules as a user meets them, in both of Bazel's worlds."""
 
 import json
-import os
 import pathlib
-import shlex
 import shutil
 
 import pytest
 
-from tests.e2e.workspace import WORLDS, checkout, workspace
-from tests.support import cells
+from tests.e2e.workspace import FIXTURES
 from tests.unit.samples import junit, kernels, model
 
-FIXTURES = pathlib.Path(__file__).with_name("scratch")
 BUILD = (FIXTURES / "BUILD.txt").read_text(encoding="utf-8")
 RECORDS = (FIXTURES / "records.BUILD.txt").read_text(encoding="utf-8")
 RUN_OP = (FIXTURES / "run_op.py").read_text(encoding="utf-8")
 REPORT = "//scratch:coverage"
-
-
-@pytest.fixture(scope="module", params=[os.environ["BAZEL_UNDER_TEST"]])
-def server(request, tmp_path_factory):
-    with workspace(checkout(tmp_path_factory.mktemp("rules") / "ws"), request.param) as scratch:
-        yield scratch
 
 
 @pytest.fixture
@@ -42,7 +32,7 @@ def ws(server):
 
 
 def states(ws, file="bazel-bin/scratch/coverage.csv"):
-    return {f"{op} {backend}": c["state"] for (op, backend), c in cells(ws.read(file)).items()}
+    return ws.states(file)
 
 
 def actions(ws):
@@ -50,9 +40,7 @@ def actions(ws):
 
 
 def observe(ws, folder):
-    bazel = "--bazel=" + shlex.join(ws.command)
-    flags = ["--", *WORLDS[ws.version]]
-    return ws.ok("run", REPORT + "_observe", "--", bazel, f"--output-dir={folder}", *flags)
+    return ws.ok("run", REPORT + "_observe", "--", f"--output-dir={folder}")
 
 
 def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
@@ -69,6 +57,40 @@ def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
     assert "\nTwo lines, and\n$(not a variable) 'nor' `this`.\n" in page
     assert "80.0%" in ws.read("bazel-bin/scratch/coverage_badges/cpu.svg")
     assert not list(ws.root.glob("bazel-bin/scratch/ops__*")), "no test is built"
+
+
+def test_the_reason_of_a_failing_combination_reaches_the_report(ws):
+    reason = "sign is lost: x = -x, [#12] on ärm"
+    ws.write(
+        "scratch/BUILD", BUILD.replace('{"op": "Neg"}', f'{{"op": "Neg", "reason": "{reason}"}}')
+    )
+    ws.ok("build", REPORT + "_json")
+    observe(ws, "scratch/observed")
+    for file in ("bazel-bin/scratch/coverage.json", "scratch/observed/coverage.json"):
+        assert reason in json.dumps(json.loads(ws.read(file)), ensure_ascii=False)
+
+
+def test_check_suites_give_a_table_by_backend(ws):
+    files = {
+        "BUILD": "checks.BUILD.txt",
+        "checks.bzl": "checks.bzl",
+        "case_test.bzl": "case_test.bzl",
+    }
+    ws.copy_fixtures("scratch", files)
+    for name in ("abs.mlir", "dot_general.mlir", "linalg/fft.mlir"):
+        ws.write("scratch/" + name, "")
+    ws.ok("build", REPORT + "_csv")
+    assert states(ws) == {
+        "abs.mlir llvm-cpu": "passing",
+        "abs.mlir vmvx": "passing",
+        "abs.mlir vulkan-spirv": "passing",
+        "dot_general.mlir llvm-cpu": "passing",
+        "dot_general.mlir vmvx": "unknown",
+        "dot_general.mlir vulkan-spirv": "failing",
+        "fft.mlir llvm-cpu": "passing",
+        "fft.mlir vmvx": "unknown",
+        "fft.mlir vulkan-spirv": "unknown",
+    }
 
 
 def test_a_suite_of_the_whole_package_leaves_out_the_gates(ws):

@@ -4,18 +4,21 @@ import contextlib
 import json
 import os
 import pathlib
+import shlex
 import shutil
 import subprocess
 
 import pytest
 
-from tests.support import data
+from tests.support import cells, data
 
 # What `bazel test` sets for the test itself, which would mislead a Bazel that the test starts.
 _OURS = ("TEST_", "RUNFILES_", "JAVA_RUNFILES", "PYTHON_RUNFILES", "XML_OUTPUT_FILE", "BUILD_")
 _NOT_SOURCE = shutil.ignore_patterns(
     ".git", "bazel-*", "user.bazelrc", "__pycache__", ".*_cache", ".hypothesis", ".venv"
 )
+
+FIXTURES = pathlib.Path(__file__).with_name("scratch")
 
 # The flags that go with each version that we support.
 WORLDS = {"9.0.0": [], "7.7.1": ["--noenable_bzlmod"]}
@@ -55,6 +58,23 @@ class Workspace:
     def read(self, name):
         return (self.root / name).read_text(encoding="utf-8")
 
+    def serve_observe(self):
+        """`NAME_observe` starts the workspace's `bazelw`, which this points to the same server."""
+        flags = shlex.join(WORLDS[self.version])
+        script = f'command=$1\nshift\nexec {shlex.join(self.command)} "$command" {flags} "$@"\n'
+        self.write("bazelw", "#!/bin/sh\n" + script)
+        (self.root / "bazelw").chmod(0o755)
+
+    def copy_fixtures(self, package, files):
+        """Replaces a package by files of `scratch`, given as a dict from new names to theirs."""
+        shutil.rmtree(self.root / package, ignore_errors=True)
+        for name, fixture in files.items():
+            self.write(f"{package}/{name}", (FIXTURES / fixture).read_bytes())
+
+    def states(self, file):
+        """Returns the state of each cell of a CSV report, by `OP BACKEND`."""
+        return {" ".join(key): cell["state"] for key, cell in cells(self.read(file)).items()}
+
     def run(self, command, *arguments):
         """Runs Bazel. The result's `stdout` has the standard error too."""
         flags = WORLDS[self.version]
@@ -86,7 +106,12 @@ class Workspace:
         """Builds, and returns the log entry of each action that ran or came from a cache."""
         log = self.output_base.with_suffix(".log.json")
         self.ok("build", f"--execution_log_json_file={log}", *arguments)
-        return json.loads("[" + log.read_text(encoding="utf-8").replace("\n}{", "\n},{") + "]")
+        return spawns_in(log)
+
+
+def spawns_in(log):
+    """Returns the entries of an execution log."""
+    return json.loads("[" + log.read_text(encoding="utf-8").replace("\n}{", "\n},{") + "]")
 
 
 @contextlib.contextmanager
