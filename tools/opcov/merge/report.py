@@ -31,7 +31,7 @@ from opcov.model import coverage, shares
 from opcov.model.backends import backends_in
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
-from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
+from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN, UNNAMED_CUSTOM_OPS
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Facts, Origin, Registration
 from opcov.proto.report_pb2 import Backend, Finding, Report, Row, Settings
@@ -114,10 +114,11 @@ class _Join:
 
         for trait in _canonical(facts.traits):
             for backend in self.backends:
-                if backend.name.casefold() == trait.backend.casefold():
+                if trait.backend.casefold() in ("", backend.name.casefold()):
                     backend.traits[trait.name] = trait.value
         self._notes = Notes(_canonical(facts.notes), self._names, self._ledger)
         self._custom = {op for keys, own in self._joined if own[0].custom for op in keys}
+        self._custom.update(catalog.with_kernels)
         self._custom.update(
             catalog.resolve(OpKey.of(use.op), record.origin)
             for record in facts.records
@@ -150,8 +151,8 @@ class _Join:
     def add_row(self, report: Report, key: RowKey) -> None:
         """Adds a row. One that the report leaves out still has its findings."""
         op, kind = key.op, self._kind(key)
-        declared = (kind != Row.TEST and self._catalog.declared.get(op)) or Declared()
-        kernels = {} if kind == Row.TEST else self._read_kernels(op, list(declared.schemas))
+        declared = (kind != Row.TEST and self._catalog.described(op)) or Declared()
+        kernels = {} if kind == Row.TEST else self._read_kernels(op, declared)
         if kind is None:
             return
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
@@ -174,6 +175,7 @@ class _Join:
                 cell, kernels[name], chosen, newest, self._spelling
             )
             complete = coverage.is_complete(backend) and kind != Row.TEST
+            complete &= not (row.custom and UNNAMED_CUSTOM_OPS in backend.traits)
             if self._records_only and op in self._users:
                 cell.records.extend(sorted(self._users[op]))
                 cell.registered, complete = True, False
@@ -231,15 +233,15 @@ class _Join:
             for name in self._columns.ordered
         ]
 
-    def _read_kernels(self, op: OpKey, schema_starts: list[int]) -> dict[str, CellRegistrations]:
+    def _read_kernels(self, op: OpKey, declared: Declared) -> dict[str, CellRegistrations]:
         """Returns an op's registrations by backend, and notes their findings."""
         found = self._registrations.get(op, {})
         by_backend = {
-            backend: CellRegistrations(facts, schema_starts, self._read_types)
+            backend: CellRegistrations(facts, list(declared.schemas), self._read_types)
             for backend, facts in found.items()
         }
         for backend, kernels in by_backend.items():
-            for finding in kernel_findings(kernels):
+            for finding in kernel_findings(kernels, declared.schemas):
                 self._note(finding, op, backend)
         return by_backend
 

@@ -14,10 +14,12 @@ FORMAT_VERSION = 1
 
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
+# A trait: the backend has custom ops whose names the inputs do not give.
+UNNAMED_CUSTOM_OPS = "unnamed_custom_ops"
 
 FINDING_KINDS = (
-    "overlap gap open-range unlisted undeclared stale-waiver stale-test unexpected-pass "
-    "unexpected-fail"
+    "overlap gap open-range closed-range no-schema unlisted undeclared stale-waiver "
+    "stale-test unexpected-pass unexpected-fail"
 ).split()
 # What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
 LEFTOVER = "leftover"

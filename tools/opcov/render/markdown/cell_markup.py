@@ -1,5 +1,6 @@
 """A cell as Markdown, which every layout that shows states shares."""
 
+import functools
 from collections.abc import Iterable
 
 from opcov.model import versions
@@ -20,6 +21,9 @@ _MARKS = {
     report_pb2.UNKNOWN: "❔",
     report_pb2.WAIVED: "💤",
 }
+COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
+
+_note = functools.lru_cache(maxsize=256)(md.text)
 
 
 def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
@@ -31,6 +35,13 @@ def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
 def mark(state: report_pb2.State, settings: Settings) -> str:
     """Returns the sign for a state: the user's, or else ours."""
     return settings.marks.get(state_name(state)) or _MARKS[state]
+
+
+def mark_alone(cell: Cell, settings: Settings) -> str:
+    """Returns the one sign for a cell. A composite with no tests has a sign of its own."""
+    if cell.composite and cell.state == report_pb2.REGISTERED:
+        return settings.marks.get(COMPOSITE) or _COMPOSITE_MARK
+    return mark(cell.state, settings)
 
 
 def label(state: report_pb2.State, settings: Settings) -> str:
@@ -47,5 +58,5 @@ def verdict(cell: Cell, settings: Settings) -> str:
 def in_full(cell: Cell, settings: Settings) -> str:
     """Returns a cell's verdict, with its versions and notes in small print below."""
     details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
-    details += map(md.text, cell_text.notes(cell))
+    details += map(_note, cell_text.notes(cell))
     return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")
