@@ -140,22 +140,19 @@ def run_workflow(ws, folder):
     """Runs the example's commands, as GitHub does for a pull request. Returns those that fail."""
     text = ws.read("examples/github_actions/coverage.yml")
     text = text.replace("//docs:", "//cases:").replace("docs/baseline", "cases/baseline")
-    (folder / "bin").mkdir(exist_ok=True)
     gh = shlex.join([str(pathlib.Path(sys.executable).resolve()), str(FIXTURES / "gh.py")])
-    for name, command in {"bazel": "./bazelw", "gh": gh}.items():
-        (folder / "bin" / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-        (folder / "bin" / name).chmod(0o755)
+    # These are functions, since `bazelw` would start a `bazel` on the PATH, and so itself.
+    programs = f'bazel() {{ ./bazelw "$@"; }}; gh() {{ {gh} "$@"; }}\n'
     environment = ws.environment | {
         "COMMENTS": str(folder / "comments.json"),
         "GITHUB_REPOSITORY": "us/runtime",
         "GITHUB_STEP_SUMMARY": str(folder / "summary.md"),
-        "PATH": f"{folder}/bin:{ws.environment['PATH']}",
         "RUNNER_TEMP": str(folder),
     }
     failed = {}
     for step in yaml.safe_load(re.sub(r"\$\{\{.*?\}\}", "7", text))["jobs"]["coverage"]["steps"]:
         ended = subprocess.run(
-            ["bash", "-eo", "pipefail", "-c", step.get("run", "")],
+            ["bash", "-eo", "pipefail", "-c", programs + step.get("run", "")],
             cwd=ws.root,
             env=environment | {name: str(value) for name, value in step.get("env", {}).items()},
             capture_output=True,
