@@ -64,7 +64,9 @@ def _read_spelled_keys(result: Result) -> None:
     target = result.id or result.suite * ("/" in result.suite)
     for case in result.cases:
         # Bazel makes up a case for a target that writes no XML. That has the target's own keys.
-        if "__" in case.name and not (target and case.name.lstrip("/").startswith(target)):
+        is_made_up = target and case.name.lstrip("/").startswith(target)
+        is_made_up = is_made_up or (result.label[:1] == "@" and f"/{result.name}" in case.name)
+        if "__" in case.name and not is_made_up:
             _, *parts = cases.split_parameters(case.name)[0].split("__")
             for key, value in cases.spelled_keys(parts).items():
                 if value and key in _SPELLED:
