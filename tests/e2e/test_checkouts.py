@@ -70,8 +70,9 @@ def test_a_second_checkout_gets_every_action_and_every_result_from_the_cache(tmp
             server.terminate()
             server.wait()
             use(second)
-            gone = [remote, "--remote_retries=0"]
-            ended = second.run("run", "//cases:coverage_observe", "--", "--", *gone, "-t-")
+            # The variable makes each test one that Bazel must ask the cache for.
+            gone = [remote, "--remote_retries=0", "--test_env=AGAIN=1"]
+            ended = second.run("run", "//cases:coverage_observe", "--", "--", *gone)
             assert ended.returncode == 2, ended.stdout
             assert "Bazel gave up, with exit code 34" in ended.stdout
             assert observed(second) == with_no_cache

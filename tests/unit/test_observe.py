@@ -233,3 +233,11 @@ def test_a_repository_alone_is_its_target_of_the_same_name(opcov):
     opcov.write("e.json", events(summary("@@s__op__Mul+//:s__op__Mul", "FAILED")))
     opcov.write("t.txt", f"{ADD}\n@s__op__Mul\n")
     assert opcov.cells("--passing=x=t.txt", "--results=e.json")["Mul", "x"]["state"] == "failing"
+
+
+def test_the_case_that_bazel_makes_up_in_another_repository_is_its_target(opcov, observe):
+    label = "@@my_runtime+//t:s__op__Add__backend__cpu"
+    made_up = junit(["my_runtime+/t/s__op__Add__backend__cpu.sh"])
+    ended = ran(opcov, label, "PASSED", made_up), summary(label, "PASSED")
+    opcov.ok(*observe(*ended, tests=[label]), "--passing=t.txt")
+    assert states() == {"Add cpu": "passing"}
