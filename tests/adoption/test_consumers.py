@@ -157,7 +157,6 @@ def test_vendored_under_any_pip_settings_and_then_built_with_no_index(bazel, tmp
     offline = [*NO_INDEX, "--repo_env=PIP_REQUIREMENT=/no/such/file"]
     bazel.ok("clean", "--expunge")
     check_report(bazel, *flags, *offline, f"--repo_env=OPCOV_PYTHON={PYTHON}")
-    bazel.ok("clean", "--expunge")
 
 
 @pytest.mark.parametrize("consumer", ["9.0.0"], indirect=True)

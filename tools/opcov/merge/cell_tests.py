@@ -62,6 +62,8 @@ class TestCounts:
     ) -> None:
         """Counts some cases."""
         self.kinds[outcome, variant] = self.kinds.get((outcome, variant), 0) + count
+        if outcome == Result.FLAKY:
+            ids = (each | cases.FLAKY_BIT for each in ids)
         (self.passed_ids if outcome in PASSES else self.unpassed_ids).extend(ids)
 
     def has_result(self) -> bool:
@@ -92,6 +94,11 @@ def fill(cell: Cell, tests: Sequence[TestCounts], reasons: Reasons) -> None:
         cell.passed_ids, cell.unpassed_ids = map(cases.pack_ids, (passed_ids, unpassed_ids))
     if any(variant != _UNKNOWN for _, variant in kinds):
         _add_variants(cell, kinds)
+
+
+def in_part(target: str) -> int:
+    """Returns the id that stands for whichever of a target's cases pass."""
+    return cases.case_id(f"{target} in part")
 
 
 def _add_run(cell: Cell, test: TestCounts, reasons: Reasons) -> report_pb2.TestRun:
@@ -131,12 +138,12 @@ def _target_ids(test: TestCounts, run: report_pb2.TestRun) -> tuple[list[int], l
     """Returns more ids of passes and of others, to compare a target's verdict with its cases.
 
     One report can know a target's cases, and the other only how it ended. A target that has none
-    is counted under its label. One more id stands for whichever of its cases pass.
+    is counted under its label.
     """
     if not test.target:
         return [], []
-    whole, some = cases.case_id(test.target), cases.case_id(f"{test.target} in part")
-    if whole in test.passed_ids:
+    whole, some = cases.case_id(test.target), in_part(test.target)
+    if whole in test.passed_ids or whole | cases.FLAKY_BIT in test.passed_ids:
         return [], []
     if whole in test.unpassed_ids:
         return [], [some]
