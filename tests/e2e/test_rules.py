@@ -211,10 +211,10 @@ def test_names_that_are_not_ascii_reach_the_results_and_the_gates(ws):
     ws.ok("run", "//scratch:côverage_update")
     assert "Abs" in ws.read("scratch/operators.md")
     ws.write("scratch/BUILD", BUILD + failing)
-    output = observe(ws, "scratch/observed")
-    if ws.version.startswith("7"):  # It cannot start such a test, which leaves the kernel untested.
-        assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "registered"
+    if ws.version.startswith("7"):  # It cannot start such a test.
+        assert "Bazel gave up, with exit code 36" in ws.fails("run", REPORT + "_observe")
         return
+    output = observe(ws, "scratch/observed")
     assert "unexpected-fail: //scratch:mëre__op__Abs" in output
     assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "failing"
     assert list(ws.root.glob("scratch/observed/results/testlogs/scratch/mëre*/test.xml"))
