@@ -1,14 +1,12 @@
 """What only our tests, examples and report need. Each is fetched when first built with."""
 
-load("//rules/private:pip.bzl", "find_python", "install", "run")
+load("//rules/private:pip.bzl", "install", "run")
 load("//rules/private:repositories.bzl", "python_packages")
+load(":onnxruntime.bzl", "find_onnxruntime_python", "onnxruntime_releases")
 load(":packages.bzl", "conda_files", "npm_files", "sdist_files", "wheel_files")
 
-# onnxruntime has wheels for fewer versions of Python than opcov runs on.
-_OF_ONNXRUNTIME = [(3, 11), (3, 12), (3, 13), (3, 14)]
-
 def _onnx_backends_impl(rctx):
-    python = find_python(rctx, prefer = _OF_ONNXRUNTIME)
+    python = find_onnxruntime_python(rctx)
     install(rctx, python, Label("//tools/requirements:onnx_backends.txt"))
     has_onnxruntime = rctx.path("site/onnxruntime").exists
     if not has_onnxruntime:
@@ -41,7 +39,7 @@ _onnx_backends = repository_rule(
 )
 
 def _onnx_newest_impl(rctx):
-    python = find_python(rctx, prefer = _OF_ONNXRUNTIME)
+    python = find_onnxruntime_python(rctx)
     install(rctx, python, Label("//tools/requirements:onnx_newest.txt"))
     rctx.file("BUILD.bazel", 'exports_files(["site"])\n')
 
@@ -57,6 +55,7 @@ def dev_repositories():
     python_packages(name = "test_packages", lock = Label("//tools/requirements:test.txt"))
     _onnx_backends(name = "onnx_backends")
     _onnx_newest(name = "onnx_newest")
+    onnxruntime_releases(name = "onnxruntime_releases")
     sdist_files(
         name = "llama_cpp",
         filegroups = {
