@@ -6,8 +6,8 @@ _MINIMUM = (3, 10)
 
 _EXACTLY = ["--quiet", "--require-hashes", "--no-deps", "--only-binary=:all:"]
 
-# Nothing goes into the interpreter's own folders, which is what this setting guards.
-_OUTSIDE_A_VENV = {"PIP_REQUIRE_VENV": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+# Nothing goes into the interpreter's own folders, which is what these settings are about.
+_OUTSIDE_A_VENV = {"PIP_REQUIRE_VENV": "0", "PIP_REQUIRE_VIRTUALENV": "0", "PIP_USER": "0"}
 
 # The user's settings have their say in the download. Those such as `user`, `prefix` and `root`
 # would have the wheels unpacked somewhere else.
