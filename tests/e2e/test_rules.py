@@ -170,9 +170,10 @@ def test_the_gates_see_a_broken_kernel_and_a_lost_registration(ws):
     saved = 'op_results(name = "saved", srcs = glob(["after/results/**"]))\n'
     build = BUILD.replace('"op_tests",', '"op_results", "op_tests",')
     ws.write("scratch/BUILD", build.replace('":tests"]', '":tests", ":saved"]') + saved)
-    output = ws.fails("test", *gates, REPORT + "_json", "--keep_going")
+    output = ws.fails("test", *gates, "--keep_going")
     for words in ("operators.md is stale", "| Abs | cpu |", "| Mul | cpu |", "below the minimum"):
         assert words in output
+    ws.ok("build", REPORT + "_json")
     rows = [json.loads(ws.read(f))["rows"] for f in ("bazel-bin/scratch/coverage.json", reports[1])]
     assert rows[0] == rows[1]
 
