@@ -1,28 +1,18 @@
 """The rules as a user meets them, in both of Bazel's worlds."""
 
 import json
-import os
 import pathlib
-import shlex
 import shutil
 
 import pytest
 
-from tests.e2e.workspace import WORLDS, checkout, workspace
-from tests.support import cells
+from tests.e2e.workspace import FIXTURES
 from tests.unit.samples import junit, kernels, model
 
-FIXTURES = pathlib.Path(__file__).with_name("scratch")
 BUILD = (FIXTURES / "BUILD.txt").read_text(encoding="utf-8")
 RECORDS = (FIXTURES / "records.BUILD.txt").read_text(encoding="utf-8")
 RUN_OP = (FIXTURES / "run_op.py").read_text(encoding="utf-8")
 REPORT = "//scratch:coverage"
-
-
-@pytest.fixture(scope="module", params=[os.environ["BAZEL_UNDER_TEST"]])
-def server(request, tmp_path_factory):
-    with workspace(checkout(tmp_path_factory.mktemp("rules") / "ws"), request.param) as scratch:
-        yield scratch
 
 
 @pytest.fixture
@@ -42,7 +32,7 @@ def ws(server):
 
 
 def states(ws, file="bazel-bin/scratch/coverage.csv"):
-    return {f"{op} {backend}": c["state"] for (op, backend), c in cells(ws.read(file)).items()}
+    return ws.states(file)
 
 
 def actions(ws):
@@ -50,9 +40,7 @@ def actions(ws):
 
 
 def observe(ws, folder):
-    bazel = "--bazel=" + shlex.join(ws.command)
-    flags = ["--", *WORLDS[ws.version]]
-    return ws.ok("run", REPORT + "_observe", "--", bazel, f"--output-dir={folder}", *flags)
+    return ws.ok("run", REPORT + "_observe", "--", f"--output-dir={folder}")
 
 
 def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
@@ -69,6 +57,40 @@ def test_the_report_with_a_gpu_only_test_and_an_empty_failing_suite(ws):
     assert "\nTwo lines, and\n$(not a variable) 'nor' `this`.\n" in page
     assert "80.0%" in ws.read("bazel-bin/scratch/coverage_badges/cpu.svg")
     assert not list(ws.root.glob("bazel-bin/scratch/ops__*")), "no test is built"
+
+
+def test_the_reason_of_a_failing_combination_reaches_the_report(ws):
+    reason = "sign is lost: x = -x, [#12] on ärm"
+    ws.write(
+        "scratch/BUILD", BUILD.replace('{"op": "Neg"}', f'{{"op": "Neg", "reason": "{reason}"}}')
+    )
+    ws.ok("build", REPORT + "_json")
+    observe(ws, "scratch/observed")
+    for file in ("bazel-bin/scratch/coverage.json", "scratch/observed/coverage.json"):
+        assert reason in json.dumps(json.loads(ws.read(file)), ensure_ascii=False)
+
+
+def test_check_suites_give_a_table_by_backend(ws):
+    files = {
+        "BUILD": "checks.BUILD.txt",
+        "checks.bzl": "checks.bzl",
+        "case_test.bzl": "case_test.bzl",
+    }
+    ws.copy_fixtures("scratch", files)
+    for name in ("abs.mlir", "dot_general.mlir", "linalg/fft.mlir"):
+        ws.write("scratch/" + name, "")
+    ws.ok("build", REPORT + "_csv")
+    assert states(ws) == {
+        "abs.mlir llvm-cpu": "passing",
+        "abs.mlir vmvx": "passing",
+        "abs.mlir vulkan-spirv": "passing",
+        "dot_general.mlir llvm-cpu": "passing",
+        "dot_general.mlir vmvx": "unknown",
+        "dot_general.mlir vulkan-spirv": "failing",
+        "fft.mlir llvm-cpu": "passing",
+        "fft.mlir vmvx": "unknown",
+        "fft.mlir vulkan-spirv": "unknown",
+    }
 
 
 def test_a_suite_of_the_whole_package_leaves_out_the_gates(ws):
@@ -148,9 +170,10 @@ def test_the_gates_see_a_broken_kernel_and_a_lost_registration(ws):
     saved = 'op_results(name = "saved", srcs = glob(["after/results/**"]))\n'
     build = BUILD.replace('"op_tests",', '"op_results", "op_tests",')
     ws.write("scratch/BUILD", build.replace('":tests"]', '":tests", ":saved"]') + saved)
-    output = ws.fails("test", *gates, REPORT + "_json", "--keep_going")
+    output = ws.fails("test", *gates, "--keep_going")
     for words in ("operators.md is stale", "| Abs | cpu |", "| Mul | cpu |", "below the minimum"):
         assert words in output
+    ws.ok("build", REPORT + "_json")
     rows = [json.loads(ws.read(f))["rows"] for f in ("bazel-bin/scratch/coverage.json", reports[1])]
     assert rows[0] == rows[1]
 
@@ -189,10 +212,10 @@ def test_names_that_are_not_ascii_reach_the_results_and_the_gates(ws):
     ws.ok("run", "//scratch:côverage_update")
     assert "Abs" in ws.read("scratch/operators.md")
     ws.write("scratch/BUILD", BUILD + failing)
-    output = observe(ws, "scratch/observed")
-    if ws.version.startswith("7"):  # It cannot start such a test, which leaves the kernel untested.
-        assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "registered"
+    if ws.version.startswith("7"):  # It cannot start such a test.
+        assert "Bazel gave up, with exit code 36" in ws.fails("run", REPORT + "_observe")
         return
+    output = observe(ws, "scratch/observed")
     assert "unexpected-fail: //scratch:mëre__op__Abs" in output
     assert states(ws, "scratch/observed/coverage.csv")["Abs cpu"] == "failing"
     assert list(ws.root.glob("scratch/observed/results/testlogs/scratch/mëre*/test.xml"))

@@ -18,6 +18,8 @@ from opcov.merge.names import Names
 from opcov.merge.notes import Notes
 from opcov.merge.record_names import RecordNames
 from opcov.merge.records import Records
+from opcov.merge.repositories import rename_repositories
+from opcov.merge.retries import fold_retries
 from opcov.merge.table_cases import as_cases
 from opcov.merge.tally import RowKey
 from opcov.merge.test_accounting import account_for_tests
@@ -83,7 +85,8 @@ class _Join:
         plain, others = plain_tests.split(facts, namer)
         self._tests, records = _canonical(others), _canonical(facts.records)
         record_names = RecordNames(records)
-        results, tables = _canonical(facts.results), _canonical(facts.outcomes)
+        results = [*fold_retries(rename_repositories(self._tests, _canonical(facts.results)))]
+        tables = _canonical(facts.outcomes)
         if any(test.is_case for test in self._tests):
             tables, of_tables = as_cases(tables)
             results += of_tables
