@@ -81,15 +81,17 @@ def find_python(rctx, prefer = [], given = None, watch = True):
         )))
     return usable[0]
 
-def pip(rctx, python, arguments):
+def pip(rctx, python, arguments, source_of = None):
     """Runs pip on exactly the wheels that a lock names, with the user's own index settings.
 
     Args:
       rctx: The repository context.
       python: The interpreter whose pip to run.
       arguments: The subcommand and its arguments.
+      source_of: A package whose source distribution is wanted, in place of a wheel.
     """
-    command = [python, "-m", "pip"] + arguments + _EXACTLY
+    kinds = ["--only-binary=:none:", "--no-binary=" + source_of] if source_of else []
+    command = [python, "-m", "pip"] + arguments + _EXACTLY + kinds
     run(rctx, "fetch the locked Python packages", command, _CHECK_THE_INDEX, _OUTSIDE_A_VENV)
 
 def download(rctx, python, lock, optional = False):

@@ -75,13 +75,8 @@ def _sdist_files_impl(rctx):
     rctx.file("sdist.txt", "%s --hash=sha256:%s\n" % (rctx.attr.requirement, rctx.attr.sha256))
 
     # pip asks the package's build backend for its metadata, once the hash is checked. Nothing is built.
-    run(
-        rctx,
-        "fetch " + rctx.attr.requirement,
-        [find_python(rctx), "-m", "pip", "download", "--quiet", "--require-hashes", "--no-deps"] +
-        ["--no-binary=" + rctx.attr.requirement.partition("=")[0], "--dest=download", "--requirement=sdist.txt"],
-        "Check that pip can reach a package index.",
-    )
+    arguments = ["download", "--dest=download", "--requirement=sdist.txt"]
+    pip(rctx, find_python(rctx), arguments, source_of = rctx.attr.requirement.partition("=")[0])
     rctx.extract(_downloaded(rctx), stripPrefix = rctx.attr.folder, watch_archive = "no")
     rctx.delete("download")
     _declare(rctx)
