@@ -22,36 +22,49 @@ _RULES = {
     "aliases": "op_aliases",
 }
 _INTRODUCTION = (
-    "Each input has a role. The role is a flag, a table of [opcov.toml](project-file.md), and a "
-    "rule. An option has the same name as a key of that table and as an attribute of that rule. "
-    "[Inputs](inputs.md) says how a file's format is chosen, and a [plug-in](plugins.md) adds more."
+    "This is every kind of file that opcov reads. You give a file in a role, such as `declared` or "
+    "`kernels`, and opcov [finds its format](inputs.md#which-format-a-file-is-in). For a file that "
+    "is none of these, write a [pattern](cpp-kernels.md#patterns) or a [plug-in](plugins.md)."
+)
+_OPTIONS = (
+    "Each role's options follow. An option has the same name in [opcov.toml](project-file.md) and "
+    "as an attribute of the role's rule."
 )
 
 
 def blocks() -> Iterator[str]:
     """Yields the page's blocks of Markdown."""
     registry = built_in()
+    kinds_of: dict[Format, list[str]] = {}
+    for kind in _RULES:
+        for format_ in registry.formats_of(kind):
+            kinds_of.setdefault(format_, []).append(kind)
     yield _INTRODUCTION
+    yield md.table(
+        ("The file", "Role", "Format", "Extensions", "Chosen by"),
+        (_format(format_, kinds) for format_, kinds in kinds_of.items()),
+    )
+    yield _OPTIONS
     for kind, rule in _RULES.items():
         own = [role for role in roles.ROLES.values() if role.kind == kind]
         formats = registry.formats_of(kind)
         yield f"## {kind}"
         yield " ".join(f"`--{role.name}` and `[[{role.name}]]` take {role.doc}." for role in own)
         yield f"Under Bazel, use [`{rule}`](rules.md#{rule})."
-        yield md.table(("Format", "Is", "Extensions", "Chosen by"), map(_format, formats))
         yield md.table(
             ("Option", "Flag", "Meaning", "Formats"),
             (_option(each, formats) for each in registry.options_of(own[0]).values()),
         )
 
 
-def _format(format_: Format) -> list[str]:
+def _format(format_: Format, kinds: list[str]) -> list[str]:
     has_c = set(C_SUFFIXES) <= set(format_.suffixes)
     listed = [md.code(each) for each in format_.suffixes if not (has_c and each in C_SUFFIXES)]
     chosen = "its extension or content" if format_.recognizes else "its extension"
     return [
-        md.code(format_.name),
         format_.doc,
+        ", ".join(f"[{kind}](#{kind})" for kind in kinds),
+        md.code(format_.name),
         ", ".join([*["those of C and C++"] * has_c, *listed]).replace("`*`", "any"),
         f"the option `{format_.when.name}`" if format_.when else chosen,
     ]
