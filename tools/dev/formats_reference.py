@@ -15,6 +15,7 @@ _RULES = {
     "used": "api_coverage",
     "records": "op_records",
     "tests": "op_tests",
+    "collected": "op_tests",
     "results": "op_results",
     "cases": "op_tests",
     "waivers": "op_waivers",
