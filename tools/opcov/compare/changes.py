@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from opcov.compare import passes
+from opcov.compare.first_release import Moves
 from opcov.compare.sides import ABSENT, Key, Side, horizon, sides, support
 from opcov.model import types, versions
-from opcov.model.cases import DEVICES
 from opcov.model.changes import Change
 from opcov.model.conventions import joined
 from opcov.model.errors import InputError
@@ -13,7 +13,7 @@ from opcov.model.reports import chosen_opsets
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Backend, Cell, Report, Row
+from opcov.proto.report_pb2 import Backend, Report, Row
 
 
 def changes(old: Report, new: Report) -> list[Change]:
@@ -42,7 +42,7 @@ class _Comparison:
             for each in new.backends
             for name in [each.name.casefold()]
         }
-        self._new_columns = sorted(columns - self._totals.keys())
+        self._moves = Moves(old, new, self._after)
         self.cells = sorted(self._before.keys() | self._after.keys())
 
     def of(self, key: Key) -> Change | None:
@@ -69,26 +69,12 @@ class _Comparison:
             change.remarks.append("this host cannot run some of its tests")
         # A row of tests that is gone was deleted.
         is_deleted = was.row.kind == Row.TEST and key[:2] not in self._rows_after
-        if not (is_deleted or backend in self._unavailable or self._was_misread(key)):
+        if heirs := self._moves.heirs(key):
+            change.remarks.append(f"it now counts for {', '.join(heirs)}")
+        elif not (is_deleted or backend in self._unavailable or self._moves.was_misread(key)):
             self._compare(key, was, now, change)
         said = change.lost or change.gained or change.remarks
         return change if said or _summary(was) != _summary(now) else None
-
-    def _was_misread(self, key: Key) -> bool:
-        """The first release took a case's parameters for a part of its keys, as in `cpu[f16]`."""
-        suite, op, backend = key
-        bare = suite, op._replace(name=op.name.partition("[")[0]), backend.partition("[")[0]
-        return key not in self._after and bare in self._after
-
-    def _as_first_release(self, key: Key, now: Cell) -> Cell:
-        """The first release counted the cases of every device for the backend of their file."""
-        suite, op, backend = key
-        devices = {name for device in DEVICES for name in (device, f"{backend}-{device}")}
-        sides = (
-            self._after.get((suite, op, name)) for name in self._new_columns if name in devices
-        )
-        others = [side.cell for side in sides if side]
-        return passes.together([now, *others]) if others else now
 
     def _compare(self, key: Key, was: Side, now: Side, change: Change) -> None:
         chosen = self._opsets.get(key[1].domain)
@@ -98,7 +84,7 @@ class _Comparison:
             before, after = (support(side, (0, OPEN)) for side in (was, now))
             change.remarks.extend(before.doubts(after))
         if was.cell.state != report_pb2.WAIVED:
-            tested = now.cell if was.cell.passed_ids else self._as_first_release(key, now.cell)
+            tested = now.cell if was.cell.passed_ids else self._moves.on_all_devices(key, now.cell)
             change.lost.extend(passes.lost(was.cell, tested, self._gaps.get(key[2], "")))
         is_aside = was is ABSENT and now.row.kind == Row.TEST and not now.counted
         if not is_aside and (more := passes.gained(was.cell, now.cell)):
