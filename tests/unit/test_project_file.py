@@ -218,3 +218,13 @@ def test_the_folders_above_a_far_tree_are_not_matched(opcov, caplog):
 )
 def test_globs(glob, path, expected):
     assert globs.matches(glob, path) == expected
+
+
+def test_results_alone_beside_a_project_get_a_warning(opcov, caplog):
+    opcov.write("opcov.toml", '[[declared]]\nsrcs = ["ops.txt"]\n')
+    opcov.write("ops.txt", "Abs\n")
+    results = "--results=x=" + opcov.write("r.csv", "op,outcome\nAbs,pass\n")
+    opcov.ok("report", results, "--project=opcov.toml")
+    assert not caplog.text
+    opcov.ok("report", results)
+    assert "opcov.toml: it is not read" in caplog.text

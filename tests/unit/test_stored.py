@@ -1,6 +1,7 @@
 """What users stored with a release opens, whole, in every later one.
 
-The files in data/v1 were written at format version 1. They are never regenerated.
+The files in data/v1 are of the first release. Those in data/v1_with_cases have the same format
+version, and the fields that came after it, beside their inputs. None is ever regenerated.
 """
 
 import json
@@ -12,6 +13,7 @@ from opcov.model.reports import FORMAT_VERSION
 from tests.support import cells
 
 V1 = pathlib.Path(__file__).with_name("data") / "v1"
+WITH_CASES = V1.with_name("v1_with_cases")
 
 
 def holds(whole, part):
@@ -40,6 +42,34 @@ def test_a_stored_baseline_still_ratchets(opcov):
     assert "no change" in opcov.ok(
         "ratchet", V1 / "report.json", "--baseline", V1 / "baseline.json"
     )
+
+
+@pytest.mark.parametrize("name", ["report.json", "report.pb"])
+def test_a_stored_report_keeps_its_cases(opcov, name):
+    stored = json.loads((WITH_CASES / "report.json").read_bytes())
+    assert holds(json.loads(opcov.ok("render", WITH_CASES / name, "--format=json")), stored)
+    page = opcov.ok("render", WITH_CASES / name)
+    assert "fails for float16 only" in page and "| Add | overflow |" in page
+
+
+def test_a_stored_baseline_still_knows_each_case(opcov):
+    for name in ("ops.csv", "kernels.csv", "results.xml"):
+        opcov.write(name, (WITH_CASES / name).read_bytes())
+    inputs = "--declared=ops.csv", "--kernels=cpu=kernels.csv", "--open-end=this-schema"
+    inputs += ("--results=cpu=results.xml",)
+    ratchet = "ratchet", "r.json", "--baseline", WITH_CASES / "baseline.json"
+    opcov.ok("report", *inputs, "--output=r.json")
+    assert "no change" in opcov.ok(*ratchet)
+    assert opcov("lint", *inputs).code == 1
+    opcov.ok("lint", *inputs, "--known-findings", WITH_CASES / "known_findings.csv")
+
+    # One case is mended and the other breaks, so the counts stay.
+    xml = (WITH_CASES / "results.xml").read_text("utf-8")
+    opcov.write(
+        "results.xml", xml.replace("f32", "x").replace("f16", "f32").replace("[x]", "[f16]")
+    )
+    opcov.ok("report", *inputs, "--output=r.json")
+    assert opcov(*ratchet).code == 1
 
 
 def test_stored_waivers_still_waive(opcov):

@@ -32,6 +32,6 @@ def test_both_descriptions_give_the_same_report(opcov, project):
     assert opcov.ok("report", *same) == data("MARKDOWN")[0].read_text("utf-8")
     # Only Bazel has targets: in the accounts each is a table's name, and in an origin, nothing.
     built = data("JSON")[0].read_text("utf-8")
-    built = re.sub(r'"label": "//examples/project_file:\w+"', '"label": ""', built)
+    built = re.sub(r'"label": ?"//examples/project_file:\w+"', '"label": ""', built)
     built = built.replace('"input": "//examples/project_file:', '"input": "')
     assert json.loads(opcov.ok("report", *same, "--format=json")) == json.loads(built)

@@ -7,6 +7,8 @@ import pathlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from absl import logging
+
 from opcov.cli import option_flags, progress, project, values
 from opcov.inputs import plugins, roles
 from opcov.inputs.description import Input, Setting, Tree, input_name, name_of
@@ -125,6 +127,13 @@ class Inputs:
         has_flags = hasattr(flags, "builtin")
         named = has_flags and any(getattr(flags, name) for name in (*ROLES, "builtin"))
         self.project: Project | None = project.find(flags, otherwise="" if named else otherwise)
+        # An action or `observe` is given all its inputs, whatever its folder holds.
+        is_typed = named and not (self.project or flags.label or flags.facts)
+        if is_typed and not (flags.declared or flags.kernels) and os.path.exists(project.DEFAULT):
+            logging.warning(
+                "%s: it is not read, as the flags name inputs\n  To add them to it, give --project.",
+                project.DEFAULT,
+            )
         self.table = project.report_table(self.project)
         self.registry = _registry(flags, self.project)
         self._defaults: dict[str, dict[str, Setting]] = {name: {} for name in ROLES}

@@ -77,7 +77,9 @@ class Source:
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""
-        return Origin(label=self.label, file=self.name, line=line, generated=self._generated)
+        return Origin(
+            label=self.label, file=self.name, line=line, generated=self._generated or None
+        )
 
     def error(self, line: int, problem: str, remedy: str) -> InputError:
         """Returns an error at `line`, or about the whole file if that is zero."""

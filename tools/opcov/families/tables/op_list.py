@@ -17,7 +17,7 @@ def read(source: Source, options: Options) -> Facts:
                 line,
                 f"{excerpt(name)} is not one op name",
                 "Write one name a line, and start any other line with #. A table needs a name "
-                "that ends in .csv.",
+                "that ends in .csv. To find the ops in other text, give a `pattern`.",
             )
         op = OpKey.parse(name).message()
         op.domain = op.domain or options[DOMAIN]
