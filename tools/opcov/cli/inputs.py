@@ -131,7 +131,7 @@ class Inputs:
         is_typed = named and not (self.project or flags.label or flags.facts)
         if is_typed and not (flags.declared or flags.kernels) and os.path.exists(project.DEFAULT):
             logging.warning(
-                "%s: it is not read, as the flags name inputs\n  To add them to it, give --project.",
+                "%s: it is not read, as the flags name inputs\n  To read both, give --project.",
                 project.DEFAULT,
             )
         self.table = project.report_table(self.project)
