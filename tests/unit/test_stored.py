@@ -93,3 +93,9 @@ def test_what_is_not_a_report_of_ours_is_refused(opcov, document, message):
     file = opcov.write("r.json", json.dumps(document))
     assert message in opcov.error("render", file)
     assert message in opcov.error("ratchet", V1 / "report.json", "--baseline", file)
+
+
+def test_what_we_write_is_read_the_quick_way(opcov, monkeypatch):
+    monkeypatch.delattr("opcov.syntax.json_text.to_message")
+    for name in ("report.json", "baseline.json"):
+        assert "partial" in opcov.ok("render", WITH_CASES / name)

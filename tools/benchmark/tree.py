@@ -1,5 +1,6 @@
 """The row that reads a real ONNX Runtime tree, beside the first release."""
 
+import json
 import os
 import pathlib
 import shutil
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from benchmark import releases
 from benchmark.bench import Bench
 from benchmark.measure import Command, Figure, cost, median_of, within
+from benchmark.project import write_lines
 
 
 def row(bench: Bench) -> Iterator[Figure]:
@@ -21,7 +23,7 @@ def row(bench: Bench) -> Iterator[Figure]:
     tree = shutil.copytree(
         flags.tree, bench.folder / "tree", symlinks=True, ignore=shutil.ignore_patterns(".git")
     )
-    report = "report", "--kernels=.", f"--declared={flags.schemas}", "--layout=kernels"
+    report = "report", "--kernels=.", f"--declared={_schemas(bench)}", "--layout=kernels"
     output = f"--output={bench.folder / 'kernels.md'}"
     ours, first = ([*opcov, *report, output] for opcov in releases.installed(bench))
     ours.append("--preset=onnxruntime")
@@ -29,6 +31,16 @@ def row(bench: Bench) -> Iterator[Figure]:
     _remove_what_is_refused(first, tree)
     costs = median_of(9, lambda: cost(ours, tree), lambda: cost(first, tree))
     yield within("time", *costs, target=3)
+
+
+def _schemas(bench: Bench) -> pathlib.Path:
+    """Returns the dump of ONNX's schemas, less a field that the first release refuses."""
+
+    def known(fields: dict[str, object]) -> dict[str, object]:
+        return {name: value for name, value in fields.items() if name not in ("optional", "traits")}
+
+    dump = json.loads(bench.flags.schemas.read_bytes(), object_hook=known)
+    return write_lines(bench.folder / "schemas.json", [json.dumps(dump)])
 
 
 def _remove_what_is_refused(command: Command, tree: pathlib.Path) -> None:

@@ -69,11 +69,15 @@ def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = Non
     """Returns a name for a file that holds nothing of this machine."""
     if label:
         name = normal_path(path.as_posix())
-    elif root or path.anchor or ".." in path.parts:
+    elif root or ".." in path.parts:
         name = os.path.relpath(path, root)
-    else:
+    elif not path.anchor:
         name = str(path)
-    return os.fsencode(name).decode(errors="replace")
+    else:
+        # Most files are below the working directory, and `relpath` is slow.
+        name = str(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
+        name = os.path.relpath(name) if name.startswith(os.sep) else name
+    return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
 
 def input_name(files: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from opcov.model.errors import InputError
 
 
 def paths_below(
-    folder: pathlib.Path, ends: tuple[str, ...], enter: Callable[[pathlib.Path], bool]
+    folder: pathlib.Path, ends: tuple[str, ...], enter: Callable[[str], bool]
 ) -> Iterator[tuple[pathlib.Path, str]]:
     """Yields the files with any of these endings, in order, and the links that are not followed.
 
@@ -24,10 +24,10 @@ def paths_below(
     while pending:
         entry = pending.pop()
         if entry.is_dir(follow_symlinks=False):
-            if enter(pathlib.Path(entry.path)):
+            if enter(entry.path):
                 pending += _entries(entry)
         elif entry.is_symlink() and os.path.isdir(entry):
-            if not entry.name.startswith("bazel-") and enter(pathlib.Path(entry.path)):
+            if not entry.name.startswith("bazel-") and enter(entry.path):
                 yield pathlib.Path(entry.path), "a link to a folder"
         elif entry.name.lower().endswith(ends):
             is_file = entry.is_file(follow_symlinks=False) or os.path.isfile(entry)

@@ -97,9 +97,9 @@ class Search:
             yield top, ""
             return
 
-        def enter(folder: pathlib.Path) -> bool:
+        def enter(folder: str) -> bool:
             wanted = not glob or globs.may_match_below(glob, os.path.relpath(folder, top))
-            return wanted and not self.is_excluded(folder, top)
+            return wanted and not (self._exclude and self.is_excluded(pathlib.Path(folder), top))
 
         matched, excluded = False, len(self.omissions)
         for path, other in paths_below(top, ("",) if glob else self._ends, enter):

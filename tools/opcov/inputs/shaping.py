@@ -27,7 +27,8 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
     if given.label:
         for record in facts.records:
             record.supplier = label_path(given.label)
-    shape_tests(facts, source, given.role.name, options, effects)
+    if facts.tests or facts.results or facts.outcomes or facts.rests or given.role.kind == "tests":
+        shape_tests(facts, source, given.role.name, options, effects)
 
 
 def _rename(listed: Any, unit: str, source: Source, options: Options, effects: Effects) -> None:

@@ -1,5 +1,6 @@
 """Files that opcov wrote itself: facts, and reports."""
 
+import base64
 from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
@@ -76,9 +77,10 @@ def _from_json(source: Source) -> Report:
     document = json_text.document(source, _REMEDY)
     _check_version(source, document.get("format_version"))
     try:
-        # The constructor is many times faster, and takes what we write.
-        return Report(**document)
-    except (OverflowError, TypeError, ValueError):
+        # The constructor is many times faster, and takes nearly all that we write.
+        return Report(**_decoded(document))
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        document = json_text.document(source, _REMEDY)
         if unknown := _take_unknown(document, Report.DESCRIPTOR):
             source.warn(
                 0,
@@ -86,6 +88,19 @@ def _from_json(source: Source) -> Report:
                 "If a later release wrote them, upgrade rules_opcov to see them.",
             )
         return json_text.to_message(source, document, Report(), _REMEDY)
+
+
+def _decoded(report: dict[str, Any]) -> dict[str, Any]:
+    """Changes what JSON can hold only as text: bytes, and the numbers that are keys."""
+    cells = (cell for row in report.get("rows", ()) for cell in row.get("cells", ()))
+    for message in (report.get("conventions", {}), *cells):
+        for field in ("passed_ids", "unpassed_ids"):
+            if field in message:
+                message[field] = base64.b64decode(message[field], validate=True)
+        for field in ("by_opset", "op_numbers"):
+            if message.get(field):
+                message[field] = {int(key): value for key, value in message[field].items()}
+    return report
 
 
 def _take_unknown(value: Any, message: Any) -> set[str]:

@@ -18,6 +18,7 @@ MAX_BYTES = 256 * 2**20
 NOT_TEXT = "this is not UTF-8 text"
 _HEAD_BYTES = 2**16
 _PIECE = 2**20
+_OUTPUT_FOLDERS = "bazel-out/", "bazel-bin/", "bazel-testlogs/"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -77,9 +78,8 @@ class Source:
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""
-        return Origin(
-            label=self.label, file=self.name, line=line, generated=self._generated or None
-        )
+        generated = str(self.path).startswith(_OUTPUT_FOLDERS) or None
+        return Origin(label=self.label, file=self.name, line=line, generated=generated)
 
     def error(self, line: int, problem: str, remedy: str) -> InputError:
         """Returns an error at `line`, or about the whole file if that is zero."""
@@ -144,10 +144,6 @@ class Source:
                 hides_registrations=hides,
             )
         )
-
-    @functools.cached_property
-    def _generated(self) -> bool:
-        return self.path.parts[:1] in (("bazel-out",), ("bazel-bin",), ("bazel-testlogs",))
 
     @functools.cached_property
     def _data(self) -> bytes:

@@ -4,6 +4,7 @@ import collections
 import functools
 import operator
 import re
+import sys
 
 from opcov.model.cases import case_id
 from opcov.model.ops import OpKey
@@ -33,9 +34,9 @@ def read(source: Source, options: Options) -> Facts:
     groups: dict[object, Group] = {}
     left_out: dict[str, list[int]] = collections.defaultdict(list)
     for line, values in rows.records():
-        parameters = values[at] if at < len(values) else ""
-        name, number, types = _probe(parameters)
-        key = (telling_of(values), types) if len(values) == width else line
+        is_whole = len(values) == width
+        name, number, types = _probe(values[at] if is_whole or at < len(values) else "")
+        key = (telling_of(values), types) if is_whole else line
         if (group := groups.get(key)) is None:
             if not (row := rows.row(line, values, _REQUIRED)):
                 continue
@@ -45,9 +46,14 @@ def read(source: Source, options: Options) -> Facts:
             backend = options.backend or row["backend_reg_name"] or row["backend_name"]
             outcome = Result.PASSED if row.flag("supported") else Result.FAILED
             reason = "" if outcome == Result.PASSED else "is not supported"
-            kind = Kind(OpKey("", row["op_name"]), backend, outcome, 0, types, reason)
+            kind = Kind(
+                OpKey("", row["op_name"]), backend, outcome, 0, tuple(types.split()), reason
+            )
             group = groups[key] = gathering.group(kind)
-        group.add(name, number, line)
+        if group.room:
+            group.add(name, number, line)
+        else:
+            group.ids.append(number)
     facts = Facts(outcomes=gathering.facts())
     if not facts.outcomes:
         raise source.error(
@@ -60,11 +66,11 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-@functools.lru_cache(maxsize=2**15)
-def _probe(parameters: str) -> tuple[str, int, tuple[str, ...]]:
+@functools.lru_cache(maxsize=2**16)
+def _probe(parameters: str) -> tuple[str, int, str]:
     """Every backend is asked much the same, so this is kept from file to file."""
     name = parameters.strip()
-    return name, case_id(name), tuple(sorted(set(_TYPE.findall(name))))
+    return name, case_id(name), sys.intern(" ".join(sorted(set(_TYPE.findall(name)))))
 
 
 def _not_a_claim(row: table.TableRow) -> str:

@@ -26,7 +26,7 @@ class ModelFile(NamedTuple):
 
 def load(source: Source) -> ModelFile:
     """Reads a file in either format."""
-    version, model = ort_file.read(source) if ort_file.is_one(source) else (None, _parse(source))
+    version, model = (None, parsed) if (parsed := _parse(source)) else ort_file.read(source)
     if not model.HasField("graph"):
         raise source.error(0, "this is not an ONNX model: it has no graph", REMEDY)
     # Opset imports follow the graph in the file, and are required from IR version 3.
@@ -38,13 +38,15 @@ def load(source: Source) -> ModelFile:
     return ModelFile(model, version)
 
 
-def _parse(source: Source) -> onnx.Model:
+def _parse(source: Source) -> onnx.Model | None:
+    """Returns None for a file in ONNX Runtime's own format."""
     try:
         if not os.path.isfile(source.path):
             # A pipe can be read only once, and it may have been, to tell its format.
             return onnx.Model.FromString(source.data())
         with source.path.open("rb", buffering=0) as file:
-            return wire.read(file, onnx.Model)
+            is_ort = ort_file.is_signed(os.pread(file.fileno(), 8, 0))
+            return None if is_ort else wire.read(file, onnx.Model)
     except OSError as error:
         problem = f"cannot read the file: {error.strerror}"
         raise source.error(0, problem, "Check the path.") from error

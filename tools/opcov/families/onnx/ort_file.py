@@ -24,7 +24,12 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def is_one(source: Source) -> bool:
     """Tells whether a file has the signature. A pipe cannot be mapped, so it is taken for ONNX."""
-    return os.path.isfile(source.path) and source.head()[4:8] == _SIGNATURE
+    return os.path.isfile(source.path) and is_signed(source.head())
+
+
+def is_signed(head: bytes) -> bool:
+    """Tells whether the start of a file has the signature."""
+    return head[4:8] == _SIGNATURE
 
 
 def read(source: Source) -> tuple[str, onnx.Model]:

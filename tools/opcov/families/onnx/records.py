@@ -18,22 +18,24 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Reads the ops of the main graph, of its subgraphs and of the local functions it calls."""
+    ops: dict[tuple[str, str], OpKey] = {}
     found: dict[tuple[OpKey, int, bool], set[str]] = collections.defaultdict(set)
     for scope, _, node in walker.walk(source):
-        op = walker.op_of(source, node)
-        values = node.input[:] + node.output[:]
-        use_of = op, scope.opsets.get(op.domain, 0), scope.graph_depth > 0
-        found[use_of].update(map(scope.types.__getitem__, values))
+        written = node.domain, node.op_type
+        op = ops.get(written) or ops.setdefault(written, walker.op_of(source, node))
+        types = found[op, scope.opsets.get(op[0], 0), scope.graph_depth > 0]
+        types.update(map(scope.types.__getitem__, node.input[:] + node.output[:]))
     facts = Facts()
     record = facts.records.add(name=_name(source), origin=source.origin())
     for (op, opset, nested), types in sorted(found.items()):
-        use = record.uses.add(opset=opset, types=sorted(types - {""}), nested=nested)
+        types.discard("")
+        use = record.uses.add(opset=opset, types=sorted(types), nested=nested)
         use.op.domain, use.op.name = op
     return facts
 
 
 def _name(source: Source) -> str:
     """ONNX's test data calls every file model.onnx, and names the case by its folder."""
-    folder, file = posixpath.split(source.name)
+    *folders, file = source.name.rsplit("/", 2)
     stem = posixpath.splitext(file)[0]
-    return (stem == "model" and posixpath.basename(folder)) or stem
+    return (stem == "model" and folders and folders[-1]) or stem
