@@ -169,3 +169,17 @@ def test_a_deprecated_schema_needs_no_kernel(opcov, entries):
     opcov.write("ops.json", json.dumps(declared))
     opcov.write("k.cc", kernels(*entries))
     assert opcov.ok("lint", "--declared=ops.json", "--kernels=k.cc") == ""
+
+
+def test_a_clean_cell_hides_no_overlap_in_one_that_differs_only_in_types(opcov):
+    rows = [
+        f"Add,{backend},1,5,{name}"
+        for backend, pair in (("a", "x y"), ("b", "x x;y"))
+        for name in pair.split()
+    ]
+    opcov.write("k.csv", "\n".join(["op,backend,start,end,types", *rows]))
+    assert [
+        line.split(": ")[:2]
+        for line in opcov("lint", "--kernels=k.csv").out.splitlines()
+        if "overlap" in line
+    ] == [["k.csv:4", "overlap"]]

@@ -1,6 +1,8 @@
 """The registrations by their cell, and what they cover there. Equal cells share that work."""
 
 import collections
+import functools
+import itertools
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,8 +12,9 @@ from opcov.merge.kernel_findings import kernel_findings
 from opcov.merge.ledger import Ledger
 from opcov.merge.names import Names
 from opcov.merge.registrations import CellRegistrations, type_reader
+from opcov.merge.rivals import share_types
 from opcov.merge.support import add_support
-from opcov.merge.written import Written
+from opcov.merge.written import Shape, Written
 from opcov.model.backends import backends_in
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
@@ -19,12 +22,22 @@ from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Backend, Cell, Finding
 from opcov.proto.views_pb2 import CellDetails
 
+# With more kernels than this, a cell is seldom like another, and its pairs of them are many.
+_FEW = 8
+
 
 class Support(NamedTuple):
     """What some registrations give a cell: its fields, serialized, and whether any covers it."""
 
     fields: bytes
     covered: bool
+
+
+class _Outline(NamedTuple):
+    """What kernels give a cell whatever their types: its fields, and which of them cover it."""
+
+    fields: bytes
+    covering: list[int]
 
 
 class Kernels:
@@ -46,7 +59,9 @@ class Kernels:
     ) -> None:
         self._columns, self._ledger, self._spelling = columns, ledger, spelling
         self._read_types = type_reader(spelling)
-        self._known: dict[Hashable, Support] = {}
+        self._known: dict[Hashable, _Outline] = {}
+        self._share_types = functools.cache(self._find_shared_types)
+        self._types_field = functools.cache(self._spell_types)
         self.by_op: dict[OpKey, dict[str, list[Written]]] = collections.defaultdict(dict)
         self.joined: list[tuple[list[OpKey], Written]] = []
         self.findings: list[Finding] = []
@@ -94,30 +109,52 @@ class Kernels:
         """Yields each backend that registers an op, and notes the findings. See `add_support`."""
         schemas = tuple((since, schema.deprecated) for since, schema in declared.schemas.items())
         for backend, groups in self.by_op.get(op, {}).items():
-            key = schemas, chosen, newest, *groups[0].shapes
+            key = schemas, chosen, newest, self._likeness(groups[0].shapes)
             # Whether kernels of several files or names clash depends on more than their shapes.
-            if len(groups) > 1 or not (found := self._known.get(key)):
-                found, findings = self._work_out(groups, declared, chosen, newest)
+            if len(groups) > 1 or not (outline := self._known.get(key)):
+                outline, findings = self._work_out(groups, declared, chosen, newest)
                 for finding in findings:
                     finding.MergeFrom(Finding(op=op.message(), backend=backend))
                     self.findings.append(finding)
                 if len(groups) == 1 and not findings:
-                    self._known[key] = found
-            listed = [
-                data
-                for group in groups
-                for data, shape in zip(group.data, group.shapes, strict=True)
-                if shape.kind != Registration.UNLISTED
-            ]
-            own = CellDetails(registrations=listed).SerializeToString()
-            yield backend, Support(found.fields + own, found.covered)
+                    self._known[key] = outline
+            listed, types = [], []
+            for group in groups:
+                for data, shape in zip(group.data, group.shapes, strict=True):
+                    if shape.kind != Registration.UNLISTED:
+                        listed.append(data)
+                        types.append(shape.types)
+            fields = outline.fields + CellDetails(registrations=listed).SerializeToString()
+            fields += self._types_field(frozenset(map(types.__getitem__, outline.covering)))
+            yield backend, Support(fields, bool(outline.covering))
+
+    def _likeness(self, shapes: Sequence[Shape]) -> Hashable:
+        """Returns what two cells have in common if they have the same outline and findings.
+
+        Of their kernels' types, it matters only which kernels of one version share some.
+        """
+        if len(shapes) > _FEW or Registration.UNLISTED in [shape.kind for shape in shapes]:
+            return tuple(shapes)
+        clashes = [
+            self._share_types(one.types, other.types)
+            for one, other in itertools.combinations(shapes, 2)
+            if one.span[0] <= other.span[1] and other.span[0] <= one.span[1]
+        ]
+        return *[shape.rest for shape in shapes], *clashes
+
+    def _find_shared_types(self, one: tuple[bytes, ...], other: tuple[bytes, ...]) -> bool:
+        return share_types(self._read_types(*one), self._read_types(*other))
+
+    def _spell_types(self, of_kernels: frozenset[tuple[bytes, ...]]) -> bytes:
+        distinct = self._spelling.distinct_serialized(frozenset().union(*of_kernels))
+        return Cell(types=distinct).SerializeToString()
 
     def _work_out(
         self, groups: Sequence[Written], declared: Declared, chosen: int | None, newest: int
-    ) -> tuple[Support, list[Finding]]:
+    ) -> tuple[_Outline, list[Finding]]:
         facts = [Registration.FromString(data) for group in groups for data in group.data]
         kernels = CellRegistrations(facts, list(declared.schemas), self._read_types)
         cell = Cell()
-        covered = add_support(cell, kernels, chosen, newest, self._spelling)
-        support = Support(cell.SerializeToString(), covered)
-        return support, list(kernel_findings(kernels, declared.schemas))
+        covering = add_support(cell, kernels, chosen, newest)
+        outline = _Outline(cell.SerializeToString(), covering)
+        return outline, list(kernel_findings(kernels, declared.schemas))

@@ -4,7 +4,7 @@ import collections
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opcov.merge.registrations import Registered
+from opcov.merge.registrations import Registered, RegisteredTypes
 
 # Up to this many kernels, comparing them all costs less than choosing a slot to index them by.
 _FEW = 8
@@ -46,8 +46,12 @@ def coexist(one: Registered, other: Registered) -> bool:
 
 
 def _are_rivals(one: Registered, other: Registered) -> bool:
-    """Tells whether the two can be compiled together, and both take some combination."""
+    return share_types(one.types, other.types) and coexist(one, other)
+
+
+def share_types(one: RegisteredTypes, other: RegisteredTypes) -> bool:
+    """Tells whether two kernels both take some combination."""
     return any(
         len(ours) == len(theirs) and all(a & b for a, b in zip(ours, theirs, strict=True))
-        for ours, theirs in itertools.product(one.types.combinations, other.types.combinations)
-    ) and coexist(one, other)
+        for ours, theirs in itertools.product(one.combinations, other.combinations)
+    )

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterable
 
+from opcov.model import versions
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Op, Origin, Registration
 from opcov.proto.views_pb2 import RegistrationPlace
@@ -11,10 +12,21 @@ from opcov.proto.views_pb2 import RegistrationPlace
 
 @dataclasses.dataclass(slots=True, frozen=True, eq=False)
 class Shape:
-    """All that a registration says but its op, its backend and its origin. Many have the same."""
+    """All that a registration says but its op, its backend and its origin. Many have the same.
+
+    Attributes:
+        kind: As in `Registration`.
+        custom: The same.
+        span: Its versions as they are written.
+        types: Each of its combinations, serialized.
+        rest: All but those, serialized.
+    """
 
     kind: "Registration.Kind"
     custom: bool
+    span: versions.Span
+    types: tuple[bytes, ...]
+    rest: bytes
 
 
 @dataclasses.dataclass(slots=True)
@@ -70,4 +82,7 @@ def as_written(registrations: Iterable[Registration]) -> list[Written]:
 
 def _shape(data: bytes) -> Shape:
     registration = Registration.FromString(data)
-    return Shape(registration.kind, registration.custom)
+    types = tuple(each.SerializeToString() for each in registration.types)
+    registration.ClearField("types")
+    span, rest = versions.to_span(registration.versions), registration.SerializeToString()
+    return Shape(registration.kind, registration.custom, span, types, rest)
