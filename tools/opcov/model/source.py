@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import io
+import itertools
 import os
 import pathlib
 from collections.abc import Iterator
@@ -68,13 +69,8 @@ class Source:
         """Yields the lines of `text`, without holding them all."""
         is_plain = "_data" not in vars(self) and os.path.isfile(self.path)
         if not is_plain or self.path.stat().st_size > MAX_BYTES:
-            yield from io.StringIO(self.text())
-            return
-        try:
-            with self._open() as file:
-                yield from io.TextIOWrapper(file, "utf-8-sig")
-        except UnicodeDecodeError:
-            self.text()  # It raises the error, with its line.
+            return io.StringIO(self.text())
+        return itertools.chain.from_iterable(self._batches_of_lines())
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact read at `line`."""
@@ -144,6 +140,14 @@ class Source:
                 hides_registrations=hides,
             )
         )
+
+    def _batches_of_lines(self) -> Iterator[list[str]]:
+        try:
+            with self._open() as file:
+                text = io.TextIOWrapper(file, "utf-8-sig")
+                yield from iter(functools.partial(text.readlines, _HEAD_BYTES), [])
+        except UnicodeDecodeError:
+            self.text()  # It raises the error, with its line.
 
     @functools.cached_property
     def _data(self) -> bytes:

@@ -4,7 +4,6 @@ import collections
 import functools
 import operator
 import re
-import sys
 
 from opcov.model.cases import case_id
 from opcov.model.ops import OpKey
@@ -30,26 +29,22 @@ def read(source: Source, options: Options) -> Facts:
     telling = [*_REQUIRED, *{"backend_reg_name"}.intersection(rows.header)]
     telling_of = operator.itemgetter(*map(rows.header.index, telling))
     gathering = Gathering(source, claims=True, named=True)
-    # A row is checked only if it is the first of its kind, as there are many of few kinds.
-    groups: dict[object, Group] = {}
+    # There are many rows of few kinds, so only the first of each is checked. Each has its groups.
+    kinds: dict[object, tuple[Kind, dict[tuple[str, ...], Group]]] = {}
     left_out: dict[str, list[int]] = collections.defaultdict(list)
     for line, values in rows.records():
-        is_whole = len(values) == width
-        name, number, types = _probe(values[at] if is_whole or at < len(values) else "")
-        key = (telling_of(values), types) if is_whole else line
-        if (group := groups.get(key)) is None:
+        key = telling_of(values) if len(values) == width else line
+        if (known := kinds.get(key)) is None:
             if not (row := rows.row(line, values, _REQUIRED)):
                 continue
             if why := _not_a_claim(row):
                 left_out[why].append(line)
                 continue
-            backend = options.backend or row["backend_reg_name"] or row["backend_name"]
-            outcome = Result.PASSED if row.flag("supported") else Result.FAILED
-            reason = "" if outcome == Result.PASSED else "is not supported"
-            kind = Kind(
-                OpKey("", row["op_name"]), backend, outcome, 0, tuple(types.split()), reason
-            )
-            group = groups[key] = gathering.group(kind)
+            known = kinds[key] = _kind(row, options), {}
+            values += [""] * (width - len(values))
+        name, number, types = _probe(values[at])
+        if (group := known[1].get(types)) is None:
+            group = known[1][types] = gathering.group(known[0]._replace(types=types))
         if group.room:
             group.add(name, number, line)
         else:
@@ -67,10 +62,23 @@ def read(source: Source, options: Options) -> Facts:
 
 
 @functools.lru_cache(maxsize=2**16)
-def _probe(parameters: str) -> tuple[str, int, str]:
+def _probe(parameters: str) -> tuple[str, int, tuple[str, ...]]:
     """Every backend is asked much the same, so this is kept from file to file."""
     name = parameters.strip()
-    return name, case_id(name), sys.intern(" ".join(sorted(set(_TYPE.findall(name)))))
+    return name, case_id(name), _distinct(*_TYPE.findall(name))
+
+
+@functools.lru_cache(maxsize=2**12)
+def _distinct(*types: str) -> tuple[str, ...]:
+    return tuple(sorted(set(types)))
+
+
+def _kind(row: table.TableRow, options: Options) -> Kind:
+    op = OpKey("", row["op_name"])
+    backend = options.backend or row["backend_reg_name"] or row["backend_name"]
+    if row.flag("supported"):
+        return Kind(op, backend, Result.PASSED)
+    return Kind(op, backend, Result.FAILED, reason="is not supported")
 
 
 def _not_a_claim(row: table.TableRow) -> str:
