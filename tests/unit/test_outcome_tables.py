@@ -101,3 +101,8 @@ def test_a_row_with_no_op_joins_its_record(opcov):
 )
 def test_bad_tables(opcov, text, flags, message):
     assert message in opcov.error("report", "--results", opcov.write("t.csv", text), *flags)
+
+
+def test_an_opset_as_a_data_frame_saves_it(opcov):
+    opcov.write("t.csv", "op,outcome,opset\nAdd,pass,13.0\nAdd,fail,14.0\n")
+    assert opcov.cells("--results=x=t.csv")["Add", "x"]["notes"] == "fails from opset 14"

@@ -62,7 +62,9 @@ def spelled_keys(parts: Sequence[str]) -> dict[str, str]:
 def keyed_opset(keys: Mapping[str, str]) -> int:
     """Returns the opset that the key `opset` names, or zero."""
     text = keys.get("opset", "")
-    return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
+    # A column of numbers with an empty value is often saved as `13.0`.
+    found = re.fullmatch(r"([0-9]{1,9})(?:\.0+)?", text) if text else None
+    return int(found[1]) if found else 0
 
 
 def keyed_types(keys: Mapping[str, str]) -> tuple[str, ...]:
