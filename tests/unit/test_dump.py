@@ -17,3 +17,13 @@ def test_it_says_what_to_install_and_writes_nothing(opcov, monkeypatch, package)
 def test_a_part_that_it_does_not_have(opcov):
     message = opcov.error("dump", "onnx", "--output-dir=out", "--only=schema.json")
     assert "Did you mean schemas.json?" in message
+
+
+def test_the_kernels_in_a_dumps_folder_declare_nothing(opcov):
+    opcov.write("dump/schemas.json", '{"declarations": [{"op": {"name": "Add"}}]}')
+    opcov.write("dump/kernels.csv", "op,backend,start,open_end\nOwn,cpu,1,this-schema\n")
+    found = opcov.cells("--declared=dump", "--kernels=dump")
+    assert {op: cell["kind"] for (op, _), cell in found.items()} == {
+        "Add": "declared",
+        "Own": "undeclared",
+    }

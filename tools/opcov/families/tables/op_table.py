@@ -17,6 +17,11 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Reads a declaration from each row."""
     facts = Facts()
+    # A dump's folder has its kernels beside its schemas, and an op that has a kernel may have none.
+    if source.searched and table.has_header(source, ["op", "backend", "open_end"]):
+        remedy = "To take its ops for declarations, give it by name."
+        source.leave_out("it is a table of kernels", remedy, intended=True)
+        return facts
     for row in table.rows(source, ["op"], _OPTIONAL):
         try:
             versions = {parse_version(text) for text in re.findall(r"[^\s,;|]+", row["versions"])}
