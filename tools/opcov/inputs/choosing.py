@@ -80,8 +80,7 @@ class Choice:
             return fitting[0]
         found = next((each for each in fitting if not self.denies(each, source)), self.asked)
         if found or fitting:
-            # Its reader says what is wrong, so take the one that the extension is known for.
-            return found or max(fitting, key=lambda each: bool(each.lacks))
+            return found or fitting[0]
         if len(self.plain) == 1:
             return self.plain[0]
         self._refuse_unsupported(source)

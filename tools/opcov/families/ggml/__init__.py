@@ -10,5 +10,6 @@ FORMATS = [
         lazy("opcov.families.ggml.probes"),
         lazy("opcov.families.ggml.probes", "recognizes"),
         doc="What `test-backend-ops support --output csv` prints, as in llama.cpp's `docs/ops`",
+        only_recognized=True,
     )
 ]
