@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from opcov.model import cases
+from opcov.model.errors import some_of
 from opcov.proto.report_pb2 import Cell
 
 _NAMES_SHOWN = 3
@@ -19,8 +20,7 @@ def lost(was: Cell, now: Cell, gap: str = "") -> Iterator[str]:
         return
     if ids := _turned(was, now):
         names = _names(now, ids)
-        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
-        yield f"the pass of {', '.join(names[:_NAMES_SHOWN])}{more}" if names else "a pass"
+        yield f"the pass of {some_of(names[:_NAMES_SHOWN], len(names))}" if names else "a pass"
     elif was.indirect and now.failed:
         return  # The op has cases of its own now, which are new.
     elif not (now.passed or now.unavailable):

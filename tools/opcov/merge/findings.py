@@ -8,6 +8,7 @@ from opcov.merge.names import Names
 from opcov.merge.runs import Run
 from opcov.merge.trials import Trial
 from opcov.merge.waivers import Waivers
+from opcov.model.errors import did_you_mean
 from opcov.model.ops import OpKey, spell_op
 from opcov.proto.facts_pb2 import Result, Test
 from opcov.proto.report_pb2 import Cell, Finding, Report, Row
@@ -120,8 +121,7 @@ def stale_waivers(waivers: Waivers, needed: dict[bytes, bool], names: Names) -> 
 
 
 def _offer(op: OpKey, names: Names) -> str:
-    near = names.near(op)
-    return f"Did you mean {near}? " if near not in ("", op.name) else ""
+    return did_you_mean(names.near(op), op.name)
 
 
 def _fine(cell: Cell, backend_has_tests: bool) -> bool:

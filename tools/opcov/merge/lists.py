@@ -10,6 +10,7 @@ from opcov.merge.runs import stronger
 from opcov.merge.test_names import TestNamer, keyed_backends
 from opcov.model import cases
 from opcov.model.backends import backends_in
+from opcov.model.errors import did_you_mean
 from opcov.model.names import NearNames
 from opcov.proto.facts_pb2 import Device, Origin, Rest, Result, Test
 from opcov.proto.report_pb2 import Finding
@@ -98,7 +99,8 @@ class Lists:
                 self.no_suite.append(rest)
         listed = self._listed.get(backend, [])
         # With no suite, a regex stands for records.
-        known = suite or list(self._record_tests()) * any(each.is_regex for each in listed)
+        has_regex = any(each.is_regex for each in listed)
+        known = list(self._record_tests()) if has_regex and not suite else suite
         index = NameIndex[int](cases.device_in(backend))
         for number, test in enumerate(known):
             index.add(number, path_of_test(test), self._record_of(test) * test.is_case)
@@ -202,12 +204,11 @@ class Lists:
                 )
 
     def _finding(self, test: Test, backend: str, near: str) -> Finding:
-        offer = f"Did you mean {near}? " if near not in ("", test.name) else ""
         return Finding(
             kind="stale-test",
             backend=self._spelled[backend],
             problem=f"{test.label} is listed, but matches no test",
-            remedy=f"{offer}Correct it, or remove it.",
+            remedy=f"{did_you_mean(near, test.name)}Correct it, or remove it.",
             origins=[test.origin],
         )
 

@@ -13,7 +13,7 @@ from opcov.merge.ledger import Ledger
 from opcov.merge.names import Names
 from opcov.merge.record_names import RecordNames
 from opcov.merge.test_names import keyed_op
-from opcov.model.errors import InputError, excerpt, place
+from opcov.model.errors import InputError, did_you_mean, excerpt, place
 from opcov.model.names import NearNames
 from opcov.model.ops import OpKey
 from opcov.proto import facts_pb2
@@ -174,5 +174,4 @@ class Records:
 
 
 def _offer(name: str, known: Iterable[str]) -> str:
-    near = NearNames(known).nearest(name)
-    return f"Did you mean {near}? " if near else ""
+    return did_you_mean(NearNames(known).nearest(name))

@@ -1,7 +1,7 @@
 """The one error that bad input raises."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from opcov.proto.facts_pb2 import Origin
 
@@ -45,6 +45,17 @@ def without_controls(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda found: printable(found[0]), text)
 
 
+def did_you_mean(near: str, given: str = "") -> str:
+    """Returns the start of a remedy that offers a near name, unless there is none but `given`."""
+    return f"Did you mean {near}? " if near not in ("", given) else ""
+
+
+def some_of(shown: Sequence[str], total: int) -> str:
+    """Returns `a, b and 3 more`, given those to name and how many there are in all."""
+    more = total - len(shown)
+    return ", ".join(shown) + f" and {more} more" * (more > 0)
+
+
 def choose_among(given: str, known: Collection[str], most: int = 40) -> str:
     """Returns a remedy for a word that is not known: the nearest one, and the others."""
     # Only a run that fails needs this.
@@ -52,6 +63,5 @@ def choose_among(given: str, known: Collection[str], most: int = 40) -> str:
 
     by_lower = {word.lower(): word for word in known}
     near = [by_lower[word] for word in difflib.get_close_matches(given.lower(), by_lower, 1)]
-    more = f" and {len(known) - most} more" if len(known) > most else ""
-    listed = f"Choose among: {', '.join(list(known)[:most])}{more}."
-    return f"Did you mean {near[0]}? {listed}" if near else listed
+    listed = f"Choose among: {some_of(list(known)[:most], len(known))}."
+    return did_you_mean(near[0] if near else "") + listed

@@ -106,8 +106,13 @@ def narrow(report: Report, backend: str) -> Report:
     )
 
 
+def reason_text(report: Report, number: int) -> str:
+    """Returns the reason that a case has by its number, or nothing if the report has none such."""
+    return report.reasons[number - 1] if 0 < number <= len(report.reasons) else ""
+
+
 def failure_reasons(report: Report, cell: Cell) -> list[str]:
     """Returns why a cell's cases fail, as far as that is known, the commonest reason first."""
     failed = (case for run in cell.tests for case in run.cases if case.outcome == Result.FAILED)
     counts = collections.Counter(case.reason for case in failed if case.reason)
-    return [report.reasons[number - 1] for number, _ in counts.most_common()]
+    return [reason_text(report, number) for number, _ in counts.most_common()]

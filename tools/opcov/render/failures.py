@@ -3,6 +3,7 @@
 import collections
 from typing import NamedTuple
 
+from opcov.model.reports import reason_text
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Report, TestRun
 
@@ -31,7 +32,7 @@ def groups(report: Report, cell: Cell) -> list[Group]:
             found[case.outcome, case.reason, case.listed_reason].append((run, case))
     return sorted(
         (
-            Group(outcome, _reason(report, reason), _reason(report, listed), cases)
+            Group(outcome, reason_text(report, reason), reason_text(report, listed), cases)
             for (outcome, reason, listed), cases in found.items()
         ),
         key=lambda group: (-group.outcome, -len(group.cases), group.reason),
@@ -50,7 +51,3 @@ def _unnamed(run: TestRun) -> list[CaseRun]:
     """A test with no known reason has no cases, and nor has any in the first release's reports."""
     names = run.failed_cases or [""] * bool(run.failed)
     return [CaseRun(name=name, outcome=Result.FAILED) for name in names]
-
-
-def _reason(report: Report, number: int) -> str:
-    return report.reasons[number - 1] if 0 < number <= len(report.reasons) else ""

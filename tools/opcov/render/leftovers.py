@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from opcov.model.errors import printable
+from opcov.model.errors import printable, some_of
 from opcov.proto.report_pb2 import Account, Leftover, Report
 from opcov.render.words import plural, several
 
@@ -64,8 +64,7 @@ def item(left: Leftover.Item) -> str:
 
 def _examples(leftover: Leftover) -> str:
     shown = sorted(leftover.items, key=lambda each: (not each.note, not each.near))[:_EXAMPLES]
-    more = len(leftover.items) - len(shown)
-    return ", ".join(map(item, shown)) + f" and {more} more" * bool(more)
+    return some_of([item(each) for each in shown], len(leftover.items))
 
 
 def _cut(text: str) -> str:

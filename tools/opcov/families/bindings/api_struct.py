@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from opcov.families.bindings import STRUCT, struct_bodies
-from opcov.model.errors import InputError, excerpt
+from opcov.model.errors import InputError, excerpt, some_of
 from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
 from opcov.syntax.c import tokens
 from opcov.syntax.c.lexing import Code
@@ -66,8 +66,7 @@ def _unknown_struct(source: Source, struct: str, there: Collection[str]) -> Inpu
     if not there:
         return source.error(0, problem, "It defines none at all. Give the file that has its body.")
     named = difflib.get_close_matches(struct, there, _STRUCTS_NAMED, cutoff=0)
-    more = f" and {len(there) - len(named)} more" if len(there) > len(named) else ""
-    return source.error(0, problem, f"Give --struct one of: {', '.join(named)}{more}.")
+    return source.error(0, problem, f"Give --struct one of: {some_of(named, len(there))}.")
 
 
 def _rust_fields(code: Code, bodies: list[range]) -> Iterator[Token]:

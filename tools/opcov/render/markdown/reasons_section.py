@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from opcov.model.errors import some_of
 from opcov.model.ops import spell_op
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Report
@@ -44,5 +45,4 @@ def _reason(group: failures.Group) -> str:
 
 def _cases(group: failures.Group) -> str:
     names = [md.text(failures.name(*each)) for each in group.cases[:_CASES_SHOWN]]
-    more = len(group.cases) - len(names)
-    return ", ".join(names) + f" and {more} more" * bool(more)
+    return some_of(names, len(group.cases))
