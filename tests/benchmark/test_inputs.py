@@ -26,8 +26,11 @@ def test_a_project_has_the_stated_size_and_no_mistake(opcov):
     opcov.ok("extract", *flags, "--output=facts.pb")
     facts = Facts.FromString(pathlib.Path("facts.pb").read_bytes())
     assert (len(project.kernels), len(project.suites)) == (200, 10)
-    assert (len(facts.registrations), len(facts.tests)) == (50 * 40, 50 * 20)
-    states = [cell["state"] for cell in opcov.cells(*flags).values()]
+    assert len(facts.registrations) == 50 * 40
+    assert pathlib.Path("project/results.xml").read_text().count("<testcase ") == 50 * 2
+    cells = opcov.cells(*flags).values()
+    assert sum(int(cell["passed"] or 0) + int(cell["failed"] or 0) for cell in cells) == 50 * 20
+    states = [cell["state"] for cell in cells]
     assert (len(states), states.count("missing")) == (50 * 20, 50 * 20 // 5)
     opcov.ok("lint", *flags)
 

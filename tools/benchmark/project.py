@@ -1,6 +1,7 @@
 """A made-up runtime of any size: its ops, its C++ kernel tables and its tests."""
 
 import collections
+import itertools
 import pathlib
 import random
 from collections.abc import Iterator, Sequence
@@ -41,20 +42,45 @@ class Project:
         self.suites: dict[str, list[str]] = collections.defaultdict(list)
         for backend, ops in supported.items():
             for case, op in enumerate((ops * 2)[:op_count]):
-                suite = chance.choice(SUITES) + "_failing" * (chance.random() < 0.1)
+                suite = chance.choice(SUITES)
+                if chance.random() < 0.1:
+                    suite += "_failing"
                 self.suites[suite].append(f"{suite}__op__{op.name}__backend__{backend}__n__{case}")
 
     def write(self, folder: pathlib.Path) -> list[str]:
-        """Writes the inputs, and returns the flags that give them to opcov."""
+        """Writes the inputs, and returns the flags that give them to opcov.
+
+        Every tenth test is a case in a JUnit file. The others are labels in lists of suites.
+        """
         rows = [f"ai.onnx,{op.name},{op.old} {op.new}" for op in self.ops]
         flags = [f"--declared={write_lines(folder / 'ops.csv', ['domain,op,versions', *rows])}"]
         for name, text in self.kernels.items():
             flags.append(f"--kernels={write_lines(folder / 'kernels' / name, [text])}")
+        numbers = itertools.count()
+        cases = []
         for suite, tests in self.suites.items():
             package = suite.removesuffix("_failing")
-            labels = write_lines(folder / f"{suite}.txt", [f"//{package}:{test}" for test in tests])
-            flags.append(f"--{'passing' if suite == package else 'failing'}={labels}")
-        return flags
+            role, failure = ("passing", "") if suite == package else ("failing", "wrong value")
+            labels = []
+            for test in tests:
+                if next(numbers) % 10:
+                    labels.append(f"//{package}:{test}")
+                else:
+                    cases.append(junit_case(test, failure))
+            flags.append(f"--{role}={write_lines(folder / f'{suite}.txt', labels)}")
+        return [*flags, f"--results={write_junit(folder / 'results.xml', cases)}"]
+
+
+def junit_case(name: str, failure: str = "") -> str:
+    """Spells a case that passed, or that failed with the given message."""
+    if failure:
+        return f'<testcase name="{name}"><failure message="{failure}"/></testcase>'
+    return f'<testcase name="{name}"/>'
+
+
+def write_junit(path: pathlib.Path, cases: Sequence[str]) -> pathlib.Path:
+    """Writes a JUnit file of the cases, and returns its path."""
+    return write_lines(path, ["<testsuite>", *cases, "</testsuite>"])
 
 
 def write_lines(path: pathlib.Path, lines: Sequence[str]) -> pathlib.Path:

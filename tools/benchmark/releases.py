@@ -1,4 +1,4 @@
-"""This checkout and the first release, installed alike, to be compared."""
+"""This checkout and an earlier release, installed alike, to be compared."""
 
 import os
 import pathlib
@@ -7,19 +7,19 @@ import shutil
 from benchmark.bench import Bench
 from benchmark.measure import Command, cost
 
-FIRST_RELEASE = "2e7da1f65165252b0a86b08d1284d55df5e88e68"
+BASELINE = "0b679aef92000c88688128e928b94d4141f1c829"
 
 
 def installed(bench: Bench) -> tuple[Command, Command]:
-    """Returns the commands that start today's opcov and the first release, both precompiled."""
+    """Returns the commands that start today's opcov and the release, both precompiled."""
     checkout = pathlib.Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
-    today, first = bench.folder / "today", bench.folder / "first"
+    today, release = bench.folder / "today", bench.folder / "release"
     if not today.exists():
         shutil.copytree(checkout / "tools/opcov", today / "tools/opcov")
-        archive = bench.folder / "first.tar"
-        cost(["git", "archive", f"--output={archive}", FIRST_RELEASE, "tools/opcov"], checkout)
-        shutil.unpack_archive(archive, first)
-    return _command(bench, today / "tools"), _command(bench, first / "tools")
+        archive = bench.folder / "release.tar"
+        cost(["git", "archive", f"--output={archive}", BASELINE, "tools/opcov"], checkout)
+        shutil.unpack_archive(archive, release)
+    return _command(bench, today / "tools"), _command(bench, release / "tools")
 
 
 def _command(bench: Bench, folder: pathlib.Path) -> Command:

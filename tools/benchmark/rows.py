@@ -19,6 +19,7 @@ from benchmark.measure import (
     within,
 )
 from benchmark.model import write_model
+from benchmark.project import junit_case, write_junit, write_lines
 
 
 def _unchanged(bench: Bench) -> Iterator[Figure]:
@@ -99,19 +100,33 @@ def _startup(bench: Bench) -> Iterator[Figure]:
 
 
 def _scale(bench: Bench) -> Iterator[Figure]:
-    today, first = releases.installed(bench)
+    today, release = releases.installed(bench)
 
     def report(opcov: Command, op_count: int) -> Callable[[], Cost]:
         command = [*opcov, "report", *bench.inputs(op_count), "--output=report.md"]
         return functools.partial(cost, command, bench.folder)
 
-    ours, theirs = median_of(3, report(today, 5000), report(first, 5000))
+    ours, theirs = median_of(3, report(today, 5000), report(release, 5000))
     yield faster("time", ours, theirs, target=3)
     yield memory_within("memory", ours, theirs, target=0.5)
     whole, tenth = median_of(3, report(today, 5000), report(today, 500))
     yield within("time, against a tenth", whole, tenth, target=11)
     yield memory_within("memory, against a tenth", whole, tenth, target=11)
     yield memory_under("memory", whole, 1000)
+
+
+def _junit(bench: Bench) -> Iterator[Figure]:
+    cases = [(f"t{n}__op__Op{n % 200}", f"Op{n % 200}") for n in range(300_000)]
+    xml = write_junit(bench.folder / "cases.xml", [junit_case(name) for name, _ in cases])
+    rows = [f"{name},{op},passed" for name, op in cases]
+    table = write_lines(bench.folder / "cases.csv", ["name,op,outcome", *rows])
+    costs = median_of(
+        3,
+        lambda: bench.opcov("report", f"--results=cpu={xml}", "--output=report.md"),
+        lambda: bench.opcov("report", f"--results=cpu={table}", "--output=report.md"),
+    )
+    yield within("time", *costs, target=2)
+    yield memory_within("memory", *costs, target=2)
 
 
 def _probes(bench: Bench) -> Iterator[Figure]:
@@ -169,6 +184,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "check": _check,
     "startup": _startup,
     "scale": _scale,
+    "junit": _junit,
     "check-nodes": _check_nodes,
     "html": _html,
     "probes": _probes,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from benchmark.bench import Bench
 from benchmark.measure import Figure, median_of, memory_within, within
-from benchmark.project import write_lines
+from benchmark.project import junit_case, write_junit, write_lines
 
 # Writes inputs of some size to a folder, and returns the arguments of the command to measure.
 _Work = Callable[[Bench, pathlib.Path, int], list[str]]
@@ -29,8 +29,10 @@ def _attempts(field: str, bench: Bench, folder: pathlib.Path, count: int) -> lis
     label = "//t:ops__op__Add__backend__cpu"
     events: list[object] = []
     for number in range(1, count + 1):
-        names = (f"t{number * (field == 'shard')}_{case}" for case in range(10))
-        xml = _junit(folder / f"{number}.xml", [f'<testcase name="{name}"/>' for name in names])
+        # Each shard has cases of its own, while each run repeats the same ones.
+        shard = number if field == "shard" else 0
+        cases = [junit_case(f"t{shard}_{case}") for case in range(10)]
+        xml = write_junit(folder / f"{number}.xml", cases)
         ended = {
             "status": "PASSED",
             "testActionOutput": [{"name": "test.xml", "uri": xml.as_uri()}],
@@ -43,12 +45,9 @@ def _attempts(field: str, bench: Bench, folder: pathlib.Path, count: int) -> lis
 
 def _cases(bench: Bench, folder: pathlib.Path, count: int) -> list[str]:
     cases = [
-        f'<testcase name="t{n}__op__Op{n % 200}">'
-        + f'<failure message="off by {n}"/>' * (n % 7 == 0)
-        + "</testcase>"
-        for n in range(count)
+        junit_case(f"t{n}__op__Op{n % 200}", "" if n % 7 else f"off by {n}") for n in range(count)
     ]
-    return _report(f"--results=cpu={_junit(folder / 'results.xml', cases)}")
+    return _report(f"--results=cpu={write_junit(folder / 'results.xml', cases)}")
 
 
 def _backends(bench: Bench, folder: pathlib.Path, count: int) -> list[str]:
@@ -77,10 +76,6 @@ def _saved(bench: Bench, folder: pathlib.Path, ops: int, versions: int, types: s
         f"--output={folder / 'report.pb'}",
     )
     return str(folder / "report.pb")
-
-
-def _junit(path: pathlib.Path, cases: list[str]) -> pathlib.Path:
-    return write_lines(path, ["<testsuite>", *cases, "</testsuite>"])
 
 
 def _report(*inputs: str) -> list[str]:
