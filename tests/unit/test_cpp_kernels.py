@@ -2,7 +2,7 @@
 
 import pytest
 
-from opcov.families.onnxruntime import cpp_kernels
+from opcov.families.onnxruntime.reading import kernels
 from opcov.model import types, versions
 from opcov.model.errors import InputError
 from opcov.model.source import Source
@@ -40,7 +40,7 @@ def read(tmp_path):
     def read(text, **options):
         path = tmp_path / "kernels.cc"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return cpp_kernels.read(Source(path, "kernels.cc", "//:k"), reader_options(**options))
+        return kernels.read(Source(path, "kernels.cc", "//:k"), reader_options(**options))
 
     return read
 

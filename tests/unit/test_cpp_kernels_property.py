@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from opcov.families.onnxruntime import cpp_kernels
+from opcov.families.onnxruntime.reading import kernels
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Registration
 from tests.support import reader_options
@@ -156,7 +156,7 @@ def test_agrees_with_a_c_preprocessor(preprocessor, tmp_path, seed):
     path = tmp_path / "kernels.cc"
     path.write_bytes(Generator(seed).file().encode())
     source, level = Source(path, path.name), {"LEVEL": str(seed % 4)}
-    unsettled = cpp_kernels.read(source, reader_options(backend="cpu", defines=level)).registrations
+    unsettled = kernels.read(source, reader_options(backend="cpu", defines=level)).registrations
     union = set()
     # A flag is undefined, false or true.
     for values in itertools.product([None, "0", "1"], repeat=len(FLAGS)):
@@ -165,7 +165,7 @@ def test_agrees_with_a_c_preprocessor(preprocessor, tmp_path, seed):
         undefines = frozenset(FLAGS) - defines.keys()
         answer = expected(preprocessor, path, defines)
         options = reader_options(backend="cpu", defines=defines, undefines=undefines)
-        settled = cpp_kernels.read(source, options).registrations
+        settled = kernels.read(source, options).registrations
         assert [key(each) for each in settled] == answer
         assert not any(each.conditions for each in settled)
         check_conditions(unsettled, defines, set(answer))

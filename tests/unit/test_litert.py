@@ -10,7 +10,7 @@ import tracemalloc
 
 import pytest
 
-from opcov.families.litert import records
+from opcov.families.litert.models import records
 from opcov.plugin import InputError, Source
 from tests.support import reader_options
 from tests.unit.tflite_models import model

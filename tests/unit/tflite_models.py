@@ -2,7 +2,7 @@
 
 import flatbuffers
 
-from opcov.families.litert.opcodes import BUILTINS, TENSOR_TYPES
+from opcov.families.litert.models.opcodes import BUILTINS, TENSOR_TYPES
 
 
 def table(builder, **fields):

@@ -11,7 +11,7 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from opcov.families.litert import opcodes, records
+from opcov.families.litert.models import opcodes, records
 from opcov.plugin import Source
 from tests.support import data, reader_options
 

@@ -15,8 +15,8 @@ import pathlib
 from collections.abc import Callable, Iterator
 
 from opcov.compat import ReadOptions, options_of
-from opcov.families.onnxruntime import rewriter
-from opcov.families.onnxruntime.pieces import Entry, Kernel, ParsedFile, Text
+from opcov.families.onnxruntime.reducing import rewriter
+from opcov.families.onnxruntime.reducing.pieces import Entry, Kernel, ParsedFile, Text
 from opcov.inputs.description import source_for
 from opcov.model.errors import InputError
 

@@ -16,16 +16,16 @@ from typing import Any
 
 from opcov.cli import option_flags, output
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import (
-    KNOWN_DOMAINS,
+from opcov.families.onnxruntime import KNOWN_DOMAINS
+from opcov.families.onnxruntime.reducing import (
     added_ops,
     build_config,
     rewriter,
     spared,
     type_control,
 )
-from opcov.families.onnxruntime.pieces import Kernel, ParsedFile
-from opcov.families.onnxruntime.selection import Selection
+from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile
+from opcov.families.onnxruntime.reducing.selection import Selection
 from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import built_in

@@ -6,11 +6,8 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from opcov.model.errors import InputError, excerpt
-from opcov.model.source import MAX_BYTES
-from opcov.plugin import Source
-from opcov.syntax import json_text
-from opcov.syntax.labels import from_bazel, normal_label
+from opcov.plugin import MAX_BYTES, InputError, Source, excerpt, json_text
+from opcov.plugin.results import from_bazel, normal_label
 
 REMEDY = "Run `bazel test --keep_going --build_event_json_file=FILE` again, to its end."
 

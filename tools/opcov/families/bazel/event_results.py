@@ -7,7 +7,7 @@ from opcov.families.bazel import build_events
 from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml, Xml
 from opcov.families.bazel.targets import tag_keys
 from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax.labels import test_fields
+from opcov.plugin.results import test_fields
 
 _UNBUILT = Result.FAILED, "did not build"
 # It is incompatible with the host, or a filter of this run leaves it out.

@@ -3,8 +3,7 @@
 import re
 
 from opcov.families.bazel.targets import test_of
-from opcov.model.errors import excerpt
-from opcov.plugin import Facts, Options, Source
+from opcov.plugin import Facts, Options, Source, excerpt
 
 # A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
 # A space in a name cannot be told from one before some other text.

@@ -10,10 +10,8 @@ from typing import NamedTuple
 from absl import logging
 
 from opcov.families.bazel.build_events import Attempt, Target
-from opcov.model.errors import InputError
-from opcov.plugin import Result, Source
-from opcov.syntax import runner_xml
-from opcov.syntax.labels import from_bazel
+from opcov.plugin import InputError, Result, Source
+from opcov.plugin.results import from_bazel, runner_xml
 
 # With a gRPC cache, the events name a file by its place in the cache, and it may not be downloaded.
 LOCAL_XML_FLAGS = (

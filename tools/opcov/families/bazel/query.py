@@ -7,10 +7,8 @@ from typing import Any
 
 from opcov.families.bazel import check_suites
 from opcov.families.bazel.targets import test_of
-from opcov.plugin import Facts, Options, Source
-from opcov.proto.facts_pb2 import Origin
-from opcov.syntax import json_text
-from opcov.syntax.labels import from_bazel, label_path, normal_label
+from opcov.plugin import Facts, Options, Origin, Source, json_text
+from opcov.plugin.results import from_bazel, label_path, normal_label
 
 _REMEDY = "Save the output of `bazel query --output=streamed_jsonproto 'tests(//package:suite)'`."
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-from opcov.model.cases import keys_of
-from opcov.plugin import Test
-from opcov.proto.facts_pb2 import Origin
-from opcov.syntax.labels import from_bazel, normal_label, test_fields
+from opcov.plugin import Origin, Test
+from opcov.plugin.results import from_bazel, keys_of, normal_label, test_fields
 
 
 def test_of(written: str, origin: Origin, tags: Iterable[str] = ()) -> Test:

@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from opcov.families.bindings import CALLS, STRUCT, member_access, struct_bodies, wrappers
 from opcov.families.bindings.api_names import ApiNames
 from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
-from opcov.syntax.c import tokens
-from opcov.syntax.c.formulas import conditions
-from opcov.syntax.c.lexing import Code
-from opcov.syntax.c.preprocessor import Preprocessor
-from opcov.syntax.c.tokens import Token
+from opcov.plugin.c import Code, Preprocessor, Token, conditions, tokens
 
 DEFAULT_BINDING = "binding"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from opcov.model.errors import InputError, excerpt
+from opcov.plugin import InputError, excerpt
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _FILLERS = frozenset("api get global instance pointer ptr c g k m p s".split())

@@ -5,12 +5,18 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from opcov.families.bindings import STRUCT, struct_bodies
-from opcov.model.errors import InputError, excerpt, some_of
-from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
-from opcov.syntax.c import tokens
-from opcov.syntax.c.lexing import Code
-from opcov.syntax.c.preprocessor import Preprocessor
-from opcov.syntax.c.tokens import Token
+from opcov.plugin import (
+    DOMAIN,
+    UNDEFINES,
+    Facts,
+    InputError,
+    Options,
+    Source,
+    definitions,
+    excerpt,
+    some_of,
+)
+from opcov.plugin.c import Code, Preprocessor, Token, tokens
 
 _STRUCTS_NAMED = 20
 # Conditional compilation can define a struct more than once.

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.syntax.c.tokens import Token, is_name
+from opcov.plugin.c import Token, is_name
 
 # Methods that give the same object in another wrapping.
 _TRANSPARENT = frozenset(

@@ -2,7 +2,7 @@
 
 import re
 
-from opcov.syntax.c.lexing import Code, closings
+from opcov.plugin.c import Code, closings
 
 _HEAD = re.compile(
     r"""

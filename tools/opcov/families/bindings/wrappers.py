@@ -8,11 +8,8 @@ from absl import logging
 
 from opcov.families.bindings import WRAPPERS
 from opcov.families.bindings.api_names import ApiNames
-from opcov.model.errors import InputError, place
-from opcov.plugin import Facts
-from opcov.proto.report_pb2 import Settings
-from opcov.syntax.c.lexing import Code
-from opcov.syntax.c.tokens import Token
+from opcov.plugin import Facts, InputError, Settings, place
+from opcov.plugin.c import Code, Token
 
 
 def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> None:

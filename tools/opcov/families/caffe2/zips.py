@@ -7,8 +7,7 @@ import zlib
 
 from google.protobuf.message import DecodeError
 
-from opcov.model.errors import excerpt
-from opcov.plugin import DOMAIN, Facts, Op, Options, Record, Source, Use
+from opcov.plugin import DOMAIN, Facts, Op, Options, Record, Source, Use, excerpt
 from opcov.proto.caffe2_operator_pb2 import OperatorDef
 
 # For the operators of one zip together. Its tensors are never unpacked.

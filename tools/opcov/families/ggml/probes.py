@@ -5,11 +5,8 @@ import functools
 import operator
 import re
 
-from opcov.model.cases import case_id
-from opcov.model.ops import OpKey
-from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import table
-from opcov.syntax.outcomes import Gathering, Group, Kind
+from opcov.plugin import Facts, OpKey, Options, Result, Source, tables
+from opcov.plugin.results import Gathering, Group, Kind, case_id
 
 _REQUIRED = "backend_name", "op_name", "test_mode", "supported"
 _NOT_OPS = "CONTEXT_ERROR", "BUILD_ERROR"
@@ -19,12 +16,12 @@ _TYPE = re.compile(r"type\w*=((?:b?f|i|[it]?q|[a-z]+fp)[0-9]\w*)")
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells it from other CSV."""
-    return table.has_header(source, [*_REQUIRED, "op_params"])
+    return tables.has_header(source, [*_REQUIRED, "op_params"])
 
 
 def read(source: Source, options: Options) -> Facts:
     """Reads the rows as claims of support. A backend that the user gives replaces the file's."""
-    rows = table.Table(source, [*_REQUIRED, "op_params"])
+    rows = tables.Table(source, [*_REQUIRED, "op_params"])
     width, at = len(rows.header), rows.header.index("op_params")
     telling = [*_REQUIRED, *{"backend_reg_name"}.intersection(rows.header)]
     telling_of = operator.itemgetter(*map(rows.header.index, telling))
@@ -73,7 +70,7 @@ def _distinct(*types: str) -> tuple[str, ...]:
     return tuple(sorted(set(types)))
 
 
-def _kind(row: table.TableRow, options: Options) -> Kind:
+def _kind(row: tables.TableRow, options: Options) -> Kind:
     op = OpKey("", row["op_name"])
     backend = options.backend or row["backend_reg_name"] or row["backend_name"]
     if row.flag("supported"):
@@ -81,7 +78,7 @@ def _kind(row: table.TableRow, options: Options) -> Kind:
     return Kind(op, backend, Result.FAILED, reason="is not supported")
 
 
-def _not_a_claim(row: table.TableRow) -> str:
+def _not_a_claim(row: tables.TableRow) -> str:
     if row["test_mode"].lower() != "support":
         return f"its test_mode is {row['test_mode']}"
     return f"{row['op_name']} is not an op" if row["op_name"] in _NOT_OPS else ""

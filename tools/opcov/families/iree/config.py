@@ -3,9 +3,7 @@
 import pathlib
 import posixpath
 
-from opcov.plugin import Facts, Options, Source
-from opcov.proto.facts_pb2 import Rest
-from opcov.syntax import json_text
+from opcov.plugin import Facts, Options, Rest, Source, json_text
 
 # For each list: whether its tests are skipped, and the reason. The first list that has a test
 # decides, as a test is compiled before it is run.

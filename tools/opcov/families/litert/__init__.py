@@ -8,8 +8,8 @@ MODEL = Format(
     "tflite",
     ["records"],
     [".tflite"],
-    lazy("opcov.families.litert.records"),
-    lazy("opcov.families.litert.records", "recognizes"),
+    lazy("opcov.families.litert.models.records"),
+    lazy("opcov.families.litert.models.records", "recognizes"),
     doc="A LiteRT (TensorFlow Lite) model",
     only_recognized=True,
 )
@@ -30,8 +30,8 @@ FORMATS = [
         "litert-resolver",
         ["kernels"],
         C_SUFFIXES,
-        lazy("opcov.families.litert.resolver"),
-        lazy("opcov.families.litert.resolver", "recognizes"),
+        lazy("opcov.families.litert.resolvers.resolver"),
+        lazy("opcov.families.litert.resolvers.resolver", "recognizes"),
         [DEFINES, UNDEFINES],
         doc="An op resolver of LiteRT or tflite-micro, or a program's calls of one",
         only_recognized=True,
@@ -43,15 +43,15 @@ PRESETS = {
     "macros": {
         "tflite": {
             "calls": ["AddBuiltin", "AddCustom"],
-            "reader": lazy("opcov.families.litert.calls", "Reader"),
+            "reader": lazy("opcov.families.litert.resolvers.calls", "Reader"),
         }
     }
 }
 
 LINKERS = {
-    "litert-opcodes": lazy("opcov.families.litert.opcodes", "link"),
-    "litert-borrowing": lazy("opcov.families.litert.borrowing", "link"),
-    "litert-methods": lazy("opcov.families.litert.methods", "link"),
+    "litert-opcodes": lazy("opcov.families.litert.models.opcodes", "link"),
+    "litert-borrowing": lazy("opcov.families.litert.resolvers.borrowing", "link"),
+    "litert-methods": lazy("opcov.families.litert.resolvers.methods", "link"),
 }
-MODELS = [(MODEL, lazy("opcov.families.litert.judge", "rules"))]
-LISTINGS = {"resolver": lazy("opcov.families.litert.listing", "header")}
+MODELS = [(MODEL, lazy("opcov.families.litert.models.judge", "rules"))]
+LISTINGS = {"resolver": lazy("opcov.families.litert.models.listing", "header")}

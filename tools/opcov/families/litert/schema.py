@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from opcov.families.litert import LITERT, opcodes
-from opcov.model.errors import excerpt
-from opcov.model.names import loose
-from opcov.plugin import UNDEFINES, Facts, Op, Options, Source, definitions
-from opcov.syntax import enums
-from opcov.syntax.enums.names import Enum, Member, sighting
+from opcov.families.litert import LITERT
+from opcov.families.litert.models import opcodes
+from opcov.plugin import UNDEFINES, Facts, Op, Options, Source, definitions, enums, excerpt, loose
+from opcov.plugin.enums import Enum, Member, sighting
 
 _ENUM = "BuiltinOperator"
 _DEFINITION = re.compile(

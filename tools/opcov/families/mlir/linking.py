@@ -8,11 +8,7 @@ from absl import logging
 from opcov.families.mlir import deferred
 from opcov.families.mlir.classes import Classes
 from opcov.families.mlir.deferred import Module
-from opcov.model.errors import place
-from opcov.model.ops import OpKey
-from opcov.plugin import Declaration, Facts, InputError
-from opcov.proto.facts_pb2 import Origin
-from opcov.proto.report_pb2 import Settings
+from opcov.plugin import Declaration, Facts, InputError, OpKey, Origin, Settings, place
 
 _ByPlace = dict[tuple[str, str, int], collections.deque[Declaration]]
 

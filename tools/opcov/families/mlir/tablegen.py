@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from opcov.families.mlir import loops
 from opcov.families.mlir.tokens import Token, read, split
-from opcov.model.errors import excerpt
-from opcov.plugin import InputError, Source
+from opcov.plugin import InputError, Source, excerpt
 
 _STATEMENTS = {"class", "def", "defm", "multiclass", "defvar", "foreach"}
 

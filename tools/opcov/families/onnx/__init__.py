@@ -92,8 +92,8 @@ MODEL = Format(
     "onnx",
     ["records"],
     [".onnx"],
-    lazy("opcov.families.onnx.records"),
-    lazy("opcov.families.onnx.records", "recognizes"),
+    lazy("opcov.families.onnx.models.records"),
+    lazy("opcov.families.onnx.models.records", "recognizes"),
     doc="An ONNX model",
 )
 
@@ -101,8 +101,8 @@ ORT_MODEL = Format(
     "ort",
     ["records"],
     [".ort"],
-    lazy("opcov.families.onnx.records"),
-    lazy("opcov.families.onnx.ort_file", "recognizes"),
+    lazy("opcov.families.onnx.models.records"),
+    lazy("opcov.families.onnx.models.ort_file", "recognizes"),
     doc="A model in ONNX Runtime's own format",
 )
 
@@ -131,7 +131,7 @@ FORMATS = [
 ]
 
 # The formats that `opcov check` takes, each with what returns its `ModelRules`.
-MODELS = [(each, lazy("opcov.families.onnx.uses", "rules")) for each in (MODEL, ORT_MODEL)]
+MODELS = [(each, lazy("opcov.families.onnx.checking.uses", "rules")) for each in (MODEL, ORT_MODEL)]
 
 DUMPS = {
     "onnx": {

@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.model.errors import excerpt
-from opcov.model.ops import OpKey
-from opcov.model.versions import parse_version
 from opcov.plugin import (
     DOMAIN,
     DOMAIN_CONSTANTS,
     UNDEFINES,
     Facts,
+    OpKey,
     Options,
     Schema,
     Source,
     definitions,
+    excerpt,
+    parse_version,
 )
-from opcov.syntax.c.lexing import Code, split_arguments, unmask
-from opcov.syntax.c.preprocessor import Preprocessor
+from opcov.plugin.c import Code, Preprocessor, split_arguments, unmask
 
 _DECLARATION = re.compile(
     r"\bclass\s+(?:\w+\s+)?(ONNX_\w*)(?<=OPERATOR_SET_SCHEMA_CLASS_NAME)\b\s*(?:\(([^()]*)\))?"

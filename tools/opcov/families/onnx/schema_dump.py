@@ -1,8 +1,6 @@
 """Schema dumps: the JSON that an exporter writes from a live registry."""
 
-from opcov.plugin import DOMAIN, Facts, Options, Source
-from opcov.proto.facts_pb2 import SchemaDump
-from opcov.syntax import json_text
+from opcov.plugin import DOMAIN, Facts, Options, SchemaDump, Source, json_text
 
 _REMEDY = "Write the dump again with `opcov dump`."
 

@@ -11,12 +11,19 @@ import re
 from collections.abc import Collection, Iterator
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.model.errors import InputError, excerpt
-from opcov.model.versions import parse_range
-from opcov.plugin import DOMAIN, Facts, Op, Options, Registration, Source
-from opcov.proto.facts_pb2 import VersionRange
-from opcov.syntax.c import languages
-from opcov.syntax.c.lexing import Code, unmask
+from opcov.plugin import (
+    DOMAIN,
+    Facts,
+    InputError,
+    Op,
+    Options,
+    Registration,
+    Source,
+    VersionRange,
+    excerpt,
+    parse_range,
+)
+from opcov.plugin.c import Code, languages, unmask
 
 _JAVASCRIPT = languages.language_of(pathlib.PurePath("rules.js"))
 _KNOWN_BACKENDS = ("cpu", "wasm", "webgl", "webgpu", "webnn")

@@ -25,8 +25,8 @@ FORMATS = [
         "cpp",
         ["kernels"],
         C_SUFFIXES,
-        lazy("opcov.families.onnxruntime.cpp_tree"),
-        lazy("opcov.families.onnxruntime.cpp_tree", "recognizes"),
+        lazy("opcov.families.onnxruntime.reading.tree"),
+        lazy("opcov.families.onnxruntime.reading.tree", "recognizes"),
         [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
         doc="ONNX Runtime's kernels: their tables, definitions, helpers and op builders",
         only_with=PRESET,
@@ -35,15 +35,15 @@ FORMATS = [
         "onnxruntime-schemas",
         ["declared"],
         [".cc", ".cpp"],
-        lazy("opcov.families.onnxruntime.cpp_tree", "read_schemas"),
-        lazy("opcov.families.onnxruntime.cpp_tree", "recognizes_schemas"),
+        lazy("opcov.families.onnxruntime.reading.tree", "read_schemas"),
+        lazy("opcov.families.onnxruntime.reading.tree", "recognizes_schemas"),
         [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
         doc="The schemas that ONNX Runtime's sources define",
         tree_with=PRESET,
     ),
 ]
 
-LINKERS = {"onnxruntime": lazy("opcov.families.onnxruntime.cpp_linker", "link")}
+LINKERS = {"onnxruntime": lazy("opcov.families.onnxruntime.linking.linker", "link")}
 
 KNOWN_DOMAINS = {
     "kOnnxDomain": DEFAULT_DOMAIN,
@@ -75,7 +75,7 @@ PRESETS = {
 }
 
 # More formats of `opcov check`.
-LISTINGS = {"config": lazy("opcov.families.onnxruntime.required_ops", "config")}
+LISTINGS = {"config": lazy("opcov.families.onnxruntime.reducing.required_ops", "config")}
 
 DUMPS = {
     "onnxruntime": {

@@ -15,7 +15,7 @@ from opcov.families.onnx import (
     RUNTIME_TRAIT,
 )
 from opcov.families.onnxruntime import KNOWN_DOMAINS, export_kernels, probes
-from opcov.model.versions import OPEN
+from opcov.plugin import OPEN
 
 
 def kernels() -> Iterator[tuple[str, bytes]]:

@@ -1,8 +1,8 @@
 """The installed onnxruntime, for `opcov check` with no report."""
 
-from opcov.check.rules import Installed
 from opcov.families.onnxruntime import dump, probes
-from opcov.model.errors import InputError
+from opcov.plugin import InputError
+from opcov.plugin.check import Installed
 
 
 def installed() -> Installed:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from opcov.families.pytorch.entries import Entry
-from opcov.model.errors import excerpt
+from opcov.plugin import excerpt
 
 IMPLICIT = "CompositeImplicitAutograd"
 EXPLICIT = "CompositeExplicitAutograd"

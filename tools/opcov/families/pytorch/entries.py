@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from opcov.families.pytorch import signatures
-from opcov.model.errors import excerpt
-from opcov.plugin import InputError, Options, Source, library
+from opcov.plugin import InputError, Options, Source, excerpt, library
 
 if TYPE_CHECKING:
-    from opcov.syntax.yaml_text import Mapping
+    from opcov.families.pytorch.yaml_text import Mapping
 
 _KEY = rb"""(?m)^[ \t-]*["']?%b["']?[ \t]*:"""
 _FUNC = re.compile(_KEY % b"func" + rb"[^\n(]{1,200}\(")
@@ -103,7 +102,7 @@ class Entry:
 def read(source: Source, *keys: str) -> dict[str, Entry]:
     """Returns a file's entries by their op, which each names with one of `keys`."""
     library("yaml", "pyyaml", str(source.path))
-    from opcov.syntax import yaml_text
+    from opcov.families.pytorch import yaml_text
 
     remedy = f"Start each entry with {' or '.join(f'`- {key}:`' for key in keys)}."
     entries: dict[str, Entry] = {}

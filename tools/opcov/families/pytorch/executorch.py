@@ -3,9 +3,7 @@
 from opcov.families.pytorch import entries
 from opcov.families.pytorch.deferred import KernelList, defer
 from opcov.families.pytorch.entries import Entry
-from opcov.model.errors import excerpt
-from opcov.plugin import Facts, Op, Options, Source
-from opcov.proto.facts_pb2 import TypeCombination
+from opcov.plugin import Facts, Op, Options, Source, TypeCombination, excerpt
 
 
 def read(source: Source, options: Options) -> Facts:

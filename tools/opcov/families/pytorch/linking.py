@@ -6,9 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from opcov.families.pytorch import deferred, pairing
 from opcov.families.pytorch.deferred import AtenOp, KernelList, Table
-from opcov.plugin import Facts, InputError, Op
-from opcov.proto.facts_pb2 import Origin
-from opcov.proto.report_pb2 import Settings
+from opcov.plugin import Facts, InputError, Op, Origin, Settings
 
 _PREFIX = re.compile(r"\A(?:torch\.ops\.)?aten(?:::|\.)")
 

@@ -14,8 +14,7 @@ from opcov.families.pytorch import (
 )
 from opcov.families.pytorch.deferred import AtenOp, Table, defer
 from opcov.families.pytorch.entries import Entry
-from opcov.model.errors import choose_among, excerpt
-from opcov.plugin import Facts, Op, Options, Source
+from opcov.plugin import Facts, Op, Options, Source, choose_among, excerpt
 
 # Other devices register most of their kernels in a repository of their own, or from Python.
 _IN_TREE = ("CPU", "CUDA", "MPS", "")

@@ -12,8 +12,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from opcov.families.pytorch import signatures
 from opcov.families.pytorch.deferred import AtenOp, KernelList
 from opcov.families.pytorch.signatures import Signature
-from opcov.plugin import Facts, Op, Registration
-from opcov.proto.facts_pb2 import Origin
+from opcov.plugin import Facts, Op, Origin, Registration
 
 # These give a size or a number and no tensor. The runtime or the exporter works them out itself.
 _WITH_NO_KERNEL = ("sym_", "_local_scalar_dense")

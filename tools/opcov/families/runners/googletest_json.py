@@ -4,9 +4,8 @@ import re
 from typing import Any
 
 from opcov.families.runners import listing
-from opcov.model.cases import keys_of
-from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import json_text, runner_text
+from opcov.plugin import Facts, Options, Result, Source, json_text
+from opcov.plugin.results import keys_of, runner_text
 
 _REMEDY = "Run the tests again with --gtest_output=json:FILE."
 # Any other field of a case is a property that the test recorded.

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from opcov.families.runners import KEYS, listing
-from opcov.model.errors import choose_among, excerpt
-from opcov.plugin import Facts, Options, Source
-from opcov.syntax import json_text
+from opcov.plugin import Facts, Options, Source, choose_among, excerpt, json_text
 
 _REMEDY = (
     'List the tests as ["NAME", ...], as {"NAME": "REASON", ...}, or as objects with the keys '

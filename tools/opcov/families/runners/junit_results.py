@@ -4,10 +4,8 @@ import contextlib
 import re
 
 from opcov.families.runners import listing
-from opcov.model.errors import InputError
-from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import junit, runner_xml
-from opcov.syntax.labels import normal_label, test_fields
+from opcov.plugin import Facts, InputError, Options, Result, Source
+from opcov.plugin.results import junit, normal_label, runner_xml, test_fields
 
 # Where Bazel keeps a target's XML.
 _TESTLOG = re.compile(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from opcov.model.cases import keys_of
 from opcov.plugin import Facts, InputError, Result, Source, Test, check_regex
+from opcov.plugin.results import keys_of
 
 # What stands between the parts of a name: in a pytest id, in lit's, and in a path.
 _SEPARATOR = re.compile(r"\s*::\s*|/")

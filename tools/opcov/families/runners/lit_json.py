@@ -4,9 +4,8 @@ import posixpath
 import re
 from typing import Any
 
-from opcov.model.errors import excerpt
-from opcov.plugin import Facts, Options, Result, Source
-from opcov.syntax import json_text, runner_text
+from opcov.plugin import Facts, Options, Result, Source, excerpt, json_text
+from opcov.plugin.results import runner_text
 
 _REMEDY = "Run the tests again with `lit --output FILE`."
 

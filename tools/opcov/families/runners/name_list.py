@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from opcov.families.runners import listing
-from opcov.model.errors import excerpt
-from opcov.plugin import Facts, Options, Source
+from opcov.plugin import Facts, Options, Source, excerpt
 
 _NAME = r"\^\S+|(?:\S+ :: )?[^\s\[]+(?:\[.*?\](?:_\w+)?)?"
 # A name and its reason, or a line of the summary that `pytest -rfx` prints.

@@ -119,4 +119,4 @@ FORMATS = [
     _by_macros("kernels", MACROS, OPEN_END),
 ]
 
-LINKERS = {"enum": lazy("opcov.syntax.enums.names", "link")}
+LINKERS = {"enum": lazy("opcov.plugin.enums", "link")}

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from opcov.model import types, versions
-from opcov.model.errors import excerpt
 from opcov.plugin import (
     DOMAIN,
     DOMAIN_CONSTANTS,
@@ -13,10 +11,13 @@ from opcov.plugin import (
     Facts,
     Op,
     Options,
+    Origin,
     Registration,
     Schema,
+    excerpt,
+    types,
+    versions,
 )
-from opcov.proto.facts_pb2 import Origin
 
 _CONSTANT = re.compile(r"(?:\w*::)*(k[A-Z]\w*)")
 

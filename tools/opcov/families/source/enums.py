@@ -3,14 +3,12 @@
 import re
 
 from opcov.families.source import ENUM
-from opcov.plugin import DOMAIN, UNDEFINES, Facts, Op, Options, Source, definitions
-from opcov.syntax import enums
-from opcov.syntax.enums import names
+from opcov.plugin import DOMAIN, UNDEFINES, Facts, Op, Options, Source, definitions, enums
 
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file seems to define the enum."""
-    name, data = re.escape(names.parts(options[ENUM])[-1].encode()), source.data()
+    name, data = re.escape(enums.parts(options[ENUM])[-1].encode()), source.data()
     return bool(
         re.search(rb"(?<!\w)%s(?!\w)" % name, data) and re.search(rb"\b(?:enum|class)\b", data)
     )
@@ -26,5 +24,5 @@ def read(source: Source, options: Options) -> Facts:
         for line, member, _ in enum.members:
             op = Op(domain=options[DOMAIN], name=member)
             facts.declarations.add(op=op, origin=source.origin(line))
-        facts.deferred.append(names.sighting(source, name, options[DOMAIN], enum))
+        facts.deferred.append(enums.sighting(source, name, options[DOMAIN], enum))
     return facts

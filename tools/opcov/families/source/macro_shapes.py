@@ -4,8 +4,8 @@ import dataclasses
 import re
 from collections.abc import Iterable
 
-from opcov.model.errors import InputError, excerpt
-from opcov.syntax.c.lexing import unmask
+from opcov.plugin import InputError, excerpt
+from opcov.plugin.c import unmask
 
 _FIELDS = ("op", "domain", "backend", "start", "end", "version", "type", "types")
 _REPEATABLE = "type"

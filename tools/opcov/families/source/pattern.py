@@ -7,13 +7,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.families.source import COMMENTS, MIN_OPSET, PATTERN, code_facts
-from opcov.model.errors import InputError, excerpt
-from opcov.model.versions import parse_version
-from opcov.plugin import UNDEFINES, Facts, Options, Registration, Source, definitions
-from opcov.syntax.c import languages
-from opcov.syntax.c.formulas import Context, conditions
-from opcov.syntax.c.lexing import Code, unmask
-from opcov.syntax.c.preprocessor import Preprocessor, Stretch
+from opcov.plugin import (
+    UNDEFINES,
+    Facts,
+    InputError,
+    Options,
+    Registration,
+    Source,
+    definitions,
+    excerpt,
+    parse_version,
+)
+from opcov.plugin.c import Code, Context, Preprocessor, Stretch, conditions, languages, unmask
 
 _GROUPS = ("op", "domain", "backend", "start", "end", "types", "note")
 _OF_LATEST = {"start", "end", "types"}

@@ -8,12 +8,8 @@ from typing import NamedTuple, Protocol
 
 from opcov.families.source import MACROS, code_facts
 from opcov.families.source.macro_shapes import Shape
-from opcov.model.backends import backends_in
-from opcov.model.errors import excerpt
-from opcov.plugin import UNDEFINES, Facts, Options, Source, definitions
-from opcov.syntax.c.calls import Call, CallFinder
-from opcov.syntax.c.formulas import conditions
-from opcov.syntax.c.lexing import Code, unmask
+from opcov.plugin import UNDEFINES, Facts, Options, Source, backends_in, definitions, excerpt
+from opcov.plugin.c import Call, CallFinder, Code, conditions, unmask
 
 _DESCRIBE = (
     "Describe this form with one more --macro, or give the value of a header's macro with "

@@ -2,8 +2,7 @@
 
 import re
 
-from opcov.model.ops import OpKey
-from opcov.plugin import Facts, Options, Source, table_rows
+from opcov.plugin import Facts, OpKey, Options, Source, table_rows
 
 
 def read(source: Source, options: Options) -> Facts:

@@ -1,18 +1,28 @@
 """Kernel tables: CSV from any runtime that can dump its registry."""
 
-from opcov.model import types
-from opcov.model.backends import backends_in
-from opcov.model.errors import excerpt
-from opcov.model.versions import OPEN, parse_range
-from opcov.plugin import DOMAIN, OPEN_END, OPEN_ENDS, Facts, Op, Options, Registration, Source
-from opcov.syntax import table
+from opcov.plugin import (
+    DOMAIN,
+    OPEN,
+    OPEN_END,
+    OPEN_ENDS,
+    Facts,
+    Op,
+    Options,
+    Registration,
+    Source,
+    backends_in,
+    excerpt,
+    parse_range,
+    tables,
+    types,
+)
 
 _OPTIONAL = ("domain", "backend", "start", "end", "open_end", "types")
 
 
 def read(source: Source, options: Options) -> Facts:
     """Reads a registration from each row."""
-    rows = list(table.rows(source, ["op"], _OPTIONAL))
+    rows = list(tables.rows(source, ["op"], _OPTIONAL))
     # The largest int is an open end as registries that match by schema spell it.
     implied = "this-schema" if any(row["end"] == str(OPEN) for row in rows) else ""
     facts = Facts()
@@ -51,7 +61,7 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-def _matching(row: table.TableRow, default: str) -> Registration.Matching:
+def _matching(row: tables.TableRow, default: str) -> Registration.Matching:
     open_end = "-".join(row["open_end"].lower().replace("_", " ").split()) or default
     if open_end and open_end not in OPEN_ENDS:
         raise row.error(f"`open_end` is {excerpt(open_end)}", f"Write {' or '.join(OPEN_ENDS)}.")

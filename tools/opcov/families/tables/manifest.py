@@ -2,15 +2,14 @@
 
 import contextlib
 
-from opcov.plugin import Facts, Options, Source
-from opcov.syntax import table
-from opcov.syntax.labels import normal_label
+from opcov.plugin import Facts, Options, Source, tables
+from opcov.plugin.results import normal_label
 
 
 def read(source: Source, options: Options) -> Facts:
     """Reads one case of one test from each row."""
     facts = Facts()
-    for row in table.rows(source, ["test", "case"], ["reason"]):
+    for row in tables.rows(source, ["test", "case"], ["reason"]):
         label = row["test"]
         with contextlib.suppress(ValueError):
             label = normal_label(label)

@@ -1,8 +1,6 @@
 """Op lists as text, with one name a line."""
 
-from opcov.model.errors import excerpt
-from opcov.model.ops import OpKey
-from opcov.plugin import DOMAIN, Facts, Options, Source
+from opcov.plugin import DOMAIN, Facts, OpKey, Options, Source, excerpt
 
 
 def read(source: Source, options: Options) -> Facts:

@@ -2,27 +2,25 @@
 
 import re
 
-from opcov.model.versions import parse_version
-from opcov.plugin import DOMAIN, Facts, Op, Options, Schema, Source
-from opcov.syntax import table
+from opcov.plugin import DOMAIN, Facts, Op, Options, Schema, Source, parse_version, tables
 
 _OPTIONAL = ("domain", "versions", "private", "schemaless", "function")
 
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells a table of ops, or of their kernels, from other files."""
-    return table.has_header(source, ["op"])
+    return tables.has_header(source, ["op"])
 
 
 def read(source: Source, options: Options) -> Facts:
     """Reads a declaration from each row."""
     facts = Facts()
     # A dump's folder has its kernels beside its schemas, and an op that has a kernel may have none.
-    if source.searched and table.has_header(source, ["op", "backend", "open_end"]):
+    if source.searched and tables.has_header(source, ["op", "backend", "open_end"]):
         remedy = "To take its ops for declarations, give it by name."
         source.leave_out("it is a table of kernels", remedy, intended=True)
         return facts
-    for row in table.rows(source, ["op"], _OPTIONAL):
+    for row in tables.rows(source, ["op"], _OPTIONAL):
         try:
             versions = {parse_version(text) for text in re.findall(r"[^\s,;|]+", row["versions"])}
         except ValueError as error:

@@ -4,14 +4,19 @@ import itertools
 from collections.abc import Iterable
 
 from opcov.families.tables import CLAIMS, COLUMNS, OUTCOMES
-from opcov.model import cases
-from opcov.model.backends import backends_in
-from opcov.model.errors import choose_among, excerpt
-from opcov.model.ops import OpKey
-from opcov.model.reasons import MAX_MESSAGE
-from opcov.plugin import DOMAIN, Facts, Options, Result, Source
-from opcov.syntax import table
-from opcov.syntax.outcomes import Gathering, Kind
+from opcov.plugin import (
+    DOMAIN,
+    Facts,
+    OpKey,
+    Options,
+    Result,
+    Source,
+    backends_in,
+    choose_among,
+    excerpt,
+    tables,
+)
+from opcov.plugin.results import MAX_MESSAGE, Gathering, Kind, cases
 
 # Our columns, and the headings that each is known by.
 _HEADINGS = {
@@ -38,7 +43,7 @@ def recognizes(source: Source, options: Options) -> bool:
     if source.searched and not options[COLUMNS]:
         subjects.remove("name")
     pairs = itertools.product(_headings("outcome", options), subjects)
-    return any(table.has_header(source, pair) for pair in pairs)
+    return any(tables.has_header(source, pair) for pair in pairs)
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -81,21 +86,21 @@ def read(source: Source, options: Options) -> Facts:
 
 def _headings(column: str, options: Options) -> Iterable[str]:
     given = options[COLUMNS].get(column)
-    return table.column_names([given]) if given else _HEADINGS[column]
+    return tables.column_names([given]) if given else _HEADINGS[column]
 
 
-def _open(source: Source, options: Options) -> tuple[table.Table, dict[str, str]]:
+def _open(source: Source, options: Options) -> tuple[tables.Table, dict[str, str]]:
     """Returns the table, and the heading of each of our columns that it has."""
     remedy = "Name the columns, as in --column outcome=HEADING, or with `columns`."
     for column in options[COLUMNS].keys() - _HEADINGS.keys():
         problem = f"a table of outcomes has no column {excerpt(column)}"
         raise source.error(0, problem, choose_among(column, _HEADINGS))
-    found = [each for each in _headings("outcome", options) if table.has_header(source, [each])]
+    found = [each for each in _headings("outcome", options) if tables.has_header(source, [each])]
     if not found:
         source.text()  # It says so if the cause is the encoding.
         wanted = " or ".join(_headings("outcome", options))
         raise source.error(1, f"found no header with a column {wanted}", remedy)
-    rows = table.Table(source, found[:1])
+    rows = tables.Table(source, found[:1])
     columns = {
         column: next((each for each in _headings(column, options) if each in rows.header), "")
         for column in _HEADINGS
@@ -111,7 +116,7 @@ def _open(source: Source, options: Options) -> tuple[table.Table, dict[str, str]
     return rows, columns
 
 
-def _backends(row: table.TableRow, text: str) -> Iterable[str]:
+def _backends(row: tables.TableRow, text: str) -> Iterable[str]:
     if not (found := backends_in(text)):
         raise row.error(
             "the row names no backend",

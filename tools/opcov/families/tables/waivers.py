@@ -1,13 +1,12 @@
 """Waivers: CSV that names the cells to leave out, and says why."""
 
-from opcov.plugin import DOMAIN, Facts, Options, Source
-from opcov.syntax import table
+from opcov.plugin import DOMAIN, Facts, Options, Source, tables
 
 
 def read(source: Source, options: Options) -> Facts:
     """Reads a waiver from each row."""
     facts = Facts()
-    for row in table.rows(source, ["op", "reason"], ["domain", "backend"]):
+    for row in tables.rows(source, ["op", "reason"], ["domain", "backend"]):
         facts.waivers.add(
             op=row["op"],
             domain=row["domain"] or options[DOMAIN],

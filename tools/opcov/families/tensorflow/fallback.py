@@ -4,12 +4,16 @@ import collections
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from opcov.model.backends import backends_in
-from opcov.model.reports import FALLBACK_DEVICE
-from opcov.model.types import Spelling
-from opcov.plugin import Conventions, Facts, Registration
-from opcov.proto.facts_pb2 import Deferred
-from opcov.proto.report_pb2 import Settings
+from opcov.plugin import (
+    FALLBACK_DEVICE,
+    Conventions,
+    Deferred,
+    Facts,
+    Registration,
+    Settings,
+    Spelling,
+    backends_in,
+)
 
 DEFAULT = "default"
 

@@ -3,10 +3,8 @@
 import re
 
 from opcov.families.tensorflow import fallback
-from opcov.model.errors import excerpt
-from opcov.plugin import Facts, Options
-from opcov.syntax.c.calls import Call
-from opcov.syntax.c.lexing import Code, unmask
+from opcov.plugin import Facts, Options, excerpt
+from opcov.plugin.c import Call, Code, unmask
 
 _CONSTRAINT = re.compile(r" ?(?:template )?TypeConstraint ?(?:<(.+?)> ?)?\(([^()]*)\) ?(?:,|$)")
 _ENUMERATOR = re.compile(r"(?:\w*::)*DT_([A-Z0-9_]+)")

@@ -1,0 +1,1 @@
+"""Reads `.tflite` models, and says whether they will run."""

@@ -1,0 +1,1 @@
+"""Reads the op resolvers that register LiteRT's kernels."""

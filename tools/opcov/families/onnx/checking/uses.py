@@ -1,0 +1,122 @@
+"""A model as the distinct uses of ops in it, each with the nodes that make it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from opcov.families.onnx import FUNCTION_SINCE, ONNX
+from opcov.families.onnx.checking.judge import Context, OnnxJudge
+from opcov.families.onnx.models import external_data, model_file, walker
+from opcov.families.onnx.models.branches import Branches
+from opcov.families.onnx.models.inference import contradiction, infer
+from opcov.families.onnx.models.node_order import sorted_nodes
+from opcov.families.onnx.models.walker import Placed, Scope
+from opcov.plugin import OpKey, Source, excerpt, spell_op
+from opcov.plugin.check import Declarations, Judge, Model, ModelRules, Types, Use, Verdict
+from opcov.proto import onnx_model_pb2 as onnx
+
+
+def rules() -> ModelRules:
+    """Returns what `check` must know of ONNX models."""
+    functions = {OpKey(*op): opset for op, opset in FUNCTION_SINCE.items()}
+    return ModelRules(ONNX, read, describe, OnnxJudge, functions)
+
+
+def read(source: Source, declarations: Declarations) -> Model:
+    """Reads a model's uses, and what decides whether it loads."""
+    file = model_file.load(source)
+    uses, weights = _uses(source, file, declarations, enumerate)
+    # Few models are out of order, and it takes long to find out.
+    if any("" in use.inputs for use in uses):
+        uses, weights = _uses(source, file, declarations, sorted_nodes)
+
+    def loading(judge: Judge) -> Iterable[Verdict]:
+        assert isinstance(judge, OnnxJudge)
+        return judge.runtime.loading(file, {use.op.domain for use in uses})
+
+    weights += _external_initializers([each for nodes in uses.values() for each in nodes])
+    return Model(
+        uses,
+        loading,
+        lambda look: external_data.judge(source.path, weights, look=look),
+        walker.opsets_of(file.model.opset_import),
+    )
+
+
+def _uses(
+    source: Source, file: model_file.ModelFile, declarations: Declarations, order: walker.Order
+) -> tuple[dict[Use, list[Placed]], list[onnx.Tensor]]:
+    """Walks a model, inferring types on the way. It also returns attributes' external tensors."""
+    uses: dict[Use, list[Placed]] = {}
+    weights: list[onnx.Tensor] = []
+    inferred: dict[object, Use] = {}
+    branches, final = Branches(), file.ort_version is not None
+    for placed in walker.walk(source, file.model, order):
+        scope, _, node = placed
+        op, outputs = walker.op_of(source, node), node.output[:]
+        numbers: dict[str, int] = {}
+        has_graph = False
+        if node.attribute:
+            for name, each in scope.attributes(node).items():
+                numbers[name] = each.i or _element_type(each)
+                if not numbers[name]:
+                    has_graph = has_graph or each.HasField("g")
+                elif each.HasField("t") and external_data.is_external(each.t):
+                    weights.append(each.t)
+        stated = Use(
+            op,
+            scope.opsets.get(op.domain, 0),
+            _types(scope, node.input[:]),
+            _types(scope, outputs),
+            function=scope.function,
+        )
+        droppable = bool(scope.owner) and not final and branches.may_be_dropped(scope)
+        key = stated, droppable, has_graph, *numbers.items()
+        if not (use := inferred.get(key)):
+            newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
+            context = Context(
+                contradiction(stated, numbers), newest > 0, droppable, has_graph, final
+            )
+            use = stated._replace(opset=stated.opset or newest, context=context)
+            use = inferred[key] = infer(use, declarations.signature(op, use.opset), numbers)
+        for name, type_ in zip(outputs, use.outputs, strict=True):
+            if type_:
+                scope.types[name] = type_
+        uses.setdefault(use, []).append(placed)
+    return uses, weights
+
+
+def _external_initializers(nodes: Sequence[Placed]) -> Iterator[onnx.Tensor]:
+    """Yields those that are in use. A runtime drops the others unread."""
+    scopes = {id(scope): scope for scope, _, _ in nodes}
+    graphs = [each.body for each in scopes.values() if isinstance(each.body, onnx.Graph)]
+    found = [t for graph in graphs for t in graph.initializer if external_data.is_external(t)]
+    if found:
+        used = {name for graph in graphs for node in graph.node for name in node.input}
+        used.update(value.name for graph in graphs for value in graph.output)
+        yield from (tensor for tensor in found if tensor.name in used)
+
+
+def describe(placed: Placed) -> str:
+    """Names a node, and the subgraphs and the function that it is in."""
+    scope, index, node = placed
+    if node.name:
+        text = f"node {_quote(node.name)}"
+    else:
+        text = f"node #{index}" + (f" (output {_quote(node.output[0])})" if node.output else "")
+    if scope.owner:
+        outer, index, node, attribute = scope.owner
+        return f"{text} in {_quote(attribute)} of {describe((outer, index, node))}"
+    return f"{text} in function {spell_op(scope.function, ONNX)}" if scope.function else text
+
+
+def _quote(name: str | bytes) -> str:
+    """Protobuf hands over text that is not UTF-8 as bytes."""
+    return excerpt(name if isinstance(name, str) else name.decode(errors="replace"), limit=200)
+
+
+def _types(scope: Scope, names: Iterable[str]) -> Types:
+    return tuple(None if name in scope.omitted else scope.types[name] for name in names)
+
+
+def _element_type(attribute: onnx.Attribute) -> int:
+    """Returns that of the tensor that an attribute holds, or zero."""
+    return attribute.t.data_type or attribute.sparse_tensor.values.data_type

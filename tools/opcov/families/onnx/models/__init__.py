@@ -1,0 +1,1 @@
+"""Reads a model, and finds the ops and types that it uses."""

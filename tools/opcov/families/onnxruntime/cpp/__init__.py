@@ -1,0 +1,1 @@
+"""Parses and runs the C++ that builds type lists, kernels and schemas."""

@@ -1,0 +1,1 @@
+"""Joins what the files say into kernels and schemas."""

@@ -1,0 +1,255 @@
+"""The kernels that a provider registers outside its tables of classes."""
+
+import bisect
+import collections
+import functools
+import itertools
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from opcov.families.onnx import DEFAULT_DOMAIN, UNREAD_EXTENSIONS_TRAIT
+from opcov.families.onnxruntime.cpp import parser
+from opcov.families.onnxruntime.cpp.interpreter import Interpreter
+from opcov.families.onnxruntime.cpp.statements import Event, is_registry, is_switch
+from opcov.families.onnxruntime.cpp.values import (
+    LISTED,
+    LONE,
+    REGISTRY,
+    Chain,
+    Items,
+    Unknown,
+    Value,
+    domain_in,
+    doubt_of,
+    name_of,
+)
+from opcov.families.onnxruntime.linking import directml
+from opcov.families.onnxruntime.linking.definitions import Constraints, constraints_of, set_types
+from opcov.families.onnxruntime.reading.kernels import backend_of
+from opcov.families.onnxruntime.reading.units import Symbol, Unit
+from opcov.plugin import Facts, Omission, Op, Registration, versions
+from opcov.plugin.c import CodeError
+
+# A function is run for each value of this many `bool` parameters. Any more are not known.
+MAX_SWITCHES = 4
+
+_REMEDY = (
+    "Give the file that defines what it calls, or list its kernels in a kernel table. If your "
+    "build leaves it out, say so with --preset or --undefine."
+)
+_OF_OTHER_DOMAINS = re.compile(
+    r"definition of Register\w*(?:Contrib|Training|Nhwc)\w* was not read"
+)
+
+
+class _Kernel(NamedTuple):
+    unit: Unit
+    line: int
+    backend: str
+    domain: str
+    name: str
+    span: versions.Span
+    types: Constraints | Unknown
+    cannot_end: bool
+    tests: tuple[str, ...] = ()
+
+
+class _Problem(NamedTuple):
+    unit: Unit
+    line: int
+    reason: str
+
+
+class _Lone(NamedTuple):
+    """The statement that registers an entry which is in no table."""
+
+    unit: Unit
+    line: int
+
+
+_Outcome = _Kernel | _Problem | _Lone
+_Conditions = Sequence[tuple[str, int, int]]
+
+
+def read(
+    units: Sequence[Unit],
+    interpreter: Interpreter,
+    is_dead: Callable[[str, int], bool],
+    facts: Facts,
+) -> tuple[list[Registration], list[Omission]]:
+    """Returns the kernels, and the places that register in a way which cannot be read.
+
+    Args:
+        units: The files.
+        interpreter: What runs their code.
+        is_dead: Tells whether a line of a file is in a function that is never called.
+        facts: The facts so far. An entry that is registered only in some sessions is told so.
+    """
+    found: list[Registration] = []
+    problems: set[_Problem] = set()
+    entries = functools.cache(functools.partial(_entries_by_file, facts))
+    # In a report of ONNX's domains alone, it does not matter that contrib kernels were not given.
+    other_domains = functools.cache(functools.partial(_has_other_domains, facts))
+    for outcome, conditions in _outcomes(units, interpreter, is_dead):
+        if isinstance(outcome, _Kernel):
+            found.append(_registration(outcome, conditions))
+        elif isinstance(outcome, _Lone):
+            if conditions:
+                _restrict(entries()[outcome.unit.file], outcome.line, conditions)
+        elif not _OF_OTHER_DOMAINS.search(outcome.reason) or other_domains():
+            problems.add(outcome)
+        else:
+            for backend in outcome.unit.providers:
+                facts.traits.add(backend=backend, name=UNREAD_EXTENSIONS_TRAIT, value="true")
+    return found, [
+        Omission(
+            problem=f"cannot tell what this registers: {reason}",
+            remedy=_REMEDY,
+            origin=unit.origin(line),
+            hides_registrations=True,
+        )
+        for unit, line, reason in sorted(problems, key=lambda each: (each.unit.file, *each[1:]))
+    ]
+
+
+def _has_other_domains(facts: Facts) -> bool:
+    domains = {each.op.domain for each in facts.declarations if not each.with_kernels}
+    domains.update(each.op.domain for each in facts.registrations)
+    return any(domain and not domain.startswith(DEFAULT_DOMAIN) for domain in domains)
+
+
+def _entries_by_file(facts: Facts) -> dict[str, list[Registration]]:
+    """Returns each file's, in the order of their lines."""
+    found = collections.defaultdict(list)
+    for each in sorted(facts.registrations, key=_line_of):
+        if each.kind == each.KERNEL:
+            found[each.origin.file].append(each)
+    return found
+
+
+def _line_of(entry: Registration) -> int:
+    return entry.origin.line
+
+
+def _restrict(entries: Sequence[Registration], line: int, conditions: _Conditions) -> None:
+    """Gives conditions to the first entry from a line on."""
+    if (at := bisect.bisect_left(entries, line, key=_line_of)) < len(entries):
+        _add_conditions(entries[at], conditions)
+
+
+def _add_conditions(registration: Registration, conditions: _Conditions) -> None:
+    for text, conditional, branch in conditions:
+        registration.conditions.add(text=text, conditional=conditional, branch=int(branch))
+
+
+def _outcomes(
+    units: Sequence[Unit], interpreter: Interpreter, is_dead: Callable[[str, int], bool]
+) -> Iterator[tuple[_Outcome, _Conditions]]:
+    for unit in units:
+        for line, code, conditions in unit.rows:
+            builder = directml.of_row(interpreter.evaluate(unit, code), unit)
+            yield _kernel(builder, unit, line), conditions
+    # Only the files with tables are known to be a provider's. The framework registers too.
+    roots = [(unit, unit.symbols[at]) for unit in units if unit.providers for at in unit.registrars]
+    plain = [root for root in roots if _is_plain(root[1])]
+    interpreter.skipped = {(unit, function.line) for unit, function in plain}
+    for unit, function in (*plain, *(root for root in roots if not _is_plain(root[1]))):
+        is_done = not _is_plain(function) and (unit, function.line) in interpreter.called
+        if not (is_done or is_dead(unit.file, function.line)):
+            yield from _run(unit, function, interpreter)
+
+
+def _is_plain(function: Symbol) -> bool:
+    parameters = parser.parameters(function.parameters or "")
+    return not function.templates and all(map(is_switch, parameters))
+
+
+def _run(
+    unit: Unit, function: Symbol, interpreter: Interpreter
+) -> Iterator[tuple[_Outcome, _Conditions]]:
+    """Runs a function with each value of its switches, which are options of a session."""
+    parameters = parser.parameters(function.parameters or "")
+    switches = [each.word for each in parameters if each.type.word == "bool"][:MAX_SWITCHES]
+    seen: dict[_Outcome, list[tuple[bool, ...]]] = collections.defaultdict(list)
+    for values in itertools.product((False, True), repeat=len(switches)):
+        given: dict[str, Value] = dict(zip(switches, values, strict=True))
+        arguments = [
+            REGISTRY
+            if is_registry(each.type)
+            else given.get(each.word, Unknown(f"it depends on {each.word}"))
+            for each in parameters
+        ]
+        interpreter.run(unit, function, arguments)
+        for event in interpreter.events:
+            if event.value is not LISTED:
+                seen[_outcome(event, unit, function.line)].append(values)
+    for outcome, cases in seen.items():
+        conditions = [
+            (f"{'' if cases[0][index] else '!'}{name}", function.line + index, cases[0][index])
+            for index, name in enumerate(switches)
+            if len({case[index] for case in cases}) == 1
+        ]
+        yield outcome, conditions
+
+
+def _outcome(event: Event, unit: Unit, line: int) -> _Outcome:
+    """A kernel is placed in the last function that was not told which to register."""
+    frames = [(own, at) for own, at, is_told in event.frames if at and not is_told]
+    builder = event.value
+    if builder is LONE:
+        return _Lone(*event.frames[-1][:2])
+    if isinstance(builder, Items):
+        is_description = "name" in builder.fields
+        builder = directml.of_description(builder) if is_description else [*builder.values, None][0]
+    found = _kernel(builder, *(frames[-1] if frames else (unit, line)))
+    if isinstance(found, _Kernel):
+        return found._replace(tests=event.conditions)
+    return _Problem(unit, event.frames[0][1] or line if event.frames else line, found.reason)
+
+
+def _kernel(builder: Value, unit: Unit, line: int) -> _Kernel | _Problem:
+    def problem(*values: Value) -> _Problem:
+        doubt = doubt_of(*values, builder)
+        return _Problem(unit, line, doubt.reason if doubt else "it is no kernel's definition")
+
+    if not isinstance(builder, Chain):
+        return problem()
+    name, since = builder.last("SetName"), builder.last("SinceVersion")
+    domain = domain_in([*builder.last("SetDomain"), ""][0], unit)
+    provider = [*builder.last("Provider"), None][0]
+    numbers = [each for each in since if type(each) is int and 0 <= each <= versions.OPEN]
+    if not (name and isinstance(name[0], str) and name[0] and domain and since) or numbers != since:
+        return problem(*name, *since)
+    span = numbers[0], numbers[1] if len(numbers) > 1 else versions.OPEN
+    if span[0] > span[1]:
+        return _Problem(unit, line, f"the version range {span[0]}-{span[1]} ends before it starts")
+    try:
+        backend = unit.backend or backend_of(name_of(provider))
+    except CodeError as error:
+        return _Problem(unit, line, error.problem)
+    cannot_end = provider is directml.PROVIDER
+    return _Kernel(unit, line, backend, domain, name[0], span, constraints_of(builder), cannot_end)
+
+
+def _registration(kernel: _Kernel, conditions: _Conditions) -> Registration:
+    registration = Registration(
+        op=Op(domain=kernel.domain, name=kernel.name),
+        backend=kernel.backend,
+        versions=versions.to_range(kernel.span),
+        matching=Registration.BY_SCHEMA,
+        origin=kernel.unit.origin(kernel.line),
+        cannot_end=kernel.cannot_end,
+    )
+    _add_conditions(registration, conditions)
+    for text in kernel.tests:
+        # The two branches of a test are told by its text, since the test's line is not kept.
+        test = text[2:-1] if text.startswith("!(") else text
+        number = zlib.crc32(test.encode(errors="replace"))
+        registration.conditions.add(text=text, conditional=number, branch=int(test != text))
+    if isinstance(kernel.types, Unknown):
+        registration.types_unknown = f"at {kernel.unit.file}:{kernel.line}, {kernel.types.reason}"
+    else:
+        set_types(registration, kernel.types)
+    return registration

@@ -1,0 +1,186 @@
+"""Joins what the files of ONNX Runtime's sources say, each of which was read alone."""
+
+import collections
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from absl import logging
+
+from opcov.families.onnx import DEFAULT_DOMAIN, RUNTIME_TRAIT
+from opcov.families.onnxruntime.cpp.interpreter import Interpreter
+from opcov.families.onnxruntime.linking import helpers, schemas
+from opcov.families.onnxruntime.linking.definitions import Definitions
+from opcov.families.onnxruntime.linking.shaping import shaped
+from opcov.families.onnxruntime.linking.symbols import Symbols
+from opcov.families.onnxruntime.reading.builders import provider_of
+from opcov.families.onnxruntime.reading.units import NO_DEFINITION, Unit
+from opcov.plugin import Facts, InputError, Omission, OpKey, Registration, Settings, place
+
+# The domains of the nodes that a provider which compiles graphs is offered.
+_OFFERED = (DEFAULT_DOMAIN, "ai.onnx.ml", "com.microsoft", "com.ms.internal.nhwc")
+# For one file.
+_WARNINGS = 5
+_LEFT_OUT = ", so it is left out"
+
+
+def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
+    """Gives table entries their types, and adds the kernels and schemas that code builds."""
+    units = [Unit.parse(each) for each in data]
+    kernels = [unit for unit in units if unit.role == "kernels"]
+    dead = _Dead(units)
+    dead.remove(facts.registrations)
+
+    defined: set[str] = set()
+    for role in ("declared", "kernels"):
+        own = [unit for unit in units if unit.role == role]
+        interpreter = Interpreter(Symbols(own), sum(map(len, data)))
+        declared, problems = schemas.read(own, interpreter, facts, dead.holds)
+        facts.declarations.extend(shaped(declared, own, facts))
+        _leave_out(facts, role, problems)
+        if role == "declared":
+            defined = {each.op.name for each in declared if each.op.domain == DEFAULT_DOMAIN}
+
+    Definitions(kernels, interpreter).give_types(facts.registrations)
+    found, problems = helpers.read(kernels, interpreter, dead.holds, facts)
+    facts.registrations.extend(shaped(found, kernels, facts))
+    _leave_out(facts, "kernels", problems)
+    if defined:
+        _set_aside_part_of_onnx(facts, defined)
+    _give_builders_domains(facts, {unit.file for unit in kernels if unit.lists_builders})
+    _name_unread_providers(facts, kernels)
+    files = {unit.file for unit in kernels}
+    for backend in {each.backend for each in facts.registrations if each.origin.file in files}:
+        facts.traits.add(backend=backend, name=RUNTIME_TRAIT, value="onnxruntime")
+    _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
+
+
+class _Dead:
+    """The functions that are called only in dead branches, as training's are by default."""
+
+    def __init__(self, units: Sequence[Unit]) -> None:
+        live: dict[str, set[Unit]] = collections.defaultdict(set)
+        dead: dict[str, set[Unit]] = collections.defaultdict(set)
+        for unit in units:
+            for name in unit.called:
+                live[name].add(unit)
+            for name in unit.not_called:
+                dead[name].add(unit)
+        self._lines: dict[str, set[int]] = collections.defaultdict(set)
+        for unit in units:
+            for name, first, last in unit.extents:
+                # Other files have the last word: its own may call it only to export it.
+                if dead[name] and all(each.file == unit.file for each in live[name]):
+                    self._lines[unit.file].update(range(first, last + 1))
+
+    def holds(self, file: str, line: int) -> bool:
+        return line in self._lines.get(file, ())
+
+    def remove(self, registrations: Any) -> None:
+        """Takes out their entries, and the classes that a file with no other entries declares."""
+        if not self._lines:
+            return
+        of_file = collections.defaultdict(list)
+        for index, each in enumerate(registrations):
+            if each.origin.file in self._lines:
+                of_file[each.origin.file].append((index, each))
+        gone = []
+        for file, own in of_file.items():
+            live = [each for _, each in own if not self.holds(file, each.origin.line)]
+            is_dead = all(each.kind == each.UNLISTED for each in live)
+            gone += [index for index, each in own if is_dead or self.holds(file, each.origin.line)]
+        for index in sorted(gone, reverse=True):
+            del registrations[index]
+
+
+def _set_aside_part_of_onnx(facts: Facts, defined: set[str]) -> None:
+    """The few ops that a tree defines in ONNX's domain must not pass for all that it has."""
+    declared = [
+        each
+        for each in facts.declarations
+        if each.op.domain in ("", DEFAULT_DOMAIN) and not each.with_kernels
+    ]
+    registered = {each.op.name for each in facts.registrations if each.op.domain == DEFAULT_DOMAIN}
+    if all(each.op.name in defined for each in declared) and registered - defined:
+        for each in declared:
+            each.with_kernels = True
+        problem = "ONNX's own ops are not declared, so the percentages are of the tree's own"
+        remedy = "Give --declared the schemas.json of `opcov dump onnx` too, or ONNX's headers."
+        logging.warning("%s", InputError(DEFAULT_DOMAIN, problem, remedy))
+
+
+def _give_builders_domains(facts: Facts, files: set[str]) -> None:
+    """A builder goes by an op's name, so it stands for the op of that name in each domain."""
+    if not files:
+        return
+    known = {OpKey.of(each.op) for each in facts.declarations}
+    known.update(OpKey.of(each.op) for each in facts.registrations)
+    bare = {each.op.name for each in facts.declarations if not each.op.domain}
+    seen = set()
+    for index in reversed(range(len(facts.registrations))):
+        each = facts.registrations[index]
+        if each.op.domain or each.origin.file not in files:
+            continue
+        # OpenVINO lists an op again for each device that gained it.
+        key = each.backend, each.op.name, *(condition.text for condition in each.conditions)
+        if key in seen:
+            del facts.registrations[index]
+            continue
+        seen.add(key)
+        name = each.op.name
+        domains = [DEFAULT_DOMAIN] * (name in bare)
+        domains += [d for d in _OFFERED if (d, name) in known and d not in domains]
+        each.op.domain, *others = domains or [DEFAULT_DOMAIN]
+        for domain in others:
+            other = facts.registrations.add()
+            other.CopyFrom(each)
+            other.op.domain = domain
+
+
+def _name_unread_providers(facts: Facts, units: Sequence[Unit]) -> None:
+    read = {backend.casefold() for backend in facts.backends_read}
+    for unit in units:
+        name = unit.file.rpartition("/")[2].partition("_execution_provider")[0]
+        if unit.left_out and read.isdisjoint(
+            (unit.backend.casefold(), provider_of(unit.file), name)
+        ):
+            problem, remedy = unit.left_out
+            omission = Omission(unit="file", problem=problem, remedy=remedy, origin=unit.origin())
+            _leave_out(facts, "kernels", [omission])
+
+
+def _leave_out(facts: Facts, role: str, omissions: Iterable[Omission]) -> None:
+    """Does as `Source.skip` and `Source.leave_out`, for files that have been read."""
+    for file, group in itertools.groupby(omissions, lambda each: each.origin.file):
+        own = list(group)
+        for each in own[:_WARNINGS]:
+            is_file = each.unit == "file"
+            problem = f"left out, as {each.problem}" if is_file else each.problem + _LEFT_OUT
+            logging.warning("%s", InputError(place(each.origin), problem, each.remedy))
+        if len(own) > _WARNINGS:
+            problem = f"{len(own) - _WARNINGS} more like these are left out"
+            logging.warning("%s", InputError(file, problem, "The report's accounts name each."))
+        for given in facts.inputs:
+            if given.role == role and file in given.files:
+                given.omissions.extend(own)
+                if own[0].unit == "file":
+                    given.files.remove(file)
+
+
+def _warn_of_unknown_types(registrations: Iterable[Registration], any_definitions: bool) -> None:
+    unknown = [
+        each
+        for each in registrations
+        if each.types_unknown
+        and each.kind == each.KERNEL
+        and (any_definitions or each.types_unknown != NO_DEFINITION)
+    ]
+    if unknown:
+        first = min(unknown, key=lambda each: (each.origin.file, each.origin.line))
+        more = f" and of {len(unknown) - 1} more kernels" * (len(unknown) > 1)
+        problem = f"the types of {first.op.name}{more} are not known: {first.types_unknown}"
+        remedy = (
+            "Give the whole tree, and settle its conditions with --preset, --define or --undefine. "
+            "The layout `kernels` has each cause."
+        )
+        logging.warning("%s", InputError(place(first.origin), problem, remedy))

@@ -1,0 +1,1 @@
+"""Reads one file of ONNX Runtime's sources at a time."""

@@ -1,0 +1,289 @@
+"""Finds where a C++ file names kernel classes: in its tables, and in declarations."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from opcov.plugin import excerpt
+from opcov.plugin.c import Code, CodeError, Context, Preprocessor, closing_parenthesis, unmask
+
+_BUILD = "BuildKernelCreateInfo"
+_TABLE_TYPE = "BuildKernelCreateInfoFn"
+_KEYWORDS = frozenset((_BUILD, _TABLE_TYPE, "class", "struct"))
+
+_SCOPE = r"(?:::\s*)?(?:\w+\s*::\s*)*"
+_CLASS_MACRO = r"(ONNX_OPERATOR_\w*)(?<=KERNEL_CLASS_NAME)"
+_NAME = re.compile(rf"{_SCOPE}(\w+)")
+_ITEM = re.compile(rf"{_SCOPE}(\w+)|[{{}});]")
+_TABLE = re.compile(r"[^;(){}]{0,1000}\{")
+_TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>;{}]*(?:<[^<>;{}]*>[^<>;{}]*)*>")
+_ANGLE = re.compile(r"\s*<")
+_OPENING = re.compile(r"\s*\(")
+_CLASS = re.compile(rf"\s*(?:(?:class|struct)\s+)?{_SCOPE}(\w+)\s*(?:\((.*)\)\s*)?", re.DOTALL)
+_ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
+_STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
+
+# Nearly every entry and declaration has one of these forms, which take one match each.
+_PLAIN_CLASS = r"(ONNX_OPERATOR_[A-Z_]*)(?<=KERNEL_CLASS_NAME)\(([^)]*)\)"
+_PLAIN_ENTRY = re.compile(rf"[ \t\n,]*({_BUILD}<\s*{_PLAIN_CLASS}>)")
+_PLAIN_DECLARATION = re.compile(rf"[ \t\n;]*(class {_PLAIN_CLASS})")
+_WORD = re.compile(r"\w+")
+
+
+class Mention(NamedTuple):
+    """A kernel class, named by a macro.
+
+    Attributes:
+        macro: The name of the macro.
+        arguments: What is between its parentheses.
+        start: The offset in `Code.text` of the entry or declaration, or of the wrapper's use.
+        end: The offset just past that.
+        context: When it is compiled.
+        undefined: A macro that has no definition in this context, though it has in others.
+        table: The number of the list in braces that it is in, or 0 if it is in none.
+    """
+
+    macro: str
+    arguments: str
+    start: int
+    end: int
+    context: Context
+    undefined: str
+    table: int = 0
+
+
+# As `Mention._make`, with no call in Python: a table can have 100,000 entries.
+_mention = functools.partial(tuple.__new__, Mention)
+
+
+class _Place(NamedTuple):
+    """Where a text comes from: a region at `start`, or the expansion of `start` to `end`."""
+
+    start: int
+    context: Context
+    end: int | None = None
+    undefined: str = ""
+
+    def mention(self, macro: str, arguments: str, start: int, end: int, table: int = 0) -> Mention:
+        if self.end is None:
+            start, end = self.start + start, self.start + end
+        else:
+            start, end = self.start, self.end
+        return _mention((macro, arguments, start, end, self.context, self.undefined, table))
+
+
+class Tables:
+    """What a file's live code says of kernel classes.
+
+    Attributes:
+        entries: The classes that it registers.
+        declarations: The classes that it declares.
+        placeholders: The entries for `void`, which register nothing.
+        expansions: The texts that each use of a wrapper can stand for, by the use's offset.
+    """
+
+    def __init__(self, code: Code, preprocessor: Preprocessor) -> None:
+        self.entries: list[Mention] = []
+        self.declarations: list[Mention] = []
+        self.placeholders: list[Mention] = []
+        self.expansions: dict[int, list[str]] = {}
+        self._code, self._macros = code, preprocessor.macros
+        self._names = self._macros.names()
+        self._warned: set[str] = set()
+        # How many braces of a table are open, and how many have been opened.
+        self._depth = self._opened = 0
+        depth_at_if: dict[int, int] = {}
+        entered = set()
+        for span, text in preprocessor.regions():
+            for branch in span.context.branches:
+                if branch not in entered:
+                    entered.add(branch)
+                    self._depth = depth_at_if.setdefault(branch.conditional, self._depth)
+            if not span.directive:
+                self._scan(text, _Place(span.start, span.context))
+            elif span.directive == "include" and self._depth:
+                code.source.warn(
+                    code.line(span.start),
+                    "the entries that this #include adds to the table are not read",
+                    "Give the included file as a kernels file too.",
+                )
+
+    def refuse(self, mention: Mention, error: CodeError) -> None:
+        """Raises an error about a mention, unless it is only in a build that lacks a macro."""
+        if not mention.undefined:
+            raise self._code.error(mention.start, error.problem, error.remedy) from error
+        if mention.undefined not in self._warned:
+            self._warned.add(mention.undefined)
+            self._code.source.warn(
+                self._code.line(mention.start),
+                f"{mention.undefined} is defined only under some conditions, "
+                "so its uses are read only for those",
+                "Settle the conditions with --define or --undefine.",
+            )
+
+    @property
+    def _table(self) -> int:
+        return self._opened if self._depth else 0
+
+    def _open(self, depth: int) -> None:
+        self._depth = depth
+        self._opened += 1
+
+    def _scan(self, text: str, place: _Place) -> None:
+        at = 0
+        while True:
+            at = self._read_plain(text, at, place)
+            name = _ITEM.search(text, at) if self._depth else self._next_name(text, at, place)
+            if not name:
+                return
+            try:
+                at = self._read(text, at, name, place)
+            except CodeError as error:
+                start = place.mention("", "", *name.span()).start
+                raise self._code.error(start, error.problem, error.remedy) from error
+
+    def _read_plain(self, text: str, at: int, place: _Place) -> int:
+        plain = _PLAIN_ENTRY if self._depth else _PLAIN_DECLARATION
+        found = self.entries if self._depth else self.declarations
+        names, table = self._names if place.end is None else None, self._table
+        offset, context, expansion_end, undefined = place
+        while match := plain.match(text, at):
+            _, macro, arguments = match.groups()
+            # `re` looks for one character many times faster than for either of two.
+            if "(" in arguments:
+                break
+            if names and (macro in names or not names.isdisjoint(_WORD.findall(arguments))):
+                break
+            start, at = match.span(1)
+            if expansion_end is None:
+                fields = macro, arguments, offset + start, offset + at, context, undefined, table
+                found.append(_mention(fields))
+            else:
+                found.append(place.mention(macro, arguments, start, at, table))
+        return at
+
+    def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:
+        """Finds the next keyword or macro outside a table, passing over function signatures."""
+        return_type_end = -1
+        for name in _NAME.finditer(text, at):
+            word = name[1]
+            wanted = word in _KEYWORDS or (word in self._names and place.end is None)
+            if wanted and (return_type_end < 0 or text[return_type_end : name.start()].strip()):
+                return name
+            return_type_end = name.end() if word == "KernelCreateInfo" else -1
+        return None
+
+    def _read(self, text: str, at: int, name: re.Match[str], place: _Place) -> int:
+        """Reads what starts at a name or a bracket, and returns where to go on."""
+        word, (start, end) = name[1], name.span()
+        if word is None:
+            if name[0] == "{":
+                self._open(self._depth + 1)
+            else:
+                self._depth = self._depth - 1 if name[0] == "}" else 0
+            return end
+        if word == _TABLE_TYPE:
+            opening = _TABLE.match(text, end)
+            if not opening:
+                return end
+            self._open(1)
+            return opening.end()
+        if word in ("class", "struct"):
+            declared = _NAME.search(text, end)
+            if not declared or text[end : declared.start()].strip():
+                return end
+            if declared[1] not in self._names and not re.fullmatch(_CLASS_MACRO, declared[1]):
+                return end
+            end = declared.end()
+        end = _term_end(text, end)
+        term = text[start:end]
+        if place.end is None and not self._names.isdisjoint(_WORD.findall(term)):
+            variants = self._macros.expand(term, place.context)
+        else:
+            variants = []
+        if (
+            not self._depth
+            and place.end is None
+            and any(map(_STARTS_LIST.match, [variant.text for variant in variants] or [term]))
+            and (first := _list_start(text, at, start)) is not None
+        ):
+            self._open(1)
+            return first
+        depth = self._depth
+        for variant in variants:
+            self._depth = depth
+            self.expansions.setdefault(place.start + start, []).append(variant.text)
+            self._scan(
+                variant.text,
+                _Place(place.start + start, variant.context, place.start + end, variant.undefined),
+            )
+        if not variants:
+            mention = place.mention("", "", start, end, self._table)
+            try:
+                self._read_term(word, term, mention)
+            except CodeError as error:
+                self.refuse(mention, error)
+        return end
+
+    def _read_term(self, word: str, term: str, mention: Mention) -> None:
+        """Reads an entry or a declaration in which no macro is left to expand."""
+        if word in ("class", "struct"):
+            named = _CLASS.fullmatch(term)
+            if named and named[2] is not None and re.fullmatch(_CLASS_MACRO, named[1]):
+                self.declarations.append(mention._replace(macro=named[1], arguments=named[2]))
+        elif word == _BUILD and "<" in term:
+            inside = term[term.index("<") + 1 : term.rfind(">")]
+            named = _CLASS.fullmatch(inside)
+            if not named:
+                raise _unknown_entry(term)
+            found = self.placeholders if named[1] == "void" else self.entries
+            found.append(mention._replace(macro=named[1], arguments=named[2] or ""))
+        elif self._depth and word not in ("nullptr", "NULL", "0"):
+            raise _unknown_entry(term)
+
+
+def is_entry(text: str) -> bool:
+    """Tells whether a text is one entry of a table, and no more."""
+    return bool(_ENTRY.fullmatch(text))
+
+
+def has_table(text: str) -> bool:
+    """Tells whether a text has a kernel table or an entry, in live code or not."""
+    return bool(
+        re.search(rf"{_TABLE_TYPE}{_TABLE.pattern}", text)
+        or re.search(rf"[{{,]\s*{_SCOPE}{_BUILD}\s*<", text)
+    )
+
+
+def _term_end(text: str, end: int) -> int:
+    """Passes over the template arguments and the calls that follow a name."""
+    angled = _TEMPLATE_ARGUMENTS.match(text, end)
+    if angled and angled[0].count("(") == angled[0].count(")"):
+        end = angled.end()
+    elif text.endswith(_BUILD, 0, end) and _ANGLE.match(text, end):
+        raise CodeError(
+            "this entry's brackets do not close, or a directive cuts it",
+            "Close them. If an #if cuts the entry, settle that with --define or --undefine.",
+        )
+    while opening := _OPENING.match(text, end):
+        end = closing_parenthesis(text, opening.end() - 1)
+    return end
+
+
+def _list_start(text: str, at: int, entry: int) -> int | None:
+    """Returns the start of the list that an entry is in, for a table whose type is not named."""
+    mark = max(text.rfind(sign, at, entry) for sign in "{};")
+    opens_here = text[mark] == "{" if mark >= 0 else at == 0
+    if not opens_here:
+        return None
+    before = text[mark + 1 : entry].rstrip().rstrip("&").rstrip()
+    is_list = before.count("(") == before.count(")") and before[-1:] in ("", ",")
+    return mark + 1 if is_list else None
+
+
+def _unknown_entry(term: str) -> CodeError:
+    return CodeError(
+        f"cannot tell which kernel the entry {excerpt(unmask(' '.join(term.split())))} registers",
+        "Headers are not read. If it is a macro from one, copy its #define into this file, "
+        "or give it with --define 'NAME(PARAMETERS)=BODY'.",
+    )

@@ -1,0 +1,1 @@
+"""Reduced builds: their configs, and the kernel tables that they leave."""

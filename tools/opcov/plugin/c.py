@@ -1,0 +1,41 @@
+"""Reading C, C++ and the languages that look like them."""
+
+from opcov.syntax.c import formulas, languages, tokens
+from opcov.syntax.c.calls import Call, CallFinder
+from opcov.syntax.c.expansion import Macros
+from opcov.syntax.c.formulas import Context, conditions
+from opcov.syntax.c.lexing import (
+    Code,
+    CodeError,
+    closing_parenthesis,
+    closings,
+    mask,
+    split_arguments,
+    to_bytes,
+    unmask,
+)
+from opcov.syntax.c.preprocessor import Preprocessor, Stretch
+from opcov.syntax.c.tokens import Token, is_name
+
+__all__ = [
+    "Call",
+    "CallFinder",
+    "Code",
+    "CodeError",
+    "Context",
+    "Macros",
+    "Preprocessor",
+    "Stretch",
+    "Token",
+    "closing_parenthesis",
+    "closings",
+    "conditions",
+    "formulas",
+    "is_name",
+    "languages",
+    "mask",
+    "split_arguments",
+    "to_bytes",
+    "tokens",
+    "unmask",
+]

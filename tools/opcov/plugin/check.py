@@ -1,0 +1,34 @@
+"""What a family needs in order to say whether its models will run."""
+
+from opcov.check.declared import Declarations, Signature, parameter_at
+from opcov.check.judge import UNREAD, Judge
+from opcov.check.kernels import judge_kernels
+from opcov.check.model_verdict import ModelVerdict
+from opcov.check.rules import Installed, Model, ModelRules
+from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
+from opcov.model.conventions import joined
+from opcov.model.coverage import is_complete, reach
+from opcov.proto.report_pb2 import Row
+
+__all__ = [
+    "UNREAD",
+    "Answer",
+    "Declarations",
+    "Installed",
+    "Judge",
+    "Model",
+    "ModelRules",
+    "ModelVerdict",
+    "Row",
+    "Signature",
+    "Types",
+    "Use",
+    "Verdict",
+    "blocked",
+    "is_complete",
+    "joined",
+    "judge_kernels",
+    "parameter_at",
+    "reach",
+    "unknown",
+]
