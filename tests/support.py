@@ -11,6 +11,7 @@ import runfiles
 
 from opcov.cli import main
 from opcov.inputs.registry import built_in
+from opcov.model import framing
 from opcov.plugin import Options
 
 
@@ -52,6 +53,10 @@ class Opcov:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+    def write_facts(self, name, facts):
+        """Writes a message as `opcov extract` would."""
+        return self.write(name, framing.frame(facts.SerializeToString(), framing.FACTS))
 
     def __call__(self, *arguments):
         try:

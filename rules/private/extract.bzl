@@ -4,7 +4,7 @@ visibility("//...")
 
 OpFactsInfo = provider(
     doc = "Facts for a `coverage_report` to join.",
-    fields = {"facts": "A depset of files, each a serialized `opcov.Facts` message."},
+    fields = {"facts": "A depset of files that `opcov extract` wrote."},
 )
 
 TOOL_ATTRS = {
@@ -31,7 +31,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
       options: Its flags, other than those that name files.
       inputs: A dict from the start of a flag, such as `--records=`, to a depset of its files.
         With `flag`, the keys are the start of a value, such as `cpu=`.
-      output: The file to write.
+      output: The file or the folder to write.
       mnemonic: The action's mnemonic.
       progress_message: The action's progress message.
       flag: A flag to give once for all the files, where they can be many: argparse's time grows
@@ -41,7 +41,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
 
     # A param file holds one argument a line, so users' text, which can span lines, stays out.
     head = ctx.actions.args().add(command).add_all(options)
-    head.add_all([output], format_each = "--output=%s", expand_directories = False)
+    head.add_all([output], format_each = "--output-dir=%s" if output.is_directory else "--output=%s", expand_directories = False)
     files = ctx.actions.args().use_param_file("--flagfile=%s").set_param_file_format("multiline")
     for start, members in inputs.items():
         if flag:

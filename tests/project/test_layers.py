@@ -27,9 +27,8 @@ LAYERS = {
     "audit": COMMON,
     "render": COMMON,
     "families": {"plugin", "proto"},
-    "compat": {*COMMON, "families"},
-    "inputs": {*COMMON, "families", "compat"},
-    "kernels": {*COMMON, "families", "compat", "inputs"},
+    "inputs": {*COMMON, "families"},
+    "kernels": {*COMMON, "families", "inputs"},
     "cli": {
         *COMMON,
         "plugin",
@@ -120,7 +119,7 @@ def test_each_family_is_listed_and_states_its_formats_as_a_plugin_does():
 def test_the_core_has_no_string_that_names_a_runtime():
     found = []
     for module, tree in modules(PACKAGE):
-        if module[0] in ("proto", "compat") or "/".join(module).startswith("families/onnx"):
+        if module[0] == "proto" or "/".join(module).startswith("families/onnx"):
             continue
         docs = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         strings = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))

@@ -13,7 +13,6 @@ import sys
 import pytest
 
 from opcov.model import framing
-from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report
 from tests.unit.kernel_tables import entry, table
 from tests.unit.samples import events, junit, kernels, model, rule, summary
@@ -230,13 +229,16 @@ def test_a_report_is_not_facts(opcov, stored):
     assert "not an opcov report" in opcov.error("render", "f.pb")
 
 
-def test_facts_that_a_users_rule_serialized_or_joined_are_read(opcov, stored):
-    opcov.write(
-        "own.pb", Facts(tests=[{"label": "//t:s__op__Op0__backend__cpu"}]).SerializeToString()
-    )
-    for name in ("f.pb", opcov.write("twice.pb", stored["f.pb"] * 2)):
-        found = states(opcov.cells("--facts", name, "own.pb"))
-        assert found == {("Op0", "cpu"): "passing", ("Op1", "cpu"): "registered"}
+def test_files_of_facts_can_be_joined_end_to_end(opcov, stored):
+    twice = opcov.write("twice.pb", stored["f.pb"] * 2)
+    assert opcov.cells("--facts", twice) == opcov.cells("--facts=f.pb")
+
+
+def test_facts_of_an_earlier_release_are_refused(opcov, stored):
+    bare = framing.unframe(stored["f.pb"], framing.FACTS)
+    for data in (bare, framing.frame(bare, framing.REPORT)):
+        message = opcov.error("report", "--facts", opcov.write("old.pb", data))
+        assert "Write it again with `opcov extract`" in message
 
 
 def test_a_stored_report_with_added_fields_opens(opcov, caplog):

@@ -25,7 +25,7 @@ def inputs(opcov):
     def inputs(*registrations, **more):
         facts = Facts(registrations=[{"backend": "cpu", **each} for each in registrations], **more)
         opcov.write("ops.csv", "op,versions\nAdd,1 2\nMul,1 5\nNeg,1\nSub,1\n")
-        return "--declared=ops.csv", "--facts", opcov.write("f.pb", facts.SerializeToString())
+        return "--declared=ops.csv", "--facts", opcov.write_facts("f.pb", facts)
 
     return inputs
 

@@ -30,7 +30,7 @@ def test_only_a_new_finding_fails_wherever_the_lines_move(opcov):
     assert opcov.ok("lint", *FLAGS) == ""
     opcov.ok("report", *FLAGS, "--fail-on=all")
     opcov.write("k.cc", kernels(*OLD, "1, 5, Mul"))
-    ended = opcov("lint", FLAGS[0], "--baseline=known.csv")
+    ended = opcov("lint", FLAGS[0], "--known-findings=known.csv")
     assert (ended.code, ended.out.count("\n"), "Mul 1-5" in ended.out) == (1, 1, True)
     assert opcov("report", *FLAGS, "--fail-on=all").code == 1
 

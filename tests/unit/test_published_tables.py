@@ -83,7 +83,7 @@ def test_marks_keep_composites_apart_and_notes_beside_them(opcov):
         registrations=[add | {"backend": "cpu"}, add | {"backend": "gpu", "composite": True}],
         notes=[add | {"text": "2D"}, add | {"text": "slow", "backend": "gpu"}],
     )
-    flags = "report", "--layout=marks", "--facts", opcov.write("f.pb", facts.SerializeToString())
+    flags = "report", "--layout=marks", "--facts", opcov.write_facts("f.pb", facts)
     assert "| Add | 🔹 | 🔸 | 2D<br>gpu: slow |" in opcov.ok(*flags)
     assert "🔹 registered · C composite" in opcov.ok(*flags, "--mark=composite=C")
 

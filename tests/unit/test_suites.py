@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from opcov.proto.facts_pb2 import Facts
 from tests.unit.samples import kernels, model, rule
 
 
@@ -176,8 +175,6 @@ def test_a_label_with_no_name_is_refused(opcov):
     assert "p.txt:1: '//e2e/' is not" in opcov.error(
         "report", "--passing", opcov.write("p.txt", "//e2e/")
     )
-    opcov.write("f.pb", Facts(tests=[{"label": "//e2e/"}]).SerializeToString())
-    assert "not a file of facts" in opcov.error("report", "--facts=f.pb")
 
 
 def test_a_query_with_no_test_in_it_is_refused(opcov):

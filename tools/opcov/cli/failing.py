@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 EVERYTHING = (*FINDING_KINDS, LEFTOVER)
 
 
-def add_flag(parser: argparse.ArgumentParser, *aliases: str) -> None:
+def add_flag(parser: argparse.ArgumentParser) -> None:
     """Adds `--fail-on` and `--known-findings`."""
     parser.add_argument(
         "--fail-on",
@@ -28,7 +28,6 @@ def add_flag(parser: argparse.ArgumentParser, *aliases: str) -> None:
     )
     parser.add_argument(
         "--known-findings",
-        *aliases,
         type=values.path,
         metavar="FILE",
         help="a CSV file of findings that are accepted for now, which `opcov lint --update` writes",

@@ -52,7 +52,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         if name in argv[1:]:
-            command = commands.add_parser(name, help=summary, formatter_class=layout)
+            command = commands.add_parser(
+                name, help=summary, formatter_class=layout, allow_abbrev=False
+            )
             module = importlib.import_module(f"opcov.cli.commands.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run, files_read=_flagfiles(argv))

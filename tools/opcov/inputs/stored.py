@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from opcov import compat
 from opcov.model import framing, shares
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
@@ -17,48 +16,44 @@ _Message = TypeVar("_Message", bound=Message)
 
 _REMEDY = "Write it again with `opcov report --format json`."
 _EXTRACT = "Write it again with `opcov extract`."
-# A report starts with its format version, and that tag is of no field of facts.
-_REPORT_START = b"\x08"
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Reads what `opcov extract` wrote, or a `Facts` that a user's rule serialized."""
-    data = _whole(source, _EXTRACT)
-    if data.startswith((_REPORT_START, b"{")):
+    """Reads what this release's `opcov extract` wrote."""
+    if not source.data().startswith(framing.FACTS):
         raise source.error(
             0,
-            "this is a report or other JSON, and not a file of facts",
-            "Give what `opcov extract` writes. A saved report goes to `opcov render`.",
+            "this is not a file of facts, or another release of opcov wrote it",
+            f"{_EXTRACT} A saved report goes to `opcov render`.",
         )
-    facts = _parse(source, data, Facts, "a file of facts", _EXTRACT)
-    if not framing.is_framed(source.data()):
-        if not facts.ListFields():
-            raise source.error(0, "this is not a file of facts: it is empty", _EXTRACT)
-        try:
-            compat.upgrade_facts(facts)
-        except ValueError as error:
-            raise source.error(0, "this is not a file of facts", _EXTRACT) from error
-    return facts
+    data = _unframed(source, framing.FACTS, _EXTRACT)
+    return _parse(source, data, Facts, "a file of facts", _EXTRACT)
 
 
 def read_report(source: Source) -> Report:
     """Reads a report: binary if its name ends in `.pb`, and otherwise JSON."""
     binary = source.path.suffix == ".pb"
+    states_length = binary and source.data().startswith(framing.REPORT)
     if binary:
-        report = _parse(source, _whole(source, _REMEDY), Report, "an opcov report", _REMEDY)
+        data = _unframed(source, framing.REPORT, _REMEDY) if states_length else source.data()
+        report = _parse(source, data, Report, "an opcov report", _REMEDY)
         _check_version(source, report.format_version)
     else:
         report = _from_json(source)
     _check_rows(source, report)
-    if binary and not framing.is_framed(source.data()):
+    if binary and not states_length:
         _check_totals(source, report)
-    compat.upgrade_report(report)
+    if not report.HasField("conventions"):
+        # Release 0.1.0 recorded none, and knew only these.
+        from opcov.families.onnx import ONNX
+
+        report.conventions.CopyFrom(ONNX)
     return report
 
 
-def _whole(source: Source, remedy: str) -> bytes:
+def _unframed(source: Source, tag: bytes, remedy: str) -> bytes:
     try:
-        return framing.unframe(source.data())
+        return framing.unframe(source.data(), tag)
     except ValueError as error:
         raise source.error(0, "the file is cut short", remedy) from error
 

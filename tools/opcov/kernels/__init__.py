@@ -10,17 +10,35 @@ all pieces gives the file's bytes back.
 `comment_out` returns the file without the kernels that you choose, in a form that compiles.
 """
 
+import dataclasses
 import os
 import pathlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
-from opcov.compat import ReadOptions, options_of
 from opcov.families.onnxruntime.reducing import rewriter
 from opcov.families.onnxruntime.reducing.pieces import Entry, Kernel, ParsedFile, Text
 from opcov.inputs.description import source_for
 from opcov.model.errors import InputError
+from opcov.model.options import Options
 
 __all__ = ["Entry", "InputError", "Kernel", "ReadOptions", "Text", "comment_out", "split"]
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file.
+
+    Attributes:
+        backend: The backend that the file is about, if its entries do not say.
+        defines: Preprocessor names that are known to be defined, with their values.
+        undefines: Preprocessor names that are known not to be defined.
+        domain_constants: More C++ constants that name a domain, such as `kMyDomain`.
+    """
+
+    backend: str = ""
+    defines: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    undefines: Collection[str] = ()
+    domain_constants: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
 
 def split(
@@ -30,7 +48,7 @@ def split(
 
     Args:
         path: A file with a table of `BuildKernelCreateInfo<...>` entries.
-        options: Its `defines`, `undefines`, `domain_constants` and `backend`, if any.
+        options: How to read it.
 
     Raises:
         InputError: The file cannot be read as such. It is raised before any piece is yielded.
@@ -59,4 +77,7 @@ def comment_out(
 
 
 def _parse(path: str | os.PathLike[str], options: ReadOptions | None) -> ParsedFile:
-    return ParsedFile(source_for(pathlib.Path(path)), options_of(options or ReadOptions()))
+    options = options or ReadOptions()
+    defines = tuple(f"{name}={value}" for name, value in options.defines.items())
+    values = vars(options) | {"defines": defines}
+    return ParsedFile(source_for(pathlib.Path(path)), Options("kernels", values))

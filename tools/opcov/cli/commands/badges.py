@@ -18,7 +18,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     reports.add_argument(parser)
     parser.add_argument(
         "--output-dir",
-        "--output",
         type=pathlib.Path,
         required=True,
         metavar="FOLDER",

@@ -10,7 +10,7 @@ import argparse
 import pathlib
 
 from opcov.cli import inputs, output
-from opcov.model.framing import frame
+from opcov.model import framing
 from opcov.proto.facts_pb2 import OptionUse
 
 
@@ -42,5 +42,5 @@ def run(flags: argparse.Namespace) -> int:
 
         reports.warn(Ledger((), uses).accounts())
     # Serialized messages that follow one another read as one.
-    output.write(frame(b"".join(parts)), flags.output, flags.files_read)
+    output.write(framing.frame(b"".join(parts), framing.FACTS), flags.output, flags.files_read)
     return 0

@@ -21,7 +21,7 @@ from opcov.proto.report_pb2 import Report
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    failing.add_flag(parser, "--baseline")
+    failing.add_flag(parser)
     parser.add_argument(
         "--update", action="store_true", help="rewrite the known findings, and do not check"
     )

@@ -1,15 +1,11 @@
-"""Writes the installed onnx package's schemas as a schema dump, for `opcov --declared`.
+"""The installed onnx package's schemas, as the schema dump that `opcov dump onnx` writes.
 
 Headers say nothing of type constraints, or of functions and the ops that they expand to, and this
-does. `opcov dump onnx` runs it. It imports only onnx, so a copy of it also runs alone:
-
-    python export_schemas.py schemas.json
+does.
 """
 
-import argparse
 import itertools
 import json
-import pathlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -199,14 +195,3 @@ def dump() -> bytes:
     ]
     traits = [{"name": "declared_ir_version", "value": str(onnx.IR_VERSION)}]
     return f"{json.dumps({'declarations': declarations, 'traits': traits}, indent=1)}\n".encode()
-
-
-def main() -> None:
-    """Writes the dump."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", type=pathlib.Path)
-    parser.parse_args().output.write_bytes(dump())
-
-
-if __name__ == "__main__":
-    main()

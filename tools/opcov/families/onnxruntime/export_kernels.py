@@ -1,15 +1,8 @@
-"""Writes the installed onnxruntime's kernel registry as a kernel table, for `opcov --kernels`.
+"""The installed onnxruntime's kernel registry, as the kernel table that `opcov dump` writes."""
 
-`opcov dump onnxruntime` runs it. It imports only onnxruntime, so a copy of it also runs alone:
-
-    python export_kernels.py kernels.csv
-"""
-
-import argparse
 import csv
 import io
 import os
-import pathlib
 from typing import Any
 
 
@@ -39,14 +32,3 @@ def dump() -> bytes:
     writer.writerow(["backend", "domain", "op", "start", "end", "open_end", "types"])
     writer.writerows(sorted(map(_row, onnxruntime_pybind11_state.get_all_opkernel_def())))
     return text.getvalue().encode()
-
-
-def main() -> None:
-    """Writes the table."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", type=pathlib.Path)
-    parser.parse_args().output.write_bytes(dump())
-
-
-if __name__ == "__main__":
-    main()

@@ -1,1 +1,0 @@
-../opcov/families/onnx/export_schemas.py

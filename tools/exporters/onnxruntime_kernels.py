@@ -1,1 +1,0 @@
-../opcov/families/onnxruntime/export_kernels.py
