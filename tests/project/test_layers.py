@@ -27,7 +27,7 @@ LAYERS = {
     "audit": COMMON,
     "render": COMMON,
     "families": {"plugin", "proto"},
-    "inputs": {*COMMON, "families"},
+    "inputs": {*COMMON, "plugin", "families"},
     "kernels": {*COMMON, "families", "inputs"},
     "cli": {
         *COMMON,

@@ -7,16 +7,16 @@ import pytest
 from opcov.proto.facts_pb2 import Facts
 
 LINKING = """
-from opcov.plugin import Facts, Format, Op
+from opcov.plugin import Facts, Family, Format, Op
 
 def link(facts, data, settings):
     facts.registrations.add(op=Op(name=b"".join(data).decode()), backend="cpu")
 
-LINKERS = {"glue": link}
 FORMATS = [
     Format("part", ["kernels"], [".part"],
            lambda source, _: Facts(deferred=[{"linker": "glue", "data": source.data()}]))
 ]
+FAMILY = Family(formats=FORMATS, linkers={"glue": link})
 """
 
 

@@ -122,9 +122,9 @@ def test_records_of_its_own_stand_beside_models(opcov):
     ("old", "new", "words"),
     [
         ("FORMATS =", "formats =", "no list FORMATS"),
-        ("FORMATS =", "PRESETS = [1]; FORMATS =", "PRESETS is not a dict"),
+        ("FORMATS =", "PRESETS = [1]; FORMATS =", "`presets` is not a dict"),
         ("FORMATS =", "PRESETS = {'macros': {'t': ['T(op)']}}; FORMATS =", "the preset t is not"),
-        ("FORMATS =", "UNSUPPORTED = [1]; FORMATS =", "UNSUPPORTED is not a list"),
+        ("FORMATS =", "UNSUPPORTED = [1]; FORMATS =", "`unsupported` is not a list"),
         ("FORMATS =", "raise SystemExit(0); FORMATS =", "SystemExit"),
         ("options=[WORDS]", "options=['words']", "not a list of `Option`"),
         ("def read", "dfe read", "SyntaxError"),

@@ -3,14 +3,12 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from opcov.check.rules import ModelRules
 from opcov.check.verdict import Probe, Types
 from opcov.model.conventions import joined
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import chosen_opsets, newest_opsets
 from opcov.model.types import Spelling
-from opcov.model.versions import OPEN
-from opcov.proto.facts_pb2 import Parameter, Schema
+from opcov.proto.facts_pb2 import Conventions, Parameter, Schema
 from opcov.proto.report_pb2 import Report, Row
 
 
@@ -82,18 +80,19 @@ class Declarations:
 
     Attributes:
         report: The report.
-        rules: What holds for the kind of model that is asked about.
-        conventions: The report's, and those of that kind.
+        conventions: The report's, and those of the kind of model that is asked about.
         spelling: Which names of types mean the same.
         rows: Its ops. One with no domain counts as being in the default domain.
         chosen: The opset that the report is for, by domain.
         newest: The opset at which the declarations stop, by domain.
-        probe: Asks the runtime itself about a function, if the report is of an installed one.
+        probe: Asks the runtime itself about a use, if the report is of an installed one.
     """
 
-    def __init__(self, report: Report, rules: ModelRules, probe: Probe | None = None) -> None:
-        self.report, self.rules, self.probe = report, rules, probe
-        self.conventions = joined((report.conventions, rules.conventions))
+    def __init__(
+        self, report: Report, conventions: Conventions, probe: Probe | None = None
+    ) -> None:
+        self.report, self.probe = report, probe
+        self.conventions = joined((report.conventions, conventions))
         self.spelling = Spelling(self.conventions)
         self.rows = {
             qualified(row.op, self.conventions): row for row in report.rows if row.kind != Row.TEST
@@ -111,21 +110,6 @@ class Declarations:
         return (
             op.domain == self.conventions.default_domain and op.name in self.conventions.constants
         )
-
-    def is_function(self, op: OpKey, opset: int) -> bool:
-        """Tells whether an op is a function. Where its domain marks none, the rules decide."""
-        schema = self.signature(op, opset).schema
-        if schema.type_constraints or op.domain in self._marking_functions:
-            return schema.function if schema.since else self.rows[op].cells[0].function
-        return opset >= self.rules.functions.get(op, OPEN)
-
-    @functools.cached_property
-    def _marking_functions(self) -> set[str]:
-        return {
-            op.domain
-            for op, row in self.rows.items()
-            if row.cells[0].function or any(schema.function for schema in row.schemas)
-        }
 
     def _signature(self, op: OpKey, opset: int) -> Signature:
         """Returns the schema in force at an opset, or an empty one if none is known."""

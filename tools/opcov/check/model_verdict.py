@@ -70,13 +70,19 @@ class ModelVerdict:
 
     @classmethod
     def of(
-        cls, name: str, model: Model, judges: Sequence[Judge], *, weights: bool = True
+        cls,
+        name: str,
+        rules: ModelRules,
+        model: Model,
+        judges: Sequence[Judge],
+        *,
+        weights: bool = True,
     ) -> "ModelVerdict":
         """Judges a model for the first backend, which hands what it lacks to the others in turn.
 
         Files of external weights must be there, unless `weights` is false.
         """
-        first, rules = judges[0], judges[0].declarations.rules
+        first = judges[0]
         verdicts = {use: first.with_fallbacks(use, judges[1:]) for use in model.uses}
         nodes = {
             use: list(map(rules.describe, model.uses[use]))
@@ -100,7 +106,7 @@ class ModelVerdict:
 
     def reasons(self) -> list[Reason]:
         """Returns all that there is to say, the gravest first."""
-        whole = [*self.loading, *[UNREAD] * (UNREAD in self.verdicts.values())]
+        whole = [*self.loading, UNREAD] if UNREAD in self.verdicts.values() else self.loading
         groups: dict[tuple[str, OpKey, int, str], list[str]] = collections.defaultdict(list)
         caveats: dict[str, set[OpKey]] = collections.defaultdict(set)
         for use, verdict in self.verdicts.items():

@@ -1,21 +1,13 @@
-"""What `check` must be told of a kind of model, by the family that reads it.
-
-A family lists `MODELS = [(FORMAT, lazy(MODULE, "rules"))]`, where the function returns its
-`ModelRules`. Its `LISTINGS` are more formats of `check`: each takes the `ModelVerdict`s, and
-returns the text.
-"""
+"""What `check` must be told of a kind of model, by the family that reads it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from opcov.check.declared import Declarations
+from opcov.check.judge import Judge
 from opcov.check.verdict import Probe, Use, Verdict
-from opcov.model.ops import OpKey
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Conventions
-
-if TYPE_CHECKING:
-    from opcov.check.declared import Declarations
-    from opcov.check.judge import Judge
 
 
 class Model(NamedTuple):
@@ -29,25 +21,25 @@ class Model(NamedTuple):
     """
 
     uses: Mapping[Use, Sequence[Any]]
-    loading: Callable[["Judge"], Iterable[Verdict]] = lambda judge: ()
+    loading: Callable[[Judge], Iterable[Verdict]] = lambda judge: ()
     weights: Callable[[bool], Iterable[Verdict]] = lambda look: ()
     opsets: Mapping[str, int] = {}
 
 
 class Installed(NamedTuple):
-    """A runtime on this machine. A family's `INSTALLED` maps a format to what returns one.
+    """A runtime on this machine.
 
     Attributes:
         title: Its name and version.
         files: By role, the name and the content of an input that describes it.
         backend: The one to check, unless the user names others.
-        probe: Asks it about a function whose body is not known.
+        probe: Asks it about a use that its description does not settle.
     """
 
     title: str
     files: Mapping[str, tuple[str, bytes]]
     backend: str
-    probe: Probe
+    probe: Probe | None = None
 
 
 class ModelRules(NamedTuple):
@@ -58,13 +50,11 @@ class ModelRules(NamedTuple):
         read: Reads a model, or raises `InputError`.
         describe: Names one of its nodes.
         judge: Makes the judge of a report's column: `Judge`, or a class derived from it.
-        functions: The opset from which an op is a function, for declarations that do not say.
         version_word: What the number in `Use.opset` is called.
     """
 
     conventions: Conventions
-    read: Callable[[Source, "Declarations"], Model]
+    read: Callable[[Source, Declarations], Model]
     describe: Callable[[Any], str]
-    judge: Callable[["Declarations", int], "Judge"]
-    functions: Mapping[OpKey, int] = {}
+    judge: Callable[[Declarations, int], Judge] = Judge
     version_word: str = "opset"

@@ -19,8 +19,6 @@ class Use(NamedTuple):
         opset: The opset in force for the op's domain, or zero if the model imports none.
         inputs: The types of its inputs.
         outputs: The types of its outputs.
-        retyped: An attribute changes the types inside the op's function body.
-        function: The local function that it is in, if any.
         custom: The op is an extension, which the declarations are not expected to have.
         context: Whatever else the family's judge must know.
     """
@@ -29,8 +27,6 @@ class Use(NamedTuple):
     opset: int
     inputs: Types
     outputs: Types
-    retyped: bool = False
-    function: OpKey | None = None
     custom: bool = False
     context: Any = None
 
@@ -51,7 +47,7 @@ class Verdict:
         answer: Whether it will run.
         reason: Why not or, if it will, a caveat.
         missing: If it is blocked, the ops that need work.
-        expands_to: The ops of its function body, if the backend may need them.
+        expands_to: The other ops that the runtime may put in its place.
         falls_back: It runs, but perhaps only on another backend.
         body_unknown: It may be expanded, to ops that `expands_to` lacks.
     """

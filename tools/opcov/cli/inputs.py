@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 
 from absl import logging
 
-from opcov.cli import option_flags, progress, project, values
-from opcov.inputs import plugins, roles
+from opcov.cli import option_flags, plugins, progress, project, values
+from opcov.inputs import roles
 from opcov.inputs.description import Input, Setting, Tree, input_name, name_of
 from opcov.inputs.effects import Effects
 from opcov.inputs.reading import Reading
-from opcov.inputs.registry import Registry, built_in
 from opcov.inputs.roles import ROLES, Role
 from opcov.proto.facts_pb2 import Facts
 from opcov.syntax.labels import normal_label, test_fields
@@ -76,13 +75,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     how = parser.add_argument_group(
         "how to read them", "Each reaches the inputs that take it. One that none takes is named."
     )
-    how.add_argument(
-        "--plugin",
-        action="append",
-        default=[],
-        metavar="MODULE",
-        help="a Python module, or a .py file, that adds formats",
-    )
+    plugins.add_flag(how)
     how.add_argument(
         "--search", action="store_true", help="pick among the files given, as among a folder's"
     )
@@ -135,7 +128,7 @@ class Inputs:
                 project.DEFAULT,
             )
         self.table = project.report_table(self.project)
-        self.registry = _registry(flags, self.project)
+        self.registry = plugins.registry(flags, self.project)
         self._defaults: dict[str, dict[str, Setting]] = {name: {} for name in ROLES}
         self.described: list[Input] = []
         if has_flags:
@@ -199,13 +192,3 @@ class Inputs:
     def _settings(self, role: Role, backend: str) -> dict[str, Setting]:
         own = {roles.BACKEND.name: Setting(backend, "", "")} if backend else {}
         return {**self._defaults[role.name], **own}
-
-
-def _registry(flags: argparse.Namespace, project: "Project | None") -> Registry:
-    """Returns the formats, with those of the plug-ins. Only what the user names is loaded."""
-    named = [(name, pathlib.Path()) for name in getattr(flags, "plugin", ())]
-    named += [(name, project.folder) for name in project.plugins] if project else []
-    loaded = (plugins.load(*each) for each in dict.fromkeys(named))
-    modules = {os.path.realpath(each.__file__ or each.__name__): each for each in loaded}
-    flags.files_read += map(pathlib.Path, modules)
-    return Registry(list(modules.values())) if modules else built_in()

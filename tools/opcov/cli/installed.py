@@ -8,7 +8,7 @@ from typing import Any
 from opcov.check.rules import Installed
 from opcov.cli.models import Models
 from opcov.inputs.choosing import by_suffix
-from opcov.inputs.registry import built_in
+from opcov.inputs.registry import Registry
 from opcov.model.errors import InputError
 from opcov.model.options import Options
 from opcov.model.source import Source
@@ -18,12 +18,12 @@ from opcov.proto.report_pb2 import Report, Settings
 
 def runtime_for(models: Models) -> Installed:
     """Returns the one runtime that takes all the models, and tells the user which it is."""
-    known = built_in().named("INSTALLED")
+    known = models.registry.installed
     wanted: set[Any] = set()
     for source in models.sources:
         # A file in no format gets its verdict later.
         with contextlib.suppress(InputError):
-            wanted.add(known.get(models.format_of(source).name))
+            wanted.add(known.get(models.format_of(source)))
     if len(wanted) > 1 or None in wanted:
         raise InputError(
             "opcov check",
@@ -35,7 +35,7 @@ def runtime_for(models: Models) -> Installed:
     return runtime
 
 
-def report_of(runtime: Installed) -> Report:
+def report_of(runtime: Installed, registry: Registry) -> Report:
     """Reads what a runtime says of itself, as any other input would be read."""
     # A command that is given a report would pay for this import.
     from opcov.merge.report import merge
@@ -43,7 +43,7 @@ def report_of(runtime: Installed) -> Report:
     facts = Facts()
     for role, (name, data) in runtime.files.items():
         source, options = Source(pathlib.Path(name), name).holding(data), Options(role, {})
-        formats = by_suffix(source.path, built_in().formats_of(role))
+        formats = by_suffix(source.path, registry.formats_of(role))
         format_ = next(f for f in formats if not f.recognizes or f.recognizes(source, options))
         facts.MergeFrom(format_.read(source, options))
-    return merge(facts, Settings(), built_in().stated("CONVENTIONS"))
+    return merge(facts, Settings(), registry.conventions)

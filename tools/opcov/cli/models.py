@@ -12,7 +12,7 @@ from opcov.cli import values
 from opcov.inputs.choosing import Choice
 from opcov.inputs.description import Input, Setting, Tree, source_for
 from opcov.inputs.effects import Effects
-from opcov.inputs.registry import built_in
+from opcov.inputs.registry import Registry
 from opcov.inputs.roles import EXCLUDE, ROLES
 from opcov.inputs.searching import Search
 from opcov.model.errors import InputError
@@ -26,16 +26,17 @@ class Models:
     """Finds models as an input of records would.
 
     Attributes:
+        registry: The families that know them.
         sources: Each model once, under the name that the user knows it by.
     """
 
-    def __init__(self, paths: Sequence[str], exclude: Sequence[str]) -> None:
-        self._rules = dict(built_in().stated("MODELS"))
+    def __init__(self, registry: Registry, paths: Sequence[str], exclude: Sequence[str]) -> None:
+        self.registry = registry
         settings = {EXCLUDE.name: Setting(tuple(exclude), "", "--exclude")}
         described = Input(ROLES["records"], "", settings=settings)
         options = Options("records", {EXCLUDE.name: tuple(exclude)})
-        self._choice, effects = Choice(built_in(), described, options), Effects(settings)
-        self._choice.plain = list(self._rules)
+        self._choice, effects = Choice(registry, described, options), Effects(settings)
+        self._choice.plain = list(registry.models)
         self._search = Search(described, options, self._choice, effects)
         self.sources = [*{each.path: each for path in paths for each in self._at(path)}.values()]
         if not self.sources:
@@ -51,13 +52,12 @@ class Models:
 
     def rules(self, format_: Format) -> ModelRules:
         """Returns what holds for the models in a format."""
-        rules: ModelRules = self._rules[format_]()
-        return rules
+        return self.registry.models[format_]()
 
     def read(self, source: Source, declarations: Declarations) -> Model:
         """Reads a model or, if it is a file of another kind, says which."""
         try:
-            return declarations.rules.read(source, declarations)
+            return self.rules(self.format_of(source)).read(source, declarations)
         except InputError as error:
             if other := self._choice.instead(source, self.format_of(source)):
                 problem = f"this is a model of the format {other.name}"

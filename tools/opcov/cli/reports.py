@@ -66,7 +66,7 @@ def make(inputs: "Inputs", facts: Facts, settings: Settings, *, quiet: bool = Fa
 
     with progress.Status("Joining the inputs"):
         link(facts, inputs.registry, settings)
-        report = merge(facts, settings, inputs.registry.stated("CONVENTIONS"))
+        report = merge(facts, settings, inputs.registry.conventions)
     if not quiet:
         warn(report.accounts, again=any(each.role.kind == "facts" for each in inputs.described))
     return report

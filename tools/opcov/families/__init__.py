@@ -1,6 +1,6 @@
 """One folder for each source of inputs.
 
-A family's `__init__` states its formats just as a plug-in does, and imports no reader.
+A family's `__init__` states its `FAMILY` just as a plug-in does, and imports no reader.
 """
 
 FAMILIES = (

@@ -9,13 +9,12 @@ from opcov.proto.report_pb2 import Settings
 
 
 def link(facts: Facts, registry: Registry, settings: Settings) -> None:
-    """Calls `LINKERS[name](facts, data, settings)` for each name. The data is sorted."""
+    """Calls each linker that some facts name, with their data."""
     data = collections.defaultdict(set)
     for each in facts.deferred:
         data[each.linker].add(each.data)
     del facts.deferred[:]
-    linkers = registry.named("LINKERS")
     for name in sorted(data):
-        if name not in linkers:
+        if name not in registry.linkers:
             raise InputError("opcov", f"some facts need the linker {name}", "Extract them again.")
-        linkers[name](facts, sorted(data[name]), settings)
+        registry.linkers[name](facts, sorted(data[name]), settings)

@@ -1,25 +1,38 @@
 """Loads the modules that a user names, and stands between their mistakes and the report."""
 
 import contextlib
+import dataclasses
 import importlib
 import os
 import pathlib
 import sys
 import traceback
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from opcov.model.errors import InputError
 from opcov.model.formats import Format, Unsupported
 from opcov.model.options import Option
 from opcov.model.source import Source
 from opcov.model.versions import OPEN, to_span
-from opcov.proto.facts_pb2 import Declaration, Facts, Registration, Use
+from opcov.plugin.family import DumpPart, Family, MacroPreset, Reducer
+from opcov.proto.facts_pb2 import Conventions, Declaration, Facts, Registration, Use
 
+_Key = TypeVar("_Key")
+
+_SHORT_FORM = ("FORMATS", "PRESETS", "UNSUPPORTED")
 _PACKAGE = str(pathlib.Path(__file__).parent.parent)
 
 
-def load(name: str, folder: pathlib.Path) -> types.ModuleType:
+def load(named: Iterable[tuple[str, pathlib.Path]]) -> dict[str, Family]:
+    """Returns the family of each plug-in by its file, given its name and where to look for it."""
+    modules = (_module(*each) for each in dict.fromkeys(named))
+    files = {os.path.realpath(each.__file__ or each.__name__): each for each in modules}
+    return {each.__file__ or each.__name__: _family_of(each) for each in files.values()}
+
+
+def _module(name: str, folder: pathlib.Path) -> types.ModuleType:
     """Returns a plug-in: a `.py` file, or a module in a folder, or else an installed one."""
     path = folder / (name if name.endswith(".py") else f"{name.replace('.', '/')}.py")
     with blamed(f"plug-in {name}"):
@@ -37,33 +50,93 @@ def load(name: str, folder: pathlib.Path) -> types.ModuleType:
                     f"there is no {path}, and no such module is installed",
                     "Correct the name.",
                 ) from error
-    if not _is_list_of(getattr(module, "FORMATS", None), Format):
+    return module
+
+
+def _family_of(module: types.ModuleType) -> Family:
+    """`FORMATS`, `PRESETS` and `UNSUPPORTED` are short for a `FAMILY` with those arguments."""
+    file, stated = module.__file__ or module.__name__, vars(module)
+    short = {name.lower(): stated[name] for name in _SHORT_FORM if name in stated}
+    if isinstance(stated.get("FAMILY"), Family):
+        family: Family = stated["FAMILY"]
+    elif "formats" in short:
+        family = Family(**short)
+    else:
         raise InputError(
-            module.__file__ or name,
-            "the plug-in has no list FORMATS of `opcov.plugin.Format`",
+            file,
+            "the plug-in has no list FORMATS of `opcov.plugin.Format`, and no `Family` as FAMILY",
             "Add one. A module that a plug-in only imports goes in `plugin_deps`, or beside it.",
         )
-    if problem := _misshapen(module):
-        raise InputError(module.__file__ or name, problem, "See docs/plugins.md.")
-    return module
+    if problem := next(_misshapen(family), ""):
+        raise InputError(file, problem, "See docs/plugins.md.")
+    return _blaming(family, file)
 
 
 def _is_list_of(value: object, kind: type) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(each, kind) for each in value)
 
 
-def _misshapen(module: types.ModuleType) -> str:
-    presets = getattr(module, "PRESETS", {})
-    if not all(_is_list_of(format_.options, Option) for format_ in module.FORMATS):
-        return "a format's `options` is not a list of `Option`"
-    if not _is_list_of(getattr(module, "UNSUPPORTED", ()), Unsupported):
-        return "UNSUPPORTED is not a list of `Unsupported`"
-    if not isinstance(presets, dict) or not _is_list_of(list(presets.values()), dict):
-        return "PRESETS is not a dict of dicts"
-    for name, preset in presets.get("macros", {}).items():
-        if not (isinstance(preset, dict) and _is_list_of(preset.get("macros"), str)):
-            return f"the preset {name} is not a dict with a list `macros`"
-    return ""
+def _is_dict_of(value: object, keys: type, holds: Callable[[object], bool]) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(key, keys) and holds(each) for key, each in value.items()
+    )
+
+
+def _misshapen(family: Family) -> Iterator[str]:
+    """Yields what a type checker would say. Nothing after the first problem can be trusted."""
+    lists = {"formats": Format, "unsupported": Unsupported, "conventions": Conventions}
+    for field, kind in {**lists, "devices": str}.items():
+        if not _is_list_of(getattr(family, field), kind):
+            yield f"its `{field}` is not a list of `{kind.__name__}`"
+    for field, keys in {
+        "linkers": str,
+        "listings": str,
+        "models": Format,
+        "installed": Format,
+    }.items():
+        if not _is_dict_of(getattr(family, field), keys, callable):
+            yield f"its `{field}` is not a dict from `{keys.__name__}` to a function"
+    if not _is_dict_of(family.dumps, str, lambda parts: _is_dict_of(parts, str, callable)):
+        yield "its `dumps` is not a dict of dicts of functions"
+    if not isinstance(family.reducer, Reducer | None):
+        yield "its `reducer` is not a `Reducer`"
+    if not all(_is_list_of(format_.options, Option) for format_ in family.formats):
+        yield "a format's `options` is not a list of `Option`"
+    if not all(each in family.formats and "records" in each.roles for each in family.models):
+        yield "one of its `models` is not among its formats of the role `records`"
+    if not _is_dict_of(family.presets, str, lambda known: isinstance(known, Mapping)):
+        yield "its `presets` is not a dict of dicts"
+    for name, preset in family.presets.get("macros", {}).items():
+        if not (
+            isinstance(preset, dict) and _is_list_of(preset.get("macros", preset.get("calls")), str)
+        ):
+            yield f"the preset {name} is not a dict with a list `macros`"
+        for key in preset.keys() - MacroPreset.__annotations__.keys():
+            yield f"the preset {name} has the unknown key {key}"
+
+
+def _blaming(family: Family, file: str) -> Family:
+    """Returns a family whose functions name the plug-in's line if they fail."""
+
+    def guarded(functions: Mapping[_Key, Callable[..., Any]]) -> dict[_Key, Callable[..., Any]]:
+        return {key: blamed(file)(function) for key, function in functions.items()}
+
+    def whole(part: DumpPart) -> DumpPart:
+        return blamed(file)(lambda: list(part()))
+
+    reducer = family.reducer
+    return dataclasses.replace(
+        family,
+        linkers=guarded(family.linkers),
+        models=guarded(family.models),
+        installed=guarded(family.installed),
+        listings=guarded(family.listings),
+        dumps={
+            package: {name: whole(part) for name, part in parts.items()}
+            for package, parts in family.dumps.items()
+        },
+        reducer=reducer and dataclasses.replace(reducer, reduce=blamed(file)(reducer.reduce)),
+    )
 
 
 @contextlib.contextmanager

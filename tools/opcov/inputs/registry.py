@@ -1,54 +1,56 @@
-"""The formats that there are: those of the families, and those of the user's plug-ins."""
+"""What the families and the user's plug-ins state, taken together."""
 
 import functools
 import importlib
-import types
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
 from opcov.families import FAMILIES
 from opcov.inputs.roles import ROLES, Role
 from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.formats import Format, Unsupported, lazy
 from opcov.model.options import Option
+from opcov.plugin import Family
 
 _KINDS = list(dict.fromkeys(role.kind for role in ROLES.values()))
 _FACTS = Format("binary", ["facts"], [".pb", "*"], lazy("opcov.inputs.stored"))
 
 
 class Registry:
-    """What the families and some plug-ins state. A plug-in's formats come first.
+    """Has each attribute of `Family`, for all of them. Where two clash, a plug-in's counts.
 
     Attributes:
-        formats: Every format.
-        foreign: Those of the plug-ins.
-        presets: What is known for each option, by the option's name.
+        foreign: The formats of the plug-ins.
+        devices: Those of opcov's own families come first, starting with `cpu` and `cuda`.
     """
 
-    def __init__(self, plugins: Sequence[types.ModuleType] = ()) -> None:
-        families = [importlib.import_module(f"opcov.families.{name}") for name in FAMILIES]
-        self._modules = [*plugins, *families]
-        self.formats: list[Format] = [*self.stated("FORMATS", families), _FACTS]
+    def __init__(self, plugins: Mapping[str, Family] | None = None) -> None:
+        """Takes the family of each plug-in, by its file."""
+        plugins = plugins or {}
+        own: list[Family] = [
+            importlib.import_module(f"opcov.families.{name}").FAMILY for name in FAMILIES
+        ]
+        self.formats = [*(each for family in own for each in family.formats), _FACTS]
         self.foreign: set[Format] = set()
-        for plugin in reversed(plugins):
-            for format_ in reversed(plugin.FORMATS):
-                self._check(plugin, format_)
+        for file, family in reversed(list(plugins.items())):
+            for format_ in reversed(family.formats):
+                self._check(file, format_)
                 self.formats.insert(0, format_)
                 self.foreign.add(format_)
+        every = [*own, *reversed(list(plugins.values()))]
+        self._unsupported = [each for f in (*plugins.values(), *own) for each in f.unsupported]
+        self.conventions = [each for family in every for each in family.conventions]
+        self.devices = tuple(dict.fromkeys(each for family in every for each in family.devices))
+        self.linkers = {key: each for f in every for key, each in f.linkers.items()}
+        self.models = {key: each for f in every for key, each in f.models.items()}
+        self.installed = {key: each for f in every for key, each in f.installed.items()}
+        self.listings = {key: each for f in every for key, each in f.listings.items()}
+        self.dumps = {key: each for f in every for key, each in f.dumps.items()}
+        self.reducer = [family.reducer for family in every if family.reducer][-1]
         self.presets: dict[str, dict[str, Any]] = {}
-        for module in reversed(self._modules):
-            for option, known in getattr(module, "PRESETS", {}).items():
-                self.presets.setdefault(option, {}).update(known)
-
-    def stated(self, name: str, modules: Sequence[types.ModuleType] | None = None) -> Iterator[Any]:
-        """Yields what the modules list under a name, such as `CONVENTIONS`."""
-        for module in self._modules if modules is None else modules:
-            yield from getattr(module, name, ())
-
-    def named(self, name: str) -> dict[str, Any]:
-        """Returns what the modules have in a dict of this name, such as `LINKERS`."""
-        dicts = (getattr(module, name, {}) for module in reversed(self._modules))
-        return {key: value for each in dicts for key, value in each.items()}
+        for family in every:
+            for option, known in family.presets.items():
+                self.presets.setdefault(option, {}).update(cast(Mapping[str, Any], known))
 
     def formats_of(self, kind: str) -> list[Format]:
         """Returns the formats that have a role."""
@@ -56,7 +58,7 @@ class Registry:
 
     def unsupported(self, kind: str) -> list[Unsupported]:
         """Returns the kinds of file that users give in a role, and that no format reads."""
-        return [each for each in self.stated("UNSUPPORTED") if kind in each.roles]
+        return [each for each in self._unsupported if kind in each.roles]
 
     def options_of(self, role: Role) -> dict[str, Option[Any]]:
         """Returns all that an input in a role can take, by name."""
@@ -66,13 +68,9 @@ class Registry:
             found.setdefault(option.name, option)
         return found
 
-    def _check(self, plugin: types.ModuleType, format_: Format) -> None:
+    def _check(self, file: str, format_: Format) -> None:
         def refuse(problem: str, remedy: str) -> InputError:
-            return InputError(
-                plugin.__file__ or plugin.__name__,
-                f"the format {excerpt(format_.name)} {problem}",
-                remedy,
-            )
+            return InputError(file, f"the format {excerpt(format_.name)} {problem}", remedy)
 
         for field in ("roles", "suffixes"):
             if isinstance(getattr(format_, field), str):

@@ -72,15 +72,19 @@ class Role(NamedTuple):
         kind: The role as formats state it, which is `tests` for each list of expectations.
         doc: What such files are.
         options: What it takes, whatever the format.
+        among_data: Its folders also hold data, so a search does not name the files that it leaves.
     """
 
     name: str
     kind: str
     doc: str
     options: Sequence[Option[Any]]
+    among_data: bool = False
 
 
-def _role(name: str, doc: str, *options: Option[Any], kind: str = "") -> Role:
+def _role(
+    name: str, doc: str, *options: Option[Any], kind: str = "", among_data: bool = False
+) -> Role:
     kind = kind or name
     chosen = _FORMATS.setdefault(
         kind,
@@ -92,7 +96,7 @@ def _role(name: str, doc: str, *options: Option[Any], kind: str = "") -> Role:
             metavar="FORMAT",
         ),
     )
-    return Role(name, kind, doc, (chosen, EXCLUDE, *options))
+    return Role(name, kind, doc, (chosen, EXCLUDE, *options), among_data)
 
 
 _FORMATS: dict[str, Option[str]] = {}
@@ -113,7 +117,12 @@ ROLES = {
         _role("passing", "lists of tests that are expected to pass", *_OF_TESTS, kind="tests"),
         _role("failing", "lists of tests that are expected to fail", *_OF_LISTS, kind="tests"),
         _role("skipped", "lists of tests that are not run", *_OF_LISTS, kind="tests"),
-        _role("collected", "all of a suite's tests; those that no list names pass", *_OF_TESTS),
+        _role(
+            "collected",
+            "all of a suite's tests; those that no list names pass",
+            *_OF_TESTS,
+            among_data=True,
+        ),
         _role("results", "how the tests ended", *_OF_TESTS, UNAVAILABLE),
         _role("cases", "the records that each test runs"),
         _role("waivers", "the cells to leave out, with reasons"),

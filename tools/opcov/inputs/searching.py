@@ -126,8 +126,7 @@ class Search:
         by_name = dataclasses.replace(source, searched=False)
         if choice.asked and (found := self._first(others, by_name)):
             self.others.append((source, found))
-        # A folder of tests also holds their data.
-        elif _BY_PRODUCTS not in source.path.parts and self._given.role.name != "collected":
+        elif _BY_PRODUCTS not in source.path.parts and not self._given.role.among_data:
             self._explain(source, fitting)
         return None
 

@@ -1,8 +1,6 @@
-"""All that the author of a format imports. These names keep working in every later release.
+"""All that a family imports, be it a user's plug-in or one that comes with opcov.
 
-A plug-in is a module with a list `FORMATS`: see docs/plugins.md. It can also have a list
-`UNSUPPORTED`, and a dict `PRESETS` from an option's name to what is known for it. The families
-that come with opcov are such modules.
+See docs/plugins.md. What only some readers need is in the modules of this package.
 """
 
 import importlib
@@ -14,18 +12,20 @@ from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, choose_among, excerpt, place, some_of
 from opcov.model.formats import ANY_SUFFIX, Format, Unsupported, lazy
 from opcov.model.names import loose
-from opcov.model.ops import OpKey, globs_matching, spell_op, without_prefix
+from opcov.model.ops import OpKey, globs_matching, qualified, spell_op, without_prefix
 from opcov.model.options import Option, Options, check_regex
 from opcov.model.reports import FALLBACK_DEVICE, UNNAMED_CUSTOM_OPS
 from opcov.model.source import MAX_BYTES, Source
 from opcov.model.types import Spelling
 from opcov.model.types import parse as parse_types
 from opcov.model.versions import OPEN, parse_range, parse_version
+from opcov.plugin.family import CallReader, Family, MacroPreset, Presets, Reducer, Reduction
 from opcov.proto.facts_pb2 import (
     Alias,
     Conventions,
     Declaration,
     Deferred,
+    Expansion,
     Facts,
     Note,
     Omission,
@@ -64,12 +64,16 @@ __all__ = [
     "UNDEFINES",
     "UNNAMED_CUSTOM_OPS",
     "Alias",
+    "CallReader",
     "Conventions",
     "Declaration",
     "Deferred",
+    "Expansion",
     "Facts",
+    "Family",
     "Format",
     "InputError",
+    "MacroPreset",
     "Note",
     "Omission",
     "Op",
@@ -79,7 +83,10 @@ __all__ = [
     "Options",
     "Origin",
     "Parameter",
+    "Presets",
     "Record",
+    "Reducer",
+    "Reduction",
     "Registration",
     "Rest",
     "Result",
@@ -107,6 +114,7 @@ __all__ = [
     "parse_types",
     "parse_version",
     "place",
+    "qualified",
     "some_of",
     "spell_op",
     "table_rows",

@@ -1,7 +1,7 @@
 """What a family needs in order to say whether its models will run."""
 
 from opcov.check.declared import Declarations, Signature, parameter_at
-from opcov.check.judge import UNREAD, Judge
+from opcov.check.judge import DEPRECATED, UNREAD, Judge
 from opcov.check.kernels import judge_kernels
 from opcov.check.model_verdict import ModelVerdict
 from opcov.check.rules import Installed, Model, ModelRules
@@ -11,6 +11,7 @@ from opcov.model.coverage import is_complete, reach
 from opcov.proto.report_pb2 import Row
 
 __all__ = [
+    "DEPRECATED",
     "UNREAD",
     "Answer",
     "Declarations",

@@ -24,10 +24,10 @@ from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
 from opcov.check.verdict import Answer, Probe
-from opcov.cli import installed, output, project, reports, values
+from opcov.cli import installed, output, plugins, project, reports, values
 from opcov.cli.models import Models
 from opcov.inputs.registry import built_in
-from opcov.model.errors import InputError
+from opcov.model.errors import InputError, choose_among
 from opcov.model.formats import Format
 from opcov.model.reports import RECORDS_COLUMN, find_backend
 from opcov.proto.report_pb2 import Report
@@ -37,8 +37,6 @@ _FORMATS: dict[str, Callable[[Sequence[Outcome]], str]] = {
     "json": as_json.verdicts,
     "ranking": text.ranking,
 }
-# These list what the models need, whatever the verdicts.
-_LISTINGS = built_in().named("LISTINGS")
 _EXIT_CODES = {Answer.RUNS: 0, Answer.BLOCKED: 1, Answer.UNKNOWN: 3}
 
 
@@ -52,6 +50,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="a report, as json or pb; by default, the project's or the installed runtime's",
     )
     project.add_flag(parser)
+    plugins.add_flag(parser)
     parser.add_argument(
         "--exclude",
         action="append",
@@ -75,10 +74,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=[*_FORMATS, *_LISTINGS],
+        metavar="FORMAT",
         help="the verdicts (default), the same as JSON (default for an --output in .json), the "
         "missing ops by how many models each would unblock, or what a build needs for the "
-        "models, which exits 0 whatever the verdicts",
+        "models, which exits 0 whatever the verdicts: "
+        + ", ".join([*_FORMATS, *built_in().listings]),
     )
     parser.add_argument(
         "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
@@ -91,27 +91,40 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    models = Models(flags.models, flags.exclude)
-    if flags.report or flags.project or os.path.exists(project.DEFAULT):
+    described = flags.project or (not flags.report and os.path.exists(project.DEFAULT))
+    registry = plugins.registry(
+        flags, project.find(flags, otherwise="--report") if described else None
+    )
+    known = [*_FORMATS, *registry.listings]
+    if flags.format and flags.format not in known:
+        raise InputError(
+            "--format", f"there is no format {flags.format}", choose_among(flags.format, known)
+        )
+    models = Models(registry, flags.models, flags.exclude)
+    if flags.report or described:
         outcomes = list(_outcomes(flags, models, reports.saved_or_made(flags, whole=True)[0]))
     else:
         runtime = installed.runtime_for(models)
         flags.backend = flags.backend or [runtime.backend]
-        outcomes = list(_outcomes(flags, models, installed.report_of(runtime), runtime.probe))
+        outcomes = list(
+            _outcomes(flags, models, installed.report_of(runtime, registry), runtime.probe)
+        )
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
     format_ = flags.format or ("json" if output.format_of(flags.output) == "json" else "verdicts")
-    if format_ in _LISTINGS:
+    if format_ in registry.listings:
         # A list that lacks one model's ops would pass for a whole one.
         if not errors:
-            output.write(_LISTINGS[format_](judged).encode(), flags.output, flags.files_read)
+            output.write(
+                registry.listings[format_](judged).encode(), flags.output, flags.files_read
+            )
     elif judged or len(errors) > 1 or format_ == "json":
         output.write(_FORMATS[format_](outcomes).encode(), flags.output, flags.files_read)
     if errors:
         print(*errors.values(), sep="\n", file=sys.stderr)
         return 2
     answer = max(each.answer for each in judged)
-    if format_ in _LISTINGS or (flags.allow_unknown and answer == Answer.UNKNOWN):
+    if format_ in registry.listings or (flags.allow_unknown and answer == Answer.UNKNOWN):
         return 0
     return _EXIT_CODES[answer]
 
@@ -123,13 +136,15 @@ def _outcomes(
 
     @functools.cache
     def judges_of(format_: Format) -> list[Judge]:
-        declarations = Declarations(report, models.rules(format_), probe)
-        return [declarations.rules.judge(declarations, n) for n in range(len(report.backends))]
+        rules = models.rules(format_)
+        declarations = Declarations(report, rules.conventions, probe)
+        return [rules.judge(declarations, n) for n in range(len(report.backends))]
 
     for source in models.sources:
         flags.files_read.append(source.path)
         try:
-            judges = judges_of(models.format_of(source))
+            format_ = models.format_of(source)
+            judges = judges_of(format_)
             model = models.read(source, judges[0].declarations)
         except InputError as error:
             yield from (BadModel(source.name, report.backends[n].name, error) for n, *_ in chains)
@@ -137,6 +152,7 @@ def _outcomes(
             for chain in chains:
                 yield ModelVerdict.of(
                     source.name,
+                    models.rules(format_),
                     model,
                     [judges[column] for column in chain],
                     weights=not flags.no_weights,

@@ -13,14 +13,17 @@ from collections.abc import Collection
 
 from absl import logging
 
-from opcov.cli import output
+from opcov.cli import output, plugins
 from opcov.inputs.registry import built_in
 from opcov.model.errors import InputError, choose_among
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    parser.add_argument("package", choices=sorted(built_in().named("DUMPS")), help="what to ask")
+    parser.add_argument(
+        "package", metavar="PACKAGE", help=f"what to ask: {', '.join(built_in().dumps)}"
+    )
+    plugins.add_flag(parser)
     parser.add_argument(
         "--output-dir", type=pathlib.Path, required=True, metavar="FOLDER", help="where to write"
     )
@@ -31,7 +34,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    parts = built_in().named("DUMPS")[flags.package]
+    dumps = plugins.registry(flags).dumps
+    if not (parts := dumps.get(flags.package)):
+        problem = f"there is no package {flags.package} to ask"
+        raise InputError("opcov dump", problem, choose_among(flags.package, dumps))
     for name in flags.only:
         if name not in parts:
             raise InputError("--only", f"there is no {name} to dump", choose_among(name, parts))

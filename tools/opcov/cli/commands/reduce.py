@@ -12,35 +12,17 @@ examples:
 import argparse
 import os
 import pathlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from opcov.cli import option_flags, output
-from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import KNOWN_DOMAINS
-from opcov.families.onnxruntime.reducing import (
-    added_ops,
-    build_config,
-    rewriter,
-    spared,
-    type_control,
-)
-from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile
-from opcov.families.onnxruntime.reducing.selection import Selection
+from opcov.cli import option_flags, output, plugins, values
 from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
-from opcov.inputs.registry import built_in
+from opcov.inputs.registry import Registry, built_in
 from opcov.inputs.roles import ROLES
-from opcov.merge.catalog import Catalog
-from opcov.model.errors import InputError
-from opcov.model.ops import OpKey
-from opcov.plugin import DEFINES, DOMAIN_CONSTANTS, UNDEFINES, Facts, Options
+from opcov.model.errors import InputError, choose_among
+from opcov.plugin import Declaration, Options, Reducer, Reduction
 
-_OPTIONS = (DEFINES, UNDEFINES, DOMAIN_CONSTANTS)
-_SINGLE = {
-    "type-control": "op_kernel_type_control_overrides.inc, to fill in with the config's types",
-    "extended-minimal": "layout_transformation_potentially_added_ops.h, to keep the ops that the "
-    "optimizers of an extended minimal build can add",
-}
 _REPEATED = {
     "kernels": "the registration files to reduce",
     "other-kernels": "another registration file of the build, whose ops are not missing",
@@ -57,16 +39,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     for flag, help_ in _REPEATED.items():
         parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], help=help_, **file)
-    for flag, help_ in _SINGLE.items():
+    reducer = built_in().reducer
+    for flag, help_ in {**reducer.rewrites, **reducer.reads}.items():
         parser.add_argument(f"--{flag}", help=help_, **file)
-    parser.add_argument(
-        "--ignore-types", action="store_true", help="reduce by ops and opsets alone"
-    )
-    parser.add_argument(
-        "--all-entries",
-        action="store_true",
-        help="also reduce the contrib entries that the runtime's own reducer always keeps",
-    )
     outputs = parser.add_mutually_exclusive_group(required=True)
     outputs.add_argument("--output", help="where to write, if there is one file to rewrite", **file)
     outputs.add_argument(
@@ -75,19 +50,38 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="where to write each file, at the path that it has from the working directory",
     )
-    group = parser.add_argument_group("how to read C++")
-    for option in _OPTIONS:
+    group = parser.add_argument_group("how to read and reduce them")
+    for option in reducer.options:
         option_flags.add_flag(group, option)
+    plugins.add_flag(group)
+    group.add_argument(
+        "--option",
+        action="append",
+        default=[],
+        type=values.pair,
+        metavar="NAME=VALUE",
+        help="an option or a file that a plug-in's reducer takes",
+    )
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    targets = _targets(flags)
-    config = build_config.read(source_for(flags.config), types=not flags.ignore_types)
-    reduced = _reduced_tables(flags, config) if flags.kernels else []
-    if flags.type_control:
-        reduced.append(type_control.overrides(source_for(flags.type_control), config))
-    flags.files_read += filter(None, (flags.config, flags.extended_minimal, *flags.other_kernels))
+    registry = plugins.registry(flags)
+    reducer = registry.reducer
+    options, files = _given(flags, reducer)
+    targets = _targets(flags, [files[name] for name in reducer.rewrites if name in files])
+    reduced = reducer.reduce(
+        Reduction(
+            source_for(flags.config),
+            list(map(source_for, flags.kernels)),
+            list(map(source_for, flags.other_kernels)),
+            {name: source_for(path) for name, path in files.items()},
+            list(_declarations(flags, registry)),
+            options,
+        )
+    )
+    flags.files_read += [flags.config, *flags.other_kernels]
+    flags.files_read += [files[name] for name in reducer.reads if name in files]
     # To reduce a file in place is to lose nothing: it only gains comment marks or overrides.
     for own, target in targets.items():
         output.spare([*flags.files_read, *(targets.keys() - {own})], target)
@@ -96,9 +90,33 @@ def run(flags: argparse.Namespace) -> int:
     return 0
 
 
-def _targets(flags: argparse.Namespace) -> dict[pathlib.Path, pathlib.Path]:
+def _given(flags: argparse.Namespace, reducer: Reducer) -> tuple[Options, dict[str, pathlib.Path]]:
+    """Returns the reducer's options and its further files, from their own flags or `--option`."""
+    options = {option.name: option for option in reducer.options}
+    names = [*reducer.rewrites, *reducer.reads]
+    chosen = {name: option_flags.value_of(flags, option) for name, option in options.items()}
+    files = {name: path for name in names if (path := getattr(flags, name.replace("-", "_"), None))}
+    for name, word in flags.option:
+        if name in names:
+            files[name] = pathlib.Path(word)
+        elif name not in options:
+            raise InputError(
+                "--option", f"the reducer takes no {name}", choose_among(name, [*options, *names])
+            )
+        else:
+            try:
+                chosen[name] = options[name].parse([v for key, v in flags.option if key == name])
+            except ValueError as error:
+                raise InputError(f"--option {name}", str(error), "Correct it.") from error
+    # Which backend a file is for plays no part, so opcov need not be able to tell.
+    return Options("kernels", {"backend": "any", **chosen}), files
+
+
+def _targets(
+    flags: argparse.Namespace, further: Sequence[pathlib.Path]
+) -> dict[pathlib.Path, pathlib.Path]:
     """Returns where each file that is rewritten goes."""
-    paths = [*flags.kernels, *filter(None, [flags.type_control])]
+    paths = [*flags.kernels, *further]
     if not paths:
         raise InputError("opcov reduce", "there is no file to reduce", "Give --kernels.")
     if len(set(paths)) < len(paths):
@@ -118,42 +136,9 @@ def _targets(flags: argparse.Namespace) -> dict[pathlib.Path, pathlib.Path]:
     return {path: flags.output_dir / relative for path, relative in targets.items()}
 
 
-def _reduced_tables(flags: argparse.Namespace, config: build_config.BuildConfig) -> list[bytes]:
-    # The provider plays no part, so it need not be one whose name opcov can read.
-    values = {option.name: option_flags.value_of(flags, option) for option in _OPTIONS}
-    options = Options("kernels", {"backend": "any", **values})
-    files = [
-        ParsedFile(source_for(path), options) for path in (*flags.kernels, *flags.other_kernels)
-    ]
-    domains = {**KNOWN_DOMAINS, **options[DOMAIN_CONSTANTS]}
-    selection = Selection(
-        config,
-        (kernel for each in files for site in each.sites for kernel in site.kernels),
-        _schemas(flags),
-        {domain for each in files for domain in each.file.unknown_domains},
-        added_ops.read(source_for(flags.extended_minimal), domains)
-        if flags.extended_minimal
-        else (),
-    )
-    for need, problem in selection.unmet:
-        source_for(flags.config).warn(
-            need.line, problem, "Add a kernel, or give the file that has one with --other-kernels."
-        )
-    return [_reduced(each, selection.needed, flags) for each in files[: len(flags.kernels)]]
-
-
-def _reduced(file: ParsedFile, needed: set[Kernel], flags: argparse.Namespace) -> bytes:
-    kept = needed if flags.all_entries else needed.union(spared.kernels(file, needed))
-    return rewriter.comment_out(file, lambda kernel: kernel not in kept)
-
-
-def _schemas(flags: argparse.Namespace) -> dict[OpKey, list[int]]:
-    facts = Facts()
+def _declarations(flags: argparse.Namespace, registry: Registry) -> Iterator[Declaration]:
     for role in ("declared", "facts"):
-        reading = Reading(built_in(), Input(ROLES[role], f"--{role}", getattr(flags, role)))
-        for more in reading.facts():
-            facts.MergeFrom(more)
+        reading = Reading(registry, Input(ROLES[role], f"--{role}", getattr(flags, role)))
+        for facts in reading.facts():
+            yield from facts.declarations
         flags.files_read += reading.paths
-    # A list of ops with no domain is about ONNX's own.
-    catalog = Catalog(facts.declarations, [OpKey(DEFAULT_DOMAIN, "")], {}, DEFAULT_DOMAIN)
-    return {key: list(declared.schemas) for key, declared in catalog.declared.items()}

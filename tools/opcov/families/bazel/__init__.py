@@ -1,32 +1,34 @@
 """What Bazel prints and saves: lists of tests, and build events."""
 
-from opcov.plugin import ANY_SUFFIX, Format, lazy
+from opcov.plugin import ANY_SUFFIX, Family, Format, lazy
 
-FORMATS = [
-    Format(
-        "labels",
-        ["tests", "collected"],
-        [".txt", ANY_SUFFIX],
-        lazy("opcov.families.bazel.label_list"),
-        lazy("opcov.families.bazel.label_list", "recognizes"),
-        doc="One label a line, as `bazel query` prints them",
-    ),
-    Format(
-        "query",
-        ["tests", "collected"],
-        [".json", ".jsonl"],
-        lazy("opcov.families.bazel.query"),
-        lazy("opcov.families.bazel.query", "recognizes"),
-        doc="`bazel query --output=streamed_jsonproto`, with each test's tags and data",
-        lacks="a target of `bazel query`",
-    ),
-    Format(
-        "build-events",
-        ["results"],
-        [".json", ".jsonl"],
-        lazy("opcov.families.bazel.event_results"),
-        lazy("opcov.families.bazel.event_results", "recognizes"),
-        doc="What `bazel test --build_event_json_file` writes",
-        lacks="a build event at its start",
-    ),
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "labels",
+            ["tests", "collected"],
+            [".txt", ANY_SUFFIX],
+            lazy("opcov.families.bazel.label_list"),
+            lazy("opcov.families.bazel.label_list", "recognizes"),
+            doc="One label a line, as `bazel query` prints them",
+        ),
+        Format(
+            "query",
+            ["tests", "collected"],
+            [".json", ".jsonl"],
+            lazy("opcov.families.bazel.query"),
+            lazy("opcov.families.bazel.query", "recognizes"),
+            doc="`bazel query --output=streamed_jsonproto`, with each test's tags and data",
+            lacks="a target of `bazel query`",
+        ),
+        Format(
+            "build-events",
+            ["results"],
+            [".json", ".jsonl"],
+            lazy("opcov.families.bazel.event_results"),
+            lazy("opcov.families.bazel.event_results", "recognizes"),
+            doc="What `bazel test --build_event_json_file` writes",
+            lacks="a build event at its start",
+        ),
+    ],
+)

@@ -1,17 +1,6 @@
 """Caffe2: its serialized tests, and its registration macros."""
 
-from opcov.plugin import DOMAIN, Format, lazy
-
-FORMATS = [
-    Format(
-        "caffe2",
-        ["records"],
-        [".zip"],
-        lazy("opcov.families.caffe2.zips"),
-        options=[DOMAIN],
-        doc="A serialized test of Caffe2",
-    )
-]
+from opcov.plugin import DOMAIN, Family, Format, lazy
 
 _MACROS = [
     *(
@@ -29,4 +18,16 @@ _MACROS = [
     "REGISTER_MIOPEN_OPERATOR(op, ...) backend=hip",
 ]
 
-PRESETS = {"macros": {"caffe2": {"macros": _MACROS}}}
+FAMILY = Family(
+    formats=[
+        Format(
+            "caffe2",
+            ["records"],
+            [".zip"],
+            lazy("opcov.families.caffe2.zips"),
+            options=[DOMAIN],
+            doc="A serialized test of Caffe2",
+        )
+    ],
+    presets={"macros": {"caffe2": {"macros": _MACROS}}},
+)

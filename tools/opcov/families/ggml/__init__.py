@@ -1,15 +1,17 @@
 """ggml and llama.cpp."""
 
-from opcov.plugin import Format, lazy
+from opcov.plugin import Family, Format, lazy
 
-FORMATS = [
-    Format(
-        "ggml-probes",
-        ["results"],
-        [".csv"],
-        lazy("opcov.families.ggml.probes"),
-        lazy("opcov.families.ggml.probes", "recognizes"),
-        doc="What `test-backend-ops support --output csv` prints, as in llama.cpp's `docs/ops`",
-        only_recognized=True,
-    )
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "ggml-probes",
+            ["results"],
+            [".csv"],
+            lazy("opcov.families.ggml.probes"),
+            lazy("opcov.families.ggml.probes", "recognizes"),
+            doc="What `test-backend-ops support --output csv` prints, as in llama.cpp's `docs/ops`",
+            only_recognized=True,
+        )
+    ],
+)

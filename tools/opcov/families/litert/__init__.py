@@ -1,6 +1,6 @@
 """LiteRT, which was TensorFlow Lite, and tflite-micro: their schema, resolvers and models."""
 
-from opcov.plugin import C_SUFFIXES, DEFINES, UNDEFINES, Conventions, Format, lazy
+from opcov.plugin import C_SUFFIXES, DEFINES, UNDEFINES, Conventions, Family, Format, lazy
 
 LITERT = Conventions(families=["litert"], versions_per_op=True)
 
@@ -14,44 +14,44 @@ MODEL = Format(
     only_recognized=True,
 )
 
-FORMATS = [
-    Format(
-        "litert-schema",
-        ["declared"],
-        [".fbs", ".h", ".py"],
-        lazy("opcov.families.litert.schema"),
-        lazy("opcov.families.litert.schema", "recognizes"),
-        [DEFINES, UNDEFINES],
-        doc="LiteRT's `schema.fbs`, `builtin_ops.h`, `schema_generated.h` or "
-        "`schema_py_generated.py`",
-        only_recognized=True,
-    ),
-    Format(
-        "litert-resolver",
-        ["kernels"],
-        C_SUFFIXES,
-        lazy("opcov.families.litert.resolvers.resolver"),
-        lazy("opcov.families.litert.resolvers.resolver", "recognizes"),
-        [DEFINES, UNDEFINES],
-        doc="An op resolver of LiteRT or tflite-micro, or a program's calls of one",
-        only_recognized=True,
-    ),
-    MODEL,
-]
-
-PRESETS = {
-    "macros": {
-        "tflite": {
-            "calls": ["AddBuiltin", "AddCustom"],
-            "reader": lazy("opcov.families.litert.resolvers.calls", "Reader"),
+FAMILY = Family(
+    formats=[
+        Format(
+            "litert-schema",
+            ["declared"],
+            [".fbs", ".h", ".py"],
+            lazy("opcov.families.litert.schema"),
+            lazy("opcov.families.litert.schema", "recognizes"),
+            [DEFINES, UNDEFINES],
+            doc="LiteRT's `schema.fbs`, `builtin_ops.h`, `schema_generated.h` or "
+            "`schema_py_generated.py`",
+            only_recognized=True,
+        ),
+        Format(
+            "litert-resolver",
+            ["kernels"],
+            C_SUFFIXES,
+            lazy("opcov.families.litert.resolvers.resolver"),
+            lazy("opcov.families.litert.resolvers.resolver", "recognizes"),
+            [DEFINES, UNDEFINES],
+            doc="An op resolver of LiteRT or tflite-micro, or a program's calls of one",
+            only_recognized=True,
+        ),
+        MODEL,
+    ],
+    presets={
+        "macros": {
+            "tflite": {
+                "calls": ["AddBuiltin", "AddCustom"],
+                "reader": lazy("opcov.families.litert.resolvers.calls", "Reader"),
+            }
         }
-    }
-}
-
-LINKERS = {
-    "litert-opcodes": lazy("opcov.families.litert.models.opcodes", "link"),
-    "litert-borrowing": lazy("opcov.families.litert.resolvers.borrowing", "link"),
-    "litert-methods": lazy("opcov.families.litert.resolvers.methods", "link"),
-}
-MODELS = [(MODEL, lazy("opcov.families.litert.models.judge", "rules"))]
-LISTINGS = {"resolver": lazy("opcov.families.litert.models.listing", "header")}
+    },
+    linkers={
+        "litert-opcodes": lazy("opcov.families.litert.models.opcodes", "link"),
+        "litert-borrowing": lazy("opcov.families.litert.resolvers.borrowing", "link"),
+        "litert-methods": lazy("opcov.families.litert.resolvers.methods", "link"),
+    },
+    models={MODEL: lazy("opcov.families.litert.models.judge", "rules")},
+    listings={"resolver": lazy("opcov.families.litert.models.listing", "header")},
+)

@@ -1,18 +1,20 @@
 """MLIR dialects, whose ops are defined in TableGen."""
 
-from opcov.plugin import DOMAIN, Format, lazy
+from opcov.plugin import DOMAIN, Family, Format, lazy
 
 LINKER = "tablegen"
-LINKERS = {LINKER: lazy("opcov.families.mlir.linking", "link")}
 
-FORMATS = [
-    Format(
-        "tablegen",
-        ["declared"],
-        [".td", ".td.inc"],
-        lazy("opcov.families.mlir.ops"),
-        lazy("opcov.families.mlir.ops", "recognizes"),
-        [DOMAIN],
-        doc="The ops of an MLIR dialect, in TableGen",
-    )
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "tablegen",
+            ["declared"],
+            [".td", ".td.inc"],
+            lazy("opcov.families.mlir.ops"),
+            lazy("opcov.families.mlir.ops", "recognizes"),
+            [DOMAIN],
+            doc="The ops of an MLIR dialect, in TableGen",
+        )
+    ],
+    linkers={LINKER: lazy("opcov.families.mlir.linking", "link")},
+)

@@ -6,6 +6,7 @@ from opcov.plugin import (
     DOMAIN_CONSTANTS,
     UNDEFINES,
     Conventions,
+    Family,
     Format,
     Unsupported,
     lazy,
@@ -86,7 +87,6 @@ ONNX = Conventions(
     type_wrapper="tensor",
 )
 
-CONVENTIONS = [ONNX]
 
 MODEL = Format(
     "onnx",
@@ -106,46 +106,46 @@ ORT_MODEL = Format(
     doc="A model in ONNX Runtime's own format",
 )
 
-FORMATS = [
-    Format(
-        "onnx-header",
-        ["declared"],
-        [".h", ".hpp"],
-        lazy("opcov.families.onnx.header"),
-        lazy("opcov.families.onnx.header", "recognizes"),
-        [DOMAIN, DEFINES, UNDEFINES, DOMAIN_CONSTANTS],
-        doc="ONNX's `operator_sets.h`, `operator_sets_ml.h` or `operator_sets_preview.h`",
-    ),
-    Format(
-        "schema-dump",
-        ["declared"],
-        [".json"],
-        lazy("opcov.families.onnx.schema_dump"),
-        lazy("opcov.families.onnx.schema_dump", "recognizes"),
-        [DOMAIN],
-        doc="Versions, functions and type constraints, from a live registry",
-        lacks="the key `declarations`",
-    ),
-    MODEL,
-    ORT_MODEL,
-]
-
-# The formats that `opcov check` takes, each with what returns its `ModelRules`.
-MODELS = [(each, lazy("opcov.families.onnx.checking.uses", "rules")) for each in (MODEL, ORT_MODEL)]
-
-DUMPS = {
-    "onnx": {
-        "schemas.json": lazy("opcov.families.onnx.dump", "schemas"),
-        "models": lazy("opcov.families.onnx.dump", "models"),
-    }
-}
-
-UNSUPPORTED = [
-    Unsupported(
-        "an ONNX model as text",
-        ["records"],
-        [".onnxtxt", ".onnxtext", ".onnxjson"],
-        "Load it with `onnx.load`, and save it as .onnx.",
-        rb"\s*[<{]?\s*\"?ir_?[vV]ersion\"?\s*:",
-    )
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "onnx-header",
+            ["declared"],
+            [".h", ".hpp"],
+            lazy("opcov.families.onnx.header"),
+            lazy("opcov.families.onnx.header", "recognizes"),
+            [DOMAIN, DEFINES, UNDEFINES, DOMAIN_CONSTANTS],
+            doc="ONNX's `operator_sets.h`, `operator_sets_ml.h` or `operator_sets_preview.h`",
+        ),
+        Format(
+            "schema-dump",
+            ["declared"],
+            [".json"],
+            lazy("opcov.families.onnx.schema_dump"),
+            lazy("opcov.families.onnx.schema_dump", "recognizes"),
+            [DOMAIN],
+            doc="Versions, functions and type constraints, from a live registry",
+            lacks="the key `declarations`",
+        ),
+        MODEL,
+        ORT_MODEL,
+    ],
+    unsupported=[
+        Unsupported(
+            "an ONNX model as text",
+            ["records"],
+            [".onnxtxt", ".onnxtext", ".onnxjson"],
+            "Load it with `onnx.load`, and save it as .onnx.",
+            rb"\s*[<{]?\s*\"?ir_?[vV]ersion\"?\s*:",
+        )
+    ],
+    conventions=[ONNX],
+    models=dict.fromkeys((MODEL, ORT_MODEL), lazy("opcov.families.onnx.checking.uses", "rules")),
+    dumps={
+        "onnx": {
+            "schemas.json": lazy("opcov.families.onnx.dump", "schemas"),
+            "models": lazy("opcov.families.onnx.dump", "models"),
+        }
+    },
+    devices=["cpu", "cuda"],
+)

@@ -1,15 +1,17 @@
 """ONNX.js and ONNX Runtime Web."""
 
-from opcov.plugin import DOMAIN, Format, lazy
+from opcov.plugin import DOMAIN, Family, Format, lazy
 
-FORMATS = [
-    Format(
-        "resolve-rules",
-        ["kernels"],
-        [".ts", ".js", ".mjs", ".cjs"],
-        lazy("opcov.families.onnxjs.resolve_rules"),
-        lazy("opcov.families.onnxjs.resolve_rules", "recognizes"),
-        [DOMAIN],
-        doc="The `op-resolve-rules` of ONNX.js and ONNX Runtime Web",
-    )
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "resolve-rules",
+            ["kernels"],
+            [".ts", ".js", ".mjs", ".cjs"],
+            lazy("opcov.families.onnxjs.resolve_rules"),
+            lazy("opcov.families.onnxjs.resolve_rules", "recognizes"),
+            [DOMAIN],
+            doc="The `op-resolve-rules` of ONNX.js and ONNX Runtime Web",
+        )
+    ],
+)

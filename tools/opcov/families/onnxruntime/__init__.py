@@ -6,8 +6,10 @@ from opcov.plugin import (
     DEFINES,
     DOMAIN_CONSTANTS,
     UNDEFINES,
+    Family,
     Format,
     Option,
+    Reducer,
     lazy,
 )
 
@@ -20,30 +22,6 @@ PRESET = Option(
     choices=["onnxruntime"],
 )
 
-FORMATS = [
-    Format(
-        "cpp",
-        ["kernels"],
-        C_SUFFIXES,
-        lazy("opcov.families.onnxruntime.reading.tree"),
-        lazy("opcov.families.onnxruntime.reading.tree", "recognizes"),
-        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
-        doc="ONNX Runtime's kernels: their tables, definitions, helpers and op builders",
-        only_with=PRESET,
-    ),
-    Format(
-        "onnxruntime-schemas",
-        ["declared"],
-        [".cc", ".cpp"],
-        lazy("opcov.families.onnxruntime.reading.tree", "read_schemas"),
-        lazy("opcov.families.onnxruntime.reading.tree", "recognizes_schemas"),
-        [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
-        doc="The schemas that ONNX Runtime's sources define",
-        tree_with=PRESET,
-    ),
-]
-
-LINKERS = {"onnxruntime": lazy("opcov.families.onnxruntime.linking.linker", "link")}
 
 KNOWN_DOMAINS = {
     "kOnnxDomain": DEFAULT_DOMAIN,
@@ -64,27 +42,68 @@ KNOWN_DOMAINS = {
     "kDynamicDomainByCreate": "xnnpack",
 }
 
-PRESETS = {
-    "domain_constants": KNOWN_DOMAINS,
-    # What the macros in its API structs declare, for headers that take them from another.
-    "struct": {
-        "ORT_API2_STATUS(member, ...)": "void (*member)()",
-        "ORT_API_T(result, member, ...)": "void (*member)()",
-        "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
+IGNORE_TYPES = Option("ignore_types", "Reduce by ops and opsets alone.", False)
+ALL_ENTRIES = Option(
+    "all_entries",
+    "Also reduce the contrib entries that the runtime's own reducer always keeps.",
+    False,
+)
+TYPE_CONTROL, EXTENDED_MINIMAL = "type-control", "extended-minimal"
+
+_REDUCER = Reducer(
+    lazy("opcov.families.onnxruntime.reducing.reducer", "reduce"),
+    [IGNORE_TYPES, ALL_ENTRIES, DEFINES, UNDEFINES, DOMAIN_CONSTANTS],
+    rewrites={
+        TYPE_CONTROL: "op_kernel_type_control_overrides.inc, to fill in with the config's types"
     },
-}
+    reads={
+        EXTENDED_MINIMAL: "layout_transformation_potentially_added_ops.h, to keep the ops that the "
+        "optimizers of an extended minimal build can add"
+    },
+)
 
-# More formats of `opcov check`.
-LISTINGS = {"config": lazy("opcov.families.onnxruntime.reducing.required_ops", "config")}
-
-DUMPS = {
-    "onnxruntime": {
-        "schemas.json": lazy("opcov.families.onnxruntime.dump", "schemas"),
-        "kernels.csv": lazy("opcov.families.onnxruntime.dump", "kernels"),
-    }
-}
-
-# What `opcov check` judges these formats by when it has no report.
-INSTALLED = dict.fromkeys(
-    (MODEL.name, ORT_MODEL.name), lazy("opcov.families.onnxruntime.installed", "installed")
+FAMILY = Family(
+    formats=[
+        Format(
+            "cpp",
+            ["kernels"],
+            C_SUFFIXES,
+            lazy("opcov.families.onnxruntime.reading.tree"),
+            lazy("opcov.families.onnxruntime.reading.tree", "recognizes"),
+            [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
+            doc="ONNX Runtime's kernels: their tables, definitions, helpers and op builders",
+            only_with=PRESET,
+        ),
+        Format(
+            "onnxruntime-schemas",
+            ["declared"],
+            [".cc", ".cpp"],
+            lazy("opcov.families.onnxruntime.reading.tree", "read_schemas"),
+            lazy("opcov.families.onnxruntime.reading.tree", "recognizes_schemas"),
+            [DEFINES, UNDEFINES, DOMAIN_CONSTANTS, PRESET],
+            doc="The schemas that ONNX Runtime's sources define",
+            tree_with=PRESET,
+        ),
+    ],
+    presets={
+        "domain_constants": KNOWN_DOMAINS,
+        # What the macros in its API structs declare, for headers that take them from another.
+        "struct": {
+            "ORT_API2_STATUS(member, ...)": "void (*member)()",
+            "ORT_API_T(result, member, ...)": "void (*member)()",
+            "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
+        },
+    },
+    linkers={"onnxruntime": lazy("opcov.families.onnxruntime.linking.linker", "link")},
+    installed=dict.fromkeys(
+        (MODEL, ORT_MODEL), lazy("opcov.families.onnxruntime.installed", "installed")
+    ),
+    listings={"config": lazy("opcov.families.onnxruntime.reducing.required_ops", "config")},
+    reducer=_REDUCER,
+    dumps={
+        "onnxruntime": {
+            "schemas.json": lazy("opcov.families.onnxruntime.dump", "schemas"),
+            "kernels.csv": lazy("opcov.families.onnxruntime.dump", "kernels"),
+        }
+    },
 )

@@ -1,6 +1,6 @@
 """PyTorch's table of ops and kernels, and ExecuTorch's lists of kernels for those ops."""
 
-from opcov.plugin import Format, Option, lazy
+from opcov.plugin import Family, Format, Option, lazy
 
 OP_TAGS = Option[tuple[str, ...]](
     "op_tags",
@@ -22,29 +22,33 @@ DISPATCH_KEYS = Option[tuple[str, ...]](
 )
 
 LINKER = "pytorch"
-LINKERS = {LINKER: lazy("opcov.families.pytorch.linking", "link")}
 
 _YAML = [".yaml", ".yml"]
 
-FORMATS = [
-    *(
+FAMILY = Family(
+    formats=[
+        *(
+            Format(
+                "native-functions",
+                [role],
+                _YAML,
+                lazy("opcov.families.pytorch.native_functions"),
+                lazy("opcov.families.pytorch.entries", "is_native_functions"),
+                [OP_TAGS, FOLD_OVERLOADS, AUTOGEN, *options],
+                doc="PyTorch's `native_functions.yaml`",
+            )
+            for role, options in (("declared", []), ("kernels", [DISPATCH_KEYS]))
+        ),
         Format(
-            "native-functions",
-            [role],
+            "executorch",
+            ["kernels"],
             _YAML,
-            lazy("opcov.families.pytorch.native_functions"),
-            lazy("opcov.families.pytorch.entries", "is_native_functions"),
-            [OP_TAGS, FOLD_OVERLOADS, AUTOGEN, *options],
-            doc="PyTorch's `native_functions.yaml`",
-        )
-        for role, options in (("declared", []), ("kernels", [DISPATCH_KEYS]))
-    ),
-    Format(
-        "executorch",
-        ["kernels"],
-        _YAML,
-        lazy("opcov.families.pytorch.executorch"),
-        lazy("opcov.families.pytorch.entries", "is_kernel_list"),
-        doc="An ExecuTorch kernel library's `functions.yaml`",
-    ),
-]
+            lazy("opcov.families.pytorch.executorch"),
+            lazy("opcov.families.pytorch.entries", "is_kernel_list"),
+            doc="An ExecuTorch kernel library's `functions.yaml`",
+        ),
+    ],
+    linkers={LINKER: lazy("opcov.families.pytorch.linking", "link")},
+    # The last four are those of plug-ins: torch_xla, torch_npu, torch_mlu and torch_musa.
+    devices=["cpu", "cuda", "mps", "xpu", "hpu", "xla", "npu", "mlu", "musa"],
+)

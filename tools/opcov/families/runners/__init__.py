@@ -1,6 +1,6 @@
 """What test runners write, and lists of their tests."""
 
-from opcov.plugin import ANY_SUFFIX, Format, Option, Unsupported, lazy
+from opcov.plugin import ANY_SUFFIX, Family, Format, Option, Unsupported, lazy
 
 KEYS = Option[tuple[str, ...]](
     "keys",
@@ -27,43 +27,47 @@ def _format(name: str, module: str, roles: list[str], suffixes: list[str], doc: 
     )
 
 
-FORMATS = [
-    _format(
-        "junit",
-        "junit_results",
-        ["results", "collected"],
-        [".xml"],
-        "JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire write it",
-    ),
-    _format(
-        "googletest",
-        "googletest_json",
-        ["results", "collected"],
-        [".json"],
-        "What `--gtest_output=json` writes",
-    ),
-    _format("lit", "lit_json", ["results"], [".json"], "What `lit --output` writes"),
-    _format(
-        "names",
-        "name_list",
-        _LISTS,
-        [".txt", ANY_SUFFIX],
-        "One name, path or pytest id a line, with any reason after a `#`",
-    ),
-    _format("json-list", "json_list", _LISTS, [".json", ".jsonc"], "Names under a key of JSON"),
-    Format(
-        "test-file",
-        ["collected"],
-        [".mlir", ".mlirbc"],
-        lazy("opcov.families.runners.test_files"),
-        doc="MLIR that is one test, named by its path or, if it is called `model`, by its folder",
-    ),
-]
-
 _AS_XML = "Have the runner write JUnit XML."
 
-UNSUPPORTED = [
-    Unsupported("a TAP stream", ["results"], [".tap"], _AS_XML, rb"TAP version"),
-    Unsupported("Visual Studio's test results", ["results"], [".trx"], _AS_XML),
-    Unsupported("an archive", ["results"], [".zip", ".tar", ".tgz"], "Unpack it.", rb"PK\x03\x04"),
-]
+FAMILY = Family(
+    formats=[
+        _format(
+            "junit",
+            "junit_results",
+            ["results", "collected"],
+            [".xml"],
+            "JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire write it",
+        ),
+        _format(
+            "googletest",
+            "googletest_json",
+            ["results", "collected"],
+            [".json"],
+            "What `--gtest_output=json` writes",
+        ),
+        _format("lit", "lit_json", ["results"], [".json"], "What `lit --output` writes"),
+        _format(
+            "names",
+            "name_list",
+            _LISTS,
+            [".txt", ANY_SUFFIX],
+            "One name, path or pytest id a line, with any reason after a `#`",
+        ),
+        _format("json-list", "json_list", _LISTS, [".json", ".jsonc"], "Names under a key of JSON"),
+        Format(
+            "test-file",
+            ["collected"],
+            [".mlir", ".mlirbc"],
+            lazy("opcov.families.runners.test_files"),
+            doc="MLIR that is one test, named by its path or, if it is called `model`, "
+            "by its folder",
+        ),
+    ],
+    unsupported=[
+        Unsupported("a TAP stream", ["results"], [".tap"], _AS_XML, rb"TAP version"),
+        Unsupported("Visual Studio's test results", ["results"], [".trx"], _AS_XML),
+        Unsupported(
+            "an archive", ["results"], [".zip", ".tar", ".tgz"], "Unpack it.", rb"PK\x03\x04"
+        ),
+    ],
+)

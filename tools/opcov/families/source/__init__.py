@@ -10,6 +10,7 @@ from opcov.plugin import (
     DOMAIN_CONSTANTS,
     OPEN_END,
     UNDEFINES,
+    Family,
     Format,
     Option,
     check_regex,
@@ -101,22 +102,23 @@ def _by_macros(role: str, *options: Option[Any]) -> Format:
     )
 
 
-FORMATS = [
-    Format(
-        "enum",
-        ["declared"],
-        [*C_SUFFIXES, ".fbs", ".proto", ".py", ".pyi"],
-        lazy("opcov.families.source.enums"),
-        lazy("opcov.families.source.enums", "recognizes"),
-        [ENUM, DOMAIN, DEFINES, UNDEFINES],
-        when=ENUM,
-        doc="The members of an enum",
-    ),
-    _by_pattern("declared", _DECLARING_PATTERN),
-    _by_pattern("kernels", PATTERN, OPEN_END, MIN_OPSET),
-    _by_pattern("notes", _NOTING_PATTERN),
-    _by_macros("declared", _DECLARING_MACROS),
-    _by_macros("kernels", MACROS, OPEN_END),
-]
-
-LINKERS = {"enum": lazy("opcov.plugin.enums", "link")}
+FAMILY = Family(
+    formats=[
+        Format(
+            "enum",
+            ["declared"],
+            [*C_SUFFIXES, ".fbs", ".proto", ".py", ".pyi"],
+            lazy("opcov.families.source.enums"),
+            lazy("opcov.families.source.enums", "recognizes"),
+            [ENUM, DOMAIN, DEFINES, UNDEFINES],
+            when=ENUM,
+            doc="The members of an enum",
+        ),
+        _by_pattern("declared", _DECLARING_PATTERN),
+        _by_pattern("kernels", PATTERN, OPEN_END, MIN_OPSET),
+        _by_pattern("notes", _NOTING_PATTERN),
+        _by_macros("declared", _DECLARING_MACROS),
+        _by_macros("kernels", MACROS, OPEN_END),
+    ],
+    linkers={"enum": lazy("opcov.plugin.enums", "link")},
+)

@@ -3,12 +3,22 @@
 import functools
 import itertools
 import re
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from opcov.families.source import MACROS, code_facts
 from opcov.families.source.macro_shapes import Shape
-from opcov.plugin import UNDEFINES, Facts, Options, Source, backends_in, definitions, excerpt
+from opcov.plugin import (
+    UNDEFINES,
+    CallReader,
+    Facts,
+    MacroPreset,
+    Options,
+    Source,
+    backends_in,
+    definitions,
+    excerpt,
+)
 from opcov.plugin.c import Call, CallFinder, Code, conditions, unmask
 
 _DESCRIBE = (
@@ -17,23 +27,13 @@ _DESCRIBE = (
 )
 
 
-class _Reader(Protocol):
-    """A preset's own code, for what no description can say. There is one for each file."""
-
-    def fields(self, call: Call, described: dict[str, str] | None) -> dict[str, str] | None:
-        """Returns a call's fields: none if it registers nothing, and None if it does not fit."""
-
-    def finish(self, facts: Facts) -> None:
-        """Completes the file's registrations."""
-
-
 class _Described(NamedTuple):
     """The user's macros: shapes and readers by name, those that no file redefines, and wrappers."""
 
     shapes: dict[str, list[Shape]]
     opaque: set[str]
     defines: dict[str, str]
-    readers: dict[str, Callable[[Code, Options], _Reader]]
+    readers: dict[str, Callable[[Code, Options], CallReader]]
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -92,11 +92,8 @@ def _is_another_device(options: Options, backends: list[str]) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _describe(options: Options) -> _Described:
-    """A preset has `macros` and `defines`, and `common_macros` for names that files also define.
-
-    Its `reader` is given the calls of those, and of the names in `calls`.
-    """
-    described, presets = _Described({}, set(), {}, {}), options.presets(MACROS)
+    described = _Described({}, set(), {}, {})
+    presets: Mapping[str, MacroPreset] = options.presets(MACROS)
     for macro in options[MACROS]:
         preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
         described.defines.update(preset.get("defines", {}))
@@ -126,7 +123,7 @@ class _Scan:
         self.facts = Facts()
         self.unread: dict[tuple[int, str], None] = {}
         self._shapes, opaque, defines, self._reader_of = _describe(options)
-        self._readers: dict[object, _Reader] = {}
+        self._readers: dict[object, CallReader] = {}
         self.readers = self._readers.values()
         self._code, self._options = Code(source), options
         defines = {**defines, **definitions(options)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from opcov.plugin import ANY_SUFFIX, DOMAIN, OPEN_END, Format, Option, Unsupported, lazy
+from opcov.plugin import ANY_SUFFIX, DOMAIN, OPEN_END, Family, Format, Option, Unsupported, lazy
 
 COLUMNS = Option[Mapping[str, str]](
     "columns",
@@ -28,82 +28,83 @@ _CSV = [".csv", ".tsv"]
 _HAS_OPS = lazy("opcov.families.tables.op_table", "recognizes")
 _OP_COLUMN = "a header with the column op"
 
-FORMATS = [
-    Format(
-        "op-list",
-        ["declared"],
-        [".txt", ".list", ".lst"],
-        lazy("opcov.families.tables.op_list"),
-        options=[DOMAIN],
-        doc="One `Name` or `domain:Name` a line",
-    ),
-    Format(
-        "op-table",
-        ["declared"],
-        _CSV,
-        lazy("opcov.families.tables.op_table"),
-        _HAS_OPS,
-        [DOMAIN],
-        doc="CSV with a row for each op",
-        lacks=_OP_COLUMN,
-    ),
-    Format(
-        "table",
-        ["kernels"],
-        _CSV,
-        lazy("opcov.families.tables.kernel_table"),
-        _HAS_OPS,
-        [DOMAIN, OPEN_END],
-        doc="CSV with a row for each kernel",
-        lacks=_OP_COLUMN,
-    ),
-    Format(
-        "table",
-        ["results"],
-        _CSV,
-        lazy("opcov.families.tables.outcome_table"),
-        lazy("opcov.families.tables.outcome_table", "recognizes"),
-        [COLUMNS, OUTCOMES, CLAIMS, DOMAIN],
-        doc="CSV with a row for each case, and the columns `outcome` and `op` or `name`",
-        lacks="a header with the columns outcome and op",
-    ),
-    Format(
-        "table",
-        ["cases"],
-        [*_CSV, ANY_SUFFIX],
-        lazy("opcov.families.tables.manifest"),
-        doc="CSV with the columns `test` and `case`, and optionally `reason`",
-    ),
-    Format(
-        "table",
-        ["waivers"],
-        [*_CSV, ANY_SUFFIX],
-        lazy("opcov.families.tables.waivers"),
-        options=[DOMAIN],
-        doc="CSV with the columns `op` and `reason`",
-    ),
-    Format(
-        "table",
-        ["aliases"],
-        [*_CSV, ANY_SUFFIX],
-        lazy("opcov.families.tables.aliases"),
-        doc="CSV with the columns `name` and `op`",
-    ),
-    Format(
-        "table",
-        ["notes"],
-        [*_CSV, ANY_SUFFIX],
-        lazy("opcov.families.tables.notes"),
-        options=[DOMAIN],
-        doc="CSV with the columns `op` and `note`, and optionally `domain` and `backend`",
-    ),
-]
-
-UNSUPPORTED = [
-    Unsupported(
-        "a spreadsheet",
-        ["declared", "kernels", "results", "cases", "waivers", "aliases", "notes"],
-        [".xlsx", ".xls", ".ods"],
-        "Save it as CSV.",
-    )
-]
+FAMILY = Family(
+    formats=[
+        Format(
+            "op-list",
+            ["declared"],
+            [".txt", ".list", ".lst"],
+            lazy("opcov.families.tables.op_list"),
+            options=[DOMAIN],
+            doc="One `Name` or `domain:Name` a line",
+        ),
+        Format(
+            "op-table",
+            ["declared"],
+            _CSV,
+            lazy("opcov.families.tables.op_table"),
+            _HAS_OPS,
+            [DOMAIN],
+            doc="CSV with a row for each op",
+            lacks=_OP_COLUMN,
+        ),
+        Format(
+            "table",
+            ["kernels"],
+            _CSV,
+            lazy("opcov.families.tables.kernel_table"),
+            _HAS_OPS,
+            [DOMAIN, OPEN_END],
+            doc="CSV with a row for each kernel",
+            lacks=_OP_COLUMN,
+        ),
+        Format(
+            "table",
+            ["results"],
+            _CSV,
+            lazy("opcov.families.tables.outcome_table"),
+            lazy("opcov.families.tables.outcome_table", "recognizes"),
+            [COLUMNS, OUTCOMES, CLAIMS, DOMAIN],
+            doc="CSV with a row for each case, and the columns `outcome` and `op` or `name`",
+            lacks="a header with the columns outcome and op",
+        ),
+        Format(
+            "table",
+            ["cases"],
+            [*_CSV, ANY_SUFFIX],
+            lazy("opcov.families.tables.manifest"),
+            doc="CSV with the columns `test` and `case`, and optionally `reason`",
+        ),
+        Format(
+            "table",
+            ["waivers"],
+            [*_CSV, ANY_SUFFIX],
+            lazy("opcov.families.tables.waivers"),
+            options=[DOMAIN],
+            doc="CSV with the columns `op` and `reason`",
+        ),
+        Format(
+            "table",
+            ["aliases"],
+            [*_CSV, ANY_SUFFIX],
+            lazy("opcov.families.tables.aliases"),
+            doc="CSV with the columns `name` and `op`",
+        ),
+        Format(
+            "table",
+            ["notes"],
+            [*_CSV, ANY_SUFFIX],
+            lazy("opcov.families.tables.notes"),
+            options=[DOMAIN],
+            doc="CSV with the columns `op` and `note`, and optionally `domain` and `backend`",
+        ),
+    ],
+    unsupported=[
+        Unsupported(
+            "a spreadsheet",
+            ["declared", "kernels", "results", "cases", "waivers", "aliases", "notes"],
+            [".xlsx", ".xls", ".ods"],
+            "Save it as CSV.",
+        )
+    ],
+)

@@ -1,13 +1,13 @@
 """TensorFlow's registration macros."""
 
-from opcov.plugin import lazy
+from opcov.plugin import Family, MacroPreset, lazy
 
 _TYPES = (
     "bfloat16 bool complex64 complex128 double float half int8 int16 int32 int64 qint8 qint16 "
     "qint32 quint8 quint16 string tstring uint8 uint16 uint32 uint64 resource variant"
 ).split()
 
-_PRESET = {
+_PRESET: MacroPreset = {
     "macros": [
         f'{name}(Name("op").Device({device}), ...)'
         for name in ("REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER")
@@ -20,6 +20,7 @@ _PRESET = {
     "reader": lazy("opcov.families.tensorflow.kernels", "Reader"),
 }
 
-PRESETS = {"macros": {"tensorflow": _PRESET}}
-
-LINKERS = {"tensorflow": lazy("opcov.families.tensorflow.fallback", "link")}
+FAMILY = Family(
+    presets={"macros": {"tensorflow": _PRESET}},
+    linkers={"tensorflow": lazy("opcov.families.tensorflow.fallback", "link")},
+)

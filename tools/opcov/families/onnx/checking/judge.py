@@ -1,16 +1,16 @@
 """The verdict on an ONNX node, with what ONNX Runtime does before it looks for kernels."""
 
 import dataclasses
-from typing import NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF, ONNX, UNREAD_EXTENSIONS_TRAIT
+from opcov.families.onnx.checking.context import context_of
+from opcov.families.onnx.checking.functions import FunctionJudge
 from opcov.families.onnx.checking.runtimes import Runtime
 from opcov.families.onnx.models.element_types import UNKNOWN_ELEMENT
 from opcov.plugin import OpKey
 from opcov.plugin.check import (
     Answer,
     Declarations,
-    Judge,
     Types,
     Use,
     Verdict,
@@ -26,25 +26,7 @@ _NARROW, _WIDE = "tensor(float16)", "tensor(float)"
 _REMOVABLE = {OpKey(DEFAULT_DOMAIN, name) for name in ("Dropout", "Identity", "Shape")}
 
 
-class Context(NamedTuple):
-    """What else matters of a node.
-
-    Attributes:
-        flaw: Why no runtime takes it.
-        unimported: The model imports no opset of its domain, so the newest stands in.
-        droppable: It is in a branch that may never be loaded.
-        has_graph: It holds a subgraph.
-        final: It is in a model that is optimized already, and is loaded as it is.
-    """
-
-    flaw: str = ""
-    unimported: bool = False
-    droppable: bool = False
-    has_graph: bool = False
-    final: bool = False
-
-
-class OnnxJudge(Judge):
+class OnnxJudge(FunctionJudge):
     """One backend of a report about ONNX.
 
     Attributes:
@@ -59,7 +41,13 @@ class OnnxJudge(Judge):
         self._lacks_extensions = UNREAD_EXTENSIONS_TRAIT in backend.traits or not self._complete
 
     def _decide(self, use: Use) -> Verdict:
-        context: Context = use.context or Context()
+        verdict, function = self._by_node(use), context_of(use).function
+        if verdict.answer == Answer.BLOCKED and function and function in self._registered:
+            return _in_doubt(verdict, f"the backend has a kernel for {self._spell(function)}")
+        return verdict
+
+    def _by_node(self, use: Use) -> Verdict:
+        context = context_of(use)
         if context.flaw:
             return blocked(use.op, context.flaw)
         if context.unimported and not self.runtime.is_provider:
@@ -102,7 +90,7 @@ class OnnxJudge(Judge):
         return verdict
 
     def _by_implementation(self, use: Use) -> Verdict:
-        context: Context = use.context or Context()
+        context = context_of(use)
         if context.final:
             return self._by_kernels(use)
         verdict = super()._by_implementation(use)

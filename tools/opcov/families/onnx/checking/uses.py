@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from opcov.families.onnx import FUNCTION_SINCE, ONNX
-from opcov.families.onnx.checking.judge import Context, OnnxJudge
-from opcov.families.onnx.models import external_data, model_file, walker
-from opcov.families.onnx.models.branches import Branches
-from opcov.families.onnx.models.inference import contradiction, infer
-from opcov.families.onnx.models.node_order import sorted_nodes
+from opcov.families.onnx import ONNX
+from opcov.families.onnx.checking import external_data
+from opcov.families.onnx.checking.branches import Branches
+from opcov.families.onnx.checking.context import NodeContext
+from opcov.families.onnx.checking.inference import contradiction, infer
+from opcov.families.onnx.checking.judge import OnnxJudge
+from opcov.families.onnx.checking.node_order import sorted_nodes
+from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
-from opcov.plugin import OpKey, Source, excerpt, spell_op
+from opcov.plugin import Source, excerpt, spell_op
 from opcov.plugin.check import Declarations, Judge, Model, ModelRules, Types, Use, Verdict
 from opcov.proto import onnx_model_pb2 as onnx
 
 
 def rules() -> ModelRules:
     """Returns what `check` must know of ONNX models."""
-    functions = {OpKey(*op): opset for op, opset in FUNCTION_SINCE.items()}
-    return ModelRules(ONNX, read, describe, OnnxJudge, functions)
+    return ModelRules(ONNX, read, describe, OnnxJudge)
 
 
 def read(source: Source, declarations: Declarations) -> Model:
@@ -66,14 +67,18 @@ def _uses(
             scope.opsets.get(op.domain, 0),
             _types(scope, node.input[:]),
             _types(scope, outputs),
-            function=scope.function,
         )
         droppable = bool(scope.owner) and not final and branches.may_be_dropped(scope)
-        key = stated, droppable, has_graph, *numbers.items()
+        key = stated, scope.function, droppable, has_graph, *numbers.items()
         if not (use := inferred.get(key)):
             newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
-            context = Context(
-                contradiction(stated, numbers), newest > 0, droppable, has_graph, final
+            context = NodeContext(
+                contradiction(stated, numbers),
+                newest > 0,
+                droppable,
+                has_graph,
+                final,
+                scope.function,
             )
             use = stated._replace(opset=stated.opset or newest, context=context)
             use = inferred[key] = infer(use, declarations.signature(op, use.opset), numbers)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx.checking.context import context_of
 from opcov.families.onnx.models.element_types import tensor_of
 from opcov.plugin import Parameter
 from opcov.plugin.check import Signature, Types, Use, parameter_at
@@ -56,14 +57,15 @@ def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:
         for index, type_ in enumerate(outputs)
     )
     bound = signature.bind(inputs, outputs)
+    retyped = any(
+        attributes.get(name, default) != default
+        for expansion in schema.expansions
+        for name, default in expansion.type_attributes.items()
+    )
     return use._replace(
         inputs=_fill(inputs, schema.inputs, bound),
         outputs=_fill(outputs, schema.outputs, bound),
-        retyped=any(
-            attributes.get(name, default) != default
-            for expansion in schema.expansions
-            for name, default in expansion.type_attributes.items()
-        ),
+        context=context_of(use)._replace(retyped=retyped),
     )
 
 

@@ -1,0 +1,31 @@
+"""The plug-ins of a command. Only what the user names is loaded."""
+
+import argparse
+import pathlib
+from typing import TYPE_CHECKING
+
+from opcov.inputs import plugins
+from opcov.inputs.registry import Registry, built_in
+
+if TYPE_CHECKING:
+    from opcov.inputs.project import Project
+
+
+def add_flag(parser: argparse._ActionsContainer) -> None:
+    """Adds the flag that `registry` takes."""
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a Python module, or a .py file, that adds formats",
+    )
+
+
+def registry(flags: argparse.Namespace, project: "Project | None" = None) -> Registry:
+    """Returns what the families state, and the plug-ins of the flags and of the project."""
+    named = [(name, pathlib.Path()) for name in getattr(flags, "plugin", ())]
+    named += [(name, project.folder) for name in project.plugins] if project else []
+    families = plugins.load(named)
+    flags.files_read += map(pathlib.Path, families)
+    return Registry(families) if families else built_in()
