@@ -33,6 +33,11 @@ NOTE_MEANINGS = {
 
 def notes(cell: Cell) -> list[str]:
     """Returns what a reader should know of a cell besides its state."""
+    return [*own_notes(cell), *(note.text for note in cell.notes)]
+
+
+def own_notes(cell: Cell) -> list[str]:
+    """Returns the notes that opcov makes, and not those that the inputs have for the cell."""
     found = []
     if cell.behind:
         found.append("behind")
@@ -54,13 +59,11 @@ def notes(cell: Cell) -> list[str]:
         found.append(f"unreported {cell.unreported}")
     if cell.skipped:
         found.append(f"skipped {cell.skipped}")
-    for reason in sorted({run.reason for run in cell.tests[:]}):
-        if reason not in ("", "was skipped"):
-            found.append(reason)
+    # Tests that are only expected to pass have no reason, such as "timed out".
+    if cell.evidence != report_pb2.EXPECTED or cell.failed or cell.skipped:
+        found += sorted({run.reason for run in cell.tests[:]} - {"", "was skipped"})
     if cell.conditions:
         found += [f"if {condition}" for condition in cell.conditions]
-    if cell.notes:
-        found += [note.text for note in cell.notes]
     return found
 
 
@@ -76,10 +79,12 @@ def failing_part(cell: Cell) -> list[str]:
 
 def schemas(row: Row) -> str:
     """Spells the opsets at which a row's schemas start."""
-    return ", ".join(f"{s.since}{' (deprecated)' * s.deprecated}" for s in row.schemas)
+    return ", ".join(
+        f"{each.since} (deprecated)" if each.deprecated else str(each.since)
+        for each in row.schemas[:]
+    )
 
 
-def score(cell: Cell) -> str:
+def score(passed: int, failed: int) -> str:
     """Returns how many of a cell's tests pass, as in `11 of 12`, or nothing if it has none."""
-    total = cell.passed + cell.failed
-    return f"{cell.passed} of {total}" if total else ""
+    return f"{passed} of {passed + failed}" if passed or failed else ""

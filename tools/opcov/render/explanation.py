@@ -8,7 +8,7 @@ from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Backend, Cell, Row
 from opcov.render.wording import Kind, Wording
-from opcov.render.words import listing, plural
+from opcov.render.words import listing, plural, several
 
 # Why a cell is in its state, and what would change it.
 _Clauses = tuple[str, str]
@@ -50,8 +50,8 @@ def sentence(subject: Subject) -> str:
 
 def _waived(it: Subject) -> _Clauses:
     reasons = listing([f"“{each.reason}”" for each in it.cell.waivers if each.reason])
-    why = f"it is waived{f' ({reasons})' * bool(reasons)}, so it is in no percentage"
-    return why, "without the waiver it would count"
+    waived = f"it is waived ({reasons})" if reasons else "it is waived"
+    return f"{waived}, so it is in no percentage", "without the waiver it would count"
 
 
 def _passing(it: Subject) -> _Clauses:
@@ -67,7 +67,7 @@ def _passing(it: Subject) -> _Clauses:
         return why, "a case of its own would take their place"
     why = f"{_all(it)} {_verb(it, 'pass', cell.passed)}"
     if cell.flaky:
-        retried = f"{cell.flaky} of them " * (cell.passed > 1)
+        retried = f"{cell.flaky} of them " if cell.passed > 1 else ""
         return f"{why}, {retried}only on a retry", "a run with no retry would make it passing"
     if cell.evidence == report_pb2.OBSERVED:
         return why + _despite(it), "any failure would change that"
@@ -87,7 +87,7 @@ def _partial(it: Subject) -> _Clauses:
         which.append(f"from {it.wording.opset} {cell.fails_at.start} on")
     elif cell.fails_at.end:
         which.append(f"up to {it.wording.opset} {cell.fails_at.end}")
-    namely = f", namely {those} {' and '.join(which)}" * bool(which)
+    namely = f", namely {those} {' and '.join(which)}" if which else ""
     if _only_claims(it):
         why = f"the backend refuses {part}{namely}, and claims to support the rest"
         return why, "it would be passing if it claimed them all"
@@ -102,14 +102,14 @@ def _failing(it: Subject) -> _Clauses:
     if cell.behind:
         why += f", and {_stops(it)}"
     elif cell.function and not cell.registered and coverage.is_complete(it.backend):
-        why += ", and it is a function with no kernel" + " for this type" * it.of_type
+        why += ", and it is a function with no kernel" + _for_type(it)
     return why, _mending(it)
 
 
 def _registered(it: Subject) -> _Clauses:
     cell = it.cell
     conditional = it.covering and all(each.conditions for each in it.covering)
-    only = ", only under a preprocessor condition" * bool(conditional)
+    only = ", only under a preprocessor condition" if conditional else ""
     if it.wording.kind == Kind.API:
         return f"the binding uses it{only}", "it would be unused if no use were left"
     if cell.builtin:
@@ -210,15 +210,23 @@ def spell_opsets(spans: Sequence[versions.Span], word: str) -> str:
         return f"any {word}"
     if not spans:
         return f"no declared {word}"
-    return f"{word}{'s' * (spans[0][0] != spans[-1][1])} {versions.spell(spans)}"
+    is_single = spans[0][0] == spans[-1][1]
+    return f"{word if is_single else several(word)} {versions.spell(spans)}"
+
+
+def _for_type(it: Subject) -> str:
+    return " for this type" if it.of_type else ""
 
 
 def _where(it: Subject) -> str:
-    return " for this type" * it.of_type + f" at this {it.wording.opset}" * it.at_opset
+    return _for_type(it) + (f" at this {it.wording.opset}" if it.at_opset else "")
 
 
 def _of_this(it: Subject) -> str:
-    return "of this " + " and ".join(["type"] * it.of_type + [it.wording.opset] * it.at_opset)
+    parts = ["type"] if it.of_type else []
+    if it.at_opset:
+        parts.append(it.wording.opset)
+    return f"of this {listing(parts)}"
 
 
 def _noun(it: Subject) -> str:
@@ -245,7 +253,9 @@ def _verb(it: Subject, outcome: str, count: int) -> str:
     expected = f"{'is' if count == 1 else 'are'} expected to"
     if it.cell.evidence == report_pb2.EXPECTED:
         return f"{expected} {outcome}"
-    return f"{outcome}ed" + f" or {expected}" * (it.cell.evidence == report_pb2.MIXED)
+    if it.cell.evidence == report_pb2.MIXED:
+        return f"{outcome}ed or {expected}"
+    return f"{outcome}ed"
 
 
 def _only_claims(it: Subject) -> bool:
@@ -262,19 +272,20 @@ def _despite(it: Subject) -> str:
         return ""
     if coverage.is_complete(it.backend):
         how = ", as a function with no kernel" if it.cell.function else ", with no kernel"
-        return how + " for that type" * it.of_type
+        return f"{how} for that type" if it.of_type else how
     return ""
 
 
 def _stops(it: Subject) -> str:
     last = f"at {it.wording.opset} {it.cell.versions[-1].end}" if it.cell.versions else "early"
-    return f"its kernels{' for this type' * it.of_type} stop {last}"
+    return f"its kernels{_for_type(it)} stop {last}"
 
 
 def _mending(it: Subject) -> str:
-    listed = " and no longer listed as failing" * (it.cell.evidence == report_pb2.EXPECTED)
     which = "that is" if it.cell.failed == 1 else "those are"
-    return f"it will be passing once {which} fixed{listed}"
+    if it.cell.evidence == report_pb2.EXPECTED:
+        return f"it will be passing once {which} fixed and no longer listed as failing"
+    return f"it will be passing once {which} fixed"
 
 
 def _untested(it: Subject) -> str:

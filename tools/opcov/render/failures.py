@@ -8,7 +8,7 @@ from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Report, TestRun
 
 
-class Group(NamedTuple):
+class CaseGroup(NamedTuple):
     """The cases of one cell that ended in one way, for one reason.
 
     Attributes:
@@ -24,15 +24,15 @@ class Group(NamedTuple):
     cases: list[tuple[TestRun, CaseRun]]
 
 
-def groups(report: Report, cell: Cell) -> list[Group]:
+def groups(report: Report, cell: Cell) -> list[CaseGroup]:
     """Returns the failures first, and among those the commonest."""
     found = collections.defaultdict(list)
-    for run in cell.tests:
-        for case in run.cases or _unnamed(run):
+    for run in cell.tests[:]:
+        for case in run.cases[:] or _unnamed(run):
             found[case.outcome, case.reason, case.listed_reason].append((run, case))
     return sorted(
         (
-            Group(outcome, reason_text(report, reason), reason_text(report, listed), cases)
+            CaseGroup(outcome, reason_text(report, reason), reason_text(report, listed), cases)
             for (outcome, reason, listed), cases in found.items()
         ),
         key=lambda group: (-group.outcome, -len(group.cases), group.reason),
@@ -48,6 +48,8 @@ def name(run: TestRun, case: CaseRun) -> str:
 
 
 def _unnamed(run: TestRun) -> list[CaseRun]:
-    """A test with no known reason has no cases, and nor has any in the first release's reports."""
-    names = run.failed_cases or [""] * bool(run.failed)
+    """Stands in for the failures of a test that lists no `cases`, as none in an old report does."""
+    names = run.failed_cases[:]
+    if run.failed and not names:
+        names = [""]
     return [CaseRun(name=name, outcome=Result.FAILED) for name in names]

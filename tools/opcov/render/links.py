@@ -1,5 +1,6 @@
 """Where a report's rows link to."""
 
+import functools
 import urllib.parse
 
 from opcov.proto.facts_pb2 import Origin
@@ -36,5 +37,11 @@ def schema_url(row: Row, since: int, report: Report) -> str:
 
 def _filled(template: str, **values: str) -> str:
     for name, value in values.items():
-        template = template.replace(f"{{{name}}}", urllib.parse.quote(value, safe=""))
+        if (field := f"{{{name}}}") in template:
+            template = template.replace(field, _quoted(value))
     return template
+
+
+@functools.lru_cache(maxsize=256)
+def _quoted(value: str) -> str:
+    return urllib.parse.quote(value, safe="")

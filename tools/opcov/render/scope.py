@@ -28,9 +28,19 @@ def of(report: Report) -> str:
         )
     if len(claiming) == len(report.backends):
         return " ".join(sentences)
-    if evidence := {cell.evidence for row in report.rows for cell in row.cells if cell.evidence}:
-        sentences.append(_EVIDENCE[evidence.pop() if len(evidence) == 1 else report_pb2.MIXED])
+    if evidence := _evidence(report):
+        sentences.append(_EVIDENCE[evidence])
     return " ".join(sentences)
+
+
+def _evidence(report: Report) -> report_pb2.Evidence:
+    """Returns what the report's test counts rest on, taken together."""
+    found = set()
+    for row in report.rows:
+        found.update([cell.evidence for cell in row.cells[:] if cell.evidence])
+        if len(found) > 1:
+            return report_pb2.MIXED
+    return found.pop() if found else report_pb2.NO_TESTS
 
 
 def opsets(report: Report) -> str:

@@ -146,8 +146,11 @@ def _steps(setting: Setting, subject: Subject, unsure: Sequence[Span]) -> Steps:
 
 def _look(subject: Subject) -> Look:
     cell, meanings = subject.cell, subject.wording.notes
-    notes = cell_text.notes(cell)
-    ours = len(notes) - len(cell.notes)
+    notes = [
+        (note, meanings.get(note) or meanings.get(note.split(" ")[0], ""))
+        for note in cell_text.own_notes(cell)
+    ]
+    notes += [(note.text, "") for note in cell.notes[:]]
     support = _SUPPORT.get(cell.state, "")
     return Look(
         cell.state,
@@ -156,9 +159,6 @@ def _look(subject: Subject) -> Look:
         cell.failed,
         cell.registered,
         cell.behind,
-        tuple(
-            (note, (meanings.get(note) or meanings.get(note.split(" ")[0], "")) * (index < ours))
-            for index, note in enumerate(notes)
-        ),
+        tuple(notes),
         "some" if support == "full" and cell.behind else support,
     )

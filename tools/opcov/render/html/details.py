@@ -175,7 +175,7 @@ class Details:
                     items.append(Item("", (f"And {more} more, which the report does not name.",)))
             yield heading, items
 
-    def _group(self, group: failures.Group) -> Item:
+    def _group(self, group: failures.CaseGroup) -> Item:
         suites = {
             case.group for run, case in group.cases if case.group not in failures.name(run, case)
         }
@@ -183,14 +183,14 @@ class Details:
             f"{plural(len(group.cases), 'case')}: {group.reason or 'the inputs give no reason'}",
             _some(
                 group.listed_reason and f"Listed as: {group.listed_reason}",
-                f"In {listing(sorted(suites))}" * bool(suites),
+                f"In {listing(sorted(suites))}" if suites else "",
             ),
             tuple(self._case(run, case) for run, case in group.cases),
         )
 
     def _case(self, run: TestRun, case: CaseRun) -> Name:
         origin = Origin(file=run.origin.file, line=case.line, generated=run.origin.generated)
-        opset = f"{self._wording.opset} {case.opset}" * bool(case.opset)
+        opset = f"{self._wording.opset} {case.opset}" if case.opset else ""
         return Name(
             failures.name(run, case),
             self.url(origin) if case.line else "",

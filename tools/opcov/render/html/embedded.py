@@ -2,13 +2,13 @@
 
 import collections
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opcov.model import types
 from opcov.model.errors import place
 from opcov.model.reports import counted_rows, state_name
-from opcov.proto.report_pb2 import Report, Row
+from opcov.proto.report_pb2 import Finding, Report, Row
 from opcov.render import cell_text, leftovers, links, wording
 from opcov.render.html import appendix, cell_looks, summary, titles
 from opcov.render.html.cell_looks import Look
@@ -43,9 +43,11 @@ def of(report: Report) -> Data:
     lines = [_json(_sections(appendix.sections(report, details), texts))]
     for row in report.rows:
         own = shared.of_row(row)
-        findings = sorted(details.findings(row))
-        rows.append(_row(report, row, own) | {"counted": row.kind in counted, "findings": findings})
-        lines.append(_json(_lists(report, row, own, details, texts)))
+        findings = details.findings(row)
+        rows.append(
+            _row(report, row, own) | {"counted": row.kind in counted, "findings": sorted(findings)}
+        )
+        lines.append(_json(_lists(report, row, own, findings, details, texts)))
     tables = {
         "items": [_item(item, texts) for item in shared.items],
         "files": [(place(each), details.url(each), each.generated) for each in shared.files],
@@ -88,9 +90,13 @@ def _row(report: Report, row: Row, own: SharedRow) -> dict[str, Any]:
 
 
 def _lists(
-    report: Report, row: Row, own: SharedRow, details: Details, texts: Numbering[str]
+    report: Report,
+    row: Row,
+    own: SharedRow,
+    findings: Mapping[int, list[Finding]],
+    details: Details,
+    texts: Numbering[str],
 ) -> dict[str, object]:
-    findings = details.findings(row)
     cells = {
         column: _sections(details.of_cell(row.cells[column], findings.get(column, ())), texts)
         for column in sorted({*own.listing, *findings})

@@ -1,8 +1,4 @@
-"""Works out the looks of cells, once for all the cells that are alike.
-
-Messages are given as bytes, which can be keys. A cell comes without its registrations, which come
-apart as shapes: registrations with no place and no types.
-"""
+"""Works out how a cell looks for each element type, once for all the cells that are alike."""
 
 import functools
 from collections.abc import Sequence
@@ -10,30 +6,29 @@ from typing import NamedTuple
 
 from opcov.model import coverage
 from opcov.proto.facts_pb2 import Registration
-from opcov.proto.report_pb2 import Cell, Counts
-from opcov.render.html import cell_looks
+from opcov.proto.report_pb2 import Cell
+from opcov.render.html import cell_looks, outlines
 from opcov.render.html.cell_looks import Setting, Steps, Timeline
 from opcov.render.html.numbering import Numbering
+from opcov.render.html.outlines import Outline, Tally
 
-# How many cases passed, failed and were flaky.
-Cases = tuple[int, int, int]
 NO_CASES = 0, 0, 0
 
-_Shapes = tuple[bytes, ...]
+Kernels = tuple[Outline[Registration], ...]
 
 
-class Group(NamedTuple):
+class TypeGroup(NamedTuple):
     """What some types have in common in a cell.
 
     Attributes:
         taking: The positions of the registrations that take them.
         silent: The positions of those that do not say.
-        cases: How the cases with one of these types ended.
+        tally: How the cases with one of these types ended.
     """
 
     taking: tuple[int, ...]
     silent: tuple[int, ...]
-    cases: Cases
+    tally: Tally
 
 
 class Profile(NamedTuple):
@@ -47,7 +42,8 @@ class Profiler:
     """Finds the profiles of the cells that have one setting.
 
     Attributes:
-        number: Returns the number of a cell's profile, given the cell, its shapes and its groups.
+        number: Returns the number of a cell's profile, given its outline, its kernels' outlines
+            and its groups of types.
     """
 
     def __init__(
@@ -59,58 +55,60 @@ class Profiler:
         self._steps = functools.cache(self._find_steps)
         self._typed = functools.cache(self._find_typed)
 
-    def _number(self, cell: bytes, shapes: _Shapes, groups: Sequence[Group]) -> int:
-        def distinct(positions: Sequence[int]) -> _Shapes:
-            return tuple(sorted({shapes[position] for position in positions}))
+    def _number(self, cell: Outline[Cell], kernels: Kernels, groups: Sequence[TypeGroup]) -> int:
+        def distinct(positions: Sequence[int]) -> Kernels:
+            return tuple(dict.fromkeys(kernels[position] for position in positions))
 
-        every, brief = distinct(range(len(shapes))), _in_brief(cell)
+        every = distinct(range(len(kernels)))
         overall = self._overall(cell, every)
-        by_group = (
-            self._typed(cell if any(n) else brief, every, distinct(taking), distinct(silent), n)
-            if self._setting.in_parts and (shapes or brief != cell)
-            else overall
-            for taking, silent, n in groups
-        )
+        # A cell with neither kernels nor tests looks the same for every type.
+        if not (self._setting.in_parts and (kernels or cell.message.tests)):
+            return self._profiles[Profile(overall, (overall,) * len(groups))]
+        by_group = []
+        for taking, silent, tally in groups:
+            relevant = cell if any(tally) else _without_cases(cell)
+            by_group.append(self._typed(relevant, every, distinct(taking), distinct(silent), tally))
         return self._profiles[Profile(overall, tuple(by_group))]
 
-    def _find_overall(self, cell: bytes, shapes: _Shapes) -> int:
-        setting, whole = self._setting, _whole(cell, shapes)
+    def _find_overall(self, cell: Outline[Cell], kernels: Kernels) -> int:
+        setting, whole = self._setting, _with_kernels(cell, kernels)
         counts = coverage.counts_at_an_opset(setting.row, whole, setting.chosen)
-        steps = self._steps(cell if counts else _in_brief(cell), shapes)
+        steps = self._steps(cell if counts else _without_cases(cell), kernels)
         return self._timelines[cell_looks.overall(setting, whole)._replace(steps=steps)]
 
-    def _find_steps(self, cell: bytes, shapes: _Shapes) -> Steps:
-        return cell_looks.steps(self._setting, _whole(cell, shapes))
+    def _find_steps(self, cell: Outline[Cell], kernels: Kernels) -> Steps:
+        return cell_looks.steps(self._setting, _with_kernels(cell, kernels))
 
     def _find_typed(
-        self, cell: bytes, shapes: _Shapes, taking: _Shapes, silent: _Shapes, cases: Cases
+        self, cell: Outline[Cell], kernels: Kernels, taking: Kernels, silent: Kernels, tally: Tally
     ) -> int:
         line = cell_looks.of_type(
             self._setting,
-            _whole(cell, shapes),
-            list(map(Registration.FromString, taking)),
-            list(map(Registration.FromString, silent)),
-            Counts(passed=cases[0], failed=cases[1], flaky=cases[2]),
+            _with_kernels(cell, kernels),
+            [each.message for each in taking],
+            [each.message for each in silent],
+            outlines.to_counts(tally),
         )
         return self._timelines[line]
 
 
-def _whole(cell: bytes, shapes: _Shapes) -> Cell:
-    whole = Cell.FromString(cell)
-    whole.registrations.extend(map(Registration.FromString, shapes))
+def _with_kernels(cell: Outline[Cell], kernels: Kernels) -> Cell:
+    whole = Cell(registrations=[each.message for each in kernels])
+    whole.MergeFrom(cell.message)
     return whole
 
 
 @functools.lru_cache(maxsize=2**12)
-def _in_brief(serialized: bytes) -> bytes:
-    """Returns all that matters of a cell to a type or an opset that has none of its cases."""
-    cell = Cell.FromString(serialized)
+def _without_cases(outline: Outline[Cell]) -> Outline[Cell]:
+    """Returns all that matters of a cell to a type or an opset that has none of its cases.
+
+    That is whether it has any test, and whether it passes with no kernel. So cells that differ only
+    in their counts share one outline here.
+    """
+    cell = outline.message
     if not cell.tests:
-        return serialized
-    passed = int(coverage.passes_unregistered(cell))
+        return outline
     brief = Cell(
-        passed=passed,
-        skipped=1 - passed,
         registered=cell.registered,
         behind=cell.behind,
         function=cell.function,
@@ -118,4 +116,8 @@ def _in_brief(serialized: bytes) -> bytes:
         waivers=cell.waivers,
         notes=cell.notes,
     )
-    return brief.SerializeToString()
+    if coverage.passes_unregistered(cell):
+        brief.passed = 1
+    else:
+        brief.skipped = 1
+    return outlines.of_cell(brief, ())

@@ -9,7 +9,6 @@ from opcov.model import versions
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Row, Settings
-from opcov.proto.views_pb2 import CellDetails
 from opcov.render import cell_text
 from opcov.render.markdown import markup as md
 
@@ -26,13 +25,10 @@ _MARKS = {
 }
 COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
 
-_note = functools.lru_cache(maxsize=256)(md.text)
-_DETAILS = tuple(CellDetails.DESCRIPTOR.fields_by_name)
 
-
-def present_states(cells: Iterable[Cell]) -> list[report_pb2.State]:
-    """Returns the states that some of the cells are in, best first."""
-    present = {cell.state for cell in cells}
+def best_first(states: Iterable[report_pb2.State]) -> list[report_pb2.State]:
+    """Returns each of the states once, from the best to the worst."""
+    present = set(states)
     return [state for state in _MARKS if state in present]
 
 
@@ -53,17 +49,49 @@ def label(state: report_pb2.State, settings: Settings) -> str:
     return f"{mark(state, settings)} {state_name(state)}"
 
 
-def verdict(cell: Cell, settings: Settings) -> str:
+class Look(NamedTuple):
+    """All that the matrix shows of a cell. A large report has few different ones.
+
+    Attributes:
+        state: Its state.
+        passed: How many of its cases pass.
+        failed: How many fail.
+        spans: The opsets that its kernels cover.
+        notes: The remarks that opcov makes, which the legend explains.
+        written: The notes that the inputs have for it.
+    """
+
+    state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
+    passed: int
+    failed: int
+    spans: tuple[versions.Span, ...]
+    notes: tuple[str, ...]
+    written: tuple[str, ...]
+
+
+# Cells that look alike share one object.
+_shared_look = functools.lru_cache(maxsize=2**14)(Look)
+
+
+def look_of(cell: Cell) -> Look:
+    """Returns what the matrix shows of a cell."""
+    spans = tuple(map(versions.to_span, cell.versions[:]))
+    written = tuple(note.text for note in cell.notes) if cell.notes else ()
+    notes = tuple(cell_text.own_notes(cell))
+    return _shared_look(cell.state, cell.passed, cell.failed, spans, notes, written)
+
+
+def verdict(cell: Cell | Look, settings: Settings) -> str:
     """Returns a cell's state, and how many of its tests pass."""
-    state, score = label(cell.state, settings), cell_text.score(cell)
+    state, score = label(cell.state, settings), cell_text.score(cell.passed, cell.failed)
     return f"{state}, {score}" if score else state
 
 
-def in_full(cell: Cell, settings: Settings) -> str:
+def in_full(look: Look, settings: Settings) -> str:
     """Returns a cell's verdict, with its versions and notes in small print below."""
-    details = [versions.spell(map(versions.to_span, cell.versions[:]))] if cell.versions else []
-    details += map(_note, cell_text.notes(cell))
-    return verdict(cell, settings) + (f"<br><sub>{' · '.join(details)}</sub>" if details else "")
+    notes = map(md.text, look.notes + look.written)
+    details = " · ".join(filter(None, (versions.spell(look.spans), *notes)))
+    return verdict(look, settings) + (f"<br><sub>{details}</sub>" if details else "")
 
 
 def row_notes(row: Row, titles: Sequence[str]) -> str:
@@ -76,36 +104,3 @@ def row_notes(row: Row, titles: Sequence[str]) -> str:
         md.text(text) if len(own) == len(titles) else f"{', '.join(own)}: {md.text(text)}"
         for text, own in backends.items()
     )
-
-
-class Look(NamedTuple):
-    """A cell `in_full`, and the first cell that looked so."""
-
-    markup: str
-    cell: Cell
-
-
-class Looks:
-    """Spells cells. A large report has few that look different, and each is spelled once.
-
-    Attributes:
-        cells: One for each look so far.
-    """
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._known: dict[bytes, Look] = {}
-        self.cells: list[Cell] = []
-
-    def __call__(self, cell: Cell) -> Look:
-        key = cell.SerializeToString()
-        # A test that has run can add a note of its own, such as "timed out".
-        if cell.evidence in (report_pb2.NO_TESTS, report_pb2.EXPECTED):
-            rest = CellDetails.FromString(key)
-            for field in _DETAILS:
-                rest.ClearField(field)
-            key = rest.SerializeToString()
-        if not (look := self._known.get(key)):
-            look = self._known[key] = Look(in_full(cell, self._settings), cell)
-            self.cells.append(cell)
-        return look

@@ -56,11 +56,12 @@ def render(report: Report) -> str:
     ]
     sections = [_Section(report, index, heads) for index in range(len(titles))]
     summary = md.table(
-        ["Backend", "Kernels", "Ops with a kernel", *["Declared ops registered"] * declared],
+        ["Backend", "Kernels", "Ops with a kernel", "Declared ops registered"],
         (
-            [f"**{title}**", *section.totals(), *[_share(report, backend)] * declared]
+            [f"**{title}**", *section.totals(), _share(report, backend) if declared else ""]
             for title, section, backend in zip(titles, sections, report.backends, strict=True)
         ),
+        optional=3,
     )
     blocks = ["## Summary", summary, md.doubts(report)]
     blocks += md.text(scope.opsets(report)) if declared else "", _KEY
@@ -117,21 +118,19 @@ class _Section:
 
     def _domain(self, domain: str, rows: Sequence[tuple[Row, _Head, _Groups]]) -> Iterator[str]:
         lines, absent = [], collections.defaultdict(list)
-        has_parameters = any(head.parameters for _, head, groups in rows if groups)
         for row, (name, parameters), groups in rows:
             cell = row.cells[self._index]
-            head = [name, parameters] if has_parameters else [name]
+            head = [name, parameters]
             notes = [note.text for note in cell.notes[:]]
             for shared, found in groups.items():
                 lines.append([*head, *self._line(shared, found, notes)])
-                head, notes = [""] * len(head), []
+                head, notes = ["", ""], []
             if not groups and row.kind == Row.DECLARED and row.origins:
                 absent[_absence(cell)].append(name)
         if lines or absent:
             yield f"### {md.text(domain) or 'Operators'}"
         if lines:
-            header = ["Op", *["Parameters"] * has_parameters, "Opsets", "Types", "Notes"]
-            yield md.table(header, lines)
+            yield md.table(["Op", "Parameters", "Opsets", "Types", "Notes"], lines, optional=1)
         for reason, names in sorted(absent.items()):
             yield md.folded(f"{reason} ({len(names)})", ", ".join(names))
 

@@ -34,7 +34,7 @@ def _blocks(report: Report) -> Iterator[str]:
 def _legend(report: Report, cells: Sequence[Cell]) -> str:
     """States that the user gave one sign are listed together."""
     names: dict[str, dict[str, None]] = collections.defaultdict(dict)
-    for state in cell_markup.present_states(cells):
+    for state in cell_markup.best_first(cell.state for cell in cells):
         for cell in sorted((c for c in cells if c.state == state), key=lambda c: c.composite):
             is_composite = cell.composite and state == report_pb2.REGISTERED
             name = cell_markup.COMPOSITE if is_composite else state_name(state)
@@ -44,16 +44,12 @@ def _legend(report: Report, cells: Sequence[Cell]) -> str:
 
 def _table(report: Report, rows: Sequence[Row]) -> str:
     titles = md.backend_titles(report)
-    notes = [cell_markup.row_notes(row, titles) for row in rows]
-    has_notes = any(notes)
-    return md.table(
-        ["Op", *titles, *["Notes"] * has_notes],
-        (
-            [
-                md.link(md.text(row.op.name), links.op_url(row, report)),
-                *(cell_markup.mark_alone(cell, report.settings) for cell in row.cells),
-                *[own] * has_notes,
-            ]
-            for row, own in zip(rows, notes, strict=True)
-        ),
+    lines = (
+        [
+            md.link(md.text(row.op.name), links.op_url(row, report)),
+            *(cell_markup.mark_alone(cell, report.settings) for cell in row.cells),
+            cell_markup.row_notes(row, titles),
+        ]
+        for row in rows
     )
+    return md.table(["Op", *titles, "Notes"], lines, optional=len(titles) + 1)

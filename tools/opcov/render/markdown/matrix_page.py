@@ -1,7 +1,8 @@
 """The default Markdown page: a summary, the matrix, a legend, and what needs attention."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from opcov.model.ops import spell_op
 from opcov.proto import report_pb2
@@ -17,7 +18,7 @@ _CASES_SHOWN = 3
 
 def render(report: Report) -> str:
     """Spells the page."""
-    page = _Page(report)
+    page = _MatrixPage(report)
     return md.page(
         report,
         itertools.chain(
@@ -36,42 +37,56 @@ def render(report: Report) -> str:
     )
 
 
-class _Page:
+class _Line(NamedTuple):
+    """A row of the report, with the URL of its op and the look of each of its cells."""
+
+    row: Row
+    url: str
+    looks: list[cell_markup.Look]
+
+
+class _MatrixPage:
     """Each public method yields the blocks of one section, or none if it has nothing to say."""
 
     def __init__(self, report: Report) -> None:
-        self._report, self._all = report, report.rows[:]
+        self._report = report
         self._titles = md.backend_titles(report)
-        self._looks = cell_markup.Looks(report.settings)
-        self._cells = {id(row): list(map(self._looks, row.cells)) for row in self._all}
+        self._all = [
+            _Line(row, links.op_url(row, report), list(map(cell_markup.look_of, row.cells[:])))
+            for row in report.rows
+        ]
+        looks = {look for line in self._all for look in line.looks}
+        self._markup = {look: cell_markup.in_full(look, report.settings) for look in looks}
+        self._has_tests = any(cell.evidence for row in report.rows for cell in row.cells[:])
 
     def matrix(self) -> Iterator[str]:
-        for domain, rows in _by_domain(self._rows(Row.DECLARED)):
+        declared = self._lines(Row.DECLARED)
+        for domain, group in itertools.groupby(declared, key=lambda line: line.row.op.domain):
+            lines = list(group)
             yield f"## {md.text(domain) or 'Operators'}"
-            if count := sum(len(row.schemas) for row in rows):
-                yield f"{plural(len(rows), 'op')}, with {plural(count, 'schema version')}."
-            yield self._table(rows)
+            if count := sum(len(line.row.schemas) for line in lines):
+                yield f"{plural(len(lines), 'op')}, with {plural(count, 'schema version')}."
+            yield self._table(lines)
 
     def suites(self) -> Iterator[str]:
-        if rows := self._rows(Row.TEST):
+        if lines := self._lines(Row.TEST):
             yield "## Tests with no single op"
             yield md.table(
                 ["Suite", "Test", *self._titles],
-                ([md.text(row.suite), self._name(row), *self._cells_of(row)] for row in rows),
+                ([md.text(x.row.suite), self._name(x), *self._cells(x)] for x in lines),
             )
 
     def legend(self) -> Iterator[str]:
-        cells = self._looks.cells
-        states = {cell.state for cell in cells}
-        notes = {note.split()[0] for cell in cells for note in _own_notes(cell)}
+        states = {look.state for look in self._markup}
+        notes = {note.split()[0] for look in self._markup for note in look.notes}
         lines = [
             [cell_markup.label(s, self._report.settings), meaning]
             for s, meaning in cell_text.MEANINGS.items()
             if s in states
         ]
-        if any(cell.evidence for cell in cells):
+        if self._has_tests:
             lines.append(["11 of 12", "How many of its cases, or else of its test targets, pass."])
-        if any(cell.versions for cell in cells):
+        if any(look.spans for look in self._markup):
             word = "version" if self._report.conventions.versions_per_op else "opset"
             lines.append(["4-6, 8+", f"The {word}s that its kernels cover, if they name any."])
         lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n.split()[0] in notes]
@@ -81,57 +96,54 @@ class _Page:
 
     def attention(self) -> Iterator[str]:
         # With no tests at all, this would list every registered op once more.
-        if not any(cell.evidence for cell in self._looks.cells):
+        if not self._has_tests:
             return
-        blocks, settings = [], self._report.settings
-        declared = self._rows(Row.DECLARED)
-        for index, title in enumerate(self._titles):
-            claimed = [
-                (row, cell)
-                for row in declared
-                if (cell := self._cells[id(row)][index].cell).registered or cell.behind
-            ]
-            failing = [
-                (row, row.cells[index]) for row, cell in claimed if cell.failed and not cell.waivers
-            ]
-            untested = [row for row, cell in claimed if cell.state == report_pb2.REGISTERED]
+        blocks, declared = [], self._lines(Row.DECLARED)
+        for column, title in enumerate(self._titles):
+            failing, untested = [], []
+            for line in declared:
+                look = line.looks[column]
+                if look.state == report_pb2.REGISTERED:
+                    untested.append(self._name(line))
+                elif look.failed and look.state != report_pb2.WAIVED:
+                    cell = line.row.cells[column]
+                    if cell.registered or cell.behind:
+                        verdict = cell_markup.verdict(look, self._report.settings)
+                        failing.append([self._name(line), verdict, _failures(cell)])
             if failing or untested:
                 blocks.append(f"### {title}")
             if failing:
-                lines = (
-                    [self._name(row), cell_markup.verdict(cell, settings), _failures(cell)]
-                    for row, cell in failing
-                )
-                blocks.append(md.table(["Op", "Tests", "What fails"], lines))
+                blocks.append(md.table(["Op", "Tests", "What fails"], failing))
             if untested:
-                blocks.append(f"Untested ({len(untested)}): {', '.join(map(self._name, untested))}")
+                blocks.append(f"Untested ({len(untested)}): {', '.join(untested)}")
         if blocks:
             yield "## Registered, yet failing or untested"
             yield from blocks
 
     def waivers(self) -> Iterator[str]:
-        lines = [
-            [self._name(row), title, md.text(waiver.reason)]
-            for row in (self._all if any(cell.waivers for cell in self._looks.cells) else ())
-            for title, cell in zip(self._titles, row.cells, strict=True)
-            for waiver in cell.waivers
+        waived = [
+            [self._name(line), self._titles[column], md.text(waiver.reason)]
+            for line in self._all
+            for column, look in enumerate(line.looks)
+            if look.state == report_pb2.WAIVED
+            for waiver in line.row.cells[column].waivers
         ]
-        if lines:
+        if waived:
             yield "## Waived"
-            yield md.table(["Op", "Backend", "Reason"], lines)
+            yield md.table(["Op", "Backend", "Reason"], waived)
 
     def uncounted(self) -> Iterator[str]:
-        undeclared = self._rows(Row.UNDECLARED)
+        undeclared = self._lines(Row.UNDECLARED)
         blocks = [
             md.folded(
-                f"{plural(len(rows), noun)} {what}".rstrip(), self._table(rows, qualified=True)
+                f"{plural(len(lines), noun)} {what}".rstrip(), self._table(lines, qualified=True)
             )
-            for rows, noun, what in (
-                ([row for row in undeclared if not row.custom], "op", "not declared"),
-                ([row for row in undeclared if row.custom], "custom op", ""),
-                (self._rows(Row.SCHEMALESS), "op", "with no schema"),
+            for lines, noun, what in (
+                ([line for line in undeclared if not line.row.custom], "op", "not declared"),
+                ([line for line in undeclared if line.row.custom], "custom op", ""),
+                (self._lines(Row.SCHEMALESS), "op", "with no schema"),
             )
-            if rows
+            if lines
         ]
         if failures := self._report.unattributed_failures:
             lines = (
@@ -145,43 +157,28 @@ class _Page:
             yield "## Not counted"
             yield from blocks
 
-    def _rows(self, kind: Row.Kind) -> list[Row]:
-        return [row for row in self._all if row.kind == kind]
+    def _lines(self, kind: Row.Kind) -> list[_Line]:
+        return [line for line in self._all if line.row.kind == kind]
 
-    def _cells_of(self, row: Row) -> list[str]:
-        return [look.markup for look in self._cells[id(row)]]
+    def _cells(self, line: _Line) -> list[str]:
+        return [self._markup[look] for look in line.looks]
 
-    def _name(self, row: Row, *, qualified: bool = True) -> str:
-        name = spell_op(row.op, self._report.conventions) if qualified else row.op.name
-        return md.link(md.text(name), links.op_url(row, self._report))
+    def _name(self, line: _Line, *, qualified: bool = True) -> str:
+        op = line.row.op
+        name = spell_op(op, self._report.conventions) if qualified else op.name
+        return md.link(md.text(name), line.url)
 
-    def _table(self, rows: Sequence[Row], *, qualified: bool = False) -> str:
-        versioned = any(row.schemas for row in rows)
-        return md.table(
-            ["Op", *["Schemas"] * versioned, *self._titles],
-            (
-                [
-                    self._name(row, qualified=qualified),
-                    *[cell_text.schemas(row)] * versioned,
-                    *self._cells_of(row),
-                ]
-                for row in rows
-            ),
+    def _table(self, lines: Sequence[_Line], *, qualified: bool = False) -> str:
+        rows = (
+            [self._name(line, qualified=qualified), cell_text.schemas(line.row), *self._cells(line)]
+            for line in lines
         )
-
-
-def _by_domain(rows: Iterable[Row]) -> Iterator[tuple[str, list[Row]]]:
-    for domain, group in itertools.groupby(rows, key=lambda row: row.op.domain):
-        yield domain, list(group)
-
-
-def _own_notes(cell: Cell) -> list[str]:
-    """The legend explains our notes. A user's may start with one of the same words."""
-    written = {note.text for note in cell.notes}
-    return [note for note in cell_text.notes(cell) if note not in written]
+        return md.table(["Op", "Schemas", *self._titles], rows, optional=1)
 
 
 def _failures(cell: Cell) -> str:
-    names = [name for run in cell.tests if run.failed for name in run.failed_cases or [run.label]]
+    names = [
+        name for run in cell.tests[:] if run.failed for name in run.failed_cases[:] or [run.label]
+    ]
     more = [f"and {len(names) - _CASES_SHOWN} more"] if len(names) > _CASES_SHOWN else []
     return "<br>".join([*map(md.text, names[:_CASES_SHOWN]), *more])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from opcov.model.errors import some_of
 from opcov.model.ops import spell_op
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import Report
+from opcov.proto.report_pb2 import Report, Row
 from opcov.render import failures
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
@@ -16,16 +16,15 @@ _CASES_SHOWN = 10
 
 def section(report: Report) -> Iterator[str]:
     """Yields a folded table for each backend that has a reason for any failure."""
+    if not report.reasons:
+        return
+    columns: list[list[tuple[Row, failures.CaseGroup]]] = [[] for _ in report.backends]
+    for row in report.rows:
+        for found, cell in zip(columns, row.cells[:], strict=True):
+            if cell.failed and not cell.waivers:
+                found += [(row, g) for g in failures.groups(report, cell) if _has_cause(g)]
     blocks = []
-    for column, title in enumerate(md.backend_titles(report) if report.reasons else ()):
-        found = [
-            (row, group)
-            for row in report.rows
-            if (cell := row.cells[column]).failed and not cell.waivers
-            for group in failures.groups(report, cell)
-            # A claim has no cause beyond itself.
-            if group.outcome == Result.FAILED and not group.cases[0][0].claims
-        ]
+    for title, found in zip(md.backend_titles(report), columns, strict=True):
         if any(group.reason for _, group in found):
             lines = (
                 [md.text(spell_op(row.op, report.conventions)), _reason(group), _cases(group)]
@@ -38,11 +37,19 @@ def section(report: Report) -> Iterator[str]:
         yield from blocks
 
 
-def _reason(group: failures.Group) -> str:
-    listed = f"<br>Listed as: {md.text(group.listed_reason)}" * bool(group.listed_reason)
-    return md.text(group.reason or "The inputs do not say.") + listed
+def _has_cause(group: failures.CaseGroup) -> bool:
+    """A refused claim of support never ran, so there is no more to say of why it fails."""
+    test, _ = group.cases[0]
+    return group.outcome == Result.FAILED and not test.claims
 
 
-def _cases(group: failures.Group) -> str:
+def _reason(group: failures.CaseGroup) -> str:
+    reason = md.text(group.reason or "The inputs do not say.")
+    if group.listed_reason:
+        return f"{reason}<br>Listed as: {md.text(group.listed_reason)}"
+    return reason
+
+
+def _cases(group: failures.CaseGroup) -> str:
     names = [md.text(failures.name(*each)) for each in group.cases[:_CASES_SHOWN]]
     return some_of(names, len(group.cases))

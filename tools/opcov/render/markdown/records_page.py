@@ -73,7 +73,7 @@ def _column(report: Report, index: int) -> Iterator[str]:
 def _uncounted(report: Report) -> Iterator[str]:
     for kind, summary in ((Row.SCHEMALESS, "Schemaless"), (Row.UNDECLARED, "Not in the op list")):
         items = [
-            _name(report, row) + " (recorded)" * any(cell.records for cell in row.cells)
+            _name(report, row) + (" (recorded)" if any(cell.records for cell in row.cells) else "")
             for row in report.rows
             if row.kind == kind
         ]

@@ -35,28 +35,28 @@ def _tables(report: Report) -> Iterator[str]:
         suite = configured.get(name or "") or Settings.Suite(name=name or "Operators")
         yield f"## {suite.title or md.text(suite.name)}"
         heading = "op" if name is None else suite.row_key or "test"
-        notes = [cell_markup.row_notes(row, titles) for row in rows[name]]
-        has_notes = any(notes)
         lines = [
             [
                 md.link(md.text(row.op.name), links.op_url(row, report)),
                 *(_cell(cell, settings) for cell in row.cells),
-                *[own] * has_notes,
+                cell_markup.row_notes(row, titles),
             ]
-            for row, own in zip(rows[name], notes, strict=True)
+            for row in rows[name]
         ]
-        header = [md.text(heading), *titles, *["Notes"] * has_notes]
-        yield md.table(header, lines) if lines else "This suite has no tests."
+        table = md.table([md.text(heading), *titles, "Notes"], lines, optional=len(titles) + 1)
+        yield table if lines else "This suite has no tests."
 
 
 def _cell(cell: Cell, settings: Settings) -> str:
     mark = cell_markup.mark(cell.state, settings)
-    return f"{mark} {cell_text.score(cell)}" if cell.state == report_pb2.PARTIAL else mark
+    if cell.state == report_pb2.PARTIAL:
+        return f"{mark} {cell_text.score(cell.passed, cell.failed)}"
+    return mark
 
 
 def _legend(report: Report) -> Iterator[str]:
     words = {report_pb2.UNKNOWN: "not tested"}
     yield " · ".join(
         f"{cell_markup.mark(state, report.settings)} {words.get(state, state_name(state))}"
-        for state in cell_markup.present_states(c for row in report.rows for c in row.cells)
+        for state in cell_markup.best_first(c.state for row in report.rows for c in row.cells)
     )

@@ -1,6 +1,7 @@
 """The layout `summary`: one line for each backend, and no heading, to stand within a README."""
 
 import collections
+import itertools
 
 from opcov.model import shares
 from opcov.model.reports import counted_rows
@@ -12,11 +13,11 @@ from opcov.render.markdown import markup as md
 
 def render(report: Report) -> str:
     """Spells the table, and what its figures are over."""
-    rows = counted_rows(report)
-    states = cell_markup.present_states(cell for row in rows for cell in row.cells)
+    rows = [[cell.state for cell in row.cells[:]] for row in counted_rows(report)]
+    states = cell_markup.best_first(itertools.chain.from_iterable(rows))
     lines, names = [], [shares.registered(report, Backend()).name, "passing"]
     for index, title in enumerate(md.backend_titles(report)):
-        counts = collections.Counter(row.cells[index].state for row in rows)
+        counts = collections.Counter(row[index] for row in rows)
         own = shares.of_backend(report, index)
         names = [share.name for share in own]
         lines.append([f"**{title}**", *map(spell, own), *(str(counts[s]) for s in states)])
