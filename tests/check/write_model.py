@@ -3,7 +3,7 @@
 import pathlib
 import sys
 
-from opcov.proto import onnx_model_pb2 as onnx
+from opcov.families.onnx import onnx_model_pb2 as onnx
 
 model, weights = map(pathlib.Path, sys.argv[1:])
 tensor = onnx.Tensor(name="w", data_type=1, data_location=1)

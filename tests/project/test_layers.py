@@ -1,6 +1,7 @@
 """Imports run one way, and only ONNX's families know ONNX."""
 
 import ast
+import graphlib
 import os
 import pathlib
 import re
@@ -26,7 +27,7 @@ LAYERS = {
     "check": COMMON,
     "audit": COMMON,
     "render": COMMON,
-    "families": {"plugin", "proto"},
+    "families": {"plugin"},
     "inputs": {*COMMON, "plugin", "families"},
     "kernels": {*COMMON, "families", "inputs"},
     "cli": {
@@ -42,7 +43,7 @@ LAYERS = {
     },
     "__main__": {"cli"},
 }
-# These implement ONNX, and so take its conventions.
+# These implement ONNX, and so take its constants and its messages.
 OF_ONNX = {"onnxjs", "onnxruntime"}
 RUNTIME_NAMES = re.compile(
     r"(?i:onnx|com\.microsoft|mlfloat16|tensor\()|KernelCreateInfo|ExecutionProvider|\bORT_"
@@ -66,6 +67,13 @@ def imports(module, tree):
             )
 
 
+def lazy_imports(tree):
+    for node in ast.walk(tree):
+        is_lazy = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "lazy"
+        if is_lazy and isinstance(node.args[0], ast.Constant):
+            yield node.args[0].value.split(".")
+
+
 def is_allowed(module, name):
     if name[0] != "opcov":
         is_exporter = module[-1].startswith("export_")
@@ -74,14 +82,15 @@ def is_allowed(module, name):
         return False
     if (module[0], name[1]) != ("families", "families") or name[2] == module[1]:
         return True
-    return module[1] in OF_ONNX and name[2] == "onnx" and name[-1].isupper() and len(name) == 4
+    is_definition = name[-1].isupper() or name[-1].endswith("_pb2")
+    return module[1] in OF_ONNX and name[2] == "onnx" and is_definition and len(name) == 4
 
 
 def wrong_imports(package):
     return [
         ("/".join(module), ".".join(name))
         for module, tree in modules(package)
-        for name in imports(module, tree)
+        for name in (*imports(module, tree), *lazy_imports(tree))
         if not is_allowed(module, name)
     ]
 
@@ -100,6 +109,10 @@ def test_imports_run_one_way():
         ("families/tables/x.py", "from opcov.families.onnx import ONNX"),
         ("families/onnxjs/x.py", "from opcov.families.onnx import walker"),
         ("families/onnx/x.py", "import numpy"),
+        ("families/onnx/models/x.py", "from opcov.model.ops import OpKey"),
+        ("families/onnx/x.py", "from opcov.proto import facts_pb2"),
+        ("families/onnx/x.py", "if TYPE_CHECKING:\n    from ...check.judge import Judge"),
+        ("families/source/__init__.py", "link = lazy('opcov.syntax.enums.names', 'link')"),
     ],
 )
 def test_a_wrong_import_is_seen_at_any_depth(tmp_path, path, text):
@@ -108,18 +121,61 @@ def test_a_wrong_import_is_seen_at_any_depth(tmp_path, path, text):
     assert len(wrong_imports(tmp_path)) == 1
 
 
-def test_each_family_is_listed_and_states_its_formats_as_a_plugin_does():
+def import_circle(package):
+    """Returns the modules of one circle. Imports in functions and for types alone count too."""
+    trees = {("opcov", *module): tree for module, tree in modules(package)}
+
+    def module_of(name):
+        starts = (tuple(name[:length]) for length in range(len(name), 0, -1))
+        found = (each for start in starts for each in (start, (*start, "__init__")))
+        return next((each for each in found if each in trees), None)
+
+    graph = {
+        module: {module_of(name) for name in imports(module[1:], tree)} - {None}
+        for module, tree in trees.items()
+    }
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return sorted({"/".join(module[1:]) for module in error.args[1]})
+    return []
+
+
+def test_no_modules_import_each_other():
+    assert import_circle(PACKAGE) == []
+
+
+@pytest.mark.parametrize(
+    ("closing", "circle"),
+    [
+        ("import os", []),
+        ("import opcov.p.a", ["p/a", "p/b", "q/__init__"]),
+        ("from opcov.p import b", ["p/b", "q/__init__"]),
+        ("def f():\n    from ..p.b import name", ["p/b", "q/__init__"]),
+        ("if TYPE_CHECKING:\n    from opcov.p.b import Name", ["p/b", "q/__init__"]),
+    ],
+)
+def test_a_circle_is_seen_however_it_is_closed(tmp_path, closing, circle):
+    files = {
+        "p/__init__.py": "",
+        "p/a.py": "from . import b",
+        "p/b.py": "from opcov.q import name",
+        "q/__init__.py": closing,
+    }
+    for path, text in files.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    assert import_circle(tmp_path) == circle
+
+
+def test_each_family_is_listed():
     assert list(FAMILIES) == sorted(p.parent.name for p in PACKAGE.glob("families/*/__init__.py"))
-    for module, tree in modules(PACKAGE / "families"):
-        if module[1:] == ("__init__",):
-            ours = {name[1] for name in imports(module, tree) if name[0] == "opcov"}
-            assert ours <= {"plugin", *["families"] * (module[0] in OF_ONNX)}, module
 
 
 def test_the_core_has_no_string_that_names_a_runtime():
     found = []
     for module, tree in modules(PACKAGE):
-        if module[0] == "proto" or "/".join(module).startswith("families/onnx"):
+        if module[-1].endswith("_pb2") or "/".join(module).startswith("families/onnx"):
             continue
         docs = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         strings = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))

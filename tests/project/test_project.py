@@ -13,8 +13,12 @@ PACKAGE = pathlib.Path(opcov.__file__).parent
 def test_the_generated_code_is_that_of_the_protos(tmp_path):
     protos.generate(PACKAGE.parent, tmp_path)
     fresh, kept = (
-        {path.name: path.read_bytes() for path in folder.glob("*_pb2.py*")}
-        for folder in (tmp_path / "opcov/proto", PACKAGE / "proto")
+        {
+            path.name: path.read_bytes()
+            for path in folder.rglob("*_pb2.py*")
+            if path.suffix != ".pyc"
+        }
+        for folder in (tmp_path, PACKAGE)
     )
     assert fresh
     assert fresh == kept, "Regenerate it: ./bazelw run //tools/dev:protos"

@@ -3,7 +3,7 @@
 import flatbuffers
 
 from opcov.families.onnx import ELEMENT_TYPES
-from opcov.proto import onnx_model_pb2 as onnx
+from opcov.families.onnx import onnx_model_pb2 as onnx
 
 
 def number(element):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from opcov.proto import onnx_model_pb2 as onnx
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from tests.unit.kernel_tables import entry, table
 from tests.unit.onnx_models import graph, model, node, number, ort_model
 

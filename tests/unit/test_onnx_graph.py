@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.models import walker, wire
 from opcov.model.errors import InputError
 from opcov.model.source import Source
-from opcov.proto import onnx_model_pb2 as onnx
 from opcov.proto.facts_pb2 import Facts
 from tests.unit.onnx_models import field, function, graph, model, node
 

@@ -126,6 +126,7 @@ def test_records_of_its_own_stand_beside_models(opcov):
         ("FORMATS =", "PRESETS = {'macros': {'t': ['T(op)']}}; FORMATS =", "the preset t is not"),
         ("FORMATS =", "UNSUPPORTED = [1]; FORMATS =", "`unsupported` is not a list"),
         ("FORMATS =", "raise SystemExit(0); FORMATS =", "SystemExit"),
+        ("FORMATS =", "PRESETS = {'macros': {'t': {'macros': [], 'x': 1}}}; FORMATS =", "key x"),
         ("options=[WORDS]", "options=['words']", "not a list of `Option`"),
         ("def read", "dfe read", "SyntaxError"),
         ("from opcov.plugin", "from opcov.plugins", "failed at mine.py:2 with ModuleNotFoundError"),

@@ -8,7 +8,7 @@ import zipfile
 from google.protobuf import text_format
 
 from opcov.cli import inputs, main, reports, settings
-from opcov.proto import onnx_model_pb2
+from opcov.families.onnx import onnx_model_pb2
 from opcov.render import formats
 
 _REPORT = "report --declared ops.csv"

@@ -27,7 +27,7 @@ _CAST_TOKENS = 9
 _Types = dict[tuple[str, bool], set[str]]
 
 
-class Access(NamedTuple):
+class MemberAccess(NamedTuple):
     """A member that is read.
 
     Attributes:
@@ -72,7 +72,7 @@ class _Scope:
 
 def accesses(
     tokens: Sequence[Token], *, rust: bool, telling: Callable[[str], bool]
-) -> Iterator[Access]:
+) -> Iterator[MemberAccess]:
     """Yields each member that is called or read, but not one that is assigned to.
 
     Args:
@@ -86,7 +86,7 @@ def accesses(
     _Walk(texts, rust, telling, types).run()
     walk = _Walk(texts, rust, telling, types)
     for index, receiver in walk.run():
-        yield Access(tokens[index], receiver.name, receiver.called, walk.source(receiver))
+        yield MemberAccess(tokens[index], receiver.name, receiver.called, walk.source(receiver))
 
 
 class _Walk:

@@ -7,8 +7,8 @@ import zlib
 
 from google.protobuf.message import DecodeError
 
+from opcov.families.caffe2.caffe2_operator_pb2 import OperatorDef
 from opcov.plugin import DOMAIN, Facts, Op, Options, Record, Source, Use, excerpt
-from opcov.proto.caffe2_operator_pb2 import OperatorDef
 
 # For the operators of one zip together. Its tensors are never unpacked.
 _MAX_UNPACKED_BYTES = 64 * 2**20

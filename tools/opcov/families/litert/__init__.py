@@ -43,7 +43,7 @@ FAMILY = Family(
         "macros": {
             "tflite": {
                 "calls": ["AddBuiltin", "AddCustom"],
-                "reader": lazy("opcov.families.litert.resolvers.calls", "Reader"),
+                "reader": lazy("opcov.families.litert.resolvers.calls", "ResolverCalls"),
             }
         }
     },

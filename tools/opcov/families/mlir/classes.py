@@ -42,7 +42,7 @@ class OpName(NamedTuple):
     mnemonic: str
 
 
-class Classes:
+class KnownClasses:
     """Some classes, dialects and variables."""
 
     def __init__(

@@ -9,7 +9,7 @@ from opcov.families.mlir.tokens import Token
 from opcov.plugin import Facts
 
 
-class Module(NamedTuple):
+class TableGenModule(NamedTuple):
     """One file.
 
     Attributes:
@@ -25,15 +25,15 @@ class Module(NamedTuple):
     records: list[tuple[str, Definition]]
 
 
-def defer(facts: Facts, module: Module) -> None:
+def defer(facts: Facts, module: TableGenModule) -> None:
     """Adds a module to the facts of its file."""
     facts.deferred.add(linker=LINKER, data=json.dumps(module).encode())
 
 
-def load(data: bytes) -> Module:
+def load(data: bytes) -> TableGenModule:
     """Returns what was deferred."""
     label, file, domain, shared, records = json.loads(data)
-    return Module(
+    return TableGenModule(
         label,
         file,
         domain,

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from absl import logging
 
 from opcov.families.mlir import deferred
-from opcov.families.mlir.classes import Classes
-from opcov.families.mlir.deferred import Module
+from opcov.families.mlir.classes import KnownClasses
+from opcov.families.mlir.deferred import TableGenModule
 from opcov.plugin import Declaration, Facts, InputError, OpKey, Origin, Settings, place
 
 _ByPlace = dict[tuple[str, str, int], collections.deque[Declaration]]
@@ -31,7 +31,7 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
             guessed[each.origin.label, each.origin.file, each.origin.line].append(each)
     by_name: dict[str, dict[OpKey, Origin]] = collections.defaultdict(dict)
     for module in modules:
-        classes = Classes(module.file, module.shared, common)
+        classes = KnownClasses(module.file, module.shared, common)
         for record, declaration in _settle(facts, module, classes, guessed):
             for name in _names(record, op := OpKey.of(declaration.op)):
                 by_name[name][op] = declaration.origin
@@ -49,7 +49,7 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
 
 
 def _settle(
-    facts: Facts, module: Module, classes: Classes, guessed: _ByPlace
+    facts: Facts, module: TableGenModule, classes: KnownClasses, guessed: _ByPlace
 ) -> Iterator[tuple[str, Declaration]]:
     """Yields each op's record and declaration. What turns out to be no op loses its name."""
     for guess, record in module.records:

@@ -17,9 +17,9 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Returns a declaration for each `def` of an op, named as far as this file alone tells."""
-    definitions, facts = tablegen.File(source).definitions, Facts()
+    definitions, facts = tablegen.TableGenFile(source).definitions, Facts()
     shared = classes.shared(definitions)
-    known, records = classes.Classes(str(source.path), shared, {}), []
+    known, records = classes.KnownClasses(str(source.path), shared, {}), []
     for each in definitions:
         op = known.op_of(each) if each.keyword in ("def", "defm") else None
         if each.keyword == "defm" and (op or _names_ops(each)):
@@ -34,7 +34,7 @@ def read(source: Source, options: Options) -> Facts:
                     op=Op(domain=options[DOMAIN] or op.dialect, name=mnemonic),
                     origin=source.origin(each.line),
                 )
-    module = deferred.Module(source.label, source.name, options[DOMAIN], shared, records)
+    module = deferred.TableGenModule(source.label, source.name, options[DOMAIN], shared, records)
     deferred.defer(facts, module)
     return facts
 

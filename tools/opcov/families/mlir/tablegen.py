@@ -38,7 +38,7 @@ class Definition(NamedTuple):
     within: str
 
 
-class File:
+class TableGenFile:
     """What one file defines. Every branch of an `if` or an `#ifdef` counts.
 
     Attributes:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from opcov.families.onnx import DEFAULT_DOMAIN, ELEMENT_TYPES
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import library
 from opcov.plugin.check import Answer, Use, Verdict, blocked
-from opcov.proto import onnx_model_pb2 as onnx
 
 _BEYOND_ANY = 1024
 # Every release loads these.

@@ -17,7 +17,7 @@ class AtenOp(NamedTuple):
     generated: bool = False
 
 
-class Table(NamedTuple):
+class NativeFunctions(NamedTuple):
     """A `native_functions.yaml`, and what the user asked of it.
 
     Attributes:
@@ -47,17 +47,19 @@ class KernelList(NamedTuple):
     schemas: dict[str, str]
 
 
-def defer(facts: Facts, data: Table | KernelList) -> None:
+def defer(facts: Facts, data: NativeFunctions | KernelList) -> None:
     """Adds something to the facts of a file."""
-    facts.deferred.add(linker=LINKER, data=json.dumps([isinstance(data, Table), *data]).encode())
+    facts.deferred.add(
+        linker=LINKER, data=json.dumps([isinstance(data, NativeFunctions), *data]).encode()
+    )
 
 
-def load(data: Iterable[bytes]) -> tuple[list[Table], list[KernelList]]:
+def load(data: Iterable[bytes]) -> tuple[list[NativeFunctions], list[KernelList]]:
     """Returns all that was deferred."""
     tables, lists = [], []
     for is_table, *fields in map(json.loads, data):
         if is_table:
-            table = Table(*fields)
+            table = NativeFunctions(*fields)
             tables.append(table._replace(ops=[AtenOp(*op) for op in table.ops]))
         else:
             lists.append(KernelList(*fields))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from opcov.families.pytorch.entries import Entry
+from opcov.families.pytorch.entries import YamlEntry
 from opcov.plugin import excerpt
 
 IMPLICIT = "CompositeImplicitAutograd"
@@ -20,7 +20,7 @@ _OF_NO_DEVICE = re.compile(r"Composite|Autograd|Autocast|ZeroTensor|Conjugate|Ne
 _LAYOUT = re.compile(r"Sparse(?:Csr)?|Quantized|NestedTensor|Mkldnn|")
 
 
-class Kernel(NamedTuple):
+class DispatchKernel(NamedTuple):
     """The line that gives an op its kernel, and whether that works only through other ops."""
 
     line: int
@@ -35,7 +35,7 @@ def layout_and_device(key: str) -> tuple[str, str]:
     return key.removesuffix(device), device
 
 
-def stated(entry: Entry) -> dict[str, int]:
+def stated(entry: YamlEntry) -> dict[str, int]:
     """Returns the keys that an entry has a kernel for, each with its line."""
     keys: dict[str, int] = {}
     if table := entry.child("dispatch"):
@@ -57,17 +57,17 @@ def stated(entry: Entry) -> dict[str, int]:
     return keys
 
 
-def kernel(key: str, own: Mapping[str, int], delegate: Mapping[str, int]) -> Kernel | None:
+def kernel(key: str, own: Mapping[str, int], delegate: Mapping[str, int]) -> DispatchKernel | None:
     """Returns an op's kernel, given the keys that it and its `structured_delegate` state."""
     if key in own:
-        return Kernel(own[key], False)
+        return DispatchKernel(own[key], False)
     composites = _composites_of(key)
     if key in delegate and _is_dense(key):
-        return Kernel(delegate[key], False)
+        return DispatchKernel(delegate[key], False)
     # Under other keys, a delegating op has only generated code that calls its out variant.
     if key in delegate and _NON_FUNCTIONAL in composites:
-        return Kernel(delegate[key], True)
-    return next((Kernel(own[each], True) for each in composites if each in own), None)
+        return DispatchKernel(delegate[key], True)
+    return next((DispatchKernel(own[each], True) for each in composites if each in own), None)
 
 
 @functools.cache

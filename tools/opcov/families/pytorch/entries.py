@@ -34,7 +34,7 @@ def _head(source: Source) -> bytes:
     return source.head().removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
 
 
-class Entry:
+class YamlEntry:
     """A mapping, whose values are checked as they are asked for."""
 
     def __init__(self, source: Source, mapping: "Mapping") -> None:
@@ -71,18 +71,20 @@ class Entry:
             raise self._not(key, "a string or a list of strings")
         return " ".join(texts).replace(",", " ").split()
 
-    def child(self, key: str) -> "Entry | None":
+    def child(self, key: str) -> "YamlEntry | None":
         """Returns a mapping, unless it is absent or null."""
         if (value := self._mapping.get(key, "")) == "":
             return None
         if isinstance(value, str | list):
             raise self._not(key, "a mapping")
-        return Entry(self._source, value)
+        return YamlEntry(self._source, value)
 
-    def children(self, key: str) -> list["Entry"]:
+    def children(self, key: str) -> list["YamlEntry"]:
         """Returns a list of mappings."""
         value = self._mapping.get(key) or []
-        found = [Entry(self._source, each) for each in value if not isinstance(each, str | list)]
+        found = [
+            YamlEntry(self._source, each) for each in value if not isinstance(each, str | list)
+        ]
         if len(found) < len(value):
             raise self._not(key, "a list of mappings")
         return found
@@ -99,13 +101,13 @@ class Entry:
         return self.error(key, f"{excerpt(key)} is not {kind}", "Check its value and indentation.")
 
 
-def read(source: Source, *keys: str) -> dict[str, Entry]:
+def read(source: Source, *keys: str) -> dict[str, YamlEntry]:
     """Returns a file's entries by their op, which each names with one of `keys`."""
     library("yaml", "pyyaml", str(source.path))
     from opcov.families.pytorch import yaml_text
 
     remedy = f"Start each entry with {' or '.join(f'`- {key}:`' for key in keys)}."
-    entries: dict[str, Entry] = {}
+    entries: dict[str, YamlEntry] = {}
     line = 0
     for document in filter(None, yaml_text.documents(source)):
         if not isinstance(document, list):
@@ -114,7 +116,7 @@ def read(source: Source, *keys: str) -> dict[str, Entry]:
             if not isinstance(item, yaml_text.Mapping):
                 which = "the entry after this one" if line else "the first entry"
                 raise source.error(line, f"{which} is not a mapping", remedy)
-            entry, line = Entry(source, item), item.line
+            entry, line = YamlEntry(source, item), item.line
             if not (key := next((key for key in keys if key in item), "")):
                 raise source.error(line, "this entry names no op", remedy)
             if (first := entries.setdefault(name := entry.op(key), entry)) is not entry:

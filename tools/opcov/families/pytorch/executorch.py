@@ -2,7 +2,7 @@
 
 from opcov.families.pytorch import entries
 from opcov.families.pytorch.deferred import KernelList, defer
-from opcov.families.pytorch.entries import Entry
+from opcov.families.pytorch.entries import YamlEntry
 from opcov.plugin import Facts, Op, Options, Source, TypeCombination, excerpt
 
 
@@ -30,7 +30,7 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-def _types(entry: Entry, kernel: Entry) -> TypeCombination:
+def _types(entry: YamlEntry, kernel: YamlEntry) -> TypeCombination:
     """Arguments that share an alias have one type."""
     combination = TypeCombination()
     if not (arguments := kernel.child("arg_meta")):

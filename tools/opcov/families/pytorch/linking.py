@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from opcov.families.pytorch import deferred, pairing
-from opcov.families.pytorch.deferred import AtenOp, KernelList, Table
+from opcov.families.pytorch.deferred import AtenOp, KernelList, NativeFunctions
 from opcov.plugin import Facts, InputError, Op, Origin, Settings
 
 _PREFIX = re.compile(r"\A(?:torch\.ops\.)?aten(?:::|\.)")
@@ -59,7 +59,7 @@ def _require_own_names(facts: Facts, lists: Sequence[KernelList]) -> None:
         )
 
 
-def _declare_the_rest(facts: Facts, tables: Sequence[Table]) -> None:
+def _declare_the_rest(facts: Facts, tables: Sequence[NativeFunctions]) -> None:
     """A table of kernels declares its ops too. They get rows if nothing else is declared."""
     declared = {each.op.name for each in facts.declarations}
     excluded = {each.name for given in facts.inputs for each in given.omissions}
@@ -76,7 +76,10 @@ def _declare_the_rest(facts: Facts, tables: Sequence[Table]) -> None:
 
 
 def _rows(
-    facts: Facts, tables: Sequence[Table], ops: Mapping[str, AtenOp], untagged: Collection[str]
+    facts: Facts,
+    tables: Sequence[NativeFunctions],
+    ops: Mapping[str, AtenOp],
+    untagged: Collection[str],
 ) -> dict[str, str]:
     """Returns the row of each op that has one."""
     fold, files = any(table.fold for table in tables), {table.file for table in tables}

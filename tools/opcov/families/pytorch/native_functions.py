@@ -12,8 +12,8 @@ from opcov.families.pytorch import (
     entries,
     signatures,
 )
-from opcov.families.pytorch.deferred import AtenOp, Table, defer
-from opcov.families.pytorch.entries import Entry
+from opcov.families.pytorch.deferred import AtenOp, NativeFunctions, defer
+from opcov.families.pytorch.entries import YamlEntry
 from opcov.plugin import Facts, Op, Options, Source, choose_among, excerpt
 
 # Other devices register most of their kernels in a repository of their own, or from Python.
@@ -62,7 +62,7 @@ def read(source: Source, options: Options) -> Facts:
             facts.declarations.add(
                 op=Op(name=op.name), private=private, origin=source.origin(op.line)
             )
-    table = Table(
+    table = NativeFunctions(
         label=source.label,
         file=source.name,
         ops=ops,
@@ -75,7 +75,7 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-def _warn_of_unknown_keys(source: Source, listed: Mapping[str, Entry]) -> None:
+def _warn_of_unknown_keys(source: Source, listed: Mapping[str, YamlEntry]) -> None:
     """An op whose `dispatch` is misspelled would pass for a composite."""
     unknown = {key: e for e in reversed([*listed.values()]) for key in e if key not in _KEYS}
     for key, entry in list(unknown.items())[:_MOST_WARNINGS]:
@@ -83,7 +83,7 @@ def _warn_of_unknown_keys(source: Source, listed: Mapping[str, Entry]) -> None:
         source.warn(entry.line_of(key), problem, choose_among(key, _KEYS))
 
 
-def _generated(entry: Entry, keys: Collection[str]) -> list[str]:
+def _generated(entry: YamlEntry, keys: Collection[str]) -> list[str]:
     """PyTorch generates nothing for an op that always decomposes, unless it is of Core ATen."""
     if "autogen" not in entry or (dispatch.IMPLICIT in keys and "core" not in entry.words("tags")):
         return []
@@ -100,7 +100,7 @@ def _generated(entry: Entry, keys: Collection[str]) -> list[str]:
 
 
 def _untagged(
-    source: Source, wanted: Collection[str], listed: Mapping[str, Entry], names: Collection[str]
+    source: Source, wanted: Collection[str], listed: Mapping[str, YamlEntry], names: Collection[str]
 ) -> list[str]:
     if not wanted:
         return []
@@ -114,9 +114,9 @@ def _untagged(
 
 
 def _register(
-    facts: Facts, source: Source, options: Options, listed: Mapping[str, Entry], stated: _Stated
+    facts: Facts, source: Source, options: Options, listed: Mapping[str, YamlEntry], stated: _Stated
 ) -> list[str]:
-    """Adds the registrations, and returns what `Table.pending` holds."""
+    """Adds the registrations, and returns what `NativeFunctions.pending` holds."""
     known = sorted({key for keys in stated.values() for key in keys if "Composite" not in key})
     if len(known) > MAX_DISPATCH_KEYS:
         raise source.error(
@@ -145,7 +145,7 @@ def _register(
     return [columns[key] for key in columns if dispatch.kernel(key, {dispatch.EXPLICIT: 0}, {})]
 
 
-def _delegate(entry: Entry, stated: _Stated) -> Mapping[str, int]:
+def _delegate(entry: YamlEntry, stated: _Stated) -> Mapping[str, int]:
     if not entry.text("structured_delegate"):
         return {}
     if (name := entry.op("structured_delegate")) not in stated:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from opcov.families.pytorch import signatures
 from opcov.families.pytorch.deferred import AtenOp, KernelList
-from opcov.families.pytorch.signatures import Signature
+from opcov.families.pytorch.signatures import PairingKey
 from opcov.plugin import Facts, Op, Origin, Registration
 
 # These give a size or a number and no tensor. The runtime or the exporter works them out itself.
@@ -53,7 +53,7 @@ class _Variants:
 
     def __init__(self, ops: Mapping[str, AtenOp], shown: Collection[str]) -> None:
         self._ops, self._shown = ops, shown
-        self._by_signature: dict[Signature, list[tuple[str, bool]]] = collections.defaultdict(list)
+        self._by_signature: dict[PairingKey, list[tuple[str, bool]]] = collections.defaultdict(list)
         for name, op in ops.items():
             if name in shown:
                 signature, _, is_view = signatures.parse(op.schema)

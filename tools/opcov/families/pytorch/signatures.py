@@ -15,14 +15,14 @@ _TENSOR_OPTIONS = re.compile(
 )
 
 
-class Signature(NamedTuple):
+class PairingKey(NamedTuple):
     """What the functional, in-place and out variants of one op have in common."""
 
     name: str
     arguments: str
 
 
-class Schema(NamedTuple):
+class ParsedSchema(NamedTuple):
     """What a schema tells of its op.
 
     Attributes:
@@ -31,7 +31,7 @@ class Schema(NamedTuple):
         is_view: Its result shares the memory of an argument, which it does not change.
     """
 
-    signature: Signature
+    signature: PairingKey
     is_out: bool
     is_view: bool
 
@@ -44,7 +44,7 @@ def name_in(text: str, *, whole: bool) -> str:
     return found[1].removesuffix(".default")
 
 
-def parse(text: str) -> Schema:
+def parse(text: str) -> ParsedSchema:
     """Reads a schema that `name_in` accepts."""
     name = name_in(text, whole=False).partition(".")[0]
     if variant := _IN_PLACE.fullmatch(name):
@@ -55,4 +55,4 @@ def parse(text: str) -> Schema:
     kept = [positional.replace("!", ""), *(a for a in by_keyword.split(",") if "!" not in a)]
     arguments = _TENSOR_OPTIONS.sub("", "".join(f",{a.strip(',')}" for a in kept if a))
     is_view = any(_SHARED.search(each) and "!" not in each for each in returns)
-    return Schema(Signature(name, arguments), "!" in by_keyword, is_view)
+    return ParsedSchema(PairingKey(name, arguments), "!" in by_keyword, is_view)

@@ -30,7 +30,7 @@ class _Link:
 
 
 @dataclasses.dataclass(frozen=True)
-class Shape:
+class MacroShape:
     """One way to call a macro.
 
     Attributes:
@@ -48,7 +48,7 @@ class Shape:
     defaults: dict[str, str]
 
     @classmethod
-    def parse(cls, description: str, presets: Iterable[str] = ()) -> "Shape":
+    def parse(cls, description: str, presets: Iterable[str] = ()) -> "MacroShape":
         """Reads a description, which the user may have meant for one of the presets.
 
         Raises:
@@ -65,7 +65,7 @@ class Shape:
             ) from error
 
     @classmethod
-    def _parse(cls, description: str) -> "Shape":
+    def _parse(cls, description: str) -> "MacroShape":
         match = _DESCRIPTION.fullmatch(description)
         if not match or not _balances(match[2]):
             raise ValueError("this is neither a preset nor a macro with its arguments")

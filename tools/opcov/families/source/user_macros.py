@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from opcov.families.source import MACROS, code_facts
-from opcov.families.source.macro_shapes import Shape
+from opcov.families.source.macro_shapes import MacroShape
 from opcov.plugin import (
     UNDEFINES,
     CallReader,
@@ -30,7 +30,7 @@ _DESCRIBE = (
 class _Described(NamedTuple):
     """The user's macros: shapes and readers by name, those that no file redefines, and wrappers."""
 
-    shapes: dict[str, list[Shape]]
+    shapes: dict[str, list[MacroShape]]
     opaque: set[str]
     defines: dict[str, str]
     readers: dict[str, Callable[[Code, Options], CallReader]]
@@ -97,8 +97,11 @@ def _describe(options: Options) -> _Described:
     for macro in options[MACROS]:
         preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
         described.defines.update(preset.get("defines", {}))
-        own = [Shape.parse(each, presets) for each in preset.get("macros", ())]
-        shapes = [*own, *(Shape.parse(each, presets) for each in preset.get("common_macros", ()))]
+        own = [MacroShape.parse(each, presets) for each in preset.get("macros", ())]
+        shapes = [
+            *own,
+            *(MacroShape.parse(each, presets) for each in preset.get("common_macros", ())),
+        ]
         calls = preset.get("calls", ())
         described.opaque.update(calls, (shape.name for shape in own))
         for name in (*calls, *(shape.name for shape in shapes)):

@@ -17,7 +17,7 @@ _PRESET: MacroPreset = {
         f'REGISTER{count}(_, backend, "op", _, types)' for count in ("", *"23456789")
     ],
     "defines": {f"TF_CALL_{name}(m)": f"m({name})" for name in _TYPES},
-    "reader": lazy("opcov.families.tensorflow.kernels", "Reader"),
+    "reader": lazy("opcov.families.tensorflow.kernels", "KernelBuilderCalls"),
 }
 
 FAMILY = Family(

@@ -10,7 +10,7 @@ _CONSTRAINT = re.compile(r" ?(?:template )?TypeConstraint ?(?:<(.+?)> ?)?\(([^()
 _ENUMERATOR = re.compile(r"(?:\w*::)*DT_([A-Z0-9_]+)")
 
 
-class Reader:
+class KernelBuilderCalls:
     """Reads the constraints of each call, as the `reader` of a preset does."""
 
     def __init__(self, _code: Code, options: Options) -> None:

@@ -37,7 +37,7 @@ class Resolution(Verdict):
 
 def rules() -> ModelRules:
     """Returns what `check` needs to know of these models."""
-    return ModelRules(LITERT, _read, _describe, Resolver, version_word="version")
+    return ModelRules(LITERT, _read, _describe, ResolverJudge, version_word="version")
 
 
 def _read(source: Source, declarations: Declarations) -> Model:
@@ -61,9 +61,9 @@ def _describe(node: model.Node) -> str:
     return f"node {node.place} of subgraph {node.subgraph}{makes}"
 
 
-def _loading(loaded: model.Model, idle: list[Use], judge: Judge) -> Iterator[Verdict]:
+def _loading(loaded: model.ModelFile, idle: list[Use], judge: Judge) -> Iterator[Verdict]:
     """LiteRT refuses some models as it loads them, where tflite-micro looks only at the nodes."""
-    if not (isinstance(judge, Resolver) and judge.loads_as_litert):
+    if not (isinstance(judge, ResolverJudge) and judge.loads_as_litert):
         return
     if loaded.misquantized:
         yield Verdict(Answer.BLOCKED, f"{loaded.misquantized}, which LiteRT refuses")
@@ -76,7 +76,7 @@ def _loading(loaded: model.Model, idle: list[Use], judge: Judge) -> Iterator[Ver
             yield dataclasses.replace(verdict, reason=f"{listed}: {verdict.reason}")
 
 
-class Resolver(Judge):
+class ResolverJudge(Judge):
     """One backend of a report, as an op resolver.
 
     Attributes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.families.litert.models import opcodes
-from opcov.families.litert.models.tables import Buffer, CorruptError, Table
+from opcov.families.litert.models.flatbuffer import CorruptError, FlatBuffer, FlatTable
 from opcov.plugin import Source, library
 
 MAX_ITEMS = 1_000_000
@@ -56,7 +56,7 @@ class Node(NamedTuple):
     output_name: str
 
 
-class Model(NamedTuple):
+class ModelFile(NamedTuple):
     """What is read of a model.
 
     Attributes:
@@ -79,19 +79,19 @@ def has_identifier(source: Source) -> bool:
     return source.head()[4:8] == b"TFL3"
 
 
-def load(source: Source) -> Model:
+def load(source: Source) -> ModelFile:
     """Reads a model of any size."""
     if not has_identifier(source):
         raise source.error(0, "this is not a LiteRT model: it lacks TFL3 at byte 4", _REMEDY)
     flatbuffers = library("flatbuffers", "flatbuffers", str(source.path))
     try:
         if not os.path.isfile(source.path):
-            return _model(source, Buffer(flatbuffers, source.data()))
+            return _model(source, FlatBuffer(flatbuffers, source.data()))
         with (
             source.path.open("rb") as file,
             mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
         ):
-            return _model(source, Buffer(flatbuffers, data))
+            return _model(source, FlatBuffer(flatbuffers, data))
     except OSError as error:
         problem = f"cannot read the file: {error.strerror}"
         raise source.error(0, problem, "Check the path.") from error
@@ -99,7 +99,7 @@ def load(source: Source) -> Model:
         raise source.error(0, f"the model is corrupt or cut short: {error}", _REMEDY) from error
 
 
-def _model(source: Source, buffer: Buffer) -> Model:
+def _model(source: Source, buffer: FlatBuffer) -> ModelFile:
     root = buffer.root()
     lists = _MODEL_OPCODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_SIGNATURES
     _limit(source, sum(len(root.extent(field, 4)) for field in lists), "opcodes and buffers")
@@ -115,7 +115,7 @@ def _model(source: Source, buffer: Buffer) -> Model:
             buffer.check(offset, weights.number(_BUFFER_SIZE, "Uint64"))
     codes = [_opcode(each) for each in root.tables(_MODEL_OPCODES)]
     signed = (each.number(_SIGNATURE_SUBGRAPH, "Uint32") for each in root.tables(_MODEL_SIGNATURES))
-    return Model(
+    return ModelFile(
         root.number(_MODEL_VERSION, "Uint32"),
         codes,
         [node for index, each in enumerate(subgraphs) for node in _nodes(each, index, codes)],
@@ -131,7 +131,7 @@ def _limit(source: Source, count: int, what: str) -> None:
         )
 
 
-def _opcode(table: Table) -> Opcode:
+def _opcode(table: FlatTable) -> Opcode:
     # An old model sets only the small field, which stops at 127 in a new one.
     number = max(table.number(_OPCODE_SMALL_NUMBER, "Int8"), table.number(_OPCODE_NUMBER, "Int32"))
     name, version = "", table.number(_OPCODE_VERSION, "Int32", 1)
@@ -145,7 +145,7 @@ def _opcode(table: Table) -> Opcode:
     return Opcode(number, name, version)
 
 
-def _misquantized(subgraphs: Sequence[Table]) -> Iterator[str]:
+def _misquantized(subgraphs: Sequence[FlatTable]) -> Iterator[str]:
     for index, subgraph in enumerate(subgraphs):
         for place, tensor in enumerate(subgraph.tables(_SUBGRAPH_TENSORS)):
             scheme = tensor.table(_TENSOR_QUANTIZATION)
@@ -162,7 +162,7 @@ def _misquantized(subgraphs: Sequence[Table]) -> Iterator[str]:
                 yield f"{which} has rank {rank}, and is quantized along axis {axis}"
 
 
-def _nodes(subgraph: Table, index: int, codes: Sequence[Opcode]) -> Iterator[Node]:
+def _nodes(subgraph: FlatTable, index: int, codes: Sequence[Opcode]) -> Iterator[Node]:
     tensors = list(subgraph.tables(_SUBGRAPH_TENSORS))
     known = dict(enumerate(opcodes.TENSOR_TYPES))
     types: dict[int, str | None] = {

@@ -23,7 +23,7 @@ _METHOD = re.compile(r"\bTfLiteStatus\s+(Add\w+)\s*\(")
 _BODY = re.compile(r"\)\s*\{")
 
 
-class Reader:
+class ResolverCalls:
     """Reads the calls, as the `reader` of a preset does.
 
     Attributes:

@@ -27,7 +27,7 @@ def recognizes(source: Source, options: Options) -> bool:
     data = source.data()
     if b"AddBuiltin" in data and _BUILTIN.search(data):
         return True
-    if b"Resolver" not in data and b"resolver" not in data:
+    if b"ResolverJudge" not in data and b"resolver" not in data:
         return False
     text = data.decode(errors="replace")
     return bool(_CUSTOM.search(data) or (calls.MICRO.search(text) and methods.names_in(text)))
@@ -36,7 +36,7 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Returns a registration for each call outside comments and dead branches."""
     code, facts = Code(source), Facts()
-    reader = calls.Reader(code, options)
+    reader = calls.ResolverCalls(code, options)
     called = methods.names_in(code.text) if reader.is_micro else set()
     names = {"AddBuiltin", "AddCustom", *called}
     found = []

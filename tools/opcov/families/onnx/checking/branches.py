@@ -1,7 +1,7 @@
 """Which branches a runtime may drop before it looks for kernels."""
 
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.models.walker import Scope
-from opcov.proto import onnx_model_pb2 as onnx
 
 # What these give is constant wherever the shape of their input is.
 _OF_SHAPES = ("Shape", "Size")

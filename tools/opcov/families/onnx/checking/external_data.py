@@ -5,9 +5,9 @@ import os
 import pathlib
 from collections.abc import Iterable, Iterator
 
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import excerpt
 from opcov.plugin.check import Answer, Verdict
-from opcov.proto import onnx_model_pb2 as onnx
 
 _EXTERNAL = 1
 

@@ -3,7 +3,7 @@
 import graphlib
 from collections.abc import Iterator, Sequence
 
-from opcov.proto import onnx_model_pb2 as onnx
+from opcov.families.onnx import onnx_model_pb2 as onnx
 
 
 def sorted_nodes(nodes: Sequence[onnx.Node]) -> list[tuple[int, onnx.Node]]:

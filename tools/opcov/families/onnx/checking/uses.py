@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.families.onnx import ONNX
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.checking import external_data
 from opcov.families.onnx.checking.branches import Branches
 from opcov.families.onnx.checking.context import NodeContext
@@ -13,7 +14,6 @@ from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
 from opcov.plugin import Source, excerpt, spell_op
 from opcov.plugin.check import Declarations, Judge, Model, ModelRules, Types, Use, Verdict
-from opcov.proto import onnx_model_pb2 as onnx
 
 
 def rules() -> ModelRules:

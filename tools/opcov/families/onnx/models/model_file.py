@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.models import ort_file, wire
 from opcov.plugin import Source
-from opcov.proto import onnx_model_pb2 as onnx
 
 # Protobuf reads 100 messages deep, and each graph takes three.
 MAX_GRAPH_DEPTH = 30

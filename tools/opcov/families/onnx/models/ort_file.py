@@ -9,8 +9,8 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import Options, Source, library
-from opcov.proto import onnx_model_pb2 as onnx
 
 _SIGNATURE = b"ORTM"
 _MAX_DEPTH = 30

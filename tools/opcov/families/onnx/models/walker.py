@@ -5,10 +5,10 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.models.element_types import element_name, tensor_of
 from opcov.families.onnx.models.model_file import MAX_GRAPH_DEPTH, REMEDY, TOO_DEEP, load
 from opcov.plugin import InputError, OpKey, Source
-from opcov.proto import onnx_model_pb2 as onnx
 
 MAX_CALL_DEPTH = 100
 # A function is walked once for each way it is called, which a small model can make huge.

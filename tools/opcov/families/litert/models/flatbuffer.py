@@ -10,7 +10,7 @@ class CorruptError(Exception):
     """Says what is wrong with a buffer."""
 
 
-class Buffer:
+class FlatBuffer:
     """A file's bytes, of which only those that are asked for are read."""
 
     def __init__(self, flatbuffers: Any, data: bytes | mmap.mmap) -> None:
@@ -18,9 +18,9 @@ class Buffer:
         self.numbers, self.table = flatbuffers.number_types, flatbuffers.table.Table
         self._steps_left = self.size
 
-    def root(self) -> "Table":
+    def root(self) -> "FlatTable":
         """Returns the table that holds all others."""
-        return Table(self, self.table(self.data, 0).Indirect(0))
+        return FlatTable(self, self.table(self.data, 0).Indirect(0))
 
     def check(self, start: int, length: int) -> None:
         """Refuses a part that is not within the file."""
@@ -34,10 +34,10 @@ class Buffer:
             raise CorruptError("its lists have more items than the file has bytes")
 
 
-class Table:
+class FlatTable:
     """One table. A field is known by its place in the schema, counted from 0."""
 
-    def __init__(self, buffer: Buffer, position: int) -> None:
+    def __init__(self, buffer: FlatBuffer, position: int) -> None:
         self._buffer, numbers = buffer, buffer.numbers
         buffer.check(position, 4)
         self._table = buffer.table(buffer.data, position)
@@ -72,18 +72,20 @@ class Table:
         self._buffer.spend(len(where))
         return struct.unpack_from(f"<{len(where)}i", self._buffer.data, where.start)
 
-    def table(self, field: int) -> "Table | None":
+    def table(self, field: int) -> "FlatTable | None":
         """Returns a table, unless it is absent."""
         offset = self._offset(field, 4)
         return (
-            Table(self._buffer, self._table.Indirect(self._table.Pos + offset)) if offset else None
+            FlatTable(self._buffer, self._table.Indirect(self._table.Pos + offset))
+            if offset
+            else None
         )
 
-    def tables(self, field: int) -> Iterator["Table"]:
+    def tables(self, field: int) -> Iterator["FlatTable"]:
         """Yields a vector of tables."""
         where = self.extent(field, 4)
         self._buffer.spend(len(where))
-        return (Table(self._buffer, self._table.Indirect(position)) for position in where)
+        return (FlatTable(self._buffer, self._table.Indirect(position)) for position in where)
 
     def _offset(self, field: int, width: int) -> int:
         offset: int = self._table.Offset(4 + 2 * field)
