@@ -22,7 +22,7 @@ from opcov.plugin import (
 _GENERAL = ("AddBuiltin", "AddCustom")
 _CALL = re.compile(r"\b(\w+)(?:\s*\(\s*\))?\s*(?:\.|->)\s*(Add[A-Z]\w*)\s*\(")
 _BARE_CALL = re.compile(r"(?:[;{}(]|\breturn)\s*(Add[A-Z]\w*)\s*\(")
-_VARIABLE = re.compile(r"ResolverJudge(?:\s*<[^<>;]{0,100}>)?[\s&*]+(\w+)")
+_VARIABLE = re.compile(r"Resolver(?:\s*<[^<>;]{0,100}>)?[\s&*]+(\w+)")
 _SUBCLASS = re.compile(
     r"\b(\w{0,80}Resolver)\s*::\s*\1\s*\(|\bpublic\s+[\w:]{0,80}MicroMutableOpResolver\b"
 )

@@ -27,7 +27,7 @@ def recognizes(source: Source, options: Options) -> bool:
     data = source.data()
     if b"AddBuiltin" in data and _BUILTIN.search(data):
         return True
-    if b"ResolverJudge" not in data and b"resolver" not in data:
+    if b"Resolver" not in data and b"resolver" not in data:
         return False
     text = data.decode(errors="replace")
     return bool(_CUSTOM.search(data) or (calls.MICRO.search(text) and methods.names_in(text)))
