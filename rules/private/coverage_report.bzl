@@ -32,7 +32,7 @@ def suite_table(name, title = "", row_key = "", source = "", exclude = []):
         flags("suite", {name: title}) +
         flags("row-key", own([row_key])) +
         flags("suite-source", own([source])) +
-        flags("exclude", own(exclude))
+        flags("exclude-row", own(exclude))
     ))
 
 def coverage_report(
@@ -54,6 +54,7 @@ def coverage_report(
         minimum_registered = {},
         minimum_passing = {},
         known_findings = None,
+        axes = {},
         **kwargs):
     """Joins facts into a report.
 
@@ -100,6 +101,8 @@ def coverage_report(
       minimum_registered: A dict from backend to the least percentage of ops that are registered.
       minimum_passing: A dict from backend to the least percentage of ops that pass.
       known_findings: A CSV file in the workspace, of the findings that `fail_on` lets pass.
+      axes: A dict from an axis to its one value to report on, such as `{"layout": "tile"}`. A case
+        with another value on that axis is left out.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
@@ -117,6 +120,7 @@ def coverage_report(
         flags("introduction", [introduction]) +
         flags("backend", backends) +
         flags("opset", opset if type(opset) == "dict" else [opset]) +
+        flags("axis", axes) +
         flags("op-link", op_links) +
         flags("source-url", [source_url]) +
         flags("layout", [layout]) +

@@ -43,7 +43,7 @@ def table_audit_test(
         flags("mark", marks) +
         flags("aliases", [in_runfiles(each) for each in aliases]) +
         flags("ignore", ignore) +
-        ["--only-supported"] * int(only_supported) +
-        ["--strict"] * int(strict)
+        (["--only-supported"] if only_supported else []) +
+        (["--strict"] if strict else [])
     )
     opcov_command(python_test, name, arguments, [table, report] + aliases, kwargs)

@@ -3,9 +3,10 @@
 import pytest
 
 from dev import cli_reference, reference, starlark
-from opcov.cli import history_table, main, report_table
+from opcov.cli import main
 from opcov.inputs.registry import built_in
 from opcov.inputs.roles import ROLES
+from opcov.project import history_table, report_table
 from tests.e2e.workspace import source_root
 
 ROOT = source_root()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from opcov.render.formats import LAYOUTS
+from opcov.model.settings import LAYOUTS
 from tests.unit.samples import junit, model
 
 

@@ -20,3 +20,10 @@ def test_help_has_examples_that_parse(opcov, command):
 def test_help_lists_every_command(opcov):
     listed = re.findall(r"^    (\w+) +\w", opcov.ok("--help"), re.MULTILINE)
     assert listed == list(main.COMMANDS)
+
+
+@pytest.mark.parametrize("command", ["extract", "observe", "fresh", "ratchet", "lint"])
+def test_help_leaves_out_what_only_the_rules_pass(opcov, command):
+    shown = set(re.findall(r"--([\w-]+)", opcov.ok(command, "--help")))
+    assert "project" in shown
+    assert not shown & {"label", "shard", "input-name", "workspace", "target", "settings-of"}

@@ -228,3 +228,15 @@ def test_results_alone_beside_a_project_get_a_warning(opcov, caplog):
     assert not caplog.text
     opcov.ok("report", results)
     assert "opcov.toml: it is not read" in caplog.text
+
+
+def test_a_flag_for_an_axis_replaces_the_projects_value_for_it(opcov):
+    opcov.write("r.csv", "op,layout,memory,result\nAdd,tile,L1,pass\n")
+    opcov.write(
+        "opcov.toml",
+        '[report]\naxes = {Layout = "row", memory = "L1"}\n'
+        '[[results]]\nsrcs = "r.csv"\nbackend = "npu"\n',
+    )
+    report = json.loads(opcov.ok("report", "--axis=LAYOUT=tile", "--format=json"))
+    assert report["settings"]["axes"] == {"layout": "tile", "memory": "L1"}
+    assert "needs a name and a value" in opcov.error("report", "--axis=layout")

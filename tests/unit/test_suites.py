@@ -79,7 +79,7 @@ def test_rows_that_fail_everywhere_stay_and_untested_is_not_failing(opcov):
     opcov.write("f.txt", "//t:s_failing__b__backend__x\n//t:s_failing__b__backend__new\n")
     page = opcov.ok(
         *"report --passing=p.txt --failing=f.txt --layout=suites --backend=x=<b>X</b>".split(),
-        *"--suite=s=Ours --exclude=s=skip --mark=passing=Y --mark=failing=N".split(),
+        *"--suite=s=Ours --exclude-row=s=skip --mark=passing=Y --mark=failing=N".split(),
         *"--mark=unknown=- --suite-source=s=t/{row}.py --source-url=https://example.com/r".split(),
     )
     assert "\n## Ours\n" in page
@@ -212,3 +212,18 @@ def test_names_that_are_not_ascii_in_a_query(opcov, written):
     opcov.write("t/mül.onnx", model("Mul"))
     opcov.write("p.jsonl", rule("//t:a", data=[f"//t:{written}.onnx"], tags=[f"backend={written}"]))
     assert states(opcov.cells("--records=t", "--passing=p.jsonl")) == {("Mul", "mül"): "passing"}
+
+
+@pytest.mark.parametrize("command", ["report", "lint", "extract --output=f.pb"])
+def test_exclude_is_a_glob_in_every_command(opcov, command):
+    opcov.write("k/arch=x86/k.csv", "op\nAdd\n")
+    opcov.write("k/arch=arm/k.csv", "op,start\nMul,never\n")
+    assert "arch=arm/k.csv:2" in opcov.error(*command.split(), "--kernels=cpu=k")
+    opcov.ok(*command.split(), "--kernels=cpu=k", "--exclude=arch=arm")
+
+
+@pytest.mark.parametrize("command", ["report", "lint", "extract --output=f.pb"])
+def test_exclude_is_refused_for_the_rows_of_a_suite(opcov, command):
+    opcov.write("p.txt", "//t:s__a__backend__x\n//t:s__skip_me__backend__x\n")
+    message = opcov.error(*command.split(), "--passing=p.txt", "--exclude=s=skip.*")
+    assert "write --exclude-row s=skip.*" in message

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import strategies
 from markdown_it import MarkdownIt
 
-from opcov.render.formats import LAYOUTS
+from opcov.model.settings import LAYOUTS
 from opcov.render.markdown import markup
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])

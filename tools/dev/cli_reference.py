@@ -79,7 +79,11 @@ def _flags_as_code(text: str) -> str:
 
 
 def _table(flags: list[argparse.Action]) -> str:
-    rows = [(md.code(_spelling(flag)), _meaning(flag)) for flag in flags]
+    rows = [
+        (md.code(_spelling(flag)), _meaning(flag))
+        for flag in flags
+        if flag.help != argparse.SUPPRESS
+    ]
     return md.table(("Argument", "Meaning"), rows) if rows else ""
 
 

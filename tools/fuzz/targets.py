@@ -9,6 +9,7 @@ from google.protobuf import text_format
 
 from opcov.cli import inputs, main, reports, settings
 from opcov.families.onnx import onnx_model_pb2
+from opcov.model.settings import LAYOUTS
 from opcov.render import formats
 
 _REPORT = "report --declared ops.csv"
@@ -152,9 +153,9 @@ def run(command: str, flags: argparse.Namespace) -> None:
     if command.startswith("render"):
         report = reports.read(flags, flags.report)
     else:
-        given = inputs.Inputs(flags)
-        report = reports.make(given, given.facts(), settings.read(flags, given.table))
-    for layout in formats.LAYOUTS:
+        given, table = inputs.of(flags)
+        report = reports.make(given, settings.over(table.settings, flags))
+    for layout in LAYOUTS:
         formats.render(report, "md", layout)
     for format_name in formats.FORMATS:
         formats.render(report, format_name)

@@ -13,32 +13,19 @@ from opcov.inputs.roles import ROLES, Role
 from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.options import Option
 
-# These are given with the files, or have a flag of another shape.
-_NO_FLAG = (roles.BACKEND, roles.BUILTIN, roles.EXCLUDE)
-
-
-class _Word:
-    """An argparse `type` that checks one use of an option's flag.
-
-    Attributes:
-        choices: What the reference lists for it, to which a plug-in can add.
-    """
-
-    def __init__(self, option: Option[Any], choices: Sequence[str]) -> None:
-        self._option, self.choices = option, choices
-
-    def __call__(self, text: str) -> str:
-        try:
-            self._option.parse([text])
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from error
-        return text
+# These are given with the files.
+_NO_FLAG = (roles.BACKEND, roles.BUILTIN)
 
 
 def add_flag(
     group: argparse._ArgumentGroup, option: Option[Any], choices: Sequence[str] = ()
 ) -> None:
     """Adds the flag of one option."""
+
+    def word(text: str) -> str:
+        option.parse([text])
+        return text
+
     help_ = (option.doc[0].lower() + option.doc[1:].rstrip(".")).replace("%", "%%")
     if isinstance(option.default, bool):
         group.add_argument(f"--{option.flag}", action="store_const", const="true", help=help_)
@@ -46,10 +33,10 @@ def add_flag(
     group.add_argument(
         f"--{option.flag}",
         action="store" if isinstance(option.default, str | int) else "append",
-        type=_Word(option, choices),
+        type=values.checked(word),
         choices=None if isinstance(option.default, dict) else option.choices or None,
         metavar=option.metavar or None,
-        help=help_ + (f": {', '.join(choices)}" if choices else ""),
+        help=f"{help_}: {', '.join(choices)}" if choices else help_,
     )
 
 
@@ -87,7 +74,6 @@ def settings(
         for name, option in built_in().options_of(role).items()
         if option not in _NO_FLAG
     }
-    found[roles.EXCLUDE.name] = Setting(tuple(flags.exclude_paths), scope, "--exclude")
     options = registry.options_of(role)
     for name, words in _named(flags.option, role, options).items():
         try:

@@ -1,92 +1,41 @@
 """Where a command's result goes."""
 
 import argparse
-import os
 import pathlib
-import shutil
-import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from opcov.cli import progress
-from opcov.model.errors import InputError
+from opcov.gates.result import GateResult
+from opcov.model import writing
+from opcov.model.settings import format_of
 from opcov.proto.report_pb2 import Report
 from opcov.render import formats
 
 
-def add_flags(parser: argparse.ArgumentParser) -> None:
-    """Adds the flags that `write_report` takes."""
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--format", choices=formats.FORMATS, help="by default, the extension of --output, or md"
-    )
-    group.add_argument(
+def add_file_flag(parser: argparse._ActionsContainer) -> None:
+    """Adds `--output`."""
+    parser.add_argument(
         "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
     )
+
+
+def add_flags(parser: argparse.ArgumentParser, choices: Sequence[str] = formats.FORMATS) -> None:
+    """Adds `--format` and `--output`."""
+    group = parser.add_argument_group("output") if choices == formats.FORMATS else parser
+    group.add_argument(
+        "--format", choices=choices, help="by default, the extension of --output, or md"
+    )
+    add_file_flag(group)
 
 
 def write_report(report: Report, flags: argparse.Namespace) -> None:
     """Renders a report in the format, and to the place, that the flags name."""
     with progress.Status("Writing the report"):
-        data = formats.render(report, flags.format or format_of(flags.output))
-    write(data, flags.output, flags.files_read)
+        data = formats.render(report, flags.format or format_of(flags.output, formats.FORMATS))
+    writing.write(data, flags.output, flags.files_read)
 
 
-def format_of(path: pathlib.Path | None) -> str:
-    """Returns the format that a file's extension implies, or else Markdown."""
-    extension = path.suffix.lstrip(".").lower() if path else ""
-    return extension if extension in formats.FORMATS else "md"
-
-
-def write_lines(
-    lines: Iterable[str], path: pathlib.Path | None, inputs: Iterable[pathlib.Path] = ()
-) -> None:
-    """Writes lines of text as `write` does."""
-    write("".join(f"{line}\n" for line in lines).encode(), path, inputs)
-
-
-def spare(inputs: Iterable[pathlib.Path], path: pathlib.Path) -> None:
-    """Refuses an output that is one of the inputs, under whatever name."""
-    if os.path.isfile(path) and any(
-        os.path.isfile(each) and path.samefile(each) for each in inputs
-    ):
-        raise InputError(
-            str(path), "this file is also an input, and would be replaced", "Write to another file."
-        )
-
-
-def write(data: bytes, path: pathlib.Path | None, inputs: Iterable[pathlib.Path]) -> None:
-    """Writes to the standard output, or replaces a file in one step so that it is never partial.
-
-    Args:
-        data: What to write.
-        path: Where, or None for the standard output.
-        inputs: The files that the command has read, none of which is replaced.
-    """
-    if path is None:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
-    spare(inputs, path)
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            path.write_bytes(data)  # A device or a pipe, which must not be replaced.
-        else:
-            _replace(pathlib.Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise InputError(
-            str(path),
-            f"cannot write the file: {error.strerror}",
-            "Check that you may write to its folder.",
-        ) from error
-
-
-def _replace(path: pathlib.Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        if os.path.exists(path):
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def conclude(result: GateResult) -> int:
+    """Prints what a gate says, and returns the exit code."""
+    writing.write_lines(result.lines)
+    return 0 if result.passed else 1

@@ -8,7 +8,7 @@ from opcov.inputs import plugins
 from opcov.inputs.registry import Registry, built_in
 
 if TYPE_CHECKING:
-    from opcov.inputs.project import Project
+    from opcov.project.file import Project
 
 
 def add_flag(parser: argparse._ActionsContainer) -> None:
@@ -25,7 +25,7 @@ def add_flag(parser: argparse._ActionsContainer) -> None:
 def registry(flags: argparse.Namespace, project: "Project | None" = None) -> Registry:
     """Returns what the families state, and the plug-ins of the flags and of the project."""
     named = [(name, pathlib.Path()) for name in getattr(flags, "plugin", ())]
-    named += [(name, project.folder) for name in project.plugins] if project else []
+    named += project.plugins if project else []
     families = plugins.load(named)
     flags.files_read += map(pathlib.Path, families)
     return Registry(families) if families else built_in()

@@ -15,16 +15,20 @@ _ERASE = "\x1b[K"
 
 
 class Status:
-    """Shows `text` and the time taken while a `with` block runs, and then erases it.
+    """Shows a text and the time taken while a `with` block runs, and then erases it.
 
     It writes only to a terminal, so a pipe or a build sees nothing. A thread draws the line, which
     keeps it moving while one large file is read.
     """
 
     def __init__(self, text: str = "") -> None:
-        self.text = text
+        self._text = text
         self._done = threading.Event()
-        self._thread = threading.Thread(target=self._draw, args=[sys.stderr], daemon=True)
+        self._thread = threading.Thread(target=self._keep_drawing, args=[sys.stderr], daemon=True)
+
+    def show(self, text: str) -> None:
+        """Changes the text."""
+        self._text = text
 
     def __enter__(self) -> "Status":
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
@@ -36,13 +40,13 @@ class Status:
         if self._thread.is_alive():
             self._thread.join()
 
-    def _draw(self, terminal: TextIO) -> None:
-        def show(line: str) -> None:
+    def _keep_drawing(self, terminal: TextIO) -> None:
+        def draw(line: str) -> None:
             # The cursor goes back to the start, where whatever comes next belongs.
             print(_ERASE + line, end="\r", file=terminal, flush=True)
 
         def make_way(_: object) -> bool:
-            show("")
+            draw("")
             return True
 
         start = time.monotonic()
@@ -50,11 +54,11 @@ class Status:
             return
         logging.get_absl_logger().addFilter(make_way)
         while True:
-            line = f"[{time.monotonic() - start:.0f} s] {self.text}"
+            line = f"[{time.monotonic() - start:.0f} s] {self._text}"
             width = os.get_terminal_size(terminal.fileno()).columns or 80
             # One column for each character, as a line that wraps cannot be erased.
-            show("".join(c if " " <= c <= "~" else "?" for c in line[: width - 1]))
+            draw("".join(c if " " <= c <= "~" else "?" for c in line[: width - 1]))
             if self._done.wait(_INTERVAL):
                 break
         logging.get_absl_logger().removeFilter(make_way)
-        show("")
+        draw("")

@@ -1,4 +1,4 @@
-"""The project file of a command."""
+"""The flag that names a project file."""
 
 import argparse
 import os
@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from opcov.cli import values
 from opcov.model.errors import InputError
+from opcov.project.report_table import ReportTable
 
 if TYPE_CHECKING:
-    from opcov.cli.report_table import ReportTable
-    from opcov.inputs.project import Project
+    from opcov.project.file import Project
 
 DEFAULT = pathlib.Path("opcov.toml")
 
@@ -42,16 +42,12 @@ def find(flags: argparse.Namespace, *, otherwise: str = "") -> "Project | None":
             f"Give {otherwise}, or --project.",
         )
     # No action has a project, and every one would pay for the import.
-    from opcov.inputs.project import Project
+    from opcov.project.file import Project
 
     flags.files_read.append(flags.project or DEFAULT)
     return Project(flags.project or DEFAULT)
 
 
-def report_table(project: "Project | None") -> "ReportTable | None":
-    """Returns what a project asks of its report."""
-    if not project:
-        return None
-    from opcov.cli.report_table import ReportTable
-
-    return ReportTable(project.report, project.folder)
+def report_table(project: "Project | None") -> ReportTable:
+    """Returns what a project asks of its report, which with no project is nothing."""
+    return project.report if project else ReportTable()

@@ -12,13 +12,12 @@ from opcov.inputs import stored
 from opcov.inputs.description import source_for
 from opcov.model.errors import InputError
 from opcov.model.reports import LEFT_OUT
-from opcov.proto.facts_pb2 import Facts
+from opcov.project.report_table import ReportTable
 from opcov.proto.report_pb2 import Account, Report, Settings
 from opcov.render import leftovers
 
 if TYPE_CHECKING:
-    from opcov.cli.inputs import Inputs
-    from opcov.cli.report_table import ReportTable
+    from opcov.inputs.gathering import Inputs
 
 
 def add_argument(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +27,17 @@ def add_argument(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=values.path,
         help="a report, as json or pb; by default, the project's",
+    )
+    project.add_flag(parser)
+
+
+def add_flag(parser: argparse.ArgumentParser, default: str = "the project's") -> None:
+    """Adds the same for a command whose arguments are something else."""
+    parser.add_argument(
+        "--report",
+        type=values.path,
+        metavar="FILE",
+        help=f"a report, as json or pb; by default, {default}",
     )
     project.add_flag(parser)
 
@@ -45,30 +55,30 @@ def read(flags: argparse.Namespace, path: pathlib.Path, *, whole: bool = False) 
     return report
 
 
-def saved_or_made(
-    flags: argparse.Namespace, *, whole: bool = False
-) -> "tuple[Report, ReportTable | None]":
+def saved_or_made(flags: argparse.Namespace, *, whole: bool = False) -> tuple[Report, ReportTable]:
     """Returns the report that the flags name or else the project's, and the project's table."""
+    found = project.find(flags, otherwise="" if flags.report else "a saved report")
     if flags.report:
-        return read(flags, flags.report, whole=whole), project.report_table(project.find(flags))
+        return read(flags, flags.report, whole=whole), project.report_table(found)
     # A command that is given a report would pay for these imports.
-    from opcov.cli import settings
-    from opcov.cli.inputs import Inputs
+    from opcov.cli import plugins
+    from opcov.inputs.gathering import Inputs
 
-    inputs = Inputs(flags, otherwise="a saved report")
-    return make(inputs, inputs.facts(), settings.read(flags, inputs.table)), inputs.table
+    assert found
+    registry = plugins.registry(flags, found)
+    inputs = Inputs(registry, list(found.inputs(registry, {})), paths=flags.files_read)
+    return make(inputs, found.report.settings), found.report
 
 
-def make(inputs: "Inputs", facts: Facts, settings: Settings, *, quiet: bool = False) -> Report:
-    """Joins facts into a report, and warns of what is left over."""
-    from opcov.inputs.linking import link
-    from opcov.merge.report import merge
+def make(inputs: "Inputs", settings: Settings, *, quiet: bool = False) -> Report:
+    """Makes the report of some inputs, and warns of what is left over."""
+    # A command that is given a report would pay for this import.
+    from opcov.pipeline import make_report
 
-    with progress.Status("Joining the inputs"):
-        link(facts, inputs.registry, settings)
-        report = merge(facts, settings, inputs.registry.conventions)
+    with progress.Status() as status:
+        report = make_report(inputs.facts(status.show), inputs.registry, settings)
     if not quiet:
-        warn(report.accounts, again=any(each.role.kind == "facts" for each in inputs.described))
+        warn(report.accounts, again=inputs.has_stored_facts())
     return report
 
 

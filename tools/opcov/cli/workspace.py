@@ -3,24 +3,18 @@
 import argparse
 import os
 
-from opcov.cli import reports, values
+from opcov.cli import values
 
 
-def add_flags(parser: argparse.ArgumentParser) -> None:
-    """Adds the report, and the flags for checking or rewriting a file."""
-    reports.add_argument(parser)
-    parser.add_argument("--update", action="store_true", help="rewrite, and do not check")
+def add_flags(parser: argparse.ArgumentParser, help_: str = "rewrite, and do not check") -> None:
+    """Adds `--update`, and the flags that the rules give with it."""
+    parser.add_argument("--update", action="store_true", help=help_)
+    # What to tell the user to run when the check fails.
     parser.add_argument(
-        "--update-command",
-        default="the same command, with --update",
-        metavar="TEXT",
-        help="what to tell the user to run when the check fails",
+        "--update-command", default="the same command, with --update", help=argparse.SUPPRESS
     )
-    parser.add_argument(
-        "--workspace",
-        action="store_true",
-        help="under `bazel run` or `bazel test`: files are relative to the workspace's root",
-    )
+    # Under `bazel run` or `bazel test`: the files' paths start from the workspace's root.
+    parser.add_argument("--workspace", action="store_true", help=argparse.SUPPRESS)
 
 
 def enter(flags: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opcov.inputs.roles import Role
+from opcov.model.errors import some_of
 from opcov.model.source import Source
 from opcov.syntax.labels import normal_path
 
@@ -82,8 +83,7 @@ def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = Non
 
 def input_name(files: Sequence[str]) -> str:
     """Returns a name for an input that has none, from those of its files and folders."""
-    more = len(set(files)) - 1
-    return min(files, default="") + f" and {more} more" * (more > 0)
+    return some_of(sorted(files)[:1], len(set(files)))
 
 
 def source_for(path: pathlib.Path) -> Source:

@@ -1,6 +1,7 @@
 """Files that opcov wrote itself: facts, and reports."""
 
 import base64
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
@@ -9,13 +10,30 @@ from opcov.model import framing, shares
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
+from opcov.proto.facts_pb2 import Facts, OptionUse
 from opcov.proto.report_pb2 import Evidence, Report, Row, State
 
 _Message = TypeVar("_Message", bound=Message)
 
 _REMEDY = "Write it again with `opcov report --format json`."
 _EXTRACT = "Write it again with `opcov extract`."
+
+
+def facts_file(parts: Iterable[Facts]) -> tuple[bytes, list[OptionUse]]:
+    """Returns the file that holds some facts, and what is known so far of their options' use."""
+    # Serialized messages that follow one another read as one.
+    serialized = []
+    uses: list[OptionUse] = []
+    deferred = False
+    for facts in parts:
+        serialized.append(facts.SerializeToString(deterministic=True))
+        uses += facts.option_uses
+        deferred = deferred or bool(facts.deferred)
+    if deferred:
+        # An option may yet match what a linker makes.
+        for use in uses:
+            use.effect = OptionUse.USED if use.effect else OptionUse.NOT_TAKEN
+    return framing.frame(b"".join(serialized), framing.FACTS), uses
 
 
 def read(source: Source, options: Options) -> Facts:

@@ -3,10 +3,8 @@
 import importlib
 
 from opcov.model.framing import frame
+from opcov.model.settings import LAYOUTS
 from opcov.proto.report_pb2 import Report
-
-# Markdown has several layouts. Each is a module `NAME_page` in `markdown`, with a `render(report)`.
-LAYOUTS = ("matrix", "marks", "summary", "versions", "records", "suites", "kernels", "api")
 
 # For each other text format, the module here that has its `render(report)`.
 _MODULES = {"html": "html.page", "json": "json_report", "csv": "csv_report", "svg": "badges"}

@@ -23,19 +23,19 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    given = inputs.Inputs(flags, otherwise="--declared, --struct and --used")
+    given, table = inputs.of(flags, otherwise="--declared, --struct and --used")
     structs = [
         each.settings["struct"].value for each in given.described if "struct" in each.settings
     ]
-    roles = {each.role.name for each in given.described} | (
-        {"struct"} if structs or flags.struct else set()
-    )
+    roles = {each.role.name for each in given.described}
+    if structs or flags.struct:
+        roles.add("struct")
     if missing := [name for name in ("declared", "struct", "used") if name not in roles]:
         raise InputError(
             "opcov api",
             f"missing {', '.join(f'--{name}' for name in missing)}",
             "Write: opcov api --declared FILE --struct NAME --used [BINDING=]PATH",
         )
-    if not (flags.title or (given.table and given.table.settings.title)):
+    if not (flags.title or table.settings.title):
         flags.title = f"{md.text(structs[0])} coverage"
-    return report.write(flags, given)
+    return report.write(flags, given, table)

@@ -8,7 +8,8 @@ import argparse
 import pathlib
 import urllib.parse
 
-from opcov.cli import output, reports
+from opcov.cli import reports
+from opcov.model import writing
 from opcov.model.reports import narrow
 from opcov.render import formats
 
@@ -30,5 +31,5 @@ def run(flags: argparse.Namespace) -> int:
     report, _ = reports.saved_or_made(flags)
     for backend in report.backends:
         path = flags.output_dir / f"{urllib.parse.quote(backend.name, safe='')}.svg"
-        output.write(formats.render(narrow(report, backend.name), "svg"), path, flags.files_read)
+        writing.write(formats.render(narrow(report, backend.name), "svg"), path, flags.files_read)
     return 0

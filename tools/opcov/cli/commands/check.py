@@ -13,24 +13,21 @@ examples:
 """
 
 import argparse
-import functools
 import os
 import pathlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from opcov.check import as_json, text
-from opcov.check.declared import Declarations
-from opcov.check.judge import Judge
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
-from opcov.check.verdict import Answer, Probe
-from opcov.cli import installed, output, plugins, project, reports, values
-from opcov.cli.models import Models
+from opcov.check.verdict import Answer
+from opcov.cli import output, plugins, project, reports, values
+from opcov.gates import installed
+from opcov.gates import models as gate
+from opcov.inputs.models import Models
 from opcov.inputs.registry import built_in
+from opcov.model import writing
 from opcov.model.errors import InputError, choose_among
-from opcov.model.formats import Format
-from opcov.model.reports import RECORDS_COLUMN, find_backend
-from opcov.proto.report_pb2 import Report
 
 _FORMATS: dict[str, Callable[[Sequence[Outcome]], str]] = {
     "verdicts": text.verdicts,
@@ -43,13 +40,7 @@ _EXIT_CODES = {Answer.RUNS: 0, Answer.BLOCKED: 1, Answer.UNKNOWN: 3}
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     parser.add_argument("models", nargs="+", metavar="MODEL", help="a model, or a folder of them")
-    parser.add_argument(
-        "--report",
-        type=values.path,
-        metavar="FILE",
-        help="a report, as json or pb; by default, the project's or the installed runtime's",
-    )
-    project.add_flag(parser)
+    reports.add_flag(parser, "the project's or the installed runtime's")
     plugins.add_flag(parser)
     parser.add_argument(
         "--exclude",
@@ -80,9 +71,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "models, which exits 0 whatever the verdicts: "
         + ", ".join([*_FORMATS, *built_in().listings]),
     )
-    parser.add_argument(
-        "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
-    )
+    output.add_file_flag(parser)
     parser.add_argument("--allow-unknown", action="store_true", help="exit 0 in place of 3")
     parser.add_argument(
         "--no-weights", action="store_true", help="do not look for the files of external weights"
@@ -92,34 +81,40 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     described = flags.project or (not flags.report and os.path.exists(project.DEFAULT))
-    registry = plugins.registry(
-        flags, project.find(flags, otherwise="--report") if described else None
-    )
+    found = project.find(flags, otherwise="--report") if described else None
+    registry = plugins.registry(flags, found)
     known = [*_FORMATS, *registry.listings]
     if flags.format and flags.format not in known:
         raise InputError(
             "--format", f"there is no format {flags.format}", choose_among(flags.format, known)
         )
-    models = Models(registry, flags.models, flags.exclude)
-    if flags.report or described:
-        outcomes = list(_outcomes(flags, models, reports.saved_or_made(flags, whole=True)[0]))
+    paths = [(values.path(text), _shown(text)) for text in flags.models]
+    models = Models(registry, paths, flags.exclude)
+    flags.files_read += (source.path for source in models.sources)
+    if flags.report or found:
+        report, _ = reports.saved_or_made(flags, whole=True)
+        backends, probe = flags.backend, None
     else:
         runtime = installed.runtime_for(models)
-        flags.backend = flags.backend or [runtime.backend]
-        outcomes = list(
-            _outcomes(flags, models, installed.report_of(runtime, registry), runtime.probe)
-        )
+        print(f"Judging by the installed {runtime.title}.", file=sys.stderr)
+        report = installed.report_of(runtime, registry)
+        backends, probe = flags.backend or [runtime.backend], runtime.probe
+    weights = not flags.no_weights
+    outcomes = list(
+        gate.outcomes(models, report, backends, flags.fallback, weights=weights, probe=probe)
+    )
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
-    format_ = flags.format or ("json" if output.format_of(flags.output) == "json" else "verdicts")
+    is_json = flags.output and flags.output.suffix.lower() == ".json"
+    format_ = flags.format or ("json" if is_json else "verdicts")
     if format_ in registry.listings:
         # A list that lacks one model's ops would pass for a whole one.
         if not errors:
-            output.write(
+            writing.write(
                 registry.listings[format_](judged).encode(), flags.output, flags.files_read
             )
     elif judged or len(errors) > 1 or format_ == "json":
-        output.write(_FORMATS[format_](outcomes).encode(), flags.output, flags.files_read)
+        writing.write(_FORMATS[format_](outcomes).encode(), flags.output, flags.files_read)
     if errors:
         print(*errors.values(), sep="\n", file=sys.stderr)
         return 2
@@ -129,45 +124,6 @@ def run(flags: argparse.Namespace) -> int:
     return _EXIT_CODES[answer]
 
 
-def _outcomes(
-    flags: argparse.Namespace, models: Models, report: Report, probe: Probe | None = None
-) -> Iterator[Outcome]:
-    chains = _chains(flags, report)
-
-    @functools.cache
-    def judges_of(format_: Format) -> list[Judge]:
-        rules = models.rules(format_)
-        declarations = Declarations(report, rules.conventions, probe)
-        return [rules.judge(declarations, n) for n in range(len(report.backends))]
-
-    for source in models.sources:
-        flags.files_read.append(source.path)
-        try:
-            format_ = models.format_of(source)
-            judges = judges_of(format_)
-            model = models.read(source, judges[0].declarations)
-        except InputError as error:
-            yield from (BadModel(source.name, report.backends[n].name, error) for n, *_ in chains)
-        else:
-            for chain in chains:
-                yield ModelVerdict.of(
-                    source.name,
-                    models.rules(format_),
-                    model,
-                    [judges[column] for column in chain],
-                    weights=not flags.no_weights,
-                )
-
-
-def _chains(flags: argparse.Namespace, report: Report) -> list[list[int]]:
-    """Returns the column of each backend to check, followed by those that it falls back to."""
-    names = [backend.name for backend in report.backends]
-    if names in ([], [RECORDS_COLUMN]):
-        path = flags.report or flags.project or project.DEFAULT
-        raise InputError(str(path), "the report has no backend", "Make it with --kernels or tests.")
-    columns = dict.fromkeys(find_backend(report, name) for name in flags.backend or names)
-    fallbacks = list(dict.fromkeys(find_backend(report, name) for name in flags.fallback))
-    return [
-        fallbacks[fallbacks.index(column) :] if column in fallbacks else [column, *fallbacks]
-        for column in columns
-    ]
+def _shown(text: str) -> pathlib.Path:
+    """Returns the path by which the user knows a model: in runfiles, less its repository."""
+    return pathlib.Path(text.partition("/")[2] if text.startswith(values.RUNFILES) else text)

@@ -11,6 +11,7 @@ import argparse
 
 from opcov.cli import output, reports, values
 from opcov.compare.changes import changes
+from opcov.model import writing
 from opcov.render.markdown import diff_page
 
 
@@ -18,14 +19,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     parser.add_argument("old", type=values.path, help="a report or a baseline")
     parser.add_argument("new", type=values.path, help="a report")
-    parser.add_argument(
-        "--output", type=values.path, metavar="FILE", help="by default, the standard output"
-    )
+    output.add_file_flag(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     old, new = reports.read(flags, flags.old), reports.read(flags, flags.new)
     found = changes(old, new)
-    output.write(diff_page.render(old, new, found).encode(), flags.output, flags.files_read)
+    writing.write(diff_page.render(old, new, found).encode(), flags.output, flags.files_read)
     return 1 if any(change.regression for change in found) else 0

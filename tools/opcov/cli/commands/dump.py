@@ -9,13 +9,10 @@ example:
 
 import argparse
 import pathlib
-from collections.abc import Collection
 
-from absl import logging
-
-from opcov.cli import output, plugins
+from opcov.cli import plugins
+from opcov.inputs import dumps
 from opcov.inputs.registry import built_in
-from opcov.model.errors import InputError, choose_among
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -34,27 +31,5 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    dumps = plugins.registry(flags).dumps
-    if not (parts := dumps.get(flags.package)):
-        problem = f"there is no package {flags.package} to ask"
-        raise InputError("opcov dump", problem, choose_among(flags.package, dumps))
-    for name in flags.only:
-        if name not in parts:
-            raise InputError("--only", f"there is no {name} to dump", choose_among(name, parts))
-    # Nothing is written unless all of it can be.
-    files = {path: data for name in flags.only or parts for path, data in parts[name]()}
-    for path, data in files.items():
-        output.write(data, flags.output_dir / path, ())
-    if stale := _stale(flags.output_dir, files):
-        logging.warning(
-            "%s: %d files, such as %s, are of another dump\n  Remove them, or use a new folder.",
-            *(flags.output_dir, len(stale), stale[0]),
-        )
+    dumps.write(plugins.registry(flags), flags.package, flags.output_dir, flags.only)
     return 0
-
-
-def _stale(folder: pathlib.Path, files: Collection[str]) -> list[str]:
-    """Returns what an earlier dump left in the folders of this one."""
-    tops = {path.partition("/")[0] for path in files if "/" in path}
-    found = (path for top in tops for path in (folder / top).rglob("*") if path.is_file())
-    return sorted({path.relative_to(folder).as_posix() for path in found}.difference(files))

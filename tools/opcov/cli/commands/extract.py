@@ -9,9 +9,9 @@ example:
 import argparse
 import pathlib
 
-from opcov.cli import inputs, output
-from opcov.model import framing
-from opcov.proto.facts_pb2 import OptionUse
+from opcov.cli import inputs, progress
+from opcov.inputs import stored
+from opcov.model import writing
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -24,23 +24,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    parts = []
-    uses: list[OptionUse] = []
-    deferred = False
-    for facts in inputs.Inputs(flags).parts():
-        parts.append(facts.SerializeToString(deterministic=True))
-        uses += facts.option_uses
-        deferred = deferred or bool(facts.deferred)
-    if deferred:
-        # An option may yet match what a linker makes.
-        for use in uses:
-            use.effect = OptionUse.USED if use.effect else OptionUse.NOT_TAKEN
+    given, _ = inputs.of(flags)
+    with progress.Status() as status:
+        data, uses = stored.facts_file(given.facts(status.show))
     # A target can have several actions, so only the merge can tell whether its options were used.
     if uses and not flags.label:
         from opcov.cli import reports
         from opcov.merge.ledger import Ledger
 
         reports.warn(Ledger((), uses).accounts())
-    # Serialized messages that follow one another read as one.
-    output.write(framing.frame(b"".join(parts), framing.FACTS), flags.output, flags.files_read)
+    writing.write(data, flags.output, flags.files_read)
     return 0

@@ -11,12 +11,12 @@ examples:
 import argparse
 import os
 import pathlib
-from collections.abc import Sequence
 
-from opcov.cli import history_table, output, progress, project, reports, values
-from opcov.cli.history_table import HistoryTable
+from opcov.cli import output, progress, project, reports, values
 from opcov.compare.history import history
-from opcov.model.errors import InputError, choose_among, excerpt
+from opcov.model import writing
+from opcov.model.settings import format_of
+from opcov.project import history_table
 from opcov.render.history import FORMATS, Heading, render
 
 
@@ -40,29 +40,22 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--command", default="opcov history", metavar="TEXT", help="what pages say generated them"
     )
     project.add_flag(parser)
-    parser.add_argument(
-        "--format", choices=FORMATS, help="by default, the extension of --output, or md"
-    )
-    parser.add_argument(
-        "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
-    )
+    output.add_flags(parser, FORMATS)
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     found = project.find(flags, otherwise="" if flags.releases else "NAME=REPORT for each release")
-    table = history_table.read(found) if found else HistoryTable({})
-    paths = _paths([*table.reports.items(), *flags.releases])
-    between = flags.between or table.between
-    _check_between(between, paths)
+    table = history_table.read(found) if found else history_table.HistoryTable({})
+    named, between = [*table.reports.items(), *flags.releases], flags.between or table.between
+    paths = history_table.releases(named, between)
     with progress.Status("Comparing the reports"):
-        read = {name: reports.read(flags, paths[name]) for name in between or paths}
+        read = {name: reports.read(flags, path) for name, path in paths.items()}
         whole = history(read, flags.backend or table.backends)
     title = f"Operator changes from {between[0]} to {between[1]}" if between else "Operator history"
     heading = Heading(flags.title or table.title or title, flags.command)
-    implied = output.format_of(flags.output)
-    text = render(whole, heading, flags.format or (implied if implied in FORMATS else "md"))
-    output.write(text.encode(), flags.output, [*flags.files_read, *paths.values()])
+    text = render(whole, heading, flags.format or format_of(flags.output, FORMATS))
+    writing.write(text.encode(), flags.output, [*flags.files_read, *dict(named).values()])
     return 0
 
 
@@ -72,26 +65,3 @@ def _release(text: str) -> tuple[str, pathlib.Path]:
         return pathlib.Path(text).stem, values.path(text)
     name, path = values.pair(text)
     return name, values.path(path)
-
-
-def _paths(releases: list[tuple[str, pathlib.Path]]) -> dict[str, pathlib.Path]:
-    paths: dict[str, pathlib.Path] = {}
-    for name, path in releases:
-        if name in paths:
-            raise InputError(
-                str(path),
-                f"this release has the name {excerpt(name)}, and so has {paths[name]}",
-                "Give each a name of its own, as NAME=REPORT.",
-            )
-        paths[name] = path
-    return paths
-
-
-def _check_between(between: Sequence[str], paths: dict[str, pathlib.Path]) -> None:
-    for name in between:
-        if name not in paths:
-            raise InputError(
-                "between", f"there is no release {excerpt(name)}", choose_among(name, paths)
-            )
-    if len(set(between)) == 1:
-        raise InputError("between", f"both releases are {between[0]}", "Name two that differ.")

@@ -11,25 +11,17 @@ examples:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import failing, inputs, known_findings, output, reports, settings, values, workspace
-from opcov.model.errors import InputError
+from opcov.cli import fail_flags, inputs, output, reports, settings, values, workspace
+from opcov.gates import findings, known_findings
+from opcov.model import writing
 from opcov.model.reports import FINDING_KINDS, LEFTOVER
-from opcov.proto.report_pb2 import Report
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    failing.add_flag(parser)
-    parser.add_argument(
-        "--update", action="store_true", help="rewrite the known findings, and do not check"
-    )
-    parser.add_argument(
-        "--workspace",
-        action="store_true",
-        help="under `bazel run`: the known findings' path is relative to the workspace's root",
-    )
+    fail_flags.add_flags(parser)
+    workspace.add_flags(parser, "rewrite the known findings, and do not check")
     parser.add_argument(
         "--report", type=values.path, metavar="FILE", help="a saved report, in place of inputs"
     )
@@ -48,34 +40,22 @@ def run(flags: argparse.Namespace) -> int:
     if flags.report:
         report, table = reports.saved_or_made(flags, whole=True)
     else:
-        given = inputs.Inputs(flags)
-        table = given.table
-        report = reports.make(given, given.facts(), settings.read(flags, table), quiet=True)
+        given, table = inputs.of(flags)
+        report = reports.make(given, settings.over(table.settings, flags), quiet=True)
+    table = fail_flags.over(table, flags)
+    known = table.known_findings
     if flags.update:
-        return _update(report, flags, failing.known_file(flags, table))
-    new, kinds = failing.new_findings(report, flags, table), failing.kinds(flags, table)
-    kinds = FINDING_KINDS if kinds is None else kinds
-    fatal = failing.lines(report, new, kinds)
+        workspace.enter(flags)
+        return output.conclude(known_findings.update(report.findings, known, flags.files_read))
+    new = findings.new(report, known)
+    kinds = FINDING_KINDS if table.fail_on is None else table.fail_on
+    fatal = findings.lines(report, new, kinds)
     if flags.output:
-        output.write_lines(
-            failing.lines(report, new, failing.EVERYTHING), flags.output, flags.files_read
-        )
-        output.write_lines(fatal, None)
+        everything = findings.lines(report, new, [*FINDING_KINDS, LEFTOVER])
+        writing.write_lines(everything, flags.output, filter(None, [*flags.files_read, known]))
+        writing.write_lines(fatal)
     else:
-        output.write_lines(failing.lines(report, new, [*FINDING_KINDS, *kinds]), None)
+        writing.write_lines(findings.lines(report, new, [*FINDING_KINDS, *kinds]))
         if LEFTOVER not in kinds:
             reports.warn(report.accounts)
     return 1 if fatal else 0
-
-
-def _update(report: Report, flags: argparse.Namespace, path: pathlib.Path | None) -> int:
-    if not path:
-        raise InputError(
-            "opcov lint --update",
-            "there is no file of known findings",
-            "Give --known-findings, or `known_findings`.",
-        )
-    workspace.enter(flags)
-    output.write(known_findings.spell(report.findings), path, flags.files_read)
-    print(f"Wrote {path}.")
-    return 0

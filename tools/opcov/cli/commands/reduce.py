@@ -15,11 +15,12 @@ import pathlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from opcov.cli import option_flags, output, plugins, values
+from opcov.cli import option_flags, plugins, values
 from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import Registry, built_in
 from opcov.inputs.roles import ROLES
+from opcov.model import writing
 from opcov.model.errors import InputError, choose_among
 from opcov.plugin import Declaration, Options, Reducer, Reduction
 
@@ -84,9 +85,9 @@ def run(flags: argparse.Namespace) -> int:
     flags.files_read += [files[name] for name in reducer.reads if name in files]
     # To reduce a file in place is to lose nothing: it only gains comment marks or overrides.
     for own, target in targets.items():
-        output.spare([*flags.files_read, *(targets.keys() - {own})], target)
+        writing.spare([*flags.files_read, *(targets.keys() - {own})], target)
     for target, data in zip(targets.values(), reduced, strict=True):
-        output.write(data, target, ())
+        writing.write(data, target)
     return 0
 
 

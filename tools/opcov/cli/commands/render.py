@@ -8,7 +8,7 @@ import argparse
 
 from opcov.cli import output, reports, values
 from opcov.model.reports import narrow
-from opcov.render.formats import LAYOUTS
+from opcov.model.settings import LAYOUTS
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -11,12 +11,15 @@ examples:
 import argparse
 import sys
 
-from opcov.cli import failing, inputs, output, reports, settings
+from opcov.cli import fail_flags, inputs, output, reports, settings
+from opcov.gates import findings
+from opcov.inputs.gathering import Inputs
+from opcov.project.report_table import ReportTable
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    failing.add_flag(parser)
+    fail_flags.add_flags(parser)
     inputs.add_flags(parser)
     settings.add_flags(parser)
     output.add_flags(parser)
@@ -24,18 +27,18 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    return write(flags, inputs.Inputs(flags))
+    return write(flags, *inputs.of(flags))
 
 
-def write(flags: argparse.Namespace, given: inputs.Inputs) -> int:
+def write(flags: argparse.Namespace, given: Inputs, table: ReportTable) -> int:
     """Writes the report of some inputs, and returns the exit code."""
-    report = reports.make(given, given.facts(), settings.read(flags, given.table))
-    kinds = failing.kinds(flags, given.table)
-    lines = (
-        failing.lines(report, failing.new_findings(report, flags, given.table), kinds)
-        if kinds
-        else []
-    )
+    report = reports.make(given, settings.over(table.settings, flags))
+    table = fail_flags.over(table, flags)
+    lines = []
+    if table.fail_on:
+        lines = findings.lines(report, findings.new(report, table.known_findings), table.fail_on)
+    if table.known_findings:
+        flags.files_read.append(table.known_findings)
     output.write_report(report, flags)
     sys.stderr.writelines(f"{line}\n" for line in lines)
     return 1 if lines else 0

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from opcov.cli import output
 from opcov.families.bazel.build_events import EXITS_OF_A_WHOLE_RUN
 from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS
+from opcov.model import writing
 from opcov.model.errors import InputError
 
 # These outweigh a .bazelrc, and the user's own flags outweigh these.
@@ -27,7 +27,7 @@ _FLAGS = (
 
 
 def run_tests(
-    bazel: Sequence[str] | None, labels: Sequence[str], flags: Sequence[str], scratch: str
+    bazel: Sequence[str], labels: Sequence[str], flags: Sequence[str], scratch: str
 ) -> pathlib.Path:
     """Runs the tests, whether they pass or not, and returns the file of build events.
 
@@ -39,7 +39,7 @@ def run_tests(
     """
     root = pathlib.Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")).absolute()
     targets, events = pathlib.Path(scratch, "targets"), pathlib.Path(scratch, "events.json")
-    output.write_lines(labels, targets)
+    writing.write_lines(labels, targets)
     # In the file, a `#` starts a comment.
     patterns = labels if "#" in "".join(labels) else [f"--target_pattern_file={targets}"]
     command = [*(bazel or [_find_bazel(root)]), "test", *_FLAGS, *patterns]

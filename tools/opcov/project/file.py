@@ -1,15 +1,17 @@
-"""opcov.toml: a BUILD file for people with no Bazel, in the same words."""
+"""A project file, and the inputs that it describes."""
 
+import dataclasses
 import itertools
 import os
 import pathlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from opcov.inputs import globs, roles, toml_file
+from opcov.inputs import globs, roles
 from opcov.inputs.description import Input, Setting, Tree, input_name, name_of, source_for
 from opcov.inputs.registry import Registry
 from opcov.inputs.roles import ROLES, Role
 from opcov.model.options import Option
+from opcov.project import report_table, toml_file
 
 _Paths = Option[tuple[str, ...]]
 
@@ -26,7 +28,7 @@ class Project:
     Attributes:
         path: Where it is.
         folder: What its paths and globs are relative to.
-        plugins: The plug-ins that it names.
+        plugins: The plug-ins that it names, each with the folder to look in.
         report: Its table `[report]`, which may be empty.
         audits: Its tables `[[audit]]`.
         histories: Its tables `[history]`.
@@ -36,25 +38,29 @@ class Project:
         self.path, self.folder = path, path.parent
         self._top = top = toml_file.read(source_for(path))
         top.allow([_PLUGINS.name, _ROOT.name, "report", "audit", "history", *ROLES])
-        self.plugins = top.get(_PLUGINS)
+        self.plugins = [(name, self.folder) for name in top.get(_PLUGINS)]
         self._root = self.folder / top.get(_ROOT)
         top.values.setdefault("report", {})
         reports = list(top.tables("report"))
         if len(reports) != 1:
             raise top.error("report", "a project has one report", "Write a project file for each.")
-        self.report = reports[0]
+        self.report = report_table.read(reports[0], self.folder)
         self.audits = list(top.tables("audit"))
         self.histories = list(top.tables("history"))
 
-    def inputs(self, registry: Registry) -> Iterator[Input]:
-        """Yields the description of each table of inputs."""
+    def inputs(
+        self, registry: Registry, defaults: Mapping[str, Mapping[str, Setting]]
+    ) -> Iterator[Input]:
+        """Yields each table of inputs. `defaults` has options, by role, for what it leaves out."""
         names: set[str] = set()
         for role in ROLES.values():
             for table in self._top.tables(role.name):
-                yield self._input(role, table, registry, names)
+                own = self._input(role, table, registry, names)
+                settings = {**defaults.get(role.name, {}), **own.settings}
+                yield dataclasses.replace(own, settings=settings)
 
     def _input(
-        self, role: Role, table: toml_file.Table, registry: Registry, names: set[str]
+        self, role: Role, table: toml_file.TomlTable, registry: Registry, names: set[str]
     ) -> Input:
         # A rule takes a plug-in's options in an attribute of their own.
         for inner in table.tables("options"):

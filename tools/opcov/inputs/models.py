@@ -8,7 +8,6 @@ from absl import logging
 
 from opcov.check.declared import Declarations
 from opcov.check.rules import Model, ModelRules
-from opcov.cli import values
 from opcov.inputs.choosing import Choice
 from opcov.inputs.description import Input, Setting, Tree, source_for
 from opcov.inputs.effects import Effects
@@ -30,7 +29,13 @@ class Models:
         sources: Each model once, under the name that the user knows it by.
     """
 
-    def __init__(self, registry: Registry, paths: Sequence[str], exclude: Sequence[str]) -> None:
+    def __init__(
+        self,
+        registry: Registry,
+        paths: Sequence[tuple[pathlib.Path, pathlib.Path]],
+        exclude: Sequence[str],
+    ) -> None:
+        """Takes files and folders: where each is, and the path that the user knows it by."""
         self.registry = registry
         settings = {EXCLUDE.name: Setting(tuple(exclude), "", "--exclude")}
         described = Input(ROLES["records"], "", settings=settings)
@@ -38,7 +43,7 @@ class Models:
         self._choice, effects = Choice(registry, described, options), Effects(settings)
         self._choice.plain = list(registry.models)
         self._search = Search(described, options, self._choice, effects)
-        self.sources = [*{each.path: each for path in paths for each in self._at(path)}.values()]
+        self.sources = [*{each.path: each for path in paths for each in self._at(*path)}.values()]
         if not self.sources:
             raise InputError("opcov check", "every model is excluded", "Exclude less.")
         for use in effects.uses():
@@ -64,14 +69,10 @@ class Models:
                 raise source.error(0, problem, f"Name it *{other.suffixes[0]}.") from error
             raise
 
-    def _at(self, given: str) -> Iterator[Source]:
-        path = values.path(given)
-        shown = pathlib.Path(
-            given.partition("/")[2] if given.startswith(values.RUNFILES) else given
-        )
+    def _at(self, path: pathlib.Path, shown: pathlib.Path) -> Iterator[Source]:
         if not os.path.isdir(path):
             found = [] if self._search.is_excluded(path, path) else [source_for(path)]
         elif not (found := [source for source, _ in self._search.find([Tree(path)])]):
-            raise self._choice.found_nothing(given)
+            raise self._choice.found_nothing(str(shown))
         for source in found:
             yield Source(source.path, str(shown / source.path.relative_to(path)))

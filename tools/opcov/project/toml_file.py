@@ -22,7 +22,7 @@ _LONG_KEY = re.compile(r"^\s*\[*(?:[^\n.=#]*\.){100}", re.MULTILINE)
 _Lines = dict[tuple[str, int, str], int]
 
 
-class Table:
+class TomlTable:
     """One table.
 
     Attributes:
@@ -64,7 +64,7 @@ class Table:
                 option.name, f"cannot use `{option.name}`: {error}", option.doc
             ) from error
 
-    def tables(self, key: str) -> Iterator["Table"]:
+    def tables(self, key: str) -> Iterator["TomlTable"]:
         """Yields the tables under a key, be it `[key]` or `[[key]]`."""
         value = self.values.get(key, [])
         name = f"{self._name}.{key}".lstrip(".")
@@ -73,7 +73,7 @@ class Table:
                 raise self.error(
                     key, f"`{key}` is not a table", f"Start it with a line [[{name}]]."
                 )
-            yield Table(self._source, self._lines, each, name, number, self._line_of(key))
+            yield TomlTable(self._source, self._lines, each, name, number, self._line_of(key))
 
     def _line_of(self, key: str) -> int:
         header = f"{self._name}.{key}".lstrip("."), 0, ""
@@ -82,7 +82,7 @@ class Table:
         )
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> TomlTable:
     """Returns a file's top table."""
     try:
         if sys.version_info >= (3, 11):
@@ -109,7 +109,7 @@ def read(source: Source) -> Table:
             f"this is not valid TOML: {_AT.sub('', str(error))}",
             "Put each string in quotes: single ones, if it has a backslash.",
         ) from error
-    return Table(source, _lines(text), values)
+    return TomlTable(source, _lines(text), values)
 
 
 def _lines(text: str) -> _Lines:

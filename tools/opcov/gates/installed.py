@@ -2,22 +2,20 @@
 
 import contextlib
 import pathlib
-import sys
 from typing import Any
 
 from opcov.check.rules import Installed
-from opcov.cli.models import Models
 from opcov.inputs.choosing import by_suffix
+from opcov.inputs.models import Models
 from opcov.inputs.registry import Registry
 from opcov.model.errors import InputError
 from opcov.model.options import Options
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report, Settings
 
 
 def runtime_for(models: Models) -> Installed:
-    """Returns the one runtime that takes all the models, and tells the user which it is."""
+    """Returns the one runtime that takes all the models."""
     known = models.registry.installed
     wanted: set[Any] = set()
     for source in models.sources:
@@ -31,19 +29,18 @@ def runtime_for(models: Models) -> Installed:
             "Give --report or --project.",
         )
     runtime: Installed = (wanted.pop() if wanted else next(iter(known.values())))()
-    print(f"Judging by the installed {runtime.title}.", file=sys.stderr)
     return runtime
 
 
 def report_of(runtime: Installed, registry: Registry) -> Report:
     """Reads what a runtime says of itself, as any other input would be read."""
     # A command that is given a report would pay for this import.
-    from opcov.merge.report import merge
+    from opcov.pipeline import make_report
 
-    facts = Facts()
+    parts = []
     for role, (name, data) in runtime.files.items():
         source, options = Source(pathlib.Path(name), name).holding(data), Options(role, {})
         formats = by_suffix(source.path, registry.formats_of(role))
         format_ = next(f for f in formats if not f.recognizes or f.recognizes(source, options))
-        facts.MergeFrom(format_.read(source, options))
-    return merge(facts, Settings(), registry.conventions)
+        parts.append(format_.read(source, options))
+    return make_report(parts, registry, Settings())

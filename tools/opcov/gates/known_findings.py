@@ -7,7 +7,9 @@ import pathlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from opcov.gates.result import GateResult
 from opcov.inputs.description import source_for
+from opcov.model import writing
 from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.reports import FINDING_KINDS
 from opcov.model.source import Source
@@ -15,7 +17,7 @@ from opcov.proto.report_pb2 import Finding
 from opcov.syntax import table
 
 
-class Known(NamedTuple):
+class KnownFinding(NamedTuple):
     """A finding, by what stays the same when its file is edited."""
 
     kind: str
@@ -25,7 +27,7 @@ class Known(NamedTuple):
     subject: str
 
     @classmethod
-    def of(cls, finding: Finding) -> "Known":
+    def of(cls, finding: Finding) -> "KnownFinding":
         """Returns what stands for a finding."""
         subject = f"opset {finding.subject}" if finding.subject else finding.problem
         return cls(
@@ -39,31 +41,39 @@ def besides(findings: Sequence[Finding], path: pathlib.Path) -> list[Finding]:
         raise InputError(str(path), "there is no such file", "Write it with `opcov lint --update`.")
     source = source_for(path)
     known = _read(source)
-    if gone := sorted(known[each] for each in known.keys() - set(map(Known.of, findings))):
-        more = f", and so are {len(gone) - 1} more" * (len(gone) > 1)
+    if gone := sorted(known[each] for each in known.keys() - set(map(KnownFinding.of, findings))):
+        more = f", and so are {len(gone) - 1} more" if len(gone) > 1 else ""
         source.warn(
             gone[0], f"this finding is gone{more}", "Update the file, so that it cannot come back."
         )
-    return [finding for finding in findings if Known.of(finding) not in known]
+    return [finding for finding in findings if KnownFinding.of(finding) not in known]
 
 
-def _read(source: Source) -> dict[Known, int]:
+def _read(source: Source) -> dict[KnownFinding, int]:
     """Returns the findings in a file, each with its line."""
     known = {}
-    for row in table.rows(source, Known._fields[:1], Known._fields[1:]):
-        kind, backend, *rest = (row[column] for column in Known._fields)
+    for row in table.rows(source, KnownFinding._fields[:1], KnownFinding._fields[1:]):
+        kind, backend, *rest = (row[column] for column in KnownFinding._fields)
         if kind.lower() not in FINDING_KINDS:
             raise row.error(
                 f"{excerpt(kind)} is not a kind of finding", choose_among(kind, FINDING_KINDS)
             )
-        known[Known(kind.lower(), backend.casefold(), *rest)] = row.line
+        known[KnownFinding(kind.lower(), backend.casefold(), *rest)] = row.line
     return known
 
 
-def spell(findings: Iterable[Finding]) -> bytes:
-    """Returns the file that accepts these findings."""
+def update(
+    findings: Iterable[Finding], path: pathlib.Path | None, inputs: Sequence[pathlib.Path]
+) -> GateResult:
+    """Writes the file that accepts these findings, unless that is one of the inputs."""
+    if not path:
+        raise InputError(
+            "opcov lint --update",
+            "there is no file of known findings",
+            "Give --known-findings, or `known_findings`.",
+        )
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [Known._fields, *sorted(set(map(Known.of, findings)))]
-    )
-    return text.getvalue().encode()
+    rows = sorted(set(map(KnownFinding.of, findings)))
+    csv.writer(text, lineterminator="\n").writerows([KnownFinding._fields, *rows])
+    writing.write(text.getvalue().encode(), path, inputs)
+    return GateResult(True, [f"Wrote {path}."])

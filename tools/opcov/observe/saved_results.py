@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 
-from opcov.cli import output
 from opcov.families.bazel import build_events
 from opcov.families.bazel.linked_xml import LinkedXml, Shard
 from opcov.inputs.description import source_for
+from opcov.model import writing
 from opcov.model.errors import InputError
 from opcov.syntax.labels import label_path, namesakes
 
@@ -42,7 +42,7 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
                 _copy(list(linked.shards(label, test)), logs / label_path(label))
                 test.lost_xml = len(linked.unread) - unread
             kept = [e for each in sorted(tests) for e in build_events.essentials(each, tests[each])]
-            output.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / "events.json")
+            writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / "events.json")
             if (folder / "testlogs").exists():
                 (folder / "testlogs").rename(logs.with_name("replaced"))
             logs.rename(folder / "testlogs")

@@ -1,13 +1,14 @@
 """The table `[history]` of a project file, whose keys are the attributes of `coverage_history`."""
 
 import pathlib
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from opcov.model.errors import InputError
+from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.options import Option
 
 if TYPE_CHECKING:
-    from opcov.inputs.project import Project
+    from opcov.project.file import Project
 
 KEYS = ("name", "reports", "title", "backends", "between")
 
@@ -58,3 +59,26 @@ def read(project: "Project") -> HistoryTable:
         backends,
         between,
     )
+
+
+def releases(
+    named: Iterable[tuple[str, pathlib.Path]], between: Sequence[str]
+) -> dict[str, pathlib.Path]:
+    """Returns the report of each release to compare: the two of `between`, or else all."""
+    paths: dict[str, pathlib.Path] = {}
+    for name, path in named:
+        if name in paths:
+            raise InputError(
+                str(path),
+                f"this release has the name {excerpt(name)}, and so has {paths[name]}",
+                "Give each a name of its own, as NAME=REPORT.",
+            )
+        paths[name] = path
+    for name in between:
+        if name not in paths:
+            raise InputError(
+                "between", f"there is no release {excerpt(name)}", choose_among(name, paths)
+            )
+    if len(set(between)) == 1:
+        raise InputError("between", f"both releases are {between[0]}", "Name two that differ.")
+    return {name: paths[name] for name in between or paths}

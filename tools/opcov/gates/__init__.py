@@ -1,0 +1,1 @@
+"""The checks that can fail a build, and the checked-in files that they keep."""

@@ -1,0 +1,40 @@
+"""The gate on regressions since a baseline."""
+
+import os
+import pathlib
+from collections.abc import Sequence
+
+from opcov.compare.baseline import baseline
+from opcov.compare.changes import changes
+from opcov.gates.result import GateResult
+from opcov.inputs import stored
+from opcov.inputs.description import source_for
+from opcov.model import writing
+from opcov.model.errors import InputError
+from opcov.proto.report_pb2 import Report
+from opcov.render import json_report
+from opcov.render.markdown import diff_page
+
+
+def check(report: Report, path: pathlib.Path, update_command: str) -> GateResult:
+    """Passes unless a cell has gone backwards since the baseline in a file."""
+    if not os.path.exists(path):
+        return GateResult(False, [f"{path} is missing.", f"Write it: {update_command}"])
+    old = stored.read_report(source_for(path))
+    found = changes(old, report)
+    lines = [diff_page.render(old, report, found)]
+    if any(change.regression for change in found):
+        lines += f"Coverage fell below {path}.", f"To accept that: {update_command}"
+        return GateResult(False, lines)
+    if found:
+        aim = "keep these gains" if any(change.gain for change in found) else "record these changes"
+        lines.append(f"To {aim}: {update_command}")
+    return GateResult(True, lines)
+
+
+def update(report: Report, path: pathlib.Path, inputs: Sequence[pathlib.Path]) -> GateResult:
+    """Writes a report's baseline to a file, unless that is one of the inputs."""
+    if path.suffix == ".pb":
+        raise InputError(str(path), "a baseline is JSON", "Give it a name that ends in .json.")
+    writing.write(json_report.render_by_row(baseline(report)).encode(), path, inputs)
+    return GateResult(True, [f"Wrote {path}."])

@@ -1,0 +1,78 @@
+"""One run: the tests of some facts are run, and their results are added."""
+
+import pathlib
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from opcov.inputs import stored
+from opcov.inputs.description import Input, Setting, source_for
+from opcov.inputs.reading import Reading
+from opcov.inputs.registry import Registry
+from opcov.inputs.roles import ROLES
+from opcov.model import writing
+from opcov.model.errors import InputError
+from opcov.observe import bazel_run, saved_results
+from opcov.proto.facts_pb2 import Facts
+from opcov.proto.report_pb2 import Report
+from opcov.render import findings, formats
+
+_FORMATS = ("md", "html", "json", "csv")
+
+
+class Run:
+    """Keeps a run in a folder: its report as `coverage.*`, and its results in `results`."""
+
+    def __init__(self, folder: pathlib.Path, inputs: Sequence[pathlib.Path]) -> None:
+        """Refuses, before any test is run, to write over one of the inputs."""
+        self._folder, self._results = folder, folder / "results"
+        self._pages = {name: folder / f"coverage.{name}" for name in _FORMATS}
+        for path in self._pages.values():
+            writing.spare(inputs, path)
+
+    def test(self, parts: Iterable[Facts], bazel: Sequence[str], flags: Sequence[str]) -> None:
+        """Runs the test targets that some facts list and do not skip, and saves the results."""
+        tests = [test for facts in parts for test in facts.tests]
+        skipped = {test.label for test in tests if test.skipped}
+        targets = [test for test in tests if not test.is_case and test.label not in skipped]
+        if not targets:
+            raise InputError(
+                "opcov observe",
+                "there is no test to run",
+                "Give the report a suite that has tests.",
+            )
+        with tempfile.TemporaryDirectory() as scratch:
+            labels = sorted({test.bazel_label or test.label for test in targets})
+            events = bazel_run.run_tests(bazel, labels, flags, scratch)
+            saved_results.save(events, self._results, asked={test.label for test in targets})
+
+    def facts(self, registry: Registry, options: Mapping[str, Setting]) -> Iterator[Facts]:
+        """Yields the saved results, marked so that they replace earlier ones of the same tests."""
+        given = {name: setting for name, setting in options.items() if setting.value}
+        this_run = Input(ROLES["results"], "this run", [self._results], settings=given)
+        for facts in Reading(registry, this_run).facts():
+            for result in facts.results:
+                result.fresh = True
+            yield facts
+
+    def write(self, report: Report) -> list[str]:
+        """Writes the report, and returns its summary and the outcomes that no list expected."""
+        for name, path in self._pages.items():
+            writing.write(formats.render(report, name), path)
+        surprises = [each for each in report.findings if each.kind.startswith("unexpected-")]
+        summary = formats.render(report, "md", "summary").decode()
+        return [summary, *map(findings.line, surprises), f"Wrote {self._pages['md']}."]
+
+
+def folder_for(target: str, command: str) -> pathlib.Path:
+    """Returns the folder of a `coverage_report` target that is observed with some command.
+
+    It has the target's package in its name only if another report has the plain name.
+    """
+    package, _, name = target.partition("//")[2].partition(":")
+    plain = pathlib.Path(f"{name}_observed")
+    own = pathlib.Path(f"{package.replace('/', '.') or 'root'}.{plain}")
+    try:
+        owner = stored.read_report(source_for(plain / "coverage.json")).settings.command
+    except InputError:
+        owner = command
+    return own if own.exists() or owner != command else plain

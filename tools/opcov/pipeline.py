@@ -1,0 +1,18 @@
+"""The one way from the facts of each file to a report."""
+
+from collections.abc import Iterable
+
+from opcov.inputs.linking import link
+from opcov.inputs.registry import Registry
+from opcov.merge.report import merge
+from opcov.proto.facts_pb2 import Facts
+from opcov.proto.report_pb2 import Report, Settings
+
+
+def make_report(parts: Iterable[Facts], registry: Registry, settings: Settings) -> Report:
+    """Links and merges some facts, which are read as they are asked for."""
+    facts = Facts()
+    for part in parts:
+        facts.MergeFrom(part)
+    link(facts, registry, settings)
+    return merge(facts, settings, registry.conventions)
