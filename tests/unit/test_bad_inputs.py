@@ -376,7 +376,7 @@ def test_types_in_another_notation_are_no_regression(opcov, old, new, code):
         opcov.ok("report", "--kernels=cpu=k.csv", "--output", name)
     ended = opcov("diff", "old.json", "new.json")
     assert ended.code == code
-    assert code or "no change" in ended.out
+    assert code or "###" not in ended.out.replace("### Other changes", "")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """What counts as a regression, between two reports and against a baseline."""
 
+import json
+
 import pytest
 
 from tests.unit.samples import events, kernels, model, summary
@@ -49,7 +51,7 @@ def test_a_fall_in_state(opcov, old, new, code):
         (["1, 12, Add"], ["7, 12, Add", "13, Add"], "lost versions 1-6<br>gained versions 13+"),
         (["1, Add"], ["1, Mul"], "lost versions 1-6"),
         (["13, float, Add"], ["13, double, Add"], "lost types float<br>gained types double"),
-        (["13, float, int8_t, Add"], ["13, int8_t, float, Add"], "lost types (float, int8_t)"),
+        (["13, float, int8_t, Add"], ["13, int8_t, float, Add"], "lost types (float, int8)"),
         # Every version and every type is still there, but not this type at these versions.
         (
             ["7, 12, float, Add", "13, float, Add", "13, double, Add"],
@@ -91,7 +93,7 @@ def test_a_kernel_that_a_new_schema_leaves_behind_is_another_change(opcov, since
 @pytest.mark.parametrize(
     ("old", "new", "flags", "lost"),
     [
-        ("Conv,1,22,a", "Abs,1,,a", ["--opset=22"], "lost versions 22"),
+        ("Conv,1,22,a", "Abs,1,,a", ["--opset=22"], "lost versions 1+"),
         ("Conv,1,22,a", "Conv,1,18,a", [], "lost versions 19+"),
         ("Conv,11,22,a;b", "Conv,11,22,a", [], "lost types b"),
     ],
@@ -128,6 +130,16 @@ def test_a_lost_record(opcov):
 def test_reports_for_two_opsets_are_not_compared(opcov):
     old, new = report(opcov, "a.json"), report(opcov, "b.json", flags=["--opset=7"])
     assert "different opsets" in opcov.error("diff", old, new)
+
+
+def test_reports_for_two_values_of_an_axis_are_not_compared(opcov, tmp_path):
+    whole = json.loads((tmp_path / report(opcov, "all.json")).read_bytes())
+    whole["settings"]["axes"] = {"layout": "tile"}
+    opcov.write("tile.json", json.dumps(whole))
+    opcov.ok("ratchet", "tile.json", "--baseline=base.json", "--update")
+    assert "no change" in opcov.ok("ratchet", "tile.json", "--baseline=base.json")
+    for command in ("diff", "history"):
+        assert "different values of axes" in opcov.error(command, "base.json", "all.json")
 
 
 def test_a_huge_diff_fits_in_a_comment(opcov):
@@ -178,7 +190,7 @@ def test_one_kernel_out_of_thousands_in_a_cell(opcov):
         rows = "".join(f'Add,1,5,"(float, t{number})"\n' for number in range(first, 5000))
         opcov.write("k.csv", "op,start,end,types\n" + rows)
         opcov.ok("report", "--kernels=x=k.csv", f"--output={name}.pb")
-    assert "| lost types (float, t0) |" in opcov("diff", "old.pb", "new.pb").out
+    assert "| lost types t0 |" in opcov("diff", "old.pb", "new.pb").out
 
 
 @pytest.mark.parametrize("command", ["lint", "check m.onnx"])

@@ -143,7 +143,7 @@ def test_a_backend_is_compared_with_the_last_report_that_has_it(opcov):
     )
     assert told(opcov, *reports) == [
         *("b first seen backend", "b Add first seen op 7-12", "c unclear backend"),
-        *("d Add lost op 7-12", "d Mul arrived op 7+"),
+        *("c Add unclear op 7-12", "d Add lost op 7-12", "d Mul arrived op 7+"),
     ]
     assert rows_of(opcov, *reports)[-1]["previous"] == "b"
     assert "compared with b" in opcov.ok("history", *reports)
@@ -159,8 +159,8 @@ def test_absence_from_a_partial_input_is_neither_a_loss_nor_before_an_arrival(op
     both, one = from_source("both", "7, Add", "7, Mul"), from_source("one", "7, Add")
     partial = from_source("partial", "7, Add", partial=True)
     again = from_source("again", "7, Add", "7, Mul")
-    assert told(opcov, both, partial, again) == ["partial Mul unclear op"]
-    assert told(opcov, both, partial, one) == ["partial Mul unclear op", "one Mul lost op 7+"]
+    assert told(opcov, both, partial, again) == ["partial Mul unclear op 7+"]
+    assert told(opcov, both, partial, one) == ["partial Mul unclear op 7+", "one Mul lost op 7+"]
     assert told(opcov, partial, both) == ["both Mul first seen op 7+"]
     assert told(opcov, one, partial, both) == ["both Mul arrived op 7+"]
     assert "In partial: cpu may register more" in opcov.ok("history", both, partial).replace(
@@ -183,7 +183,7 @@ def test_passes(opcov):
     )
     assert told(opcov, *reports) == [
         *("b Add arrived passes", "c unclear backend", "c Add first seen op 13+"),
-        *("d unclear backend", "d Add lost passes"),
+        *("c Add unclear passes", "d unclear backend", "d Add unclear op 13+", "d Add lost passes"),
     ]
     lost = rows_of(opcov, *reports)[-1]
     assert (lost["previous"], lost["detail"]) == (
@@ -208,6 +208,26 @@ def test_a_run_that_was_cut_short_neither_loses_a_pass_nor_makes_one_arrive(opco
     opcov.write(cut, json.dumps(report))
     reports = with_results(opcov, "a", passed="x"), cut, with_results(opcov, "c", passed="x")
     assert told(opcov, *reports) == ["b Add unclear passes", "c Add first seen passes"]
+
+
+@pytest.mark.parametrize(
+    ("ops", "waived", "detail"),
+    [(OPS, "Add", "its count, by a waiver"), ("Mul,1 7", "Mul", "its declaration")],
+)
+def test_an_op_that_is_waived_or_no_longer_declared(opcov, ops, waived, detail):
+    rows, waivers = ["Add,1,13,"], opcov.write("w.csv", f"op,reason\n{waived},later\n")
+    old = release(opcov, "a", rows, open_end="all-later")
+    new = release(opcov, "b", rows, ops, ["--waivers", waivers], open_end="all-later")
+    ended = opcov("diff", old, new)
+    assert (ended.code, f"lost {detail}" in ended.out) == (1, True)
+    assert "b Add lost count" in told(opcov, old, new)
+    assert detail in opcov.ok("history", old, new).partition("### Lost")[2]
+    assert "a Add arrived count" in told(opcov, new, old)
+
+
+def test_the_notes_say_once_that_a_backend_has_no_tests(opcov):
+    old, new = with_results(opcov, "a", ["Add,7,,"], passed="x"), release(opcov, "b", ["Add,7,,"])
+    assert opcov.ok("history", old, new).count("the report has no tests") == 1
 
 
 def test_records(opcov):

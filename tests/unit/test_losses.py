@@ -71,11 +71,70 @@ def test_cases(opcov, old, new, heading, as_first_release):
 
 @pytest.mark.parametrize(
     ("old", "new", "code"),
-    [("pf", "fp", 1), ("pp-", "fpp", 1), ("pp-", "p-f", 0), ("p-", "ppf", 0)],
+    [("pf", "fp", 1), ("pp-", "fpp", 1), ("p-", "ppf", 0)],
 )
 def test_what_counts_alone_cannot_tell(opcov, old, new, code):
     found, page = compare(opcov, cases(old), cases(new))
     assert (found, "lost the pass of t0" in page, "### Gained" in page) == (code, code, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("pp-", "p-f", 1),
+        ("pp-", "p-s", 1),
+        ("pp--", "--pf", 1),
+        # Neither a new pass, nor a failure that was mended, hides it.
+        ("pp--", "p-pf", 1),
+        ("ppf-", "p-pf", 1),
+        # Every name changes, and the counts stay.
+        ("ppf---", "---ppf", 0),
+        ("pps---", "---pps", 0),
+        # A pass is deleted, and a failure is renamed.
+        ("ppf-", "p--f", 0),
+    ],
+)
+def test_a_pass_that_may_fail_under_a_new_name(opcov, old, new, code):
+    found, page = compare(opcov, cases(old), cases(new))
+    assert (found, "may be its new name" in page, "the pass of" in page) == (code, code, False)
+
+
+@pytest.mark.parametrize(("failing", "code"), [("//t:s__b", 1), ("", 0)])
+def test_a_row_of_tests_that_may_fail_under_a_new_name(opcov, failing, code):
+    new = {"passing": "//t:s__kept", "failing": failing}
+    assert compare(opcov, {"passing": "//t:s__kept\n//t:s__a"}, new)[0] == code
+
+
+def listed(observed):
+    """Three tests of Add are in a passing list, and the results show some of them to pass."""
+    ended = [summary(f"//t:{name}__op__Add", "PASSED") for name in observed]
+    labels = "\n".join(f"//t:{name}__op__Add" for name in "abc")
+    return {"passing": labels, "events": events(*ended) if ended else ""}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        *(("abc", "ab", 1), ("ab", "a", 1), ("abc", "", 1), ("a", "", 1)),
+        *(("", "a", 0), ("", "abc", 0), ("a", "ab", 0), ("ab", "ab", 0)),
+    ],
+)
+def test_an_observed_pass_that_is_now_only_expected(opcov, old, new, code):
+    found, page = compare(opcov, listed(old), listed(new))
+    assert (found, "observed pass" in page) == (code, code)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"), [("abc", "ab", 1), ("a", "", 1), ("a", "a", 0), ("a", "ab", 0)]
+)
+def test_a_baseline_that_does_not_say_what_was_unreported(opcov, old, new, code):
+    compare(opcov, listed(old), listed(new))
+    stored = json.loads(pathlib.Path("base.json").read_bytes())
+    for cell in (cell for row in stored["rows"] for cell in row["cells"]):
+        cell.pop("unreported", None)
+        cell.pop("unreported_ids", None)
+    opcov.write("base.json", json.dumps(stored))
+    assert opcov("ratchet", "new.json", "--baseline=base.json").code == code
 
 
 def test_a_test_that_moves_to_the_failing_suite(opcov):

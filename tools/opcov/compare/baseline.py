@@ -3,12 +3,16 @@
 from opcov.proto.facts_pb2 import Schema
 from opcov.proto.report_pb2 import Cell, Report, Settings
 
+_UNCOMPARED = (
+    "types types_unknown tests waivers notes by_type by_opset by_axes fails_for fails_at fails_with"
+).split()
+
 
 def baseline(report: Report) -> Report:
     """Returns a report with no files, lines or labels, so that it changes only with coverage."""
     kept = Report(
         format_version=report.format_version,
-        settings=Settings(opsets=report.settings.opsets),
+        settings=Settings(opsets=report.settings.opsets, axes=report.settings.axes),
         backends=report.backends,
         baseline=True,
         conventions=report.conventions,
@@ -29,10 +33,11 @@ def baseline(report: Report) -> Report:
 
 
 def _trim(cell: Cell) -> None:
-    for field in "types tests waivers notes by_type by_opset fails_for fails_at unreported".split():
+    for field in _UNCOMPARED:
         cell.ClearField(field)
-    cell.ClearField("types_unknown")
     for registration in cell.registrations:
-        for field in ("op", "backend", "conditions", "origin", "types_unknown", "call"):
+        for field in ("op", "backend", "conditions", "origin", "call"):
             registration.ClearField(field)
+        if registration.types_unknown:
+            registration.types_unknown = "they could not be read"
     cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

@@ -53,7 +53,7 @@ def gather(found: Iterable[tuple[Box, Sequence[Span]]]) -> Boxes:
 
 def subtract(ours: Boxes, theirs: Boxes) -> Iterator[tuple[Box, _Slots, list[Span]]]:
     """Yields the parts that only our boxes have: the box, the part, and its opsets."""
-    index = _Index(gather(itertools.chain(theirs.items(), _reshaped(theirs, ours))))
+    index = _BoxIndex(gather(itertools.chain(theirs.items(), _reshaped(theirs, ours))))
     for box, taken in ours.items():
         spans = versions.without(taken, theirs.get(box, ()))
         near = index.near(box, spans)
@@ -81,7 +81,7 @@ def as_written(written: TypeCombination, part: _Slots, spelling: types.Spelling)
     )
 
 
-class _Index:
+class _BoxIndex:
     """Boxes, by their opsets and by the types in them."""
 
     def __init__(self, boxes: Boxes) -> None:
@@ -130,7 +130,7 @@ def _by_name(names: Sequence[str], others: Sequence[str]) -> list[int]:
     shared, all_named = set(names) & set(others) - {""}, all((*names, *others))
 
     def order(at: int) -> tuple[bool, str]:
-        return names[at] not in shared, names[at] * (all_named or names[at] in shared)
+        return names[at] not in shared, names[at] if all_named or names[at] in shared else ""
 
     return sorted(range(len(names)), key=order)
 
@@ -150,12 +150,12 @@ def _reshaped(theirs: Boxes, ours: Boxes) -> Iterator[tuple[Box, list[Span]]]:
         if not opsets:
             continue
         alike = _of_width(theirs, their_width, opsets)
-        our_columns = _columns(_of_width(ours, width, opsets), width)
-        pairs = _paired(our_columns, _columns(alike, their_width))
+        our_slots = _slot_unions(_of_width(ours, width, opsets), width)
+        pairs = _paired(our_slots, _slot_unions(alike, their_width))
         for box, spans in alike.items():
             slots = (
-                box.slots[pairs[at]] if at in pairs else column.types
-                for at, column in enumerate(our_columns)
+                box.slots[pairs[at]] if at in pairs else union.types
+                for at, union in enumerate(our_slots)
             )
             yield Box(tuple(slots), ("",) * width), spans
 
@@ -173,16 +173,16 @@ def _of_width(boxes: Boxes, width: int, opsets: list[Span]) -> Boxes:
     return gather((box, versions.common(spans, opsets)) for box, spans in alike)
 
 
-class _Column(NamedTuple):
+class _SlotUnion(NamedTuple):
     """One slot, in all the combinations of one length."""
 
     names: frozenset[str]
     types: frozenset[str]
 
 
-def _columns(alike: Boxes, width: int) -> list[_Column]:
+def _slot_unions(alike: Boxes, width: int) -> list[_SlotUnion]:
     return [
-        _Column(
+        _SlotUnion(
             frozenset(box.names[at] for box in alike) - {""},
             frozenset().union(*(box.slots[at] for box in alike)),
         )
@@ -190,7 +190,7 @@ def _columns(alike: Boxes, width: int) -> list[_Column]:
     ]
 
 
-def _paired(ours: list[_Column], theirs: list[_Column]) -> dict[int, int]:
+def _paired(ours: list[_SlotUnion], theirs: list[_SlotUnion]) -> dict[int, int]:
     """Pairs as many slots as the shorter side has: by name, else by shared types, else in order."""
     pairs: dict[int, int] = {}
     for *_, our, their in sorted(

@@ -1,13 +1,77 @@
-"""How one cell differs between two reports."""
+"""What changed in a cell between two reports."""
 
-import dataclasses
+import enum
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from opcov.model.ops import OpKey
+from opcov.model.versions import Span
 from opcov.proto.report_pb2 import Cell
 
 
-@dataclasses.dataclass(frozen=True)
-class Change:
+class Kind(enum.Enum):
+    """What an event is about."""
+
+    BACKEND = "backend"
+    OP = "op"
+    VERSION = "version"
+    TYPE = "type"
+    # Types together, each of which the op takes in both reports.
+    COMBINATION = "combination"
+    PASSES = "passes"
+    RECORD = "record"
+    # The op's place in the percentages, which it has if it is declared and not waived.
+    COUNT = "count"
+
+
+class Move(enum.Enum):
+    """What happened to it."""
+
+    LOST = "lost"
+    ARRIVED = "arrived"
+    # It is there, and the old report does not say whether it was.
+    FIRST_SEEN = "first seen"
+    # It was there, and the new report does not say whether it is.
+    UNCLEAR = "unclear"
+    # A new schema is declared, and has no kernel.
+    FELL_BEHIND = "fell behind"
+
+
+class Event(NamedTuple):
+    """One thing that happened to a cell.
+
+    Attributes:
+        move: What happened.
+        kind: To what.
+        versions: The opsets at which it did. Empty if the kernels name none.
+        types: One type or combination or, for an op, all the types that it takes.
+        detail: What it happened to, where versions and types do not say: "the pass of test_add".
+        doubt: Why it is unclear.
+    """
+
+    move: Move
+    kind: Kind
+    versions: Sequence[Span] = ()
+    types: Sequence[str] = ()
+    detail: str = ""
+    doubt: str = ""
+
+    @property
+    def regression(self) -> bool:
+        """Tells whether it fails a gate, as does whatever the new report no longer shows.
+
+        A type that only one report names is the exception: the kernel may be the same.
+        """
+        return self.move == Move.LOST or (self.move == Move.UNCLEAR and self.kind != Kind.TYPE)
+
+    @property
+    def gain(self) -> bool:
+        """Tells whether it is the reverse of a regression."""
+        is_first_seen = self.move == Move.FIRST_SEEN and self.kind != Kind.TYPE
+        return self.move == Move.ARRIVED or is_first_seen
+
+
+class Change(NamedTuple):
     """A cell that differs.
 
     Attributes:
@@ -16,9 +80,8 @@ class Change:
         backend: The backend.
         before: The cell in the old report, if that has it.
         after: The cell in the new report, if that has it.
-        lost: What only the old cell has, as plain text: versions, types, records and passes.
-        gained: What only the new cell has.
-        remarks: What else there is to say of it, which is neither.
+        events: What happened to it.
+        remarks: Why it differs, where that is no event.
         lowers: It makes a percentage smaller.
     """
 
@@ -27,17 +90,16 @@ class Change:
     backend: str
     before: Cell | None
     after: Cell | None
-    lost: list[str]
-    gained: list[str]
+    events: list[Event]
     remarks: list[str]
     lowers: bool
 
     @property
     def regression(self) -> bool:
         """Tells whether anything was lost, whatever else was gained."""
-        return bool(self.lost)
+        return any(event.regression for event in self.events)
 
     @property
     def gain(self) -> bool:
         """Tells whether something was gained, and at no cost."""
-        return bool(self.gained) and not (self.lost or self.lowers)
+        return any(event.gain for event in self.events) and not (self.regression or self.lowers)

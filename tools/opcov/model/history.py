@@ -1,61 +1,15 @@
 """What arrived and what was lost, along a series of reports."""
 
-import enum
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from opcov.model.changes import Event
 from opcov.model.ops import OpKey
-from opcov.model.versions import Span
 from opcov.proto.facts_pb2 import Conventions
 from opcov.proto.report_pb2 import Report
 
 
-class Kind(enum.Enum):
-    """What an event is about."""
-
-    BACKEND = "backend"
-    OP = "op"
-    VERSION = "version"
-    TYPE = "type"
-    # Types together, each of which the op takes in both releases.
-    COMBINATION = "combination"
-    PASSES = "passes"
-    RECORD = "record"
-
-
-class Move(enum.Enum):
-    """What happened to it."""
-
-    LOST = "lost"
-    ARRIVED = "arrived"
-    # It is there, and no earlier report says whether it was.
-    FIRST_SEEN = "first seen"
-    # A new schema is declared, and has no kernel.
-    FELL_BEHIND = "fell behind"
-    # It may be lost, and the report does not say.
-    UNCLEAR = "unclear"
-
-
-class What(NamedTuple):
-    """One thing that happened to a cell.
-
-    Attributes:
-        move: What happened.
-        kind: To what.
-        versions: The opsets at which it did. Empty if the kernels name none.
-        types: One type or combination or, for an op, all the types that it takes.
-        detail: What else there is to say, as plain text.
-    """
-
-    move: Move
-    kind: Kind
-    versions: Sequence[Span] = ()
-    types: Sequence[str] = ()
-    detail: str = ""
-
-
-class Event(NamedTuple):
-    """What happened, and where.
+class CellEvent(NamedTuple):
+    """An event, and the cell that it happened to.
 
     Attributes:
         suite: Empty for an op.
@@ -63,14 +17,22 @@ class Event(NamedTuple):
         backend: The backend.
         previous: The release that this one was compared with, which is the last whose report knew.
             Empty if none did.
-        what: What happened.
+        event: What happened.
+        score: For passes, how the cell stands now, as in "partial, 1 of 2".
     """
 
     suite: str
     op: OpKey
     backend: str
     previous: str
-    what: What
+    event: Event
+    score: str = ""
+
+    @property
+    def detail(self) -> str:
+        """Returns all that the event says in words."""
+        score = f"now {self.score}" if self.score else ""
+        return "; ".join(filter(None, (self.event.detail, self.event.doubt, score)))
 
 
 class Release(NamedTuple):
@@ -78,7 +40,7 @@ class Release(NamedTuple):
 
     name: str
     report: Report
-    events: list[Event]
+    events: list[CellEvent]
 
 
 class History(NamedTuple):

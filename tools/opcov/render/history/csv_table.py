@@ -18,8 +18,9 @@ def render(history: History, heading: Heading) -> str:
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(_HEADER)
     for release in history.releases:
-        for suite, op, backend, previous, what in release.events:
+        for each in release.events:
+            suite, op, backend, previous, event, _ = each
             where = release.name, previous, backend, op.domain, op.name, suite
-            said = versions.spell(what.versions), "; ".join(what.types), what.detail
-            writer.writerow(map(as_text, (*where, what.move.value, what.kind.value, *said)))
+            said = versions.spell(event.versions), "; ".join(event.types), each.detail
+            writer.writerow(map(as_text, (*where, event.move.value, event.kind.value, *said)))
     return output.getvalue()

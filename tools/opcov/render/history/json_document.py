@@ -3,7 +3,7 @@
 import json
 
 from opcov.model import versions
-from opcov.model.history import Event, History
+from opcov.model.history import CellEvent, History
 from opcov.render.history import Heading, trend
 
 FORMAT_VERSION = 1
@@ -33,21 +33,21 @@ def render(history: History, heading: Heading) -> str:
     return "{\n " + ",\n ".join(fields) + "\n}\n"
 
 
-def _event(release: str, event: Event) -> dict[str, object]:
-    what = event.what
+def _event(release: str, found: CellEvent) -> dict[str, object]:
+    event = found.event
     return {
         "release": release,
-        "previous": event.previous,
-        "backend": event.backend,
-        "domain": event.op.domain,
-        "op": event.op.name,
-        "suite": event.suite,
-        "change": what.move.value,
-        "kind": what.kind.value,
+        "previous": found.previous,
+        "backend": found.backend,
+        "domain": found.op.domain,
+        "op": found.op.name,
+        "suite": found.suite,
+        "change": event.move.value,
+        "kind": event.kind.value,
         "versions": [
             {"start": start} if end == versions.OPEN else {"start": start, "end": end}
-            for start, end in what.versions
+            for start, end in event.versions
         ],
-        "types": list(what.types),
-        "detail": what.detail,
+        "types": list(event.types),
+        "detail": found.detail,
     }

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opcov.model import versions
-from opcov.model.history import Event, History, Kind, Move, Release, What
+from opcov.model.changes import Kind, Move
+from opcov.model.history import CellEvent, History, Release
 from opcov.model.ops import spell_op
 from opcov.render.words import listing, plural, several
 
@@ -18,6 +19,7 @@ _SECTIONS = {
     "New types": "gained types",
     "New passes": "gained passes",
     "New records": "gained records",
+    "Now counted": "came to count",
     "First seen": "may have gained something",
     "Fell behind": "fell behind a new schema",
     "Unclear": "may have lost something",
@@ -29,6 +31,7 @@ _ARRIVALS = {
     Kind.COMBINATION: "New types",
     Kind.PASSES: "New passes",
     Kind.RECORD: "New records",
+    Kind.COUNT: "Now counted",
 }
 
 
@@ -85,13 +88,13 @@ def by_op(history: History) -> dict[str, dict[str, Story]]:
     since: dict[tuple[str, str], dict[Kind, str]] = collections.defaultdict(dict)
     order, before = {}, ""
     for release in history.releases:
-        events = [event for event in release.events if event.what.kind != Kind.BACKEND]
+        events = _of_cells(release)
         for line in _lines(history, events, before):
             lines[line.op, line.backend].append((release.name, line))
-        for event in events:
-            op = _row_name(history, event)
-            order[op] = event.suite, op != event.op.name, op
-            _update(since[op, event.backend], event, release.name)
+        for each in events:
+            op = _row_name(history, each)
+            order[op] = each.suite, op != each.op.name, op
+            _update(since[op, each.backend], each, release.name)
         before = release.name
     found: dict[str, dict[str, Story]] = {op: {} for op in sorted(order, key=order.__getitem__)}
     for (op, backend), own in lines.items():
@@ -100,29 +103,34 @@ def by_op(history: History) -> dict[str, dict[str, Story]]:
     return found
 
 
-def _update(since: dict[Kind, str], event: Event, release: str) -> None:
+def _of_cells(release: Release) -> list[CellEvent]:
+    """Returns the events of cells, less those that only repeat a doubt of their whole backend."""
+    wholes = (each for each in release.events if each.event.kind == Kind.BACKEND)
+    told = {(each.backend, each.event.doubt) for each in wholes if each.event.doubt}
+    cells = (each for each in release.events if each.event.kind != Kind.BACKEND)
+    return [each for each in cells if (each.backend, each.event.doubt) not in told]
+
+
+def _update(since: dict[Kind, str], found: CellEvent, release: str) -> None:
     """Keeps when a cell last got or lost its op, and when it first had a pass."""
-    move, kind = event.what.move, event.what.kind
+    move, kind = found.event.move, found.event.kind
     when = f"{release} or earlier" if move == Move.FIRST_SEEN else release
     if move in (Move.ARRIVED, Move.FIRST_SEEN):
         if kind == Kind.OP:
             since[kind] = when
         elif kind == Kind.PASSES:
             since.setdefault(kind, f"first pass in {when}")
-    elif move == Move.LOST and kind == Kind.OP:
+    elif move == Move.LOST and kind == Kind.OP and kind in since:
         since[kind] += f"; lost in {release}"
 
 
 def _notes(history: History, previous: Release, release: Release) -> Notes:
-    sentences, grouped = [], {heading: list[Event]() for heading in _SECTIONS}
-    for event in release.events:
-        move, kind = event.what.move, event.what.kind
-        if kind == Kind.BACKEND:
-            sentences.append(f"{event.backend}: {event.what.detail}.")
-        else:
-            grouped[_ARRIVALS[kind] if move == Move.ARRIVED else move.value.capitalize()].append(
-                event
-            )
+    wholes = (each for each in release.events if each.event.kind == Kind.BACKEND)
+    sentences = [f"{each.backend}: {each.detail}." for each in wholes]
+    grouped = {heading: list[CellEvent]() for heading in _SECTIONS}
+    for each in _of_cells(release):
+        move, kind = each.event.move, each.event.kind
+        grouped[_ARRIVALS[kind] if move == Move.ARRIVED else move.value.capitalize()].append(each)
     sections = {
         heading: list(_lines(history, events, previous.name))
         for heading, events in grouped.items()
@@ -137,37 +145,37 @@ def _notes(history: History, previous: Release, release: Release) -> Notes:
     return Notes(release.name, summary, sections)
 
 
-def _lines(history: History, events: Iterable[Event], before: str) -> Iterator[Line]:
+def _lines(history: History, events: Iterable[CellEvent], before: str) -> Iterator[Line]:
     """Joins events by cell and by move. `before` is the release before theirs."""
-    cells: dict[tuple[str, str, Move, str], list[What]] = {}
-    for event in events:
-        key = _row_name(history, event), event.backend, event.what.move, event.previous
-        cells.setdefault(key, []).append(event.what)
-    for (op, backend, move, previous), whats in cells.items():
-        phrases = list(_phrases(whats))
+    cells: dict[tuple[str, str, Move, str], list[CellEvent]] = {}
+    for each in events:
+        key = _row_name(history, each), each.backend, each.event.move, each.previous
+        cells.setdefault(key, []).append(each)
+    for (op, backend, move, previous), own in cells.items():
+        phrases = list(_phrases(own))
         if previous not in ("", before):
             phrases.append(f"compared with {previous}, the last report that says")
         yield Line(op, backend, move, phrases)
 
 
-def _row_name(history: History, event: Event) -> str:
-    op = spell_op(event.op, history.conventions)
-    return f"{event.suite}: {op}" if event.suite else op
+def _row_name(history: History, found: CellEvent) -> str:
+    op = spell_op(found.op, history.conventions)
+    return f"{found.suite}: {op}" if found.suite else op
 
 
-def _phrases(whats: Iterable[What]) -> Iterator[str]:
-    alike: dict[tuple[Kind, str], list[What]] = {}
-    for what in whats:
-        alike.setdefault((what.kind, versions.spell(what.versions)), []).append(what)
+def _phrases(events: Iterable[CellEvent]) -> Iterator[str]:
+    alike: dict[tuple[Kind, str], list[CellEvent]] = {}
+    for each in events:
+        alike.setdefault((each.event.kind, versions.spell(each.event.versions)), []).append(each)
     for (kind, opsets), group in alike.items():
         at = f" at {opsets}" if opsets else ""
-        details = [what.detail for what in group if what.detail]
-        types = [name for what in group for name in what.types]
+        details = [each.detail for each in group if each.detail]
+        types = [name for each in group for name in each.event.types]
         if kind == Kind.RECORD:
             yield _named(kind, details, ", ")
         elif details:
             yield from details
-        elif group[0].move == Move.FELL_BEHIND:
+        elif group[0].event.move == Move.FELL_BEHIND:
             yield f"no kernel{at}"
         elif kind == Kind.OP:
             yield f"the op{at}, on {', '.join(types)}" if types else f"the op{at}"

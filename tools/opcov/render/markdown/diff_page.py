@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from opcov.model import shares
-from opcov.model.changes import Change
+from opcov.model import shares, versions
+from opcov.model.changes import Change, Event, Kind, Move
 from opcov.model.conventions import joined
 from opcov.model.ops import spell_op
 from opcov.proto.facts_pb2 import Conventions
@@ -57,15 +57,13 @@ def _table(
 ) -> Iterator[str]:
     lines, room = [], _TABLE_CHARACTERS
     for change in changes:
-        details = [f"lost {what}" for what in change.lost]
-        verb = "gained" if change.gain or change.regression else "now has"
-        details += [*(f"{verb} {what}" for what in change.gained), *change.remarks]
+        details = [*_phrases(change), *change.remarks]
         op = spell_op(change.op, conventions)
         line = [
             md.comment_text(f"{change.suite}: {op}" if change.suite else op),
             md.comment_text(change.backend),
-            _side(change.before, settings),
-            _side(change.after, settings),
+            _verdict(change.before, settings),
+            _verdict(change.after, settings),
             "<br>".join(md.comment_text(_cut(detail)) for detail in details),
         ]
         room -= sum(map(len, line)) + 20
@@ -77,10 +75,46 @@ def _table(
         yield f"And {len(changes) - len(lines)} more, which would not fit in a comment."
 
 
-def _side(cell: Cell | None, settings: Settings) -> str:
+def _phrases(change: Change) -> Iterator[str]:
+    """Words a cell's events, the losses first. Types or records that moved alike share a phrase."""
+    alike: dict[Event, list[str]] = {}
+    for event in sorted(change.events, key=lambda event: not event.regression):
+        if event.kind == Kind.RECORD:
+            alike.setdefault(event._replace(detail=""), []).append(event.detail)
+        else:
+            kind = Kind.TYPE if event.kind == Kind.COMBINATION else event.kind
+            like = event._replace(kind=kind, versions=tuple(event.versions), types=())
+            alike.setdefault(like, []).extend(event.types)
+    for event, names in alike.items():
+        if event.move in (Move.LOST, Move.UNCLEAR):
+            verb, cell = "lost" if event.move == Move.LOST else "may have lost", change.before
+        elif event.move == Move.FELL_BEHIND:
+            verb, cell = "has no kernel for", change.after
+        elif event.gain and (change.gain or change.regression):
+            verb, cell = "gained", change.after
+        else:
+            verb, cell = "now has", change.after
+        subject = _subject(event, names, cell or Cell())
+        yield ": ".join(filter(None, (subject and f"{verb} {subject}", event.doubt)))
+
+
+def _subject(event: Event, names: list[str], cell: Cell) -> str:
+    opsets = versions.spell(event.versions)
+    if event.kind == Kind.RECORD:
+        return f"records {', '.join(names)}"
+    if event.kind != Kind.TYPE:
+        return event.detail or (f"versions {opsets}" if opsets else "its registration")
+    if not names:
+        return ""
+    is_everywhere = opsets in ("", versions.spell(map(versions.to_span, cell.versions)))
+    return f"types {'; '.join(names)}" + ("" if is_everywhere else f" at {opsets}")
+
+
+def _verdict(cell: Cell | None, settings: Settings) -> str:
     if not cell:
         return "not in the report"
-    return cell_markup.verdict(cell, settings) + ", behind" * cell.behind
+    verdict = cell_markup.verdict(cell, settings)
+    return f"{verdict}, behind" if cell.behind else verdict
 
 
 def _cut(text: str) -> str:
