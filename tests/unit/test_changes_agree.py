@@ -57,7 +57,7 @@ def inputs_of(project, backend):
 def save(opcov, name, project, *flags):
     declared = "".join(f"{op},{own}\n" for op in OPS if (own := project["schemas", op]))
     waived = "".join(f"{op},{on},later\n" for op, on in _CELLS if project["waived", op, on])
-    flags += ("--declared", opcov.write("ops.csv", f"op,versions\nKept,1\n{declared}"))
+    flags += ("--declared", opcov.write("ops.csv", f"op,versions\nKept,1 13\n{declared}"))
     flags += ("--waivers", opcov.write("w.csv", f"op,backend,reason\nKept,cpu,never\n{waived}"))
     for backend in BACKENDS:
         for flag, file, text in inputs_of(project, backend):

@@ -191,4 +191,4 @@ def test_a_baseline_of_tags_still_sees_a_kernel_go(opcov, is_defined):
     opcov.ok("ratchet", "old.json", "--baseline=base.json", "--update")
     map_kernels(opcov, "new", TAGS[:1], defined=is_defined)
     ended = opcov("ratchet", "new.json", "--baseline=base.json")
-    assert (ended.code, "lost types (string, float)" in ended.out) == (1, True)
+    assert (ended.code, "lost types float |" in ended.out) == (1, True)
