@@ -4,7 +4,9 @@ import bisect
 import codecs
 import functools
 import itertools
+import operator
 import re
+from collections.abc import Sequence
 
 from opcov.model.errors import InputError
 from opcov.model.source import Source
@@ -57,7 +59,7 @@ class Code:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if not text.isascii():
             text = _UNDECODED.sub("\ufffd", text)
-        pieces = _CONTINUATION.split(text) if language is languages.C else [text]
+        pieces = _CONTINUATION.split(text) if language is languages.C and "\\" in text else [text]
         self._joined = "".join(pieces)
         self._joints = list(itertools.accumulate(map(len, pieces[:-1])))
         self._offset, self._breaks = 0, 0
@@ -71,6 +73,17 @@ class Code:
             self._breaks -= self._joined.count("\n", offset, self._offset)
         self._offset = offset
         return 1 + self._breaks + bisect.bisect_right(self._joints, offset)
+
+    def lines(self, offsets: Sequence[int]) -> list[int]:
+        """Does as `line` for one or more offsets in ascending order, in less time."""
+        self.line(offsets[0])
+        between = map(self._joined.count, itertools.repeat("\n"), offsets, offsets[1:])
+        lines = list(itertools.accumulate(between, initial=1 + self._breaks))
+        self._offset, self._breaks = offsets[-1], lines[-1] - 1
+        if not self._joints:
+            return lines
+        continued = (bisect.bisect_right(self._joints, offset) for offset in offsets)
+        return list(map(operator.add, lines, continued))
 
     def error(self, offset: int, problem: str, remedy: str) -> InputError:
         """Returns an error at an offset."""

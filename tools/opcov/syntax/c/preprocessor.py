@@ -74,6 +74,8 @@ class Preprocessor:
         self._logic = formulas.Logic()
         self._open: list[_Conditional] = []
         self._context = Context()
+        # The conditions that have been met since a macro last changed. Files repeat theirs.
+        self._evaluated: dict[tuple[str, formulas.Formula], formulas.Formula] = {}
         self._directives = list(_directives(code.text))
         self.macros = Macros(self._logic, len(code.text))
         for name in (*_include_guard(code.text, self._directives), *undefines):
@@ -146,13 +148,16 @@ class Preprocessor:
             yield Stretch(*directive.span(), self._context, word, macro)
             if word != "include" and (name := _name(word, rest)) not in self._opaque:
                 self.macros.set(name, macro, self._context)
+                self._evaluated.clear()
         elif word == "pragma" and self._context.formula != FALSE:
             saving = _PUSH_OR_POP.match(unmask(rest))
             if saving and saving[2] not in self._opaque:
                 yield Stretch(*directive.span(), self._context, word)
-                (self.macros.push if saving[1] == "push" else self.macros.pop)(
-                    saving[2], self._context
-                )
+                if saving[1] == "push":
+                    self.macros.push(saving[2], self._context)
+                else:
+                    self.macros.pop(saving[2], self._context)
+                    self._evaluated.clear()
 
     def _enter(self, conditional: _Conditional, word: str, rest: str) -> Context:
         """Returns the context of a conditional's next branch."""
@@ -165,9 +170,7 @@ class Preprocessor:
         logic, text = self._logic, _expression(word, rest)
         refused = formulas.spell_all(conditional.refused)
         before = Branch(refused, conditional.line, conditional.branches - 1, conditional.rest)
-        formula = expressions.evaluate(
-            text, logic.within(conditional.outer, before), self.macros, logic
-        )
+        formula = self._evaluate(text, logic.within(conditional.outer, before))
         if formula == FALSE:
             return _DEAD
         if formula == conditional.rest:
@@ -185,10 +188,18 @@ class Preprocessor:
         conditional.rest = logic.both(conditional.rest, logic.negation(formula))
         return logic.within(conditional.outer, branch)
 
+    def _evaluate(self, text: str, context: Context) -> formulas.Formula:
+        key = text, context.formula
+        if key not in self._evaluated:
+            self._evaluated[key] = expressions.evaluate(text, context, self.macros, self._logic)
+        return self._evaluated[key]
+
 
 def _directives(text: str) -> Iterator[re.Match[str]]:
-    for found in _DIRECTIVE.finditer(text):
-        start = found.start()
+    end = 0
+    # `find` is many times faster than a search by `re`.
+    while (start := text.find("#", end)) >= 0 and (found := _DIRECTIVE.match(text, start)):
+        end = found.end()
         if not text[text.rfind("\n", 0, start) + 1 : start].strip():
             yield found
 

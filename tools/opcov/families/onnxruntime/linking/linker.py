@@ -28,7 +28,7 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     """Gives table entries their types, and adds the kernels and schemas that code builds."""
     units = [Unit.parse(each) for each in data]
     kernels = [unit for unit in units if unit.role == "kernels"]
-    dead = _Dead(units)
+    dead = _DeadFunctions(units)
     dead.remove(facts.registrations)
 
     defined: set[str] = set()
@@ -55,7 +55,7 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
 
 
-class _Dead:
+class _DeadFunctions:
     """The functions that are called only in dead branches, as training's are by default."""
 
     def __init__(self, units: Sequence[Unit]) -> None:
@@ -128,7 +128,7 @@ def _give_builders_domains(facts: Facts, files: set[str]) -> None:
             continue
         seen.add(key)
         name = each.op.name
-        domains = [DEFAULT_DOMAIN] * (name in bare)
+        domains = [DEFAULT_DOMAIN] if name in bare else []
         domains += [d for d in _OFFERED if (d, name) in known and d not in domains]
         each.op.domain, *others = domains or [DEFAULT_DOMAIN]
         for domain in others:
@@ -177,7 +177,7 @@ def _warn_of_unknown_types(registrations: Iterable[Registration], any_definition
     ]
     if unknown:
         first = min(unknown, key=lambda each: (each.origin.file, each.origin.line))
-        more = f" and of {len(unknown) - 1} more kernels" * (len(unknown) > 1)
+        more = f" and of {len(unknown) - 1} more kernels" if len(unknown) > 1 else ""
         problem = f"the types of {first.op.name}{more} are not known: {first.types_unknown}"
         remedy = (
             "Give the whole tree, and settle its conditions with --preset, --define or --undefine. "

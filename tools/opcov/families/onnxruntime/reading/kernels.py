@@ -1,16 +1,14 @@
 """Reads the kernel tables of ONNX Runtime's execution providers."""
 
 import functools
-import itertools
-import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnxruntime import KNOWN_DOMAINS
 from opcov.families.onnxruntime.reading import presets
-from opcov.families.onnxruntime.reading.tables import Mention, Tables, has_table
+from opcov.families.onnxruntime.reading.tables import KernelTables, Series, has_table
 from opcov.families.onnxruntime.reading.units import NO_DEFINITION
 from opcov.plugin import (
     DOMAIN_CONSTANTS,
@@ -49,23 +47,29 @@ def read(source: Source, options: Options, code: Code | None = None) -> Facts:
     return file.facts
 
 
-def _unlisted(tables: Tables) -> Iterator[Mention]:
-    as_written = operator.itemgetter(0, 1)
-    written = set(map(as_written, tables.entries))
-    if written.issuperset(map(as_written, tables.declarations)):
-        return
-    left = [declared for declared in tables.declarations if declared[:2] not in written]
-    seen = {_class_name(entry) for entry in tables.entries}
-    for declared in left:
-        name = _class_name(declared)
-        if declared.macro not in _MACROS or name not in seen:
-            yield declared
-        seen.add(name)
+def _unlisted(tables: KernelTables) -> Iterator[Series]:
+    """Yields each class that is declared and is in no table, once."""
+    listed = set[str]().union(*(series.classes for series in tables.entries))
+    incomplete = [each for each in tables.declarations if not listed.issuperset(each.classes)]
+    seen = set(map(_class_name, listed)) if incomplete else set()
+    for series in incomplete:
+        for index, written in enumerate(series.classes):
+            if written not in listed:
+                name = _class_name(written)
+                if _split(written)[0] not in _MACROS or name not in seen:
+                    yield Series.of_one(written, series.mention(index))
+                seen.add(name)
 
 
-def _class_name(mention: Mention) -> str:
+def _split(written: str) -> tuple[str, str]:
+    """Returns the macro and the arguments of `MACRO(ARGUMENTS)`."""
+    macro, _, rest = written.partition("(")
+    return macro, rest.removesuffix(")")
+
+
+def _class_name(written: str) -> str:
     """Joins the arguments as the macros do, so that `a, b` and `a_b` name the same class."""
-    return "".join(mention.arguments.split()).replace(",", "_")
+    return "".join(_split(written)[1].split()).replace(",", "_")
 
 
 class KernelFile:
@@ -83,7 +87,7 @@ class KernelFile:
 
     def __init__(self, source: Source, options: Options, code: Code | None = None) -> None:
         self.code = code or Code(source)
-        self.tables = Tables(self.code, presets.preprocessor(self.code, options, _MACROS))
+        self.tables = KernelTables(self.code, presets.preprocessor(self.code, options, _MACROS))
         if not self.tables.entries and not has_table(self.code.text):
             raise source.error(
                 0,
@@ -99,22 +103,15 @@ class KernelFile:
         self._backends: set[str] = set()
         self._providers: dict[tuple[str, str], bytes] = {}
 
-    def add(self, mentions: Iterable[Mention], kind: "Registration.Kind") -> list[Mention]:
-        """Adds registrations to `facts`, and returns the mention behind each."""
-        added, registrations = [], self.facts.registrations
+    def add(self, found: Iterable[Series], kind: "Registration.Kind") -> None:
+        """Adds registrations to `facts`."""
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
         common += _part(types_unknown=NO_DEFINITION)
-        for context, group in itertools.groupby(mentions, operator.attrgetter("context")):
-            shared = common + _part(conditions=conditions(context))
-            for mention in group:
-                try:
-                    own = self._read(mention)
-                except CodeError as error:
-                    self.tables.refuse(mention, error)
-                    continue
-                registrations.add().MergeFromString(shared + own)
-                added.append(mention)
-        return added
+        for series in found:
+            shared = common
+            if series.context.branches:
+                shared += _part(conditions=conditions(series.context))
+            self.facts.MergeFromString(_as_facts(self._read(series, shared)))
 
     def backends(self) -> list[str]:
         """Returns the backends that the file is about, even if none of its entries is live."""
@@ -127,17 +124,23 @@ class KernelFile:
             )
         return sorted(found)
 
-    def _read(self, mention: Mention) -> bytes:
-        before, _, op = mention.arguments.rpartition(",")
-        shape = _shape(mention.macro, before)
-        if not (shape and op.strip()):
-            raise _wrong_arguments(mention)
-        provider_and_domain, versions_and_types = shape
-        line = self.code.line(mention.start)
-        if not (provider := self._providers.get(provider_and_domain)):
-            provider = self._provider_part(*provider_and_domain, line)
-            self._providers[provider_and_domain] = provider
-        return provider + versions_and_types + _op_part(op) + _line_part(line)
+    def _read(self, series: Series, shared: bytes) -> list[bytes]:
+        """Returns the serialized registrations of a series, given the part that they share."""
+        messages, lines = [], self.code.lines(series.starts)
+        for index, written in enumerate(series.classes):
+            before, _, op = written[:-1].rpartition(",")
+            try:
+                if not ((shape := _shape(before)) and op.strip()):
+                    raise _wrong_arguments(*_split(written))
+                provider_and_domain, versions_and_types = shape
+                if not (provider := self._providers.get(provider_and_domain)):
+                    provider = self._provider_part(*provider_and_domain, lines[index])
+                    self._providers[provider_and_domain] = provider
+                line = _line_part(lines[index])
+                messages.append(shared + provider + versions_and_types + _op_part(op) + line)
+            except CodeError as error:
+                self.tables.refuse(series.mention(index), error)
+        return messages
 
     def _provider_part(self, provider: str, domain: str, line: int) -> bytes:
         backend = self._options.backend or backend_of(_as_written(provider))
@@ -160,32 +163,34 @@ class KernelFile:
         return self._domains[name] or DEFAULT_DOMAIN
 
 
-@functools.lru_cache(maxsize=2**14)
-def _shape(macro: str, before_op: str) -> tuple[tuple[str, str], bytes] | None:
+@functools.lru_cache(maxsize=2**12)
+def _shape(before_op: str) -> tuple[tuple[str, str], bytes] | None:
     """Reads the provider and the domain, and the versions and types, unless they do not fit."""
+    macro, _, written = before_op.partition("(")
     if macro not in _MACROS:
         return None
     version_count, type_count = _MACROS[macro]
-    arguments, first_type = split_arguments(before_op), 2 + version_count
+    arguments, first_type = split_arguments(written), 2 + version_count
     if len(arguments) != first_type + type_count or not all(arguments):
         return None
     part = _versions_part(*arguments[2:first_type]) + _types_part(*arguments[first_type:])
     return (arguments[0], arguments[1]), part
 
 
-def _wrong_arguments(mention: Mention) -> CodeError:
-    if mention.macro not in _MACROS:
+def _wrong_arguments(macro: str, arguments: str) -> CodeError:
+    if macro not in _MACROS:
         return CodeError(
-            f"{excerpt(mention.macro)} is not a known kernel class macro",
+            f"{excerpt(macro)} is not a known kernel class macro",
             "Use ONNX_OPERATOR_[VERSIONED_][[TWO_|THREE_]TYPED_]KERNEL_CLASS_NAME. Headers are "
             "not read: copy a wrapper's #define into this file, "
             "or give it with --define 'NAME(PARAMETERS)=BODY'.",
         )
-    version_count, type_count = _MACROS[mention.macro]
-    wanted = ["provider", "domain", *["start", "end"][:version_count], *["type"] * type_count, "op"]
-    given = split_arguments(mention.arguments)
+    version_count, type_count = _MACROS[macro]
+    ends = ["start", "end"] if version_count == 2 else ["start"]
+    wanted = ["provider", "domain", *ends, *["type"] * type_count, "op"]
+    given = split_arguments(arguments)
     return CodeError(
-        f"{mention.macro} takes {len(wanted)} arguments, but is given {sum(map(bool, given))}"
+        f"{macro} takes {len(wanted)} arguments, but is given {sum(map(bool, given))}"
         + ("" if all(given) else " and an empty one"),
         f"Write ({', '.join(wanted)}).",
     )
@@ -226,6 +231,21 @@ def _line_part(line: int) -> bytes:
 
 def _part(**fields: Any) -> bytes:
     return Registration(**fields).SerializeToString()
+
+
+def _as_facts(registrations: Sequence[bytes]) -> bytes:
+    """Joins serialized registrations into serialized facts, which protobuf parses in one call."""
+    return b"".join([_field_header(len(each)) + each for each in registrations])
+
+
+@functools.cache
+def _field_header(length: int) -> bytes:
+    """Returns what precedes a registration in serialized facts: a tag, and a length as a varint."""
+    header = [Facts.REGISTRATIONS_FIELD_NUMBER << 3 | 2]
+    while length >= 0x80:
+        header.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*header, length])
 
 
 def _as_written(argument: str) -> str:

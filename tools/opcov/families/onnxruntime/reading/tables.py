@@ -1,7 +1,8 @@
 """Finds where a C++ file names kernel classes: in its tables, and in declarations."""
 
-import functools
+import itertools
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.plugin import excerpt
@@ -23,19 +24,20 @@ _CLASS = re.compile(rf"\s*(?:(?:class|struct)\s+)?{_SCOPE}(\w+)\s*(?:\((.*)\)\s*
 _ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
 _STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
 
-# Nearly every entry and declaration has one of these forms, which take one match each.
-_PLAIN_CLASS = r"(ONNX_OPERATOR_[A-Z_]*)(?<=KERNEL_CLASS_NAME)\(([^)]*)\)"
-_PLAIN_ENTRY = re.compile(rf"[ \t\n,]*({_BUILD}<\s*{_PLAIN_CLASS}>)")
-_PLAIN_DECLARATION = re.compile(rf"[ \t\n;]*(class {_PLAIN_CLASS})")
+# Nearly every entry and declaration has one of these forms. The groups are the gap before it, all
+# of it, and its class. The last branch takes the rest, so that a search ends at other code.
+_PLAIN_CLASS = r"(ONNX_OPERATOR_[A-Z_]*(?<=KERNEL_CLASS_NAME)\([^)]*\))"
+_PLAIN_ENTRIES = re.compile(rf"([ \t\n,]*)({_BUILD}<\s*{_PLAIN_CLASS}>)|.+", re.DOTALL)
+_PLAIN_DECLARATIONS = re.compile(rf"([ \t\n;]*)(class {_PLAIN_CLASS})|.+", re.DOTALL)
+# How many characters one search takes on. It is wasted from the first use of a wrapper on.
+_PLAIN_REACH = 2**13
 _WORD = re.compile(r"\w+")
 
 
 class Mention(NamedTuple):
-    """A kernel class, named by a macro.
+    """A place that names a kernel class.
 
     Attributes:
-        macro: The name of the macro.
-        arguments: What is between its parentheses.
         start: The offset in `Code.text` of the entry or declaration, or of the wrapper's use.
         end: The offset just past that.
         context: When it is compiled.
@@ -43,17 +45,37 @@ class Mention(NamedTuple):
         table: The number of the list in braces that it is in, or 0 if it is in none.
     """
 
-    macro: str
-    arguments: str
     start: int
     end: int
     context: Context
     undefined: str
-    table: int = 0
+    table: int
 
 
-# As `Mention._make`, with no call in Python: a table can have 100,000 entries.
-_mention = functools.partial(tuple.__new__, Mention)
+class Series(NamedTuple):
+    """Mentions that follow one another, and differ only in their classes and offsets.
+
+    Attributes:
+        classes: The class of each, as `MACRO(ARGUMENTS)`.
+    """
+
+    classes: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    context: Context
+    undefined: str
+    table: int
+
+    @classmethod
+    def of_one(cls, written: str, mention: Mention) -> "Series":
+        """Returns the series of one class."""
+        start, end, context, undefined, table = mention
+        return cls([written], [start], [end], context, undefined, table)
+
+    def mention(self, index: int) -> Mention:
+        """Returns one of them."""
+        start, end = self.starts[index], self.ends[index]
+        return Mention(start, end, self.context, self.undefined, self.table)
 
 
 class _Place(NamedTuple):
@@ -64,15 +86,15 @@ class _Place(NamedTuple):
     end: int | None = None
     undefined: str = ""
 
-    def mention(self, macro: str, arguments: str, start: int, end: int, table: int = 0) -> Mention:
+    def mention(self, start: int, end: int, table: int = 0) -> Mention:
         if self.end is None:
             start, end = self.start + start, self.start + end
         else:
             start, end = self.start, self.end
-        return _mention((macro, arguments, start, end, self.context, self.undefined, table))
+        return Mention(start, end, self.context, self.undefined, table)
 
 
-class Tables:
+class KernelTables:
     """What a file's live code says of kernel classes.
 
     Attributes:
@@ -83,8 +105,8 @@ class Tables:
     """
 
     def __init__(self, code: Code, preprocessor: Preprocessor) -> None:
-        self.entries: list[Mention] = []
-        self.declarations: list[Mention] = []
+        self.entries: list[Series] = []
+        self.declarations: list[Series] = []
         self.placeholders: list[Mention] = []
         self.expansions: dict[int, list[str]] = {}
         self._code, self._macros = code, preprocessor.macros
@@ -132,35 +154,47 @@ class Tables:
     def _scan(self, text: str, place: _Place) -> None:
         at = 0
         while True:
-            at = self._read_plain(text, at, place)
+            while (end := self._read_plain(text, at, place)) > at:
+                at = end
             name = _ITEM.search(text, at) if self._depth else self._next_name(text, at, place)
             if not name:
                 return
             try:
                 at = self._read(text, at, name, place)
             except CodeError as error:
-                start = place.mention("", "", *name.span()).start
+                start = place.mention(*name.span()).start
                 raise self._code.error(start, error.problem, error.remedy) from error
 
     def _read_plain(self, text: str, at: int, place: _Place) -> int:
-        plain = _PLAIN_ENTRY if self._depth else _PLAIN_DECLARATION
-        found = self.entries if self._depth else self.declarations
-        names, table = self._names if place.end is None else None, self._table
-        offset, context, expansion_end, undefined = place
-        while match := plain.match(text, at):
-            _, macro, arguments = match.groups()
-            # `re` looks for one character many times faster than for either of two.
-            if "(" in arguments:
-                break
-            if names and (macro in names or not names.isdisjoint(_WORD.findall(arguments))):
-                break
-            start, at = match.span(1)
-            if expansion_end is None:
-                fields = macro, arguments, offset + start, offset + at, context, undefined, table
-                found.append(_mention(fields))
-            else:
-                found.append(place.mention(macro, arguments, start, at, table))
-        return at
+        """Reads a series of plain entries or declarations, and returns where it ends."""
+        pattern = _PLAIN_ENTRIES if self._depth else _PLAIN_DECLARATIONS
+        found = pattern.findall(text, at, at + _PLAIN_REACH)
+        if found and not any(found[-1]):
+            found.pop()
+        if not found:
+            return at
+        gaps, wholes, classes = zip(*found, strict=True)
+        if not self._are_plain(classes, place):
+            classes = tuple(itertools.takewhile(lambda one: self._are_plain([one], place), classes))
+            if not classes:
+                return at
+        pieces = itertools.chain.from_iterable(zip(gaps[: len(classes)], wholes, strict=False))
+        offsets = list(itertools.accumulate(map(len, pieces), initial=place.start + at))
+        if place.end is None:
+            starts, ends = offsets[1::2], offsets[2::2]
+        else:
+            starts, ends = [place.start] * len(classes), [place.end] * len(classes)
+        series = Series(classes, starts, ends, place.context, place.undefined, self._table)
+        (self.entries if self._depth else self.declarations).append(series)
+        return offsets[-1] - place.start
+
+    def _are_plain(self, classes: Sequence[str], place: _Place) -> bool:
+        """Tells whether no class has parentheses among its arguments, or a macro to expand."""
+        text = "".join(classes)
+        if text.count("(") > len(classes):
+            return False
+        may_have_macros = self._names and place.end is None
+        return not may_have_macros or self._names.isdisjoint(_WORD.findall(text))
 
     def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:
         """Finds the next keyword or macro outside a table, passing over function signatures."""
@@ -218,7 +252,7 @@ class Tables:
                 _Place(place.start + start, variant.context, place.start + end, variant.undefined),
             )
         if not variants:
-            mention = place.mention("", "", start, end, self._table)
+            mention = place.mention(start, end, self._table)
             try:
                 self._read_term(word, term, mention)
             except CodeError as error:
@@ -230,14 +264,16 @@ class Tables:
         if word in ("class", "struct"):
             named = _CLASS.fullmatch(term)
             if named and named[2] is not None and re.fullmatch(_CLASS_MACRO, named[1]):
-                self.declarations.append(mention._replace(macro=named[1], arguments=named[2]))
+                self.declarations.append(Series.of_one(f"{named[1]}({named[2]})", mention))
         elif word == _BUILD and "<" in term:
             inside = term[term.index("<") + 1 : term.rfind(">")]
             named = _CLASS.fullmatch(inside)
             if not named:
                 raise _unknown_entry(term)
-            found = self.placeholders if named[1] == "void" else self.entries
-            found.append(mention._replace(macro=named[1], arguments=named[2] or ""))
+            if named[1] == "void":
+                self.placeholders.append(mention)
+            else:
+                self.entries.append(Series.of_one(f"{named[1]}({named[2] or ''})", mention))
         elif self._depth and word not in ("nullptr", "NULL", "0"):
             raise _unknown_entry(term)
 

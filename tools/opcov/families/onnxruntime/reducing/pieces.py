@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opcov.families.onnxruntime.reading.kernels import KernelFile
-from opcov.families.onnxruntime.reading.tables import Mention
+from opcov.families.onnxruntime.reading.tables import Mention, Series
 from opcov.plugin import Options, Registration, Source
 from opcov.plugin.c import to_bytes
 
@@ -90,8 +90,13 @@ class ParsedFile:
     def __init__(self, source: Source, options: Options) -> None:
         self.file = KernelFile(source, options)
         self.sites: list[Site] = []
-        added = self.file.add(self.file.tables.entries, Registration.KERNEL)
-        pairs = zip(added, self.file.facts.registrations, strict=True)
+        # One at a time, since an entry that only some builds have may give no registration.
+        pairs, added = [], self.file.facts.registrations
+        for series in self.file.tables.entries:
+            for index, written in enumerate(series.classes):
+                mention, count = series.mention(index), len(added)
+                self.file.add([Series.of_one(written, mention)], Registration.KERNEL)
+                pairs += [(mention, registration) for registration in added[count:]]
         for (start, end), run in itertools.groupby(
             pairs, lambda pair: (pair[0].start, pair[0].end)
         ):
