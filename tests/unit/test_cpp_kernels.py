@@ -236,3 +236,24 @@ def test_bad_input(read, text, line, problem):
     assert raised.value.place.endswith(f"kernels.cc:{line}" if line else "kernels.cc")
     assert problem in raised.value.problem
     assert raised.value.remedy
+
+
+@pytest.mark.parametrize("odd", [0, 1, 77, 299])
+def test_a_long_table_keeps_each_line_around_an_entry_that_needs_expanding(read, odd):
+    lines = [entry(f"{'SINCE' if n == odd else n + 1}, Op{n}") + "," for n in range(300)]
+    lines[150] = lines[150].replace("kOnnxDomain", "kOnnx\\\nDomain")
+    facts = read(f"#define SINCE {odd + 1}\n" + table(*lines))
+    assert [(r.op.name, r.versions.start, r.origin.line) for r in facts.registrations] == [
+        (f"Op{n}", n + 1, n + 3 if n <= 150 else n + 4) for n in range(300)
+    ]
+
+
+def test_a_condition_is_weighed_again_once_its_macro_has_changed(read):
+    def guarded(op):
+        return "#if WANTED", entry(f"1, {op}") + ",", "#endif"
+
+    text = table(
+        *("#define WANTED 1", *guarded("Add"), '#pragma push_macro("WANTED")'),
+        *("#undef WANTED", *guarded("Mul"), '#pragma pop_macro("WANTED")', *guarded("Sub")),
+    )
+    assert ops(read(text)) == ["Add", "Sub"]

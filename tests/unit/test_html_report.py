@@ -44,7 +44,7 @@ def test_the_picker_skips_a_long_run_of_opsets_that_are_alike():
 
 
 def looks(schemas, **cell):
-    setting = cell_looks.Setting(
+    setting = cell_looks.LookContext(
         wording.of(Report()), Row(schemas=schemas), Backend(registrations_read=True), 0, True
     )
     steps = cell_looks.steps(setting, Cell(**cell))

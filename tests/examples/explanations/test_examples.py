@@ -31,7 +31,7 @@ def test_sharing_the_work_of_cells_changes_no_sentence(path):
     for row, shown in zip(report.rows, page["rows"], strict=True):
         chosen = chosen_opset(report, row.op.domain) or 0
         for column, (backend, cell) in enumerate(zip(report.backends, row.cells, strict=True)):
-            setting = cell_looks.Setting(words, row, backend, chosen, True)
+            setting = cell_looks.LookContext(words, row, backend, chosen, True)
             for opset, look in cell_looks.steps(setting, cell):
                 assert facts.sentence(page, shown, column, opset)[1] == look.sentence
             taken = [(each, by_type.taken(each, row, spelling)) for each in cell.registrations]

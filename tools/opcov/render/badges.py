@@ -28,7 +28,7 @@ _WIDTHS = {
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class _Part(NamedTuple):
+class _Segment(NamedTuple):
     text: str
     colour: str
 
@@ -41,14 +41,14 @@ def render(report: Report) -> str:
     """Draws the badges."""
     badges = [
         [
-            _Part(titles.plain(title) or backend.name, _DARK),
+            _Segment(titles.plain(title) or backend.name, _DARK),
             _share(shares.registered(report, backend)),
             _share(shares.passing(report, column)),
         ]
         for column, (title, backend) in enumerate(
             zip(titles.backend_titles(report), report.backends, strict=True)
         )
-    ] or [[_Part("operator coverage", _DARK), _Part("no backends", _GREY)]]
+    ] or [[_Segment("operator coverage", _DARK), _Segment("no backends", _GREY)]]
 
     shapes, left = [], 0
     for parts in badges:
@@ -67,14 +67,14 @@ def render(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _share(share: shares.Share) -> _Part:
+def _share(share: shares.Share) -> _Segment:
     if share.part is None:
-        return _Part(f"{share.name}: {share.value}", _GREY)
+        return _Segment(f"{share.name}: {share.value}", _GREY)
     colour = next(colour for least, colour in _COLOURS if 100 * share.part >= least * share.whole)
-    return _Part(f"{share.value} {share.name}", colour)
+    return _Segment(f"{share.value} {share.name}", colour)
 
 
-def _draw(parts: Sequence[_Part], left: int) -> list[str]:
+def _draw(parts: Sequence[_Segment], left: int) -> list[str]:
     width = sum(part.width for part in parts)
     lines = [
         f'<clipPath id="at{left}"><rect x="{left}" width="{width}" height="{_HEIGHT}" rx="3"/>'

@@ -7,7 +7,7 @@ from opcov.model import coverage, versions
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Backend, Cell, Row
-from opcov.render.wording import Kind, Wording
+from opcov.render.wording import ReportKind, Wording
 from opcov.render.words import listing, plural, several
 
 # Why a cell is in its state, and what would change it.
@@ -110,7 +110,7 @@ def _registered(it: Subject) -> _Clauses:
     cell = it.cell
     conditional = it.covering and all(each.conditions for each in it.covering)
     only = ", only under a preprocessor condition" if conditional else ""
-    if it.wording.kind == Kind.API:
+    if it.wording.kind == ReportKind.API:
         return f"the binding uses it{only}", "it would be unused if no use were left"
     if cell.builtin:
         how = f"the backend handles it{_where(it)} with no kernel"
@@ -138,10 +138,10 @@ def _recorded(it: Subject) -> _Clauses:
 
 def _missing(it: Subject) -> _Clauses:
     cell, whole, word = it.cell, it.whole, it.wording.opset
-    if it.wording.kind == Kind.API:
+    if it.wording.kind == ReportKind.API:
         return "the binding's sources never use it", "call it, or waive it if it is not needed"
     at = f" at {word} {it.chosen}" if it.chosen and not it.at_opset else ""
-    if it.wording.kind == Kind.RECORDS:
+    if it.wording.kind == ReportKind.RECORDS:
         return f"no serialized case uses it{at}", "one that does would make it recorded"
     starts = coverage.schema_starts_of(it.row)
     spans = versions.join(s for each in whole.registrations for s in coverage.reach(each, starts))
@@ -167,7 +167,7 @@ def _unknown(it: Subject) -> _Clauses:
         if cell.skipped:
             return untested, f"{testing} would tell"
         return "no suite and no result has this test for this backend", "either would tell"
-    if it.wording.kind == Kind.API:
+    if it.wording.kind == ReportKind.API:
         why = f"no use of it was found, but not all of the binding was read{_cause(backend)}"
         return why, "reading the rest would tell"
     if it.unsure and not coverage.passes_unregistered(it.whole):

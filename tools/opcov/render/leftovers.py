@@ -11,7 +11,7 @@ _EXAMPLES = 3
 _LONGEST = 200
 
 
-class Line(NamedTuple):
+class Complaint(NamedTuple):
     """One leftover: its input, what is the matter, and what to do."""
 
     input: str
@@ -22,13 +22,13 @@ class Line(NamedTuple):
         return printable(f"{self.input}: {self.problem} {self.remedy}".rstrip())
 
 
-def lines(accounts: Iterable[Account], besides: str = "") -> Iterator[Line]:
+def lines(accounts: Iterable[Account], besides: str = "") -> Iterator[Complaint]:
     """Yields a line for each leftover that the user did not ask for, less those of one problem."""
     for account in accounts:
         for leftover in account.leftovers:
             if not leftover.intended and leftover.problem != besides:
                 problem = f"{heading(account, leftover)}: {_examples(leftover)}."
-                yield Line(account.input, problem, leftover.remedy)
+                yield Complaint(account.input, problem, leftover.remedy)
 
 
 def beside_percentages(report: Report, most: int = 10) -> list[str]:

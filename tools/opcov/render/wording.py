@@ -10,7 +10,7 @@ from opcov.proto.report_pb2 import Report, Row
 from opcov.render import cell_text
 
 
-class Kind(enum.Enum):
+class ReportKind(enum.Enum):
     """What a report's cells are about."""
 
     SUPPORT = enum.auto()
@@ -34,7 +34,7 @@ class Wording:
         score: What `11 of 12` means.
     """
 
-    kind: Kind = Kind.SUPPORT
+    kind: ReportKind = ReportKind.SUPPORT
     row: str = "op"
     column: str = "backend"
     opset: str = "opset"
@@ -74,12 +74,12 @@ _CLAIMS = dataclasses.replace(
 
 _RECORDS = dataclasses.replace(
     _SUPPORT,
-    kind=Kind.RECORDS,
+    kind=ReportKind.RECORDS,
     states={**_SUPPORT.states, report_pb2.MISSING: "No serialized case uses it."},
 )
 
 _API = Wording(
-    kind=Kind.API,
+    kind=ReportKind.API,
     row="member",
     column="binding",
     registrations="Uses",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from opcov.model.ops import OpKey, spell_op
 from opcov.proto.report_pb2 import Account, Finding, Leftover, Report, Row
 from opcov.render import leftovers
-from opcov.render.html.details import Details, Item, Link, Name, Section, filled
+from opcov.render.html.details import Details, Hyperlink, Item, ListedName, Section, filled
 from opcov.render.words import plural
 
 NOT_JOINED = "What did not join"
@@ -20,9 +20,9 @@ def sections(report: Report, details: Details) -> list[Section]:
         _finding(report, details, finding, rows.get(OpKey.of(finding.op)))
         for finding in report.findings
     ]
-    failures: dict[tuple[str, str], list[Name]] = collections.defaultdict(list)
+    failures: dict[tuple[str, str], list[ListedName]] = collections.defaultdict(list)
     for failure in report.unattributed_failures:
-        failures[failure.backend, failure.test].append(Name(failure.record))
+        failures[failure.backend, failure.test].append(ListedName(failure.record))
     count = len(report.unattributed_failures)
     return filled(
         (f"Findings ({len(findings)})", findings),
@@ -43,7 +43,7 @@ def _finding(report: Report, details: Details, finding: Finding, row: Row | None
         return item
     cell = max(cells, key=lambda each: bool(each.registrations or each.tests or each.waivers))
     view = {"op": finding.op.name, "in": finding.op.domain, "on": cell.backend}
-    link = Link("Open its cell", f"#{urllib.parse.urlencode(view)}")
+    link = Hyperlink("Open its cell", f"#{urllib.parse.urlencode(view)}")
     return item._replace(places=(link, *item.places))
 
 
@@ -53,7 +53,7 @@ def _not_joined(report: Report, details: Details) -> Iterator[Item]:
     for backend in report.backends:
         if backend.incomplete:
             text = f"{backend.name} may register more than it seems to"
-            yield Item(text, names=tuple(map(Name, backend.incomplete)))
+            yield Item(text, names=tuple(map(ListedName, backend.incomplete)))
     for name in report.unavailable_backends:
         yield Item(f"{name} has no column", ("The host that ran the tests lacks its device.",))
 
@@ -68,5 +68,5 @@ def _leftover(details: Details, account: Account, left: Leftover) -> Item:
     return Item(
         f"{account.input}: {leftovers.heading(account, left)}",
         (left.remedy,) if left.remedy else (),
-        tuple(Name(leftovers.item(each), details.url(each.origin)) for each in left.items),
+        tuple(ListedName(leftovers.item(each), details.url(each.origin)) for each in left.items),
     )

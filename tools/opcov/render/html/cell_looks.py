@@ -59,7 +59,7 @@ class Timeline(NamedTuple):
     steps: Steps
 
 
-class Setting(NamedTuple):
+class LookContext(NamedTuple):
     """All that a cell's looks depend on, besides the cell.
 
     Attributes:
@@ -98,32 +98,32 @@ def opsets(report: Report) -> dict[str, list[int]]:
     }
 
 
-def overall(setting: Setting, cell: Cell) -> Timeline:
+def overall(context: LookContext, cell: Cell) -> Timeline:
     """Returns a cell's look as a whole, with no steps."""
-    return _overall(_subject(setting, cell))
+    return _overall(_subject(context, cell))
 
 
-def steps(setting: Setting, cell: Cell) -> Steps:
+def steps(context: LookContext, cell: Cell) -> Steps:
     """Returns a cell's looks at each opset."""
-    return _steps(setting, _subject(setting, cell), ())
+    return _steps(context, _subject(context, cell), ())
 
 
 def of_type(
-    setting: Setting,
+    context: LookContext,
     cell: Cell,
     taking: Sequence[Registration],
     silent: Sequence[Registration],
     counts: Counts,
 ) -> Timeline:
     """Returns a cell's looks for one type. See `by_type.of_type`."""
-    wording, row, backend, chosen, _ = setting
+    wording, row, backend, chosen, _ = context
     part, unsure = by_type.of_type(row, cell, backend, chosen, taking, silent, counts)
     subject = Subject(wording, row, backend, cell, part, taking, chosen, False, True, bool(unsure))
-    return _overall(subject)._replace(steps=_steps(setting, subject, unsure))
+    return _overall(subject)._replace(steps=_steps(context, subject, unsure))
 
 
-def _subject(setting: Setting, cell: Cell) -> Subject:
-    wording, row, backend, chosen, _ = setting
+def _subject(context: LookContext, cell: Cell) -> Subject:
+    wording, row, backend, chosen, _ = context
     return Subject(wording, row, backend, cell, cell, cell.registrations, chosen)
 
 
@@ -132,9 +132,9 @@ def _overall(subject: Subject) -> Timeline:
     return Timeline(_look(subject), versions.spell(spans), ())
 
 
-def _steps(setting: Setting, subject: Subject, unsure: Sequence[Span]) -> Steps:
+def _steps(context: LookContext, subject: Subject, unsure: Sequence[Span]) -> Steps:
     wording, row, backend, whole, cell, _, chosen, _, of_type, _ = subject
-    if not (setting.in_parts and (row.schemas or whole.versions)):
+    if not (context.in_parts and (row.schemas or whole.versions)):
         return ()
     found = []
     for opset, part, covering in coverage.steps(row, cell, backend, chosen, unsure):

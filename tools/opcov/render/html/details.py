@@ -14,7 +14,7 @@ from opcov.proto.facts_pb2 import Origin, Registration, Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Finding, Report, Row, TestRun
 from opcov.render import explanation, failures, links
 from opcov.render.html import titles
-from opcov.render.wording import Kind, Wording
+from opcov.render.wording import ReportKind, Wording
 from opcov.render.words import listing, plural
 
 _CASE_HEADINGS = {
@@ -28,14 +28,14 @@ _UNCOUNTED = {
 }
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     """Some text, and its URL if it has one."""
 
     text: str
     url: str = ""
 
 
-class Name(NamedTuple):
+class ListedName(NamedTuple):
     """One of the things that an item lists, such as a case."""
 
     text: str
@@ -57,8 +57,8 @@ class Item(NamedTuple):
 
     text: str
     remarks: tuple[str, ...] = ()
-    names: tuple[Name, ...] = ()
-    places: tuple[Link, ...] = ()
+    names: tuple[ListedName, ...] = ()
+    places: tuple[Hyperlink, ...] = ()
     spans: tuple[Span, ...] | None = None
     types: str = ""
 
@@ -87,7 +87,7 @@ class Details:
 
     def of_cell(self, cell: Cell, findings: Iterable[Finding]) -> list[Section]:
         """Returns the lists that only some cells have."""
-        records = tuple(map(Name, cell.records))
+        records = tuple(map(ListedName, cell.records))
         return filled(
             ("Waivers", [Item(w.reason, places=self.places([w.origin])) for w in cell.waivers]),
             *self._cases(cell),
@@ -109,7 +109,7 @@ class Details:
         """Returns the entry for a registration, less its place."""
         spans = tuple(coverage.reach(found, coverage.schema_starts_of(row)))
         remarks = [f"if {condition.text}" for condition in found.conditions]
-        if self._wording.kind == Kind.API:
+        if self._wording.kind == ReportKind.API:
             return Item("", tuple(remarks))
         if found.types_unknown:
             remarks.append(f"Its types are not known: {found.types_unknown}")
@@ -140,10 +140,10 @@ class Details:
             places=self.places(finding.origins),
         )
 
-    def places(self, origins: Iterable[Origin]) -> tuple[Link, ...]:
+    def places(self, origins: Iterable[Origin]) -> tuple[Hyperlink, ...]:
         """Returns each place, with a link if the reader can go there."""
         return tuple(
-            Link(f"{text} (generated)" if origin.generated else text, self.url(origin))
+            Hyperlink(f"{text} (generated)" if origin.generated else text, self.url(origin))
             for origin in origins
             if (text := place(origin))
         )
@@ -188,10 +188,10 @@ class Details:
             tuple(self._case(run, case) for run, case in group.cases),
         )
 
-    def _case(self, run: TestRun, case: CaseRun) -> Name:
+    def _case(self, run: TestRun, case: CaseRun) -> ListedName:
         origin = Origin(file=run.origin.file, line=case.line, generated=run.origin.generated)
         opset = f"{self._wording.opset} {case.opset}" if case.opset else ""
-        return Name(
+        return ListedName(
             failures.name(run, case),
             self.url(origin) if case.line else "",
             " · ".join(_some(", ".join(case.types), opset)),

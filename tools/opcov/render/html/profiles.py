@@ -7,14 +7,14 @@ from typing import NamedTuple
 from opcov.model import coverage
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell
-from opcov.render.html import cell_looks, outlines
-from opcov.render.html.cell_looks import Setting, Steps, Timeline
+from opcov.render.html import cell_looks, sketches
+from opcov.render.html.cell_looks import LookContext, Steps, Timeline
 from opcov.render.html.numbering import Numbering
-from opcov.render.html.outlines import Outline, Tally
+from opcov.render.html.sketches import Sketch, Tally
 
 NO_CASES = 0, 0, 0
 
-Kernels = tuple[Outline[Registration], ...]
+Kernels = tuple[Sketch[Registration], ...]
 
 
 class TypeGroup(NamedTuple):
@@ -39,30 +39,30 @@ class Profile(NamedTuple):
 
 
 class Profiler:
-    """Finds the profiles of the cells that have one setting.
+    """Finds the profiles of the cells that have one context.
 
     Attributes:
-        number: Returns the number of a cell's profile, given its outline, its kernels' outlines
+        number: Returns the number of a cell's profile, given its sketch, its kernels' sketches
             and its groups of types.
     """
 
     def __init__(
-        self, setting: Setting, timelines: Numbering[Timeline], profiles: Numbering[Profile]
+        self, context: LookContext, timelines: Numbering[Timeline], profiles: Numbering[Profile]
     ) -> None:
-        self._setting, self._timelines, self._profiles = setting, timelines, profiles
+        self._context, self._timelines, self._profiles = context, timelines, profiles
         self.number = functools.cache(self._number)
         self._overall = functools.cache(self._find_overall)
         self._steps = functools.cache(self._find_steps)
         self._typed = functools.cache(self._find_typed)
 
-    def _number(self, cell: Outline[Cell], kernels: Kernels, groups: Sequence[TypeGroup]) -> int:
+    def _number(self, cell: Sketch[Cell], kernels: Kernels, groups: Sequence[TypeGroup]) -> int:
         def distinct(positions: Sequence[int]) -> Kernels:
             return tuple(dict.fromkeys(kernels[position] for position in positions))
 
         every = distinct(range(len(kernels)))
         overall = self._overall(cell, every)
         # A cell with neither kernels nor tests looks the same for every type.
-        if not (self._setting.in_parts and (kernels or cell.message.tests)):
+        if not (self._context.in_parts and (kernels or cell.message.tests)):
             return self._profiles[Profile(overall, (overall,) * len(groups))]
         by_group = []
         for taking, silent, tally in groups:
@@ -70,44 +70,44 @@ class Profiler:
             by_group.append(self._typed(relevant, every, distinct(taking), distinct(silent), tally))
         return self._profiles[Profile(overall, tuple(by_group))]
 
-    def _find_overall(self, cell: Outline[Cell], kernels: Kernels) -> int:
-        setting, whole = self._setting, _with_kernels(cell, kernels)
-        counts = coverage.counts_at_an_opset(setting.row, whole, setting.chosen)
+    def _find_overall(self, cell: Sketch[Cell], kernels: Kernels) -> int:
+        context, whole = self._context, _with_kernels(cell, kernels)
+        counts = coverage.counts_at_an_opset(context.row, whole, context.chosen)
         steps = self._steps(cell if counts else _without_cases(cell), kernels)
-        return self._timelines[cell_looks.overall(setting, whole)._replace(steps=steps)]
+        return self._timelines[cell_looks.overall(context, whole)._replace(steps=steps)]
 
-    def _find_steps(self, cell: Outline[Cell], kernels: Kernels) -> Steps:
-        return cell_looks.steps(self._setting, _with_kernels(cell, kernels))
+    def _find_steps(self, cell: Sketch[Cell], kernels: Kernels) -> Steps:
+        return cell_looks.steps(self._context, _with_kernels(cell, kernels))
 
     def _find_typed(
-        self, cell: Outline[Cell], kernels: Kernels, taking: Kernels, silent: Kernels, tally: Tally
+        self, cell: Sketch[Cell], kernels: Kernels, taking: Kernels, silent: Kernels, tally: Tally
     ) -> int:
         line = cell_looks.of_type(
-            self._setting,
+            self._context,
             _with_kernels(cell, kernels),
             [each.message for each in taking],
             [each.message for each in silent],
-            outlines.to_counts(tally),
+            sketches.to_counts(tally),
         )
         return self._timelines[line]
 
 
-def _with_kernels(cell: Outline[Cell], kernels: Kernels) -> Cell:
+def _with_kernels(cell: Sketch[Cell], kernels: Kernels) -> Cell:
     whole = Cell(registrations=[each.message for each in kernels])
     whole.MergeFrom(cell.message)
     return whole
 
 
 @functools.lru_cache(maxsize=2**12)
-def _without_cases(outline: Outline[Cell]) -> Outline[Cell]:
+def _without_cases(sketch: Sketch[Cell]) -> Sketch[Cell]:
     """Returns all that matters of a cell to a type or an opset that has none of its cases.
 
     That is whether it has any test, and whether it passes with no kernel. So cells that differ only
-    in their counts share one outline here.
+    in their counts share one sketch here.
     """
-    cell = outline.message
+    cell = sketch.message
     if not cell.tests:
-        return outline
+        return sketch
     brief = Cell(
         registered=cell.registered,
         behind=cell.behind,
@@ -120,4 +120,4 @@ def _without_cases(outline: Outline[Cell]) -> Outline[Cell]:
         brief.passed = 1
     else:
         brief.skipped = 1
-    return outlines.of_cell(brief, ())
+    return sketches.of_cell(brief, ())

@@ -13,12 +13,12 @@ from opcov.model.reports import chosen_opset
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Origin, Registration
 from opcov.proto.report_pb2 import Cell, Report, Row, TestRun
-from opcov.render.html import cell_looks, outlines
-from opcov.render.html.cell_looks import Setting, Timeline
+from opcov.render.html import cell_looks, sketches
+from opcov.render.html.cell_looks import LookContext, Timeline
 from opcov.render.html.details import Details, Item, has_lists
 from opcov.render.html.numbering import Numbering
-from opcov.render.html.outlines import Outline, Slots, Tally
 from opcov.render.html.profiles import NO_CASES, Kernels, Profile, Profiler, TypeGroup
+from opcov.render.html.sketches import Sketch, Slots, Tally
 from opcov.render.wording import Wording
 
 
@@ -62,7 +62,7 @@ class SharedCells:
         self._report, self._wording, self._details = report, wording, details
         self._spelling, self._in_parts = Spelling(report.conventions), cell_looks.has_parts(report)
         self._files: dict[str, int] = {}
-        self._backends = list(map(outlines.of_backend, report.backends))
+        self._backends = list(map(sketches.of_backend, report.backends))
         self._kernel = functools.cache(self._number_kernel)
         self._test = functools.cache(self._number_test)
         self._typing = functools.cache(self._group_types)
@@ -72,14 +72,14 @@ class SharedCells:
 
     def of_row(self, row: Row) -> SharedRow:
         """Takes a row's cells apart."""
-        outline = outlines.of_row(row)
-        shared = SharedRow(self._allowed(outline), [], [], [], [], [])
-        profilers = self._profilers(outline, chosen_opset(self._report, row.op.domain) or 0)
+        sketch = sketches.of_row(row)
+        shared = SharedRow(self._allowed(sketch), [], [], [], [], [])
+        profilers = self._profilers(sketch, chosen_opset(self._report, row.op.domain) or 0)
         for column, cell in enumerate(row.cells[:]):
-            kernels, taken = self._add_kernels(cell, outline, shared)
+            kernels, taken = self._add_kernels(cell, sketch, shared)
             tests, names_cases = self._add_tests(cell, shared)
-            typing, groups = self._typing(taken, outlines.tallies(cell.by_type))
-            own = outlines.of_cell(cell, tests)
+            typing, groups = self._typing(taken, sketches.tallies(cell.by_type))
+            own = sketches.of_cell(cell, tests)
             shared.typings.append(typing)
             shared.profiles.append(profilers[column].number(own, kernels, groups))
             if names_cases or self._has_lists(own):
@@ -87,28 +87,26 @@ class SharedCells:
         return shared
 
     def _add_kernels(
-        self, cell: Cell, row: Outline[Row], shared: SharedRow
+        self, cell: Cell, row: Sketch[Row], shared: SharedRow
     ) -> tuple[Kernels, tuple[by_type.Taken, ...]]:
-        """Returns the outline of each of a cell's registrations, and the types that each takes."""
+        """Returns the sketch of each of a cell's registrations, and the types that each takes."""
         places: list[int] = []
         kernels, types = [], []
         for registration in cell.registrations[:]:
-            kernel, origin = outlines.of_kernel(registration), registration.origin
-            item, taken = self._kernel(row, kernel, outlines.types_of(registration))
+            kernel, origin = sketches.of_kernel(registration), registration.origin
+            item, taken = self._kernel(row, kernel, sketches.types_of(registration))
             places += item, self._file(origin), origin.line
             kernels.append(kernel)
             types.append(taken)
         shared.kernels.append(places)
         return tuple(kernels), tuple(types)
 
-    def _add_tests(
-        self, cell: Cell, shared: SharedRow
-    ) -> tuple[tuple[Outline[TestRun], ...], bool]:
-        """Returns the outline of each of a cell's tests, and whether they name any case."""
+    def _add_tests(self, cell: Cell, shared: SharedRow) -> tuple[tuple[Sketch[TestRun], ...], bool]:
+        """Returns the sketch of each of a cell's tests, and whether they name any case."""
         places: list[int | str] = []
         tests, names_cases = [], False
         for run in cell.tests[:]:
-            test, origin = outlines.of_test(run), run.origin
+            test, origin = sketches.of_test(run), run.origin
             places += self._test(test), self._file(origin), origin.line, run.label
             tests.append(test)
             if run.cases or run.failed_cases:
@@ -125,18 +123,18 @@ class SharedCells:
             )
         return number
 
-    def _find_allowed(self, row: Outline[Row]) -> int:
+    def _find_allowed(self, row: Sketch[Row]) -> int:
         schemas = row.message.schemas if self._in_parts else ()
         return self.typings[(tuple(sorted(by_type.allowed(schemas, self._spelling))),)]
 
     def _number_kernel(
-        self, row: Outline[Row], kernel: Outline[Registration], types: tuple[Slots, ...]
+        self, row: Sketch[Row], kernel: Sketch[Registration], types: tuple[Slots, ...]
     ) -> tuple[int, by_type.Taken]:
-        whole = outlines.with_types(kernel, types)
+        whole = sketches.with_types(kernel, types)
         item = self._details.registration(whole, row.message)
         return self.items[item], by_type.taken(whole, row.message, self._spelling)
 
-    def _number_test(self, test: Outline[TestRun]) -> int:
+    def _number_test(self, test: Sketch[TestRun]) -> int:
         return self.items[self._details.test(test.message)]
 
     def _group_types(
@@ -158,10 +156,12 @@ class SharedCells:
                 groups.setdefault(group(name), []).append(name)
         return self.typings[tuple(map(tuple, groups.values()))], (*groups, group(""))
 
-    def _new_profilers(self, row: Outline[Row], chosen: int) -> list[Profiler]:
+    def _new_profilers(self, row: Sketch[Row], chosen: int) -> list[Profiler]:
         """Returns one for each column. Backends that are alike share theirs."""
         profilers = {}
         for backend in set(self._backends):
-            setting = Setting(self._wording, row.message, backend.message, chosen, self._in_parts)
-            profilers[backend] = Profiler(setting, self.timelines, self.profiles)
+            context = LookContext(
+                self._wording, row.message, backend.message, chosen, self._in_parts
+            )
+            profilers[backend] = Profiler(context, self.timelines, self.profiles)
         return [profilers[backend] for backend in self._backends]

@@ -27,7 +27,7 @@ class Summary(NamedTuple):
 def overall(report: Report) -> Summary:
     """Sums up a whole report."""
     columns = [shares.of_backend(report, index) for index in range(len(report.backends))]
-    if wording.of(report).kind != wording.Kind.SUPPORT:
+    if wording.of(report).kind != wording.ReportKind.SUPPORT:
         # Such a report has no tests to pass.
         columns = [column[:1] for column in columns]
     return Summary(scope.of(report), columns)

@@ -49,7 +49,7 @@ def label(state: report_pb2.State, settings: Settings) -> str:
     return f"{mark(state, settings)} {state_name(state)}"
 
 
-class Look(NamedTuple):
+class MatrixCell(NamedTuple):
     """All that the matrix shows of a cell. A large report has few different ones.
 
     Attributes:
@@ -70,10 +70,10 @@ class Look(NamedTuple):
 
 
 # Cells that look alike share one object.
-_shared_look = functools.lru_cache(maxsize=2**14)(Look)
+_shared_look = functools.lru_cache(maxsize=2**14)(MatrixCell)
 
 
-def look_of(cell: Cell) -> Look:
+def look_of(cell: Cell) -> MatrixCell:
     """Returns what the matrix shows of a cell."""
     spans = tuple(map(versions.to_span, cell.versions[:]))
     written = tuple(note.text for note in cell.notes) if cell.notes else ()
@@ -81,13 +81,13 @@ def look_of(cell: Cell) -> Look:
     return _shared_look(cell.state, cell.passed, cell.failed, spans, notes, written)
 
 
-def verdict(cell: Cell | Look, settings: Settings) -> str:
+def verdict(cell: Cell | MatrixCell, settings: Settings) -> str:
     """Returns a cell's state, and how many of its tests pass."""
     state, score = label(cell.state, settings), cell_text.score(cell.passed, cell.failed)
     return f"{state}, {score}" if score else state
 
 
-def in_full(look: Look, settings: Settings) -> str:
+def in_full(look: MatrixCell, settings: Settings) -> str:
     """Returns a cell's verdict, with its versions and notes in small print below."""
     notes = map(md.text, look.notes + look.written)
     details = " · ".join(filter(None, (versions.spell(look.spans), *notes)))

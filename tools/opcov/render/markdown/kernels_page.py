@@ -28,7 +28,7 @@ _KEY = (
 _text = functools.lru_cache(maxsize=2**12)(md.text)
 
 
-class _Group(NamedTuple):
+class _LineKey(NamedTuple):
     """What the registrations on one line of a table have in common."""
 
     spans: tuple[Span, ...]
@@ -36,14 +36,14 @@ class _Group(NamedTuple):
     note: str
 
 
-class _Head(NamedTuple):
+class _OpHeading(NamedTuple):
     """The markup that starts an op's first line, for every backend."""
 
     name: str
     parameters: str
 
 
-_Groups = dict[_Group, list[Registration]]
+_KernelsByLine = dict[_LineKey, list[Registration]]
 
 
 def render(report: Report) -> str:
@@ -51,10 +51,10 @@ def render(report: Report) -> str:
     titles = md.backend_titles(report)
     declared = any(row.origins for row in report.rows)
     heads = [
-        _Head(md.link(md.text(row.op.name), links.op_url(row, report)), _parameters(row))
+        _OpHeading(md.link(md.text(row.op.name), links.op_url(row, report)), _parameters(row))
         for row in report.rows
     ]
-    sections = [_Section(report, index, heads) for index in range(len(titles))]
+    sections = [_BackendSection(report, index, heads) for index in range(len(titles))]
     summary = md.table(
         ["Backend", "Kernels", "Ops with a kernel", "Declared ops registered"],
         (
@@ -75,10 +75,10 @@ def _share(report: Report, backend: Backend) -> str:
     return "unknown" if share.part is None else summary_page.spell(share)
 
 
-class _Section:
+class _BackendSection:
     """One backend's part of the page. What holds for all its kernels is said once, at the top."""
 
-    def __init__(self, report: Report, index: int, heads: Sequence[_Head]) -> None:
+    def __init__(self, report: Report, index: int, heads: Sequence[_OpHeading]) -> None:
         self._report, self._index, self._backend = report, index, report.backends[index]
         self._spelling = types.Spelling(report.conventions)
         self._rows = [
@@ -116,7 +116,9 @@ class _Section:
         for domain, group in itertools.groupby(self._rows, lambda each: each[0].op.domain):
             yield from self._domain(domain, list(group))
 
-    def _domain(self, domain: str, rows: Sequence[tuple[Row, _Head, _Groups]]) -> Iterator[str]:
+    def _domain(
+        self, domain: str, rows: Sequence[tuple[Row, _OpHeading, _KernelsByLine]]
+    ) -> Iterator[str]:
         lines, absent = [], collections.defaultdict(list)
         for row, (name, parameters), groups in rows:
             cell = row.cells[self._index]
@@ -134,7 +136,7 @@ class _Section:
         for reason, names in sorted(absent.items()):
             yield md.folded(f"{reason} ({len(names)})", ", ".join(names))
 
-    def _line(self, shared: _Group, found: list[Registration], more: list[str]) -> list[str]:
+    def _line(self, shared: _LineKey, found: list[Registration], more: list[str]) -> list[str]:
         first = min(found, key=lambda each: (each.origin.file, each.origin.line))
         opsets = versions.spell(shared.spans) or ("none" if first.HasField("versions") else "all")
         notes = [shared.note, *(f"if {condition}" for condition in shared.conditions), *more]
@@ -202,7 +204,7 @@ def _absence(cell: Cell) -> str:
     return "No kernel, but can run as a function" if cell.function else "No kernel"
 
 
-def _groups(row: Row, cell: Cell, report: Report) -> _Groups:
+def _groups(row: Row, cell: Cell, report: Report) -> _KernelsByLine:
     """Returns a cell's registrations by line, the oldest opsets first."""
     if not cell.registrations:
         return {}
@@ -212,7 +214,7 @@ def _groups(row: Row, cell: Cell, report: Report) -> _Groups:
         spans, note = _served(found, schema_starts)
         if not chosen or not found.HasField("versions") or versions.contains(spans, chosen):
             conditions = tuple(condition.text for condition in found.conditions[:])
-            groups[_Group(tuple(spans), conditions, note)].append(found)
+            groups[_LineKey(tuple(spans), conditions, note)].append(found)
     return dict(sorted(groups.items()))
 
 

@@ -37,12 +37,12 @@ def render(report: Report) -> str:
     )
 
 
-class _Line(NamedTuple):
+class _MatrixRow(NamedTuple):
     """A row of the report, with the URL of its op and the look of each of its cells."""
 
     row: Row
     url: str
-    looks: list[cell_markup.Look]
+    looks: list[cell_markup.MatrixCell]
 
 
 class _MatrixPage:
@@ -52,7 +52,7 @@ class _MatrixPage:
         self._report = report
         self._titles = md.backend_titles(report)
         self._all = [
-            _Line(row, links.op_url(row, report), list(map(cell_markup.look_of, row.cells[:])))
+            _MatrixRow(row, links.op_url(row, report), list(map(cell_markup.look_of, row.cells[:])))
             for row in report.rows
         ]
         looks = {look for line in self._all for look in line.looks}
@@ -157,18 +157,18 @@ class _MatrixPage:
             yield "## Not counted"
             yield from blocks
 
-    def _lines(self, kind: Row.Kind) -> list[_Line]:
+    def _lines(self, kind: Row.Kind) -> list[_MatrixRow]:
         return [line for line in self._all if line.row.kind == kind]
 
-    def _cells(self, line: _Line) -> list[str]:
+    def _cells(self, line: _MatrixRow) -> list[str]:
         return [self._markup[look] for look in line.looks]
 
-    def _name(self, line: _Line, *, qualified: bool = True) -> str:
+    def _name(self, line: _MatrixRow, *, qualified: bool = True) -> str:
         op = line.row.op
         name = spell_op(op, self._report.conventions) if qualified else op.name
         return md.link(md.text(name), line.url)
 
-    def _table(self, lines: Sequence[_Line], *, qualified: bool = False) -> str:
+    def _table(self, lines: Sequence[_MatrixRow], *, qualified: bool = False) -> str:
         rows = (
             [self._name(line, qualified=qualified), cell_text.schemas(line.row), *self._cells(line)]
             for line in lines

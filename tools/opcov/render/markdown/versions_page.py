@@ -17,10 +17,10 @@ _VERSIONLESS = "versions unknown"
 
 def render(report: Report) -> str:
     """Spells the page."""
-    return md.page(report, _Page(report).blocks())
+    return md.page(report, _VersionsPage(report).blocks())
 
 
-class _Page:
+class _VersionsPage:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._newest = newest_opsets(report, report.conventions)

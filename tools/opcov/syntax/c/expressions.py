@@ -50,14 +50,14 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class _Open(NamedTuple):
+class _UnknownNumber(NamedTuple):
     """A number that is not known: a text that identifies it, and when it is not zero."""
 
     text: str
     truth: Formula
 
 
-_Value = int | _Open
+_Value = int | _UnknownNumber
 
 
 def evaluate(text: str, context: Context, macros: Macros, logic: Logic) -> Formula:
@@ -68,12 +68,12 @@ def evaluate(text: str, context: Context, macros: Macros, logic: Logic) -> Formu
     """
     formula = FALSE
     for variant in macros.expand(_DEFINED.sub(rf"\g<0>{PROTECTED}", text), context):
-        truth = _Parser(variant.text, variant.context, macros, logic).truth()
+        truth = _ConditionParser(variant.text, variant.context, macros, logic).truth()
         formula = logic.either(formula, logic.both(variant.context.formula, truth))
     return formula
 
 
-class _Parser:
+class _ConditionParser:
     def __init__(self, text: str, context: Context, macros: Macros, logic: Logic) -> None:
         self._text, self._context, self._macros, self._logic = text, context, macros, logic
         self._tokens = [_SYNONYMS.get(token, token) for token in reversed(_TOKEN.findall(text))]
@@ -132,7 +132,7 @@ class _Parser:
         defined = self._macros.defined(name, self._context)
         if defined == FALSE:
             return 0
-        return _Open(name, self._logic.both(defined, self._logic.unknown(name)))
+        return _UnknownNumber(name, self._logic.both(defined, self._logic.unknown(name)))
 
     def _group(self) -> list[str]:
         tokens, depth = [self._take()], 1
@@ -157,16 +157,16 @@ class _Parser:
         if isinstance(test, int):
             return yes if test else no
         truth = self._logic.choice(test.truth, self._truth(yes), self._truth(no))
-        return _Open(f"({test.text} ? {_spell(yes)} : {_spell(no)})", truth)
+        return _UnknownNumber(f"({test.text} ? {_spell(yes)} : {_spell(no)})", truth)
 
-    def _unknown(self, text: str) -> _Open:
-        return _Open(text, self._logic.unknown(text))
+    def _unknown(self, text: str) -> _UnknownNumber:
+        return _UnknownNumber(text, self._logic.unknown(text))
 
     def _boolean(self, formula: Formula) -> _Value:
         possible = self._logic.both(self._context.formula, formula)
         if possible in (FALSE, self._context.formula):
             return int(possible != FALSE)
-        return _Open(f"#{formula}", formula)
+        return _UnknownNumber(f"#{formula}", formula)
 
     def _truth(self, value: _Value) -> Formula:
         if isinstance(value, int):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from opcov.families.onnx import ONNX
 from opcov.families.onnxruntime.cpp.values import (
-    Element,
+    ElementType,
     Items,
     Unknown,
     Value,
@@ -27,10 +27,10 @@ _NO_LIST = Unknown("a list of types has another form than is known")
 
 
 @functools.lru_cache(maxsize=2**12)
-def element(word: str) -> Element | None:
+def element(word: str) -> ElementType | None:
     """Returns the element type that a C++ name stands for, if any."""
     name = _CPP_TYPE.fullmatch(word) and spelled(word.removesuffix("_t"))
-    return Element(name) if name else None
+    return ElementType(name) if name else None
 
 
 def spelled(word: str) -> str | None:
@@ -39,7 +39,7 @@ def spelled(word: str) -> str | None:
 
 
 def _spell(form: str, types: Sequence[Value]) -> Value:
-    names = [form.format(each.name) for each in types if isinstance(each, Element)]
+    names = [form.format(each.name) for each in types if isinstance(each, ElementType)]
     return Items(values=[*names]) if len(names) == len(types) else doubt_of(*types) or _NO_LIST
 
 
@@ -67,25 +67,25 @@ def _optional(types: Sequence[Value]) -> Value:
 
 def _container(types: Sequence[Value]) -> Value:
     """`GetType` of an element type is no tensor's type, and no kernel's constraint."""
-    is_container = len(types) == 1 and isinstance(types[0], Element) and "(" in types[0].name
+    is_container = len(types) == 1 and isinstance(types[0], ElementType) and "(" in types[0].name
     return _one("{}")(types) if is_container else doubt_of(*types) or _NO_LIST
 
 
-def _held(type_: Element) -> str:
+def _held(type_: ElementType) -> str:
     return type_.name if "(" in type_.name else f"tensor({type_.name})"
 
 
 def _map(types: Sequence[Value]) -> Value:
     match types:
-        case [Element() as key, Element() as value]:
-            return Element(f"map({key.name},{_held(value)})")
+        case [ElementType() as key, ElementType() as value]:
+            return ElementType(f"map({key.name},{_held(value)})")
     return doubt_of(*types) or _NO_LIST
 
 
 def _vector(types: Sequence[Value]) -> Value:
     match types:
-        case [Element() as value]:
-            return Element(f"seq({_held(value)})")
+        case [ElementType() as value]:
+            return ElementType(f"seq({_held(value)})")
     return doubt_of(*types) or _NO_LIST
 
 
@@ -95,7 +95,7 @@ def _union(lists: Sequence[Value]) -> Items | Unknown:
         if isinstance(each, Unknown):
             return each
         values += each
-    if not all(isinstance(each, Element | str) for each in values):
+    if not all(isinstance(each, ElementType | str) for each in values):
         return doubt_of(*values) or _NO_LIST
     return Items(values=[*dict.fromkeys(values)])
 

@@ -54,7 +54,7 @@ class Function(NamedTuple):
     body: range
 
 
-class _Edit(NamedTuple):
+class _Replacement(NamedTuple):
     start: int
     end: int
     text: str
@@ -170,7 +170,7 @@ class Outline:
             replace: Text to put in place of some of their code.
             lines: Mark the start of each line.
         """
-        edits = [_Edit(at.start, at.stop, text) for at, text in (replace or {}).items()]
+        edits = [_Replacement(at.start, at.stop, text) for at, text in (replace or {}).items()]
         edits = sorted([*edits, *self._expansions(places, replace or ())])
         starts = [edit.start for edit in edits]
         parts = []
@@ -184,12 +184,12 @@ class Outline:
     def _span(self, offset: int) -> Stretch:
         return self._spans[max(0, bisect.bisect_right(self._starts, offset) - 1)]
 
-    def _spliced(self, place: range, edits: Sequence[_Edit], lines: bool) -> str:
+    def _spliced(self, place: range, edits: Sequence[_Replacement], lines: bool) -> str:
         outer, at = self.context(place.start), place.start
         if not (edits or lines) and place.stop <= self._span(at).end:
             return self.text[at : place.stop]
         pieces: list[tuple[Context, str]] = []
-        for edit in (*edits, _Edit(place.stop, place.stop, "")):
+        for edit in (*edits, _Replacement(place.stop, place.stop, "")):
             if edit.start >= at:
                 pieces += self._between(at, edit.start, lines)
                 pieces.append((self.context(edit.start), edit.text))
@@ -210,7 +210,9 @@ class Outline:
     def _marked(self, text: str, start: int) -> str:
         return _LINE_START.sub(lambda at: f" {LINE}{self.code.line(start + at.end())} ", text)
 
-    def _expansions(self, places: Sequence[range], besides: Iterable[range]) -> Iterator[_Edit]:
+    def _expansions(
+        self, places: Sequence[range], besides: Iterable[range]
+    ) -> Iterator[_Replacement]:
         if not self.macros:
             return
         offsets = self.offsets(self.macros)
@@ -230,7 +232,7 @@ class Outline:
             if not pending:
                 return
 
-    def _expansion(self, start: int, span: Stretch, macros: Macros) -> _Edit:
+    def _expansion(self, start: int, span: Stretch, macros: Macros) -> _Replacement:
         end = call_end(self.text, start, chain=False)
         use = (
             self.text[start:end] if end <= span.end else self._spliced(range(start, end), (), False)
@@ -238,8 +240,8 @@ class Outline:
         try:
             variants = macros.expand(use, span.context)
         except CodeError:
-            return _Edit(start, end, use)
-        return _Edit(
+            return _Replacement(start, end, use)
+        return _Replacement(
             start, end, " ".join(_under(v.context, span.context, v.text) for v in variants)
         )
 

@@ -36,7 +36,7 @@ REGISTERS = ("Register", "RegisterOperatorKernel")
 CHAINS = ("KernelDefBuilder", "OpSchema")
 
 
-class Event(NamedTuple):
+class Registering(NamedTuple):
     """A kernel or a schema is registered.
 
     Attributes:
@@ -76,7 +76,7 @@ class Statements(abc.ABC):
     """
 
     def __init__(self, symbols: Symbols, size: int) -> None:
-        self.events: list[Event] = []
+        self.events: list[Registering] = []
         self._symbols = symbols
         self._steps = BASE_STEPS + STEPS_PER_CHARACTER * size
         self._frames: list[Frame] = []
@@ -92,7 +92,7 @@ class Statements(abc.ABC):
         try:
             return work()
         except (RecursionError, _OutOfStepsError):
-            self.events.append(Event(_TOO_MUCH, (), ()))
+            self.events.append(Registering(_TOO_MUCH, (), ()))
             return _TOO_MUCH
 
     def _spend(self, steps: int = 1) -> None:
@@ -102,7 +102,7 @@ class Statements(abc.ABC):
 
     def _register(self, value: Value) -> None:
         frames = tuple((frame.unit, frame.line, frame.is_told) for frame in self._frames[1:])
-        self.events.append(Event(copied(value, 0), tuple(self._conditions), frames))
+        self.events.append(Registering(copied(value, 0), tuple(self._conditions), frames))
 
     def _invoke(
         self, closure: Closure, arguments: Sequence[Value], templates: Sequence[Value] = ()

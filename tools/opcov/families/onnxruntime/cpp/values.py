@@ -24,7 +24,7 @@ class Unknown(NamedTuple):
     name: str = ""
 
 
-class Element(NamedTuple):
+class ElementType(NamedTuple):
     """A C++ type, by ONNX's name for it: `float16`, or `map(int64,tensor(float))`."""
 
     name: str
@@ -94,7 +94,7 @@ class Closure(NamedTuple):
 
 
 # A type that a kernel takes is a string, such as `tensor(float)`.
-Value = int | str | None | Unknown | Element | Marker | Items | Chain | Position | Closure
+Value = int | str | None | Unknown | ElementType | Marker | Items | Chain | Position | Closure
 
 
 def copied(value: Value, depth: int) -> Value:

@@ -6,7 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
 from opcov.families.onnxruntime.cpp.values import Chain, Unknown, Value, doubt_of, type_names
-from opcov.families.onnxruntime.reading.units import NO_DEFINITION, Definition, Unit, kernel_key
+from opcov.families.onnxruntime.reading.units import (
+    NO_DEFINITION,
+    KernelDefinition,
+    Unit,
+    kernel_key,
+)
 from opcov.plugin import Registration
 
 # Each constraint with its types, sorted.
@@ -18,7 +23,7 @@ class Definitions:
 
     def __init__(self, units: Sequence[Unit], interpreter: Interpreter) -> None:
         self._interpreter = interpreter
-        self._by_key: dict[str, list[tuple[Unit, Definition]]] = collections.defaultdict(list)
+        self._by_key: dict[str, list[tuple[Unit, KernelDefinition]]] = collections.defaultdict(list)
         self._known: dict[tuple[Unit, str], Constraints | Unknown] = {}
         for unit in units:
             for definition in unit.definitions:
@@ -72,7 +77,9 @@ def set_types(registration: Registration, constraints: Constraints) -> None:
             slots.add(constraint=name, types=types)
 
 
-def _nearest(found: list[tuple[Unit, Definition]], table: str) -> list[tuple[Unit, Definition]]:
+def _nearest(
+    found: list[tuple[Unit, KernelDefinition]], table: str
+) -> list[tuple[Unit, KernelDefinition]]:
     """Chooses among definitions of one name, which are in other namespaces or other builds.
 
     A provider's folder `plugin` is for its build as a plug-in, which uses no table.

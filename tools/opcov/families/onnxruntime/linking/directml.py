@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from opcov.families.onnxruntime.cpp import library
 from opcov.families.onnxruntime.cpp.outline import Outline
 from opcov.families.onnxruntime.cpp.values import Chain, Items, Unknown, Value, doubt_of, name_of
-from opcov.families.onnxruntime.reading.units import Part, Symbol, Unit
+from opcov.families.onnxruntime.reading.units import Snippet, Symbol, Unit
 from opcov.plugin.c import mask, split_arguments
 
 PROVIDER = Unknown("", "kDmlExecutionProvider")
@@ -72,7 +72,7 @@ def _take_row(
     fields = split_arguments(code)
     if len(fields) > max(_COLUMNS):
         code = ",".join(fields[column] for column in _COLUMNS)
-    unit.rows.append(Part(line, f"{{{code}}}", conditions))
+    unit.rows.append(Snippet(line, f"{{{code}}}", conditions))
 
 
 def of_row(row: Value, unit: Unit) -> Value:

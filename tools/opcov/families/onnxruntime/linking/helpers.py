@@ -12,7 +12,7 @@ from typing import NamedTuple
 from opcov.families.onnx import DEFAULT_DOMAIN, UNREAD_EXTENSIONS_TRAIT
 from opcov.families.onnxruntime.cpp import parser
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
-from opcov.families.onnxruntime.cpp.statements import Event, is_registry, is_switch
+from opcov.families.onnxruntime.cpp.statements import Registering, is_registry, is_switch
 from opcov.families.onnxruntime.cpp.values import (
     LISTED,
     LONE,
@@ -44,7 +44,7 @@ _OF_OTHER_DOMAINS = re.compile(
 )
 
 
-class _Kernel(NamedTuple):
+class _BuiltKernel(NamedTuple):
     unit: Unit
     line: int
     backend: str
@@ -69,7 +69,7 @@ class _Lone(NamedTuple):
     line: int
 
 
-_Outcome = _Kernel | _Problem | _Lone
+_Outcome = _BuiltKernel | _Problem | _Lone
 _Conditions = Sequence[tuple[str, int, int]]
 
 
@@ -93,7 +93,7 @@ def read(
     # In a report of ONNX's domains alone, it does not matter that contrib kernels were not given.
     other_domains = functools.cache(functools.partial(_has_other_domains, facts))
     for outcome, conditions in _outcomes(units, interpreter, is_dead):
-        if isinstance(outcome, _Kernel):
+        if isinstance(outcome, _BuiltKernel):
             found.append(_registration(outcome, conditions))
         elif isinstance(outcome, _Lone):
             if conditions:
@@ -194,7 +194,7 @@ def _run(
         yield outcome, conditions
 
 
-def _outcome(event: Event, unit: Unit, line: int) -> _Outcome:
+def _outcome(event: Registering, unit: Unit, line: int) -> _Outcome:
     """A kernel is placed in the last function that was not told which to register."""
     frames = [(own, at) for own, at, is_told in event.frames if at and not is_told]
     builder = event.value
@@ -204,12 +204,12 @@ def _outcome(event: Event, unit: Unit, line: int) -> _Outcome:
         is_description = "name" in builder.fields
         builder = directml.of_description(builder) if is_description else [*builder.values, None][0]
     found = _kernel(builder, *(frames[-1] if frames else (unit, line)))
-    if isinstance(found, _Kernel):
+    if isinstance(found, _BuiltKernel):
         return found._replace(tests=event.conditions)
     return _Problem(unit, event.frames[0][1] or line if event.frames else line, found.reason)
 
 
-def _kernel(builder: Value, unit: Unit, line: int) -> _Kernel | _Problem:
+def _kernel(builder: Value, unit: Unit, line: int) -> _BuiltKernel | _Problem:
     def problem(*values: Value) -> _Problem:
         doubt = doubt_of(*values, builder)
         return _Problem(unit, line, doubt.reason if doubt else "it is no kernel's definition")
@@ -230,10 +230,12 @@ def _kernel(builder: Value, unit: Unit, line: int) -> _Kernel | _Problem:
     except CodeError as error:
         return _Problem(unit, line, error.problem)
     cannot_end = provider is directml.PROVIDER
-    return _Kernel(unit, line, backend, domain, name[0], span, constraints_of(builder), cannot_end)
+    return _BuiltKernel(
+        unit, line, backend, domain, name[0], span, constraints_of(builder), cannot_end
+    )
 
 
-def _registration(kernel: _Kernel, conditions: _Conditions) -> Registration:
+def _registration(kernel: _BuiltKernel, conditions: _Conditions) -> Registration:
     registration = Registration(
         op=Op(domain=kernel.domain, name=kernel.name),
         backend=kernel.backend,

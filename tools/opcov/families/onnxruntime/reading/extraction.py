@@ -11,9 +11,9 @@ from opcov.families.onnxruntime.linking import directml
 from opcov.families.onnxruntime.reading.kernels import backend_of
 from opcov.families.onnxruntime.reading.units import (
     TABLE,
-    Definition,
     Extent,
-    Part,
+    KernelDefinition,
+    Snippet,
     Symbol,
     Unit,
     is_header,
@@ -118,13 +118,13 @@ class _Extraction:
         for call in SCHEMA_CALL.finditer(code):
             start = word_start(code, call.start())
             try:
-                unit.schemas.append(Part(line, _brief(code[start : call_end(code, start)])))
+                unit.schemas.append(Snippet(line, _brief(code[start : call_end(code, start)])))
             except CodeError:
                 return
 
     def _definition(
         self, call: re.Match[str], arguments: list[str], line: int
-    ) -> Definition | None:
+    ) -> KernelDefinition | None:
         is_cpu, versioned, typed, family = call.groups()
         if is_cpu:
             arguments.insert(1, _CPU_DOMAINS[family])
@@ -148,7 +148,7 @@ class _Extraction:
             arguments[3] if versioned else "",
             "_".join(arguments[first_type:provider]),
         )
-        return Definition(key, line, _HINT.sub("", " ".join(arguments[provider + 1].split())))
+        return KernelDefinition(key, line, _HINT.sub("", " ".join(arguments[provider + 1].split())))
 
     def _find_tables(self) -> None:
         found = list(_TABLE.finditer(self._text))

@@ -78,7 +78,7 @@ class Series(NamedTuple):
         return Mention(start, end, self.context, self.undefined, self.table)
 
 
-class _Place(NamedTuple):
+class _TextOrigin(NamedTuple):
     """Where a text comes from: a region at `start`, or the expansion of `start` to `end`."""
 
     start: int
@@ -122,7 +122,7 @@ class KernelTables:
                     entered.add(branch)
                     self._depth = depth_at_if.setdefault(branch.conditional, self._depth)
             if not span.directive:
-                self._scan(text, _Place(span.start, span.context))
+                self._scan(text, _TextOrigin(span.start, span.context))
             elif span.directive == "include" and self._depth:
                 code.source.warn(
                     code.line(span.start),
@@ -151,7 +151,7 @@ class KernelTables:
         self._depth = depth
         self._opened += 1
 
-    def _scan(self, text: str, place: _Place) -> None:
+    def _scan(self, text: str, place: _TextOrigin) -> None:
         at = 0
         while True:
             while (end := self._read_plain(text, at, place)) > at:
@@ -165,7 +165,7 @@ class KernelTables:
                 start = place.mention(*name.span()).start
                 raise self._code.error(start, error.problem, error.remedy) from error
 
-    def _read_plain(self, text: str, at: int, place: _Place) -> int:
+    def _read_plain(self, text: str, at: int, place: _TextOrigin) -> int:
         """Reads a series of plain entries or declarations, and returns where it ends."""
         pattern = _PLAIN_ENTRIES if self._depth else _PLAIN_DECLARATIONS
         found = pattern.findall(text, at, at + _PLAIN_REACH)
@@ -188,7 +188,7 @@ class KernelTables:
         (self.entries if self._depth else self.declarations).append(series)
         return offsets[-1] - place.start
 
-    def _are_plain(self, classes: Sequence[str], place: _Place) -> bool:
+    def _are_plain(self, classes: Sequence[str], place: _TextOrigin) -> bool:
         """Tells whether no class has parentheses among its arguments, or a macro to expand."""
         text = "".join(classes)
         if text.count("(") > len(classes):
@@ -196,7 +196,7 @@ class KernelTables:
         may_have_macros = self._names and place.end is None
         return not may_have_macros or self._names.isdisjoint(_WORD.findall(text))
 
-    def _next_name(self, text: str, at: int, place: _Place) -> re.Match[str] | None:
+    def _next_name(self, text: str, at: int, place: _TextOrigin) -> re.Match[str] | None:
         """Finds the next keyword or macro outside a table, passing over function signatures."""
         return_type_end = -1
         for name in _NAME.finditer(text, at):
@@ -207,7 +207,7 @@ class KernelTables:
             return_type_end = name.end() if word == "KernelCreateInfo" else -1
         return None
 
-    def _read(self, text: str, at: int, name: re.Match[str], place: _Place) -> int:
+    def _read(self, text: str, at: int, name: re.Match[str], place: _TextOrigin) -> int:
         """Reads what starts at a name or a bracket, and returns where to go on."""
         word, (start, end) = name[1], name.span()
         if word is None:
@@ -249,7 +249,9 @@ class KernelTables:
             self.expansions.setdefault(place.start + start, []).append(variant.text)
             self._scan(
                 variant.text,
-                _Place(place.start + start, variant.context, place.start + end, variant.undefined),
+                _TextOrigin(
+                    place.start + start, variant.context, place.start + end, variant.undefined
+                ),
             )
         if not variants:
             mention = place.mention(start, end, self._table)

@@ -33,7 +33,7 @@ class Symbol(NamedTuple):
     templates: tuple[str, ...] = ()
 
 
-class Definition(NamedTuple):
+class KernelDefinition(NamedTuple):
     """A kernel's definition.
 
     Attributes:
@@ -47,7 +47,7 @@ class Definition(NamedTuple):
     builder: str
 
 
-class Part(NamedTuple):
+class Snippet(NamedTuple):
     """Some code, its line, and the open conditions that it is under, as `Condition` has them."""
 
     line: int
@@ -101,11 +101,11 @@ class Unit:
     providers: list[str] = dataclasses.field(default_factory=list)
     includes: list[str] = dataclasses.field(default_factory=list)
     symbols: list[Symbol] = dataclasses.field(default_factory=list)
-    definitions: list[Definition] = dataclasses.field(default_factory=list)
+    definitions: list[KernelDefinition] = dataclasses.field(default_factory=list)
     registrars: list[int] = dataclasses.field(default_factory=list)
-    rows: list[Part] = dataclasses.field(default_factory=list)
+    rows: list[Snippet] = dataclasses.field(default_factory=list)
     flags: dict[str, str] = dataclasses.field(default_factory=dict)
-    schemas: list[Part] = dataclasses.field(default_factory=list)
+    schemas: list[Snippet] = dataclasses.field(default_factory=list)
     schema_sets: list[int] = dataclasses.field(default_factory=list)
     extents: list[Extent] = dataclasses.field(default_factory=list)
     called: list[str] = dataclasses.field(default_factory=list)
@@ -134,9 +134,9 @@ class Unit:
         """Undoes `deferred`."""
         unit = cls(**json.loads(data))
         unit.symbols = [Symbol(*each) for each in unit.symbols]
-        unit.definitions = [Definition(*each) for each in unit.definitions]
-        unit.rows = [Part(*each) for each in unit.rows]
-        unit.schemas = [Part(*each) for each in unit.schemas]
+        unit.definitions = [KernelDefinition(*each) for each in unit.definitions]
+        unit.rows = [Snippet(*each) for each in unit.rows]
+        unit.schemas = [Snippet(*each) for each in unit.schemas]
         unit.extents = [Extent(*each) for each in unit.extents]
         return unit
 

@@ -26,7 +26,7 @@ def kernels(parsed: ParsedFile, needed: set[Kernel]) -> list[Kernel]:
     ]
     if found:
         start, first = found[0]
-        more = f", and so do {len(found) - 1} more" * (len(found) > 1)
+        more = f", and so do {len(found) - 1} more" if len(found) > 1 else ""
         code.source.warn(
             code.line(start),
             f"a kernel of {first.op} stays{more}, as ONNX Runtime's own reducer keeps contrib "

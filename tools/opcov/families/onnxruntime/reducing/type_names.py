@@ -38,4 +38,4 @@ def cpp_name(element: str) -> str:
     """Returns ONNX Runtime's C++ type for an element type."""
     if element.startswith(("float6", "float8")):
         return "Float" + element.removeprefix("float").upper()
-    return _CPP_NAMES.get(element) or element + "_t" * ("int" in element)
+    return _CPP_NAMES.get(element) or (f"{element}_t" if "int" in element else element)

@@ -1,7 +1,7 @@
-"""The outline of a row, a cell, a registration or a test: the fields that decide how it looks.
+"""The sketch of a row, a cell, a registration or a test: the fields that decide how it looks.
 
-An outline has no name, file or line, so a large report has few different ones. Each function here
-returns the same object for equal outlines, and what the page works out from one is done once.
+A sketch has no name, file or line, so a large report has few different ones. Each function here
+returns the same object for equal sketches, and what the page works out from one is done once.
 """
 
 import dataclasses
@@ -35,24 +35,24 @@ _remembered = functools.lru_cache(maxsize=2**15)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Outline(Generic[_Message]):
+class Sketch(Generic[_Message]):
     """Holds a message that is never changed. Unlike a message, it can be the key of a cache."""
 
     message: _Message
 
 
-def of_backend(backend: Backend) -> Outline[Backend]:
+def of_backend(backend: Backend) -> Sketch[Backend]:
     """Returns how far a backend's inputs can be trusted."""
     return _backend(backend.registrations_read, tuple(backend.incomplete), backend.claims)
 
 
-def of_row(row: Row) -> Outline[Row]:
+def of_row(row: Row) -> Sketch[Row]:
     """Returns a row's kind, and its schemas' opsets and type constraints."""
     schemas = [(s.since, s.function, _slots(s.type_constraints)) for s in row.schemas[:]]
     return _row(row.kind, tuple(schemas))
 
 
-def of_kernel(kernel: Registration) -> Outline[Registration]:
+def of_kernel(kernel: Registration) -> Sketch[Registration]:
     """Returns a registration without its types, which `types_of` gives."""
     span = versions.to_span(kernel.versions) if kernel.HasField("versions") else None
     conditions = tuple(each.text for each in kernel.conditions) if kernel.conditions else ()
@@ -64,7 +64,7 @@ def types_of(kernel: Registration) -> tuple[Slots, ...]:
     return tuple([_slots(combination.slots) for combination in kernel.types[:]])
 
 
-def with_types(kernel: Outline[Registration], types: Sequence[Slots]) -> Registration:
+def with_types(kernel: Sketch[Registration], types: Sequence[Slots]) -> Registration:
     """Puts together what `of_kernel` and `types_of` returned."""
     whole = Registration()
     whole.CopyFrom(kernel.message)
@@ -73,13 +73,13 @@ def with_types(kernel: Outline[Registration], types: Sequence[Slots]) -> Registr
     return whole
 
 
-def of_test(test: TestRun) -> Outline[TestRun]:
+def of_test(test: TestRun) -> Sketch[TestRun]:
     """Returns a test's counts, without its cases."""
     return _test(_test_values(test))
 
 
-def of_cell(cell: Cell, tests: tuple[Outline[TestRun], ...]) -> Outline[Cell]:
-    """Returns a cell with the given outlines of its tests, and with no registrations or types."""
+def of_cell(cell: Cell, tests: tuple[Sketch[TestRun], ...]) -> Sketch[Cell]:
+    """Returns a cell with the given sketches of its tests, and with no registrations or types."""
     fails = None
     if cell.passed and cell.failed:
         fails = tuple(cell.fails_for), tuple(cell.fails_with), versions.to_span(cell.fails_at)
@@ -118,48 +118,48 @@ def _type_sets(slots: Slots) -> list[TypeSet]:
 
 
 @_remembered
-def _backend(read: bool, incomplete: tuple[str, ...], claims: bool) -> Outline[Backend]:
-    return Outline(Backend(registrations_read=read, incomplete=incomplete, claims=claims))
+def _backend(read: bool, incomplete: tuple[str, ...], claims: bool) -> Sketch[Backend]:
+    return Sketch(Backend(registrations_read=read, incomplete=incomplete, claims=claims))
 
 
 @_remembered
-def _row(kind: "Row.Kind", schemas: tuple[tuple[int, bool, Slots], ...]) -> Outline[Row]:
+def _row(kind: "Row.Kind", schemas: tuple[tuple[int, bool, Slots], ...]) -> Sketch[Row]:
     messages = [
         Schema(since=since, function=function, type_constraints=_type_sets(constraints))
         for since, function, constraints in schemas
     ]
-    return Outline(Row(kind=kind, schemas=messages))
+    return Sketch(Row(kind=kind, schemas=messages))
 
 
 @_remembered
 def _kernel(
     values: tuple[Any, ...], span: Span | None, conditions: tuple[str, ...]
-) -> Outline[Registration]:
+) -> Sketch[Registration]:
     kernel = Registration(**dict(zip(_KERNEL_FIELDS, values, strict=True)))
     if span:
         kernel.versions.CopyFrom(versions.to_range(span))
     for text in conditions:
         kernel.conditions.add(text=text)
-    return Outline(kernel)
+    return Sketch(kernel)
 
 
 @_remembered
-def _test(values: tuple[Any, ...]) -> Outline[TestRun]:
-    return Outline(TestRun(**dict(zip(_TEST_FIELDS, values, strict=True))))
+def _test(values: tuple[Any, ...]) -> Sketch[TestRun]:
+    return Sketch(TestRun(**dict(zip(_TEST_FIELDS, values, strict=True))))
 
 
 @_remembered
 def _cell(
     values: tuple[Any, ...],
     spans: tuple[Span, ...],
-    tests: tuple[Outline[TestRun], ...],
+    tests: tuple[Sketch[TestRun], ...],
     conditions: tuple[str, ...],
     records: tuple[str, ...],
     waivers: tuple[str, ...],
     notes: tuple[str, ...],
     by_opset: tuple[tuple[int, Tally], ...],
     fails: tuple[tuple[str, ...], tuple[str, ...], Span] | None,
-) -> Outline[Cell]:
+) -> Sketch[Cell]:
     cell = Cell(
         **dict(zip(_CELL_FIELDS, values, strict=True)),
         versions=map(versions.to_range, spans),
@@ -173,4 +173,4 @@ def _cell(
     if fails:
         types, axes, opsets = fails
         cell.MergeFrom(Cell(fails_for=types, fails_with=axes, fails_at=versions.to_range(opsets)))
-    return Outline(cell)
+    return Sketch(cell)
