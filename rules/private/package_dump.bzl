@@ -4,7 +4,7 @@ visibility("//...")
 
 def _package_dump_impl(ctx):
     folder = ctx.actions.declare_directory(ctx.label.name)
-    arguments = ctx.actions.args().add("dump", ctx.attr.package)
+    arguments = ctx.actions.args().add("dump", ctx.attr.package).add("--no-list")
     arguments.add_all([folder], format_each = "--output-dir=%s", expand_directories = False)
     arguments.add_all(ctx.attr.only, format_each = "--only=%s")
     ctx.actions.run(

@@ -47,7 +47,9 @@ def test_a_file_with_no_region_is_left_alone(opcov):
 
 @pytest.mark.parametrize("command", [("fresh", "--file=a.md"), ("ratchet", "--baseline=a.md")])
 def test_an_interrupted_rewrite_leaves_the_file_whole(opcov, monkeypatch, tmp_path, command):
-    opcov.write("a.md", "as it was")
+    opcov.ok(*command, "r.json", "--update")
+    was = (tmp_path / "a.md").read_text() + " "
+    opcov.write("a.md", was)
     before = set(tmp_path.iterdir())
 
     def write_half(path, data):
@@ -58,7 +60,7 @@ def test_an_interrupted_rewrite_leaves_the_file_whole(opcov, monkeypatch, tmp_pa
     monkeypatch.setattr(pathlib.Path, "write_bytes", write_half)
     with pytest.raises(KeyboardInterrupt):
         opcov(*command, "r.json", "--update")
-    assert (tmp_path / "a.md").read_text() == "as it was"
+    assert (tmp_path / "a.md").read_text() == was
     assert set(tmp_path.iterdir()) == before
 
 

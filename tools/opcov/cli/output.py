@@ -23,15 +23,26 @@ def add_flags(parser: argparse.ArgumentParser, choices: Sequence[str] = formats.
     """Adds `--format` and `--output`."""
     group = parser.add_argument_group("output") if choices == formats.FORMATS else parser
     group.add_argument(
-        "--format", choices=choices, help="by default, the extension of --output, or md"
+        "--format",
+        choices=choices,
+        help="by default, the extension of --output, or md",
     )
     add_file_flag(group)
+
+
+def chosen_format(flags: argparse.Namespace, choices: Sequence[str]) -> str:
+    """Returns the format that the flags name, or that `--output` implies if it is no input."""
+    if flags.output:
+        writing.spare(flags.files_read, flags.output)
+    if "format" not in flags:
+        return format_of(flags.output, choices)
+    return flags.format or format_of(flags.output, choices, "Or give --format.")
 
 
 def write_report(report: Report, flags: argparse.Namespace) -> None:
     """Renders a report in the format, and to the place, that the flags name."""
     with progress.Status("Writing the report"):
-        data = formats.render(report, flags.format or format_of(flags.output, formats.FORMATS))
+        data = formats.render(report, chosen_format(flags, formats.FORMATS))
     writing.write(data, flags.output, flags.files_read)
 
 

@@ -15,10 +15,15 @@ from opcov.model.settings import LAYOUTS, format_of
 from opcov.model.source import Source
 from opcov.proto.report_pb2 import Report
 from opcov.render import formats
+from opcov.render.recognizing import refuse_foreign
 
 _BEGIN = re.compile(rb"^<!--\s*opcov:begin\b[ \t]*(\S*?)\s*-->[ \t]*(\r?\n)", re.MULTILINE | re.I)
 _END = re.compile(rb"^<!--\s*opcov:end\s*-->", re.MULTILINE | re.I)
 _DIFF_LINES = 30
+_FOR_A_REGION = (
+    "Give the copy another name. To keep just a marked region of this file, list it in "
+    "`checked_in_regions` (--region)."
+)
 
 
 def stale_files(
@@ -41,7 +46,7 @@ def stale_files(
         )
     for path in (*copies, *regions):
         writing.spare(inputs, path)
-    wanted = {path: formats.render(report, format_of(path, formats.FORMATS)) for path in copies}
+    wanted = {path: formats.render(report, _format_of(path)) for path in copies}
     wanted |= {path: _with_region(source_for(path), report) for path in regions}
     return {
         path: data
@@ -66,11 +71,18 @@ def check(stale: Mapping[pathlib.Path, bytes], update_command: str) -> GateResul
     return GateResult(not stale, lines)
 
 
-def update(stale: Mapping[pathlib.Path, bytes]) -> GateResult:
-    """Rewrites the files that are stale."""
+def update(stale: Mapping[pathlib.Path, bytes], copies: Sequence[pathlib.Path]) -> GateResult:
+    """Rewrites the files that are stale or, if one of the whole copies is the user's own, none."""
+    for path in copies:
+        if path in stale:
+            refuse_foreign(path, _format_of(path), _FOR_A_REGION)
     for path, wanted in stale.items():
         writing.write(wanted, path)
     return GateResult(True, [f"Wrote {path}." for path in stale])
+
+
+def _format_of(copy: pathlib.Path) -> str:
+    return format_of(copy, formats.FORMATS)
 
 
 def _lines(data: bytes) -> list[str]:

@@ -72,8 +72,12 @@ def update(
             "there is no file of known findings",
             "Give --known-findings, or `known_findings`.",
         )
+    writing.spare(inputs, path)
+    # With a column or a comment of the user's, more than findings would be lost.
+    ours = ",".join(KnownFinding._fields).encode() + rb"(?:\n(?!#).*)*\Z"
+    writing.refuse_foreign(path, ours, "Keep your own columns and comments in another file.")
     text = io.StringIO()
     rows = sorted(set(map(KnownFinding.of, findings)))
     csv.writer(text, lineterminator="\n").writerows([KnownFinding._fields, *rows])
-    writing.write(text.getvalue().encode(), path, inputs)
+    writing.write(text.getvalue().encode(), path)
     return GateResult(True, [f"Wrote {path}."])

@@ -14,6 +14,7 @@ from opcov.model.errors import InputError
 from opcov.proto.report_pb2 import Report
 from opcov.render import json_report
 from opcov.render.markdown import diff_page
+from opcov.render.recognizing import refuse_foreign
 
 
 def check(report: Report, path: pathlib.Path, update_command: str) -> GateResult:
@@ -33,8 +34,10 @@ def check(report: Report, path: pathlib.Path, update_command: str) -> GateResult
 
 
 def update(report: Report, path: pathlib.Path, inputs: Sequence[pathlib.Path]) -> GateResult:
-    """Writes a report's baseline to a file, unless that is one of the inputs."""
+    """Writes a report's baseline to a file, unless that is an input, or no report at all."""
     if path.suffix == ".pb":
         raise InputError(str(path), "a baseline is JSON", "Give it a name that ends in .json.")
-    writing.write(json_report.render_by_row(baseline(report)).encode(), path, inputs)
+    writing.spare(inputs, path)
+    refuse_foreign(path, "json", "Give the baseline another name.")
+    writing.write(json_report.render_by_row(baseline(report)).encode(), path)
     return GateResult(True, [f"Wrote {path}."])

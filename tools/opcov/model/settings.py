@@ -1,12 +1,13 @@
 """Reads what a user asks of a report, as a flag or a project file spells it.
 
-Each function raises `ValueError` with the problem.
+Each parser raises `ValueError` with the problem.
 """
 
 import pathlib
 import re
 from collections.abc import Collection
 
+from opcov.model.errors import InputError
 from opcov.model.options import check_regex
 from opcov.model.reports import FINDING_KINDS, LEFTOVER
 from opcov.model.versions import parse_version
@@ -16,6 +17,7 @@ from opcov.proto.report_pb2 import State
 LAYOUTS = ("matrix", "marks", "summary", "versions", "records", "suites", "kernels", "api")
 # What a minimum can be of. Each is a count in a report's `Backend`.
 MEASURES = ("registered", "passing")
+_OTHER_EXTENSIONS = {"": "md", "markdown": "md", "txt": "md", "log": "md", "htm": "html"}
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -75,7 +77,19 @@ def minimum(text: str) -> tuple[str, str]:
     return name, least
 
 
-def format_of(path: pathlib.Path | None, formats: Collection[str]) -> str:
-    """Returns the one of some formats that a file's extension implies, or else Markdown."""
+def format_of(path: pathlib.Path | None, formats: Collection[str], remedy: str = "") -> str:
+    """Returns the one of some formats that a file's extension implies. `md` is any plain text.
+
+    Raises:
+        InputError: The extension is that of none of them.
+    """
     extension = path.suffix.lstrip(".").lower() if path else ""
-    return extension if extension in formats else "md"
+    implied = _OTHER_EXTENSIONS.get(extension, extension)
+    if implied not in formats:
+        known = ", ".join(f".{name}" for name in formats)
+        raise InputError(
+            str(path),
+            f"this command writes no .{extension} files",
+            f"Use one of the extensions {known}. {remedy}".strip(),
+        )
+    return implied

@@ -2,11 +2,13 @@
 
 import os
 import pathlib
+import re
 import shutil
 import sys
 from collections.abc import Iterable
 
 from opcov.model.errors import InputError
+from opcov.model.source import Source
 
 
 def write(data: bytes, path: pathlib.Path | None, inputs: Iterable[pathlib.Path] = ()) -> None:
@@ -50,6 +52,29 @@ def spare(inputs: Iterable[pathlib.Path], path: pathlib.Path) -> None:
         raise InputError(
             str(path), "this file is also an input, and would be replaced", "Write to another file."
         )
+
+
+def refuse_foreign(path: pathlib.Path, ours: bytes, remedy: str) -> None:
+    """Refuses to replace a file that opcov did not write. Only `--output` may name such a file.
+
+    Args:
+        path: The file, which need not exist, and may be blank.
+        ours: A regex that the start of ours matches, whatever its BOM and its line endings.
+        remedy: What the user can do, other than delete it.
+    """
+    if os.path.isfile(path):
+        data = Source(path, path.name).data().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        if data.strip() and not re.match(ours, data):
+            raise foreign(path, remedy)
+
+
+def foreign(path: pathlib.Path, remedy: str) -> InputError:
+    """Returns the error for a file of the user's that is in the way."""
+    return InputError(
+        str(path),
+        "this is not as opcov wrote it, so it is not replaced",
+        f"{remedy} Or, if you do not need it, delete it.",
+    )
 
 
 def _replace(path: pathlib.Path, data: bytes) -> None:

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opcov.inputs import stored
-from opcov.inputs.description import Input, Setting, source_for
-from opcov.inputs.reading import Reading
+from opcov.inputs.description import Input, Setting, Tree, source_for
+from opcov.inputs.gathering import Inputs
 from opcov.inputs.registry import Registry
 from opcov.inputs.roles import ROLES
 from opcov.model import writing
@@ -15,6 +15,7 @@ from opcov.observe import bazel_run, saved_results
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report
 from opcov.render import findings, formats
+from opcov.render.recognizing import refuse_foreign
 
 _FORMATS = ("md", "html", "json", "csv")
 
@@ -23,11 +24,13 @@ class Run:
     """Keeps a run in a folder: its report as `coverage.*`, and its results in `results`."""
 
     def __init__(self, folder: pathlib.Path, inputs: Sequence[pathlib.Path]) -> None:
-        """Refuses, before any test is run, to write over one of the inputs."""
+        """Refuses, before any test is run, to write over an input or a file of the user's."""
         self._folder, self._results = folder, folder / "results"
         self._pages = {name: folder / f"coverage.{name}" for name in _FORMATS}
-        for path in self._pages.values():
+        for name, path in self._pages.items():
             writing.spare(inputs, path)
+            refuse_foreign(path, name, saved_results.ELSEWHERE)
+        saved_results.refuse_foreign(self._results)
 
     def test(self, parts: Iterable[Facts], bazel: Sequence[str], flags: Sequence[str]) -> None:
         """Runs the test targets that some facts list and do not skip, and saves the results."""
@@ -48,8 +51,9 @@ class Run:
     def facts(self, registry: Registry, options: Mapping[str, Setting]) -> Iterator[Facts]:
         """Yields the saved results, marked so that they replace earlier ones of the same tests."""
         given = {name: setting for name, setting in options.items() if setting.value}
-        this_run = Input(ROLES["results"], "this run", [self._results], settings=given)
-        for facts in Reading(registry, this_run).facts():
+        saved = [Tree(self._results / name) for name in (saved_results.EVENTS, saved_results.LOGS)]
+        this_run = Input(ROLES["results"], "this run", trees=saved, settings=given)
+        for facts in Inputs(registry, [this_run]).facts():
             for result in facts.results:
                 result.fresh = True
             yield facts

@@ -1,7 +1,9 @@
 """Copies a run's results out of Bazel's output tree, to be read anywhere and at any time."""
 
 import json
+import os
 import pathlib
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -13,7 +15,25 @@ from opcov.model import writing
 from opcov.model.errors import InputError
 from opcov.syntax.labels import label_path, namesakes
 
+EVENTS, LOGS = "events.json", "testlogs"
+ELSEWHERE = "Choose another --output-dir."
+
+# Bazel's own events start with one that is called `started`.
+_OUR_EVENTS = rb'\{"id": \{"targetConfigured": '
+_OUR_XML = re.compile(r"(?:test|attempt_[0-9]+)\.xml")
 _LAST_EVENT = {"id": {"buildFinished": {}}, "lastMessage": True}
+
+
+def refuse_foreign(folder: pathlib.Path) -> None:
+    """Refuses a folder in which `save` would replace what it did not write."""
+    events, logs = folder / EVENTS, folder / LOGS
+    writing.refuse_foreign(events, _OUR_EVENTS, ELSEWHERE)
+    if os.path.isfile(logs):
+        raise writing.foreign(logs, ELSEWHERE)
+    for parent, _, names in os.walk(logs):
+        for name in names:
+            if not (os.path.exists(events) and _OUR_XML.fullmatch(name)):
+                raise writing.foreign(pathlib.Path(parent, name), ELSEWHERE)
 
 
 def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
@@ -35,21 +55,19 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
-            logs = pathlib.Path(scratch, "testlogs")
+            logs = pathlib.Path(scratch, LOGS)
             logs.mkdir()
             for label, test in tests.items():
                 unread = len(linked.unread)
                 _copy(list(linked.shards(label, test)), logs / label_path(label))
                 test.lost_xml = len(linked.unread) - unread
             kept = [e for each in sorted(tests) for e in build_events.essentials(each, tests[each])]
-            writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / "events.json")
-            if (folder / "testlogs").exists():
-                (folder / "testlogs").rename(logs.with_name("replaced"))
-            logs.rename(folder / "testlogs")
+            writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / EVENTS)
+            if (folder / LOGS).exists():
+                (folder / LOGS).rename(logs.with_name("replaced"))
+            logs.rename(folder / LOGS)
     except OSError as error:
-        raise InputError(
-            str(folder), f"cannot save the results: {error}", "Choose another --output-dir."
-        ) from error
+        raise InputError(str(folder), f"cannot save the results: {error}", ELSEWHERE) from error
     linked.warn("Only the test's verdict counts.")
 
 

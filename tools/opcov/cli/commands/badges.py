@@ -6,12 +6,9 @@ example:
 
 import argparse
 import pathlib
-import urllib.parse
 
 from opcov.cli import reports
-from opcov.model import writing
-from opcov.model.reports import narrow
-from opcov.render import formats
+from opcov.gates import badges
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +26,5 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     report, _ = reports.saved_or_made(flags)
-    for backend in report.backends:
-        path = flags.output_dir / f"{urllib.parse.quote(backend.name, safe='')}.svg"
-        writing.write(formats.render(narrow(report, backend.name), "svg"), path, flags.files_read)
+    badges.write(report, flags.output_dir, flags.files_read)
     return 0

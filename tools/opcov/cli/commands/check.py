@@ -84,13 +84,14 @@ def run(flags: argparse.Namespace) -> int:
     found = project.find(flags, otherwise="--report") if described else None
     registry = plugins.registry(flags, found)
     known = [*_FORMATS, *registry.listings]
-    if flags.format and flags.format not in known:
-        raise InputError(
-            "--format", f"there is no format {flags.format}", choose_among(flags.format, known)
-        )
     paths = [(values.path(text), _shown(text)) for text in flags.models]
     models = Models(registry, paths, flags.exclude)
     flags.files_read += (source.path for source in models.sources)
+    format_ = output.chosen_format(flags, ["md", "json"])
+    if format_ == "md" and not flags.format:
+        format_ = "verdicts"
+    if format_ not in known:
+        raise InputError("--format", f"there is no format {format_}", choose_among(format_, known))
     if flags.report or found:
         report, _ = reports.saved_or_made(flags, whole=True)
         backends, probe = flags.backend, None
@@ -105,8 +106,6 @@ def run(flags: argparse.Namespace) -> int:
     )
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
-    is_json = flags.output and flags.output.suffix.lower() == ".json"
-    format_ = flags.format or ("json" if is_json else "verdicts")
     if format_ in registry.listings:
         # A list that lacks one model's ops would pass for a whole one.
         if not errors:

@@ -25,6 +25,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     old, new = reports.read(flags, flags.old), reports.read(flags, flags.new)
+    output.chosen_format(flags, ["md"])
     found = changes(old, new)
     writing.write(diff_page.render(old, new, found).encode(), flags.output, flags.files_read)
     return 1 if any(change.regression for change in found) else 0

@@ -27,9 +27,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only", action="append", default=[], metavar="NAME", help="just this file or folder of it"
     )
+    # For the rules. Bazel makes the folder anew, and passes on every file in it.
+    parser.add_argument("--no-list", dest="keep_list", action="store_false", help=argparse.SUPPRESS)
 
 
 def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
-    dumps.write(plugins.registry(flags), flags.package, flags.output_dir, flags.only)
+    dumps.write(
+        plugins.registry(flags),
+        flags.package,
+        flags.output_dir,
+        flags.only,
+        keep_list=flags.keep_list,
+    )
     return 0

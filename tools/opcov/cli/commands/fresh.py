@@ -38,5 +38,5 @@ def run(flags: argparse.Namespace) -> int:
     workspace.enter(flags)
     stale = fresh.stale_files(report, table.checked_in, table.regions, flags.files_read)
     if flags.update:
-        return output.conclude(fresh.update(stale))
+        return output.conclude(fresh.update(stale, table.checked_in))
     return output.conclude(fresh.check(stale, flags.update_command))

@@ -15,7 +15,6 @@ import pathlib
 from opcov.cli import output, progress, project, reports, values
 from opcov.compare.history import history
 from opcov.model import writing
-from opcov.model.settings import format_of
 from opcov.project import history_table
 from opcov.render.history import FORMATS, Heading, render
 
@@ -54,7 +53,7 @@ def run(flags: argparse.Namespace) -> int:
         whole = history(read, flags.backend or table.backends)
     title = f"Operator changes from {between[0]} to {between[1]}" if between else "Operator history"
     heading = Heading(flags.title or table.title or title, flags.command)
-    text = render(whole, heading, flags.format or format_of(flags.output, FORMATS))
+    text = render(whole, heading, output.chosen_format(flags, FORMATS))
     writing.write(text.encode(), flags.output, [*flags.files_read, *dict(named).values()])
     return 0
 

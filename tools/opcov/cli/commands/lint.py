@@ -51,6 +51,7 @@ def run(flags: argparse.Namespace) -> int:
     kinds = FINDING_KINDS if table.fail_on is None else table.fail_on
     fatal = findings.lines(report, new, kinds)
     if flags.output:
+        output.chosen_format(flags, ["md", "txt"])
         everything = findings.lines(report, new, [*FINDING_KINDS, LEFTOVER])
         writing.write_lines(everything, flags.output, filter(None, [*flags.files_read, known]))
         writing.write_lines(fatal)

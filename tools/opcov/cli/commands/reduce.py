@@ -20,7 +20,7 @@ from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import Registry, built_in
 from opcov.inputs.roles import ROLES
-from opcov.model import writing
+from opcov.model import output_folder, writing
 from opcov.model.errors import InputError, choose_among
 from opcov.plugin import Declaration, Options, Reducer, Reduction
 
@@ -86,8 +86,11 @@ def run(flags: argparse.Namespace) -> int:
     # To reduce a file in place is to lose nothing: it only gains comment marks or overrides.
     for own, target in targets.items():
         writing.spare([*flags.files_read, *(targets.keys() - {own})], target)
-    for target, data in zip(targets.values(), reduced, strict=True):
-        writing.write(data, target)
+    if flags.output:
+        writing.write(reduced[0], flags.output)
+    else:
+        names = (target.relative_to(flags.output_dir).as_posix() for target in targets.values())
+        output_folder.write(flags.output_dir, dict(zip(names, reduced, strict=True)))
     return 0
 
 

@@ -23,5 +23,7 @@ def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     report = reports.read(flags, flags.report)
     report.settings.layout = flags.layout or report.settings.layout
-    output.write_report(narrow(report, flags.backend) if flags.backend else report, flags)
+    if flags.backend:
+        report = narrow(report, flags.backend)
+    output.write_report(report, flags)
     return 0
