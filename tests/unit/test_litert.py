@@ -155,7 +155,7 @@ def test_a_custom_op_with_no_name_puts_only_custom_ops_in_doubt(opcov, check, ca
     assert "micro.h:12: the name of this custom op" in caplog.text
     assert check(model("npu"), "--backend=tflite-micro").code == 3
     defined = *BOTH, '--define=GetName()="npu"'
-    assert check(model("npu"), "--backend=tflite-micro", inputs=defined).code == 0
+    assert column(opcov.cells(*defined), "tflite-micro")["npu"] == "registered"
 
 
 def test_a_builtin_with_no_name_puts_all_in_doubt(opcov, check):
@@ -230,7 +230,12 @@ def test_the_schema_names_the_numbers_of_a_later_release_or_a_fork(opcov, check)
     )
     found = opcov.cells("--declared=s.h", "--records=m.tflite")
     assert column(found, "records") == {"CONV_4D": "recorded", "OWN": "recorded"}
-    assert check(model("300"), inputs=["--declared=s.h", "--kernels=new.cc"]).code == 0
+    assert (
+        check(model("300"), inputs=["--declared=s.h", "--kernels=new.cc"]).out.count(
+            "CONV_4D at version 1: it has the types"
+        )
+        == 1
+    )
 
 
 def test_weights_are_not_read(opcov):
@@ -252,7 +257,7 @@ def test_weights_are_not_read(opcov):
         (model("ADD", weights=bytes(400))[:-100], "corrupt or cut short"),
         (model("ADD", appended=2**33), "corrupt or cut short"),
         (model(), "has no subgraph"),
-        (model("ADD", tensor=1), "node 0 of subgraph 0 has a tensor that the model lacks"),
+        (model("ADD", tensor=2), "node 0 of subgraph 0 has a tensor that the model lacks"),
         (model("ADD:-1"), "the version -1"),
         (model("x" * 1001), "over 1000 bytes"),
         (model("ADD", repeat=500), "more items than the file has bytes"),
@@ -286,10 +291,10 @@ def test_without_the_library(opcov, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "backend", "code", "words"),
     [
-        (model("ADD:4", "ABS", "Mfcc"), "litert", 0, "will run"),
+        (model("ADD:4", "ABS"), "litert", 0, "will run"),
         (model("ADD:5"), "litert", 1, "ADD at version 5: version out of range: the kernels cover"),
         (model("CONV_2D"), "litert", 1, "the kernels cover 2-3"),
-        (model("CONV_2D:9", "SignalWindow:2"), "tflite-micro", 0, "will run"),
+        (model("CONV_2D:9"), "tflite-micro", 0, "will run"),
         (model("ADD", inner=["MUL"]), "litert", 1, "node 0 of subgraph 1, which makes 'y'"),
         (model("GELU"), "litert", 1, "GELU at version 1: no kernel"),
         (model("300"), "litert", 1, "BUILTIN_300 at version 1: no kernel"),
@@ -302,7 +307,17 @@ def test_without_the_library(opcov, monkeypatch):
         (model("ABS", axis=1), "litert", 0, "will run"),
         (model("ABS", axis=2), "litert", 1, "has rank 2, and is quantized along axis 2"),
         (model("ABS", axis=2), "tflite-micro", 0, "will run"),
-        (model("ABS", type_="string"), "litert", 0, "will run"),
+        (model("ABS", type_="string"), "litert", 3, "it has the types string > string"),
+        (model("ADD", type_="complex64"), "litert", 3, "nothing says that its kernel takes"),
+        (model("ABS", type_="int8", scaled=True), "tflite-micro", 0, "will run"),
+        (model("ABS", type_="int8"), "tflite-micro", 3, "it has the types int8 > int8"),
+        (model("ADD", type_="uint8", scaled=True), "litert", 0, "will run"),
+        (model("ABS", type_="uint8", scaled=True), "tflite-micro", 3, "quint8 > quint8"),
+        (model("Mfcc"), "litert", 3, "nothing says that its kernel takes"),
+        (model("ABS", in_place=True), "litert", 1, "an input is also its output"),
+        (model("ABS", in_place=True), "tflite-micro", 0, "will run"),
+        (model("ABS", appended=8) + bytes(5000), "litert", 0, "will run"),
+        (model("ABS", appended=8) + bytes(5000), "tflite-micro", 1, "after the FlatBuffer"),
         (model("ABS", type_="string"), "tflite-micro", 1, "has no tensors of string"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value,
@@ -346,7 +361,7 @@ def test_the_written_resolver_has_just_what_the_models_need(opcov, check, caplog
     assert '// It has room for AddCustom("Own\\n", ...).\n' in header
     assert "no method for the custom op Own" in caplog.text
     inputs = *BOTH, "--kernels", opcov.write("ops.h", header)
-    assert check(model("CONV_2D", "SignalWindow"), "--backend=program", inputs=inputs).code == 0
+    assert check(model("CONV_2D"), "--backend=program", inputs=inputs).code == 0
     assert check(model("ABS"), "--backend=program", inputs=inputs).code == 1
 
 
@@ -387,3 +402,104 @@ def test_a_page_speaks_of_versions_and_not_of_opsets(opcov, layout):
 def test_a_comment_does_not_make_a_resolver_tflite_micro_s(opcov):
     opcov.write("register.cc", f"// Unlike MicroMutableOpResolver.{LITERT}")
     assert column(opcov.cells("--kernels=register.cc"), "litert")["ABS"] == "registered 1"
+
+
+@pytest.mark.parametrize(("axes", "code"), [([1], 0), ([-2], 0), ([2], 1)])
+def test_a_squeeze_needs_the_axis_that_it_removes(opcov, check, axes, code):
+    opcov.write("k.cc", "AddBuiltin(BuiltinOperator_SQUEEZE, Register_SQUEEZE());")
+    assert check(model("SQUEEZE", squeezed=axes), inputs=["--kernels=k.cc"]).code == code
+
+
+def test_a_table_can_say_which_types_a_kernel_takes(opcov, check):
+    inputs = *BOTH, "--kernels=litert=" + opcov.write("more.csv", "op,types\nMfcc,float\n")
+    assert check(model("Mfcc"), "--backend=litert", inputs=inputs).code == 0
+    assert check(model("Mfcc", type_="int32"), "--backend=litert", inputs=inputs).code == 3
+
+
+def test_a_custom_op_and_a_builtin_of_one_name_are_two_ops(opcov, check):
+    assert check(model("custom ABS"), "--backend=litert").code == 1
+    opcov.write("register.cc", LITERT + 'AddCustom("MUL", Own());')
+    assert check(model("MUL"), "--backend=litert").code == 1
+    found = column(opcov.cells(*BOTH), "litert")
+    assert (found["MUL"], found["MUL-custom"]) == ("missing", "registered 1")
+    assert 'AddCustom("ABS", ...)' in check(model("custom ABS"), "--format=resolver").out
+
+
+@pytest.fixture
+def on_program(opcov, check):
+    def on_program(text, *ops, **more):
+        opcov.write("main.cc", f'#include "tensorflow/lite/micro/a.h"\n{text}')
+        return check(model(*ops, **more), inputs=["--kernels=main.cc"]).code
+
+    return on_program
+
+
+THREE = "r.AddAbs(); r.AddMul(); r.AddAdd();"
+TWO = "MicroMutableOpResolver<2> r;"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"{TWO} {THREE}", 1),
+        (f"MicroMutableOpResolver<3> r; {THREE}", 0),
+        (f"{TWO} r.AddAbs(); r.AddAbs(); r.AddAdd();", 0),
+        (f"constexpr int kOps = 2; MicroMutableOpResolver<kOps> r; {THREE}", 1),
+        (f"#define OPS 3\nMicroMutableOpResolver<OPS> r; {THREE}", 0),
+        (f"MicroMutableOpResolver<kFromHeader> r; {THREE}", 3),
+        (f"using Ops = tflite::MicroMutableOpResolver<2>; void f(Ops& r) {{ {THREE} }}", 1),
+        (f"auto* r = new MicroMutableOpResolver<2>; {THREE.replace('.', '->')}", 1),
+        (f'{TWO} r.AddCustom("Own", Own()); r.AddAbs(); r.AddAdd();', 1),
+        (f"{TWO} if (x) r.AddAbs(); r.AddMul(); r.AddAdd();", 3),
+        (f"{TWO} ok = ready && r.AddAdd();", 3),
+        (f"{TWO} ready ? r.AddAdd() : 0;", 3),
+        (f"{TWO} if (x) {{ f(); r.AddAdd(); }}", 3),
+        (f"{TWO} if (x) f(); else r.AddAdd();", 3),
+        (f"{TWO} for (int i = 0; i < n; ++i) {{ r.AddAdd(); }}", 3),
+        (f"{TWO} if (r.AddAbs() != kOk) {{ return; }} if (r.AddAdd() != kOk) return;", 0),
+        (f"if (first) {{ static {TWO} r.AddAdd(); }}", 0),
+        (f"{TWO}\n#if (1)\nr.AddAdd();\n#else\n#endif", 0),
+        (f'{TWO} r.AddAbs(); ui.AddAdd("ready");', 1),
+        (f"{TWO} r.AddAbs(); Window ui; ui.AddAdd(message);", 1),
+        (f"{TWO} r.AddAbs(); from_header.AddAdd();", 3),
+        (f"{TWO} r.AddAdd(tflite::Register_ADD());", 0),
+        (f"{TWO} r.AddAdd(tflite::Register_ADD_INT8());", 3),
+        (f"{TWO} r.AddAdd(OwnKernel());", 3),
+    ],
+)
+def test_an_op_counts_only_if_the_program_is_sure_to_add_it(on_program, text, code):
+    assert on_program(text, "ADD") == code
+
+
+def test_a_kernel_for_one_type_takes_that_type(on_program):
+    text = f"{TWO} r.AddAdd(tflite::Register_ADD_INT8());"
+    assert on_program(text, "ADD", type_="int8", scaled=True) == 0
+
+
+def test_an_op_that_a_full_resolver_refuses_is_a_finding(opcov):
+    opcov.write("main.cc", f"{TWO} {THREE}")
+    inputs = "--declared=schema.fbs", "--kernels=main.cc"
+    assert column(opcov.cells(*inputs), "program")["ADD"] == "missing"
+    findings = json.loads(opcov.ok("report", *inputs, "--format=json"))["findings"]
+    assert [(each["kind"], each["op"]["name"]) for each in findings] == [("unlisted", "ADD")]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("MicroMutableOpResolver<2> a, b; a.AddAbs(); b.AddAdd();", 1),
+        (f"void f() {{ {TWO} r.AddAbs(); }} void g() {{ {TWO} r.AddAdd(); }}", 1),
+        ("void f(Resolver& a) { a.AddAbs(); } void g(Resolver& b) { b.AddAdd(); }", 3),
+        (f"void f(Resolver& a) {{ a.AddAbs(); }} void g() {{ {TWO} f(r); r.AddAdd(); }}", 0),
+        (f"{TWO} r.AddAbs(); r.AddAdd(); MicroMutableOpResolver<1> b; b.AddMul();", 0),
+    ],
+)
+def test_each_resolver_is_judged_alone(on_program, text, code):
+    assert on_program(text, "ABS") == 0
+    assert on_program(text, "ABS", "ADD") == code
+
+
+def test_so_are_those_of_two_files(opcov, check):
+    files = opcov.write("a.cc", f"{TWO} r.AddAbs();"), opcov.write("b.cc", f"{TWO} r.AddAdd();")
+    ended = check(model("ABS", "ADD"), inputs=["--kernels", *files])
+    assert "no one resolver has all its ops: resolver 1 of a.cc (r) lacks ADD" in ended.out

@@ -4,6 +4,8 @@ import flatbuffers
 
 from opcov.families.litert.models.opcodes import BUILTINS, TENSOR_TYPES
 
+_INPUTS = {"ADD": 2, "MUL": 2, "CONV_2D": 3}
+
 
 def table(builder, **fields):
     """Each field is `_PLACE=(KIND, VALUE)`, or `_PLACE=OFFSET`."""
@@ -22,12 +24,19 @@ def vector(builder, items, kind="UOffsetTRelative"):
 
 
 def opcode(builder, op):
-    """An op is a builtin's name or number, or a custom op's name, and perhaps `:VERSION`."""
+    """An op is a builtin's name or number, or a custom op's name, and perhaps `:VERSION`.
+
+    `custom ABS` is a custom op with a builtin's name.
+    """
     name, _, version = op.partition(":")
     number = int(name) if name.isdigit() else BUILTINS.index(name) if name in BUILTINS else 32
     fields = {"_0": ("Int8", min(number, 127)), "_3": ("Int32", number)}
     fields |= {"_2": ("Int32", int(version))} if version else {}
-    return table(builder, **fields, _1=builder.CreateString(name) if number == 32 else 0)
+    return table(
+        builder,
+        **fields,
+        _1=builder.CreateString(name.removeprefix("custom ")) if number == 32 else 0,
+    )
 
 
 def model(
@@ -42,6 +51,9 @@ def model(
     tensor=0,
     repeat=1,
     axis=0,
+    scaled=False,
+    in_place=False,
+    squeezed=(),
 ):
     """Returns a model with a node for each op, and a second subgraph for the `inner` ones."""
     builder = flatbuffers.Builder()
@@ -56,16 +68,22 @@ def model(
         _0=vector(builder, [1, 1], "Int32"),
         _1=("Int8", TENSOR_TYPES.index(type_)),
         _3=builder.CreateString("y"),
-        _4=table(builder, _2=vector(builder, [0.5], "Float32"), _6=("Int32", axis)) if axis else 0,
+        _4=table(builder, _2=vector(builder, [0.5], "Float32"), _6=("Int32", axis))
+        if axis or scaled
+        else 0,
     )
-    tensors = vector(builder, [value])
-    inputs, outputs = vector(builder, [tensor, -1], "Int32"), vector(builder, [0], "Int32")
-    graphs = []
-    for own in filter(None, (ops, inner)):
-        nodes = [
-            table(builder, _0=("Uint32", listed.index(op)), _1=inputs, _2=outputs) for op in own
-        ]
-        graphs.append(table(builder, _0=tensors, _3=vector(builder, nodes * repeat)))
+    tensors = vector(builder, [value, value])
+    outputs = vector(builder, [0 if in_place else 1], "Int32")
+    options = table(builder, _0=vector(builder, squeezed, "Int32")) if squeezed else 0
+
+    def node(op):
+        inputs = vector(builder, [*[tensor] * _INPUTS.get(op.partition(":")[0], 1), -1], "Int32")
+        return table(builder, _0=("Uint32", listed.index(op)), _1=inputs, _2=outputs, _4=options)
+
+    graphs = [
+        table(builder, _0=tensors, _3=vector(builder, list(map(node, own)) * repeat))
+        for own in filter(None, (ops, inner))
+    ]
     root = table(
         builder,
         _0=("Uint32", version),

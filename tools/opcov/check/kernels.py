@@ -75,7 +75,9 @@ def _by_types(use: Use, signature: Signature, serving: Sequence[Registration]) -
             for each in serving
             if each.conditions and _match([each], signature, use) != Answer.BLOCKED
         }
-        return unknown(f"its kernel is under an unsettled #if: {'; '.join(sorted(conditions))}")
+        if any(condition.conditional for each in serving for condition in each.conditions):
+            return unknown(f"its kernel is under an unsettled #if: {'; '.join(sorted(conditions))}")
+        return unknown(f"it has its kernel only if {'; '.join(sorted(conditions))}")
     has = _spell_types(signature, use)
     distinct = signature.spelling.distinct(whole for each in serving for whole in each.types)
     takes = _short(types.spell(distinct), signature)

@@ -8,12 +8,13 @@ from opcov.check.rules import Installed, Model, ModelRules
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
 from opcov.model.conventions import joined
 from opcov.model.coverage import is_complete, reach
-from opcov.proto.report_pb2 import Row
+from opcov.proto.report_pb2 import Cell, Row
 
 __all__ = [
     "DEPRECATED",
     "UNREAD",
     "Answer",
+    "Cell",
     "Declarations",
     "Installed",
     "Judge",

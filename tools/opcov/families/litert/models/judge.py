@@ -3,15 +3,19 @@
 import collections
 import dataclasses
 import functools
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from opcov.families.litert import LITERT
-from opcov.families.litert.models import model, opcodes
+from opcov.families.litert.models import model, opcodes, usual_types
+from opcov.families.litert.resolvers import program
 from opcov.families.litert.resolvers.calls import FIXED_SIZE_TYPES, RESOLVES_ALL_OPCODES
-from opcov.plugin import UNNAMED_CUSTOM_OPS, OpKey, Source, excerpt, versions
+from opcov.plugin import UNNAMED_CUSTOM_OPS, OpKey, Registration, Source, excerpt, versions
 from opcov.plugin.check import (
     UNREAD,
     Answer,
+    Cell,
     Declarations,
     Judge,
     Model,
@@ -35,6 +39,14 @@ class Resolution(Verdict):
     method: str = ""
 
 
+class _NodeContext(NamedTuple):
+    """What matters of a node besides its op and its types: see `model.Node`."""
+
+    signature: str
+    flaw: str
+    in_place: bool
+
+
 def rules() -> ModelRules:
     """Returns what `check` needs to know of these models."""
     return ModelRules(LITERT, _read, _describe, ResolverJudge, version_word="version")
@@ -50,10 +62,12 @@ def _read(source: Source, declarations: Declarations) -> Model:
 
     uses = collections.defaultdict(list)
     for node in loaded.nodes:
-        uses[bare(node.opcode)._replace(inputs=node.inputs, outputs=node.outputs)].append(node)
+        context = _NodeContext(node.signature, node.flaw, node.in_place)
+        use = bare(node.opcode)._replace(inputs=node.inputs, outputs=node.outputs, context=context)
+        uses[use].append(node)
     unused = sorted(set(loaded.opcodes).difference(node.opcode for node in loaded.nodes))
     idle = [bare(opcode) for opcode in unused if not opcode.custom_name]
-    return Model(uses, functools.partial(_loading, loaded, idle))
+    return Model(uses, functools.partial(_loading, loaded, list(uses), idle))
 
 
 def _describe(node: model.Node) -> str:
@@ -61,10 +75,30 @@ def _describe(node: model.Node) -> str:
     return f"node {node.place} of subgraph {node.subgraph}{makes}"
 
 
-def _loading(loaded: model.ModelFile, idle: list[Use], judge: Judge) -> Iterator[Verdict]:
-    """LiteRT refuses some models as it loads them, where tflite-micro looks only at the nodes."""
-    if not (isinstance(judge, ResolverJudge) and judge.loads_as_litert):
-        return
+def _loading(
+    loaded: model.ModelFile, used: list[Use], idle: list[Use], judge: Judge
+) -> Iterator[Verdict]:
+    assert isinstance(judge, ResolverJudge)
+    yield from judge.by_each_resolver(used)
+    if judge.is_micro:
+        yield from _loading_on_micro(loaded)
+    if judge.loads_as_litert:
+        yield from _loading_on_litert(loaded, idle, judge)
+
+
+def _loading_on_micro(loaded: model.ModelFile) -> Iterator[Verdict]:
+    if loaded.has_appended_weights:
+        reason = "its weights are stored after the FlatBuffer, and tflite-micro reads them as zeros"
+        yield Verdict(Answer.BLOCKED, reason)
+    of_nodes = {type_ for node in loaded.nodes for type_ in node.inputs + node.outputs}
+    for name in _UNSIZED_TYPES:
+        if name in loaded.tensor_types - of_nodes:
+            yield Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
+
+
+def _loading_on_litert(
+    loaded: model.ModelFile, idle: list[Use], judge: "ResolverJudge"
+) -> Iterator[Verdict]:
     if loaded.misquantized:
         yield Verdict(Answer.BLOCKED, f"{loaded.misquantized}, which LiteRT refuses")
     if loaded.version != model.SCHEMA_VERSION:
@@ -81,6 +115,7 @@ class ResolverJudge(Judge):
 
     Attributes:
         loads_as_litert: Its builtins were read from a resolver of LiteRT.
+        is_micro: They were read from one of tflite-micro.
     """
 
     def __init__(self, declarations: Declarations, column: int) -> None:
@@ -88,6 +123,7 @@ class ResolverJudge(Judge):
         report = declarations.report
         self._at, self._totals = column, report.backends[column]
         self.loads_as_litert = RESOLVES_ALL_OPCODES in self._totals.traits
+        self.is_micro = FIXED_SIZE_TYPES in self._totals.traits
         self._is_litert = set(LITERT.families) <= set(report.conventions.families)
         # A model has no domains, so the one that a user gives to the inputs does not matter.
         self._rows = {
@@ -111,8 +147,7 @@ class ResolverJudge(Judge):
     def refusal(self, use: Use) -> Verdict | None:
         """Says why the resolver does not, or may not, have an op at a version."""
         row = self._rows.get(use.op.name)
-        registrations = row.cells[self._at].registrations if row else ()
-        spans = versions.join(span for each in registrations for span in reach(each, ()))
+        spans = versions.join(span for each in self._registrations(use) for span in reach(each, ()))
         if versions.contains(spans, use.opset):
             return None
         if not self._totals.registrations_read:
@@ -150,17 +185,82 @@ class ResolverJudge(Judge):
             and not all(each.custom for each in row.cells[self._at].registrations)
         )
 
+    def by_each_resolver(self, uses: Sequence[Use]) -> Iterator[Verdict]:
+        """A model is run with one resolver, so it is no help that several have its ops in all."""
+        resolvers = {
+            name: program.Contents(*json.loads(value))
+            for name, value in sorted(self._totals.traits.items())
+            if name.startswith(program.RESOLVER_TRAIT)
+        }
+        held = {key for each in resolvers.values() for key in each.keys}
+        keys = {use.op: set(map(program.key, self._registrations(use))) for use in uses}
+        needed = {op: own for op, own in keys.items() if own and own <= held}
+        lacking = {
+            name: [op for op, own in sorted(needed.items()) if own.isdisjoint(each.keys)]
+            for name, each in resolvers.items()
+        }
+        if lacking and all(lacking.values()):
+            each_lacks = (f"{name} lacks {ops[0].name}" for name, ops in lacking.items())
+            reason = f"no one resolver has all its ops: {'; '.join(each_lacks)}"
+            if all(each.is_object for each in resolvers.values()):
+                fewest = min(lacking.values(), key=len)
+                yield Verdict(Answer.BLOCKED, reason, frozenset(fewest))
+            else:
+                yield unknown(f"{reason}, unless they are one resolver under several names")
+
+    def _registrations(self, use: Use) -> list[Registration]:
+        """A custom op's kernel does not serve the builtin of that name."""
+        row = self._rows.get(use.op.name)
+        found = row.cells[self._at].registrations if row else ()
+        return [each for each in found if use.custom or not each.custom]
+
+    def _by_types(self, use: Use) -> Verdict:
+        """A resolver's kernel is sure to take only the types that are usual for its op."""
+        signature, found = self.declarations.signature(*use[:2]), self._registrations(use)
+        if not (self.is_micro or self.loads_as_litert):
+            return judge_kernels(use, signature, Row(), Cell(registrations=found))
+        stated = [each for each in found if each.types and not each.types_unknown]
+        verdict = judge_kernels(use, signature, Row(), Cell(registrations=stated))
+        if verdict.answer == Answer.RUNS or len(stated) == len(found):
+            return verdict
+        others = [each for each in found if each not in stated and _may_be_usual(each, use)]
+        bare = [
+            Registration(
+                versions=each.versions if each.HasField("versions") else None,
+                conditions=each.conditions,
+            )
+            for each in others
+        ]
+        if not bare:
+            return unknown(next(each.types_unknown for each in found if each.types_unknown))
+        verdict = judge_kernels(use, signature, Row(), Cell(registrations=bare))
+        if verdict.answer != Answer.RUNS:
+            return verdict
+        has = use.context.signature
+        is_usual = (use.op.name, has) in usual_types.signatures(micro=self.is_micro)
+        if not use.custom and (is_usual or use.op.name in usual_types.ANY_TYPES):
+            return Verdict(Answer.RUNS)
+        return unknown(f"it has the types {has}, and nothing says that its kernel takes them")
+
     def _served(self, use: Use, row: Row) -> Verdict:
-        if FIXED_SIZE_TYPES in self._totals.traits:
-            for name in _UNSIZED_TYPES:
-                if name in use.inputs + use.outputs:
-                    return Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
-        cell = row.cells[self._at]
-        signature = self.declarations.signature(use.op, use.opset)
-        verdict = judge_kernels(use, signature, Row(), cell)
+        context: _NodeContext = use.context
+        if context.flaw:
+            return Verdict(Answer.BLOCKED, context.flaw)
+        if context.in_place and self.loads_as_litert and not use.custom:
+            return Verdict(Answer.BLOCKED, "an input is also its output, which LiteRT refuses")
+        for name in _UNSIZED_TYPES if self.is_micro else ():
+            if name in use.inputs + use.outputs:
+                return Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
+        verdict, cell = self._by_types(use), row.cells[self._at]
         if verdict.answer == Answer.BLOCKED and (doubt := self._doubt(use)):
             return unknown(f"{verdict.reason}, but {doubt}")
         if verdict.answer == Answer.RUNS and cell.failed:
             tests = f"{cell.failed} of its {cell.passed + cell.failed} tests fail"
             return Verdict(Answer.RUNS, "; ".join(filter(None, (verdict.reason, tests))))
         return verdict
+
+
+def _may_be_usual(registration: Registration, use: Use) -> bool:
+    """A kernel that a program chooses takes at most the type that it is named for."""
+    named = {type_ for whole in registration.types for slot in whole.slots for type_ in slot.types}
+    return not registration.types_unknown or not named.isdisjoint(use.inputs[:1])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from absl import logging
 
 from opcov.families.litert import LITERT
+from opcov.families.litert.models import opcodes
 from opcov.families.litert.models.judge import Resolution
 from opcov.plugin import InputError
 from opcov.plugin.check import ModelVerdict
@@ -50,7 +51,15 @@ def header(judged: Sequence[ModelVerdict]) -> str:
         logging.warning("%s", InputError(lacking[True, name], problem, "Add it with AddCustom."))
     calls = sorted(set(methods.values()))
     return _HEADER.format(
-        room="".join(f"// It has room for AddCustom({json.dumps(name)}, ...).\n" for name in own),
+        room="".join(
+            f"// It has room for AddCustom({json.dumps(_as_in_the_model(name))}, ...).\n"
+            for name in own
+        ),
         count=max(1, len(calls) + len(own)),
         calls="".join(f"  TF_LITE_ENSURE_STATUS(resolver.{call}());\n" for call in calls),
     )
+
+
+def _as_in_the_model(custom_op: str) -> str:
+    bare = custom_op.removesuffix(opcodes.CUSTOM_MARK)
+    return bare if opcodes.custom_op(bare) == custom_op else custom_op

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.families.litert.models import opcodes
+from opcov.families.litert.models import opcodes, usual_types
 from opcov.families.litert.models.flatbuffer import CorruptError, FlatBuffer, FlatTable
 from opcov.plugin import Source, library
 
@@ -15,13 +15,16 @@ SCHEMA_VERSION = 3
 
 _REMEDY = "Check that the file is whole, and not a pointer of Git LFS. Or convert the model again."
 _SHOWN_BYTES = 120
+_QUANTIZABLE = ("int2", "int4", "uint4", "int8", "uint8", "int16")
 
 # The fields that are read, by their places in the tables of schema.fbs.
 _MODEL_VERSION, _MODEL_OPCODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_SIGNATURES = 0, 1, 2, 4, 7
 _OPCODE_SMALL_NUMBER, _OPCODE_CUSTOM_NAME, _OPCODE_VERSION, _OPCODE_NUMBER = range(4)
 _SUBGRAPH_TENSORS, _SUBGRAPH_NODES = 0, 3
-_NODE_OPCODE, _NODE_INPUTS, _NODE_OUTPUTS = range(3)
-_TENSOR_SHAPE, _TENSOR_TYPE, _TENSOR_NAME, _TENSOR_QUANTIZATION = 0, 1, 3, 4
+_NODE_OPCODE, _NODE_INPUTS, _NODE_OUTPUTS, _NODE_OPTIONS = 0, 1, 2, 4
+_SQUEEZE_AXES = 0
+_TENSOR_SHAPE, _TENSOR_TYPE, _TENSOR_BUFFER, _TENSOR_NAME, _TENSOR_QUANTIZATION = range(5)
+_TENSOR_SPARSITY = 6
 # A union takes two places.
 _QUANTIZATION_SCALES, _QUANTIZATION_DETAILS_KIND, _QUANTIZATION_AXIS = 2, 4, 6
 _BUFFER_DATA, _BUFFER_OFFSET, _BUFFER_SIZE = range(3)
@@ -43,6 +46,9 @@ class Node(NamedTuple):
         opcode: Its op.
         inputs: The type of each: empty if it is not known, and None if the input is left out.
         outputs: Likewise.
+        signature: Its types, with how they are quantized, as `usual_types` spells them.
+        flaw: Why no runtime takes it, if that is so.
+        in_place: One of its inputs is also an output.
         subgraph: The index of its subgraph.
         place: Its index there.
         output_name: The name of its first output.
@@ -51,6 +57,9 @@ class Node(NamedTuple):
     opcode: Opcode
     inputs: tuple[str | None, ...]
     outputs: tuple[str | None, ...]
+    signature: str
+    flaw: str
+    in_place: bool
     subgraph: int
     place: int
     output_name: str
@@ -65,6 +74,8 @@ class ModelFile(NamedTuple):
         nodes: Those of all its subgraphs.
         entries: The subgraphs that a program can run: the first, and that of each signature.
         misquantized: The first tensor that is quantized along an axis which it lacks, if any is.
+        tensor_types: Those of all its tensors, whether or not a node uses them.
+        has_appended_weights: A tensor's content is stored after the FlatBuffer.
     """
 
     version: int
@@ -72,6 +83,8 @@ class ModelFile(NamedTuple):
     nodes: list[Node]
     entries: set[int]
     misquantized: str
+    tensor_types: set[str]
+    has_appended_weights: bool
 
 
 def has_identifier(source: Source) -> bool:
@@ -108,19 +121,28 @@ def _model(source: Source, buffer: FlatBuffer) -> ModelFile:
         raise source.error(0, "the model has no subgraph", _REMEDY)
     for field, what in ((_SUBGRAPH_NODES, "nodes"), (_SUBGRAPH_TENSORS, "tensors")):
         _limit(source, sum(len(each.extent(field, 4)) for each in subgraphs), what)
-    for weights in root.tables(_MODEL_BUFFERS):
+    appended = set()
+    for number, weights in enumerate(root.tables(_MODEL_BUFFERS)):
         weights.extent(_BUFFER_DATA, 1)
         # A large model keeps its weights after the FlatBuffer. Offsets 0 and 1 stand for none.
         if (offset := weights.number(_BUFFER_OFFSET, "Uint64")) > 1:
             buffer.check(offset, weights.number(_BUFFER_SIZE, "Uint64"))
+            appended.add(number)
+    tensors = [list(each.tables(_SUBGRAPH_TENSORS)) for each in subgraphs]
     codes = [_opcode(each) for each in root.tables(_MODEL_OPCODES)]
     signed = (each.number(_SIGNATURE_SUBGRAPH, "Uint32") for each in root.tables(_MODEL_SIGNATURES))
     return ModelFile(
         root.number(_MODEL_VERSION, "Uint32"),
         codes,
-        [node for index, each in enumerate(subgraphs) for node in _nodes(each, index, codes)],
+        [
+            node
+            for index, each in enumerate(subgraphs)
+            for node in _nodes(each, index, tensors[index], codes)
+        ],
         {0, *signed},
-        next(_misquantized(subgraphs), ""),
+        next(_misquantized(tensors), ""),
+        {_type(each) for own in tensors for each in own},
+        any(each.number(_TENSOR_BUFFER, "Uint32") in appended for own in tensors for each in own),
     )
 
 
@@ -139,15 +161,15 @@ def _opcode(table: FlatTable) -> Opcode:
         length = len(table.extent(_OPCODE_CUSTOM_NAME, 1))
         if not 0 < length <= MAX_NAME_BYTES:
             raise CorruptError(f"a custom op has no name, or one of over {MAX_NAME_BYTES} bytes")
-        name = table.text(_OPCODE_CUSTOM_NAME, length)
+        name = opcodes.custom_op(table.text(_OPCODE_CUSTOM_NAME, length))
     if version < 0:
         raise CorruptError(f"an op has the version {version}")
     return Opcode(number, name, version)
 
 
-def _misquantized(subgraphs: Sequence[FlatTable]) -> Iterator[str]:
-    for index, subgraph in enumerate(subgraphs):
-        for place, tensor in enumerate(subgraph.tables(_SUBGRAPH_TENSORS)):
+def _misquantized(tensors_by_subgraph: Sequence[Sequence[FlatTable]]) -> Iterator[str]:
+    for index, tensors in enumerate(tensors_by_subgraph):
+        for place, tensor in enumerate(tensors):
             scheme = tensor.table(_TENSOR_QUANTIZATION)
             if not scheme or not (axis := scheme.number(_QUANTIZATION_AXIS, "Int32")):
                 continue
@@ -162,13 +184,36 @@ def _misquantized(subgraphs: Sequence[FlatTable]) -> Iterator[str]:
                 yield f"{which} has rank {rank}, and is quantized along axis {axis}"
 
 
-def _nodes(subgraph: FlatTable, index: int, codes: Sequence[Opcode]) -> Iterator[Node]:
-    tensors = list(subgraph.tables(_SUBGRAPH_TENSORS))
-    known = dict(enumerate(opcodes.TENSOR_TYPES))
-    types: dict[int, str | None] = {
-        at: known.get(tensor.number(_TENSOR_TYPE, "Int8"), "") for at, tensor in enumerate(tensors)
-    }
-    types[-1] = None
+def _type(tensor: FlatTable) -> str:
+    number = tensor.number(_TENSOR_TYPE, "Int8")
+    return opcodes.TENSOR_TYPES[number] if 0 <= number < len(opcodes.TENSOR_TYPES) else ""
+
+
+def _form(tensor: FlatTable) -> str:
+    """Returns a tensor's type, with how it is stored: `qint8`, `blockwise-int4`, `sparse-float`."""
+    type_, scheme = _type(tensor), tensor.table(_TENSOR_QUANTIZATION)
+    if tensor.table(_TENSOR_SPARSITY):
+        return f"sparse-{type_}"
+    if scheme and scheme.number(_QUANTIZATION_DETAILS_KIND, "Uint8"):
+        return f"blockwise-{type_}"
+    if scheme and scheme.extent(_QUANTIZATION_SCALES, 4) and type_ in _QUANTIZABLE:
+        return f"q{type_}"
+    return type_
+
+
+def _bad_squeeze(node: FlatTable, tensor: FlatTable) -> str:
+    options, shape = node.table(_NODE_OPTIONS), tensor.integers(_TENSOR_SHAPE)
+    for axis in options.integers(_SQUEEZE_AXES) if options else ():
+        if not (-len(shape) <= axis < len(shape) and shape[axis] == 1):
+            return f"it removes axis {axis}, and its input has no such axis of size 1"
+    return ""
+
+
+def _nodes(
+    subgraph: FlatTable, index: int, tensors: Sequence[FlatTable], codes: Sequence[Opcode]
+) -> Iterator[Node]:
+    types: dict[int, str | None] = {-1: None, **dict(enumerate(map(_type, tensors)))}
+    forms: dict[int, str | None] = {-1: None, **dict(enumerate(map(_form, tensors)))}
     for place, node in enumerate(subgraph.tables(_SUBGRAPH_NODES)):
         code = node.number(_NODE_OPCODE, "Uint32")
         inputs, outputs = node.integers(_NODE_INPUTS), node.integers(_NODE_OUTPUTS)
@@ -176,10 +221,16 @@ def _nodes(subgraph: FlatTable, index: int, codes: Sequence[Opcode]) -> Iterator
             what = "an opcode" if code >= len(codes) else "a tensor"
             raise CorruptError(f"node {place} of subgraph {index} has {what} that the model lacks")
         first = next((tensors[at] for at in outputs if at >= 0), None)
+        op = opcodes.name_of(codes[code].number)
         yield Node(
             codes[code],
             tuple(types[at] for at in inputs),
             tuple(types[at] for at in outputs),
+            usual_types.spell(op, [forms[at] for at in inputs], [forms[at] for at in outputs]),
+            _bad_squeeze(node, tensors[inputs[0]])
+            if op == "SQUEEZE" and inputs[:1] > (-1,)
+            else "",
+            not set(inputs).isdisjoint(at for at in outputs if at >= 0),
             index,
             place,
             first.text(_TENSOR_NAME, _SHOWN_BYTES) if first else "",

@@ -44,6 +44,7 @@ BUILTINS = """
 """.split()
 CUSTOM = BUILTINS.index("CUSTOM")
 NOT_OPS = frozenset({"CUSTOM", "DELEGATE", "PLACEHOLDER_FOR_GREATER_OP_CODES", "MIN", "MAX"})
+_BUILTIN_NAMES = frozenset(BUILTINS)
 BY_LOOSE_NAME = {loose(name): name for name in BUILTINS}
 
 TENSOR_TYPES = """
@@ -52,6 +53,7 @@ TENSOR_TYPES = """
 """.split()
 
 UNNAMED = "BUILTIN_"
+CUSTOM_MARK = "-custom"
 
 
 def name_of(number: int, conventions: Conventions | None = None) -> str:
@@ -59,6 +61,11 @@ def name_of(number: int, conventions: Conventions | None = None) -> str:
     if conventions and number in conventions.op_numbers:
         return conventions.op_numbers[number]
     return BUILTINS[number] if 0 <= number < len(BUILTINS) else f"{UNNAMED}{number}"
+
+
+def custom_op(name: str) -> str:
+    """Returns a custom op's name in a report: `RELU-custom`, if a builtin is called `RELU` too."""
+    return f"{name}{CUSTOM_MARK}" if name in _BUILTIN_NAMES else name
 
 
 def link(facts: Facts, _data: Sequence[bytes], _settings: Settings) -> None:

@@ -4,6 +4,7 @@ import bisect
 import re
 
 from opcov.families.litert import LITERT
+from opcov.families.litert.models import opcodes
 from opcov.families.litert.resolvers import borrowing
 from opcov.plugin import UNNAMED_CUSTOM_OPS, Facts, Omission, Options, backends_in, excerpt
 from opcov.plugin.c import Call, Code, closings, split_arguments, unmask
@@ -45,14 +46,16 @@ class ResolverCalls:
         op = re.sub(r'"\s*"|"', "", unmask(name[1].strip())) if name else ""
         if not op or not 1 <= len(rest) <= 3:
             if described:
-                return described | {"custom": "true" * custom}
+                return described | {"custom": "true"} if custom else described
             if _PARAMETER.fullmatch(first):
                 return {}
             if custom and not op:
                 self._unnamed[self._code.line(call.offset)] = unmask(" ".join(first.split()))
                 return {}
             return None
-        found = {"op": op, "backend": "tflite", "custom": "true" * custom}
+        found = {"op": op, "backend": "tflite"}
+        if custom:
+            found |= {"op": opcodes.custom_op(op), "custom": "true"}
         versions = rest[1:]
         if len(versions) == 1 and not versions[0].isdigit():
             self.is_micro |= bool(_PARSER.fullmatch(versions[0]))

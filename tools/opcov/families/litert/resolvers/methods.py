@@ -1,8 +1,7 @@
-"""A program's calls of its `MicroMutableOpResolver`, such as `resolver.AddConv2D()`."""
+"""The op that each method of a `MicroMutableOpResolver` adds, such as `AddConv2D`."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from absl import logging
 from google.protobuf import json_format
@@ -19,37 +18,16 @@ from opcov.plugin import (
     place,
 )
 
-_GENERAL = ("AddBuiltin", "AddCustom")
-_CALL = re.compile(r"\b(\w+)(?:\s*\(\s*\))?\s*(?:\.|->)\s*(Add[A-Z]\w*)\s*\(")
-_BARE_CALL = re.compile(r"(?:[;{}(]|\breturn)\s*(Add[A-Z]\w*)\s*\(")
-_VARIABLE = re.compile(r"Resolver(?:\s*<[^<>;]{0,100}>)?[\s&*]+(\w+)")
-_SUBCLASS = re.compile(
-    r"\b(\w{0,80}Resolver)\s*::\s*\1\s*\(|\bpublic\s+[\w:]{0,80}MicroMutableOpResolver\b"
-)
 
-
-def names_in(text: str) -> set[str]:
-    """Returns the methods that a file calls on a resolver, or within a class derived from one."""
-    return {name for name in _called(text) if name not in _GENERAL}
-
-
-def _called(text: str) -> Iterator[str]:
-    variables = set(_VARIABLE.findall(text))
-    for receiver, name in _CALL.findall(text):
-        if receiver in variables or "resolver" in receiver.lower() or _builtin_of(name):
-            yield name
-    if _SUBCLASS.search(text):
-        yield from _BARE_CALL.findall(text)
-
-
-def _builtin_of(method: str) -> str:
+def builtin_of(method: str) -> str:
+    """Returns the builtin that a method is named for, if any."""
     name = opcodes.BY_LOOSE_NAME.get(loose(method.removeprefix("Add")), "")
     return "" if name in opcodes.NOT_OPS else name
 
 
 def add(facts: Facts, registration: Registration) -> None:
     """Adds the op of a `call`. Unless the method is named for a builtin, `link` will find it."""
-    if name := _builtin_of(registration.call):
+    if name := builtin_of(registration.call):
         registration.op.name = name
         facts.registrations.append(registration)
     else:
