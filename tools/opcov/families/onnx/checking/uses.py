@@ -1,19 +1,22 @@
 """A model as the distinct uses of ops in it, each with the nodes that make it."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.families.onnx import ONNX
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.checking import external_data
 from opcov.families.onnx.checking.branches import Branches
-from opcov.families.onnx.checking.context import NodeContext
+from opcov.families.onnx.checking.context import NodeContext, context_of
 from opcov.families.onnx.checking.inference import contradiction, infer
 from opcov.families.onnx.checking.judge import OnnxJudge
-from opcov.families.onnx.checking.node_order import sorted_nodes
+from opcov.families.onnx.checking.wiring import flaws, quote, sorted_nodes
 from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
-from opcov.plugin import Source, excerpt, spell_op
-from opcov.plugin.check import Declarations, Judge, Model, ModelRules, Types, Use, Verdict
+from opcov.plugin import OpKey, Source, spell_op
+from opcov.plugin.check import Answer, Declarations, Judge, Model, ModelRules, Types, Use, Verdict
+
+_FLAWS_SHOWN = 3
 
 
 def rules() -> ModelRules:
@@ -29,9 +32,12 @@ def read(source: Source, declarations: Declarations) -> Model:
     if any("" in use.inputs for use in uses):
         uses, weights = _uses(source, file, declarations, sorted_nodes)
 
+    miswired = list(itertools.islice(_miswired(file, uses), _FLAWS_SHOWN))
+
     def loading(judge: Judge) -> Iterable[Verdict]:
         assert isinstance(judge, OnnxJudge)
-        return judge.runtime.loading(file, {use.op.domain for use in uses})
+        yield from judge.runtime.loading(file, {use.op.domain for use in uses})
+        yield from (Verdict(Answer.BLOCKED, flaw) for flaw in miswired)
 
     weights += _external_initializers([each for nodes in uses.values() for each in nodes])
     return Model(
@@ -89,6 +95,16 @@ def _uses(
     return uses, weights
 
 
+def _miswired(file: model_file.ModelFile, uses: Iterable[Use]) -> Iterator[str]:
+    """A model in the runtime's own format was loaded once, and so is wired as it should be."""
+    if file.ort_version is None:
+        yield from flaws(file.model.graph)
+        called = {context_of(use).function for use in uses}
+        for function in file.model.functions:
+            if (op := OpKey(function.domain or ONNX.default_domain, function.name)) in called:
+                yield from (f"in function {spell_op(op, ONNX)}, {each}" for each in flaws(function))
+
+
 def _external_initializers(nodes: Sequence[Placed]) -> Iterator[onnx.Tensor]:
     """Yields those that are in use. A runtime drops the others unread."""
     scopes = {id(scope): scope for scope, _, _ in nodes}
@@ -104,18 +120,13 @@ def describe(placed: Placed) -> str:
     """Names a node, and the subgraphs and the function that it is in."""
     scope, index, node = placed
     if node.name:
-        text = f"node {_quote(node.name)}"
+        text = f"node {quote(node.name)}"
     else:
-        text = f"node #{index}" + (f" (output {_quote(node.output[0])})" if node.output else "")
+        text = f"node #{index}" + (f" (output {quote(node.output[0])})" if node.output else "")
     if scope.owner:
         outer, index, node, attribute = scope.owner
-        return f"{text} in {_quote(attribute)} of {describe((outer, index, node))}"
+        return f"{text} in {quote(attribute)} of {describe((outer, index, node))}"
     return f"{text} in function {spell_op(scope.function, ONNX)}" if scope.function else text
-
-
-def _quote(name: str | bytes) -> str:
-    """Protobuf hands over text that is not UTF-8 as bytes."""
-    return excerpt(name if isinstance(name, str) else name.decode(errors="replace"), limit=200)
 
 
 def _types(scope: Scope, names: Iterable[str]) -> Types:
