@@ -165,6 +165,7 @@ def part_of(
         if (part.passed, part.failed) == (cell.passed, cell.failed):
             part.tests.extend(cell.tests)
             part.fails_for.extend(cell.fails_for)
+            part.fails_with.extend(cell.fails_with)
             part.unreported = cell.unreported
     return part
 
