@@ -1,7 +1,10 @@
 """Small inputs, in the shapes that real ones have."""
 
+import collections
 import json
 
+from opcov.model.coverage import state_of
+from opcov.proto.report_pb2 import Report
 from tests.unit import onnx_models
 
 
@@ -61,3 +64,27 @@ def junit(passed=(), failed=(), skipped=()):
     for names, child in ((failed, "failure"), (skipped, "skipped")):
         cases += [f'<testcase classname="suite" name="{n}"><{child}/></testcase>' for n in names]
     return f'<testsuites><testsuite tests="{len(cases)}">{"".join(cases)}</testsuite></testsuites>'
+
+
+def report_with_axes(**cases_by_op):
+    """A report of the backends npu and gpu, where only the first has cases.
+
+    Each case is as in `"float tile l1 +"`: its type, layout and memory, and `+` if it passed.
+    """
+    report = Report(format_version=1, reasons=["no tile"])
+    for name in ("npu", "gpu"):
+        report.backends.add(name=name, counted=len(cases_by_op))
+    for op, cases in cases_by_op.items():
+        row = report.rows.add(op={"name": op}, cells=[{"backend": "npu"}, {"backend": "gpu"}])
+        cell = row.cells[0]
+        run = cell.tests.add(label="ops.csv", evidence="OBSERVED")
+        for case, count in collections.Counter(cases).items():
+            type_, layout, memory, sign = case.split()
+            kind = {"types": [type_], "axes": {"layout": layout, "memory": memory}}
+            for counts in (cell, run, cell.by_type[type_], cell.by_axes.add(**kind).counts):
+                counts.passed += count if sign == "+" else 0
+                counts.failed += 0 if sign == "+" else count
+            for _ in range(0 if sign == "+" else count):
+                run.cases.add(outcome="FAILED", reason=1, **kind)
+        cell.evidence, cell.state = run.evidence, state_of(cell, covered=False, complete=False)
+    return report

@@ -25,6 +25,7 @@ NOTE_MEANINGS = {
     "fallback": "The backend has no kernel of its own for it, and uses the default device's.",
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
     "fails": "Every case with these types, or at these opsets, fails. The others pass.",
+    "fails with": "Every case with one of these values of an axis fails. The others pass.",
     "unreported": "Listed tests that the backend's results do not have. They count as expected.",
     "skipped": "Tests that have no result, and count neither way.",
     "if": "Some of its kernels are compiled only under this condition.",
@@ -51,8 +52,15 @@ def own_notes(cell: Cell) -> list[str]:
         found.append("decided at run time")
     if cell.fallback:
         found.append("fallback")
-    if cell.indirect:
-        found.append("indirect")
+    found += case_notes(cell)
+    if cell.conditions:
+        found += [f"if {condition}" for condition in cell.conditions]
+    return found
+
+
+def case_notes(cell: Cell) -> list[str]:
+    """Returns those of `own_notes` that are about a cell's cases."""
+    found = ["indirect"] if cell.indirect else []
     if cell.passed and cell.failed:
         found += failing_part(cell)
     if cell.unreported:
@@ -62,14 +70,20 @@ def own_notes(cell: Cell) -> list[str]:
     # Tests that are only expected to pass have no reason, such as "timed out".
     if cell.evidence != report_pb2.EXPECTED or cell.failed or cell.skipped:
         found += sorted({run.reason for run in cell.tests[:]} - {"", "was skipped"})
-    if cell.conditions:
-        found += [f"if {condition}" for condition in cell.conditions]
     return found
 
 
+def topic(note: str) -> str:
+    """Returns the key of `NOTE_MEANINGS` that explains one of `own_notes`, if there is one."""
+    fitting = [key for key in NOTE_MEANINGS if f"{note} ".startswith(f"{key} ")]
+    return max(fitting, key=len, default="")
+
+
 def failing_part(cell: Cell) -> list[str]:
-    """Says which types or opsets tell a cell's failing cases from its passing ones, if any do."""
+    """Says which types, axes or opsets tell failing cases from passing ones, if any do."""
     found = [f"fails for {listing(cell.fails_for)} only"] if cell.fails_for else []
+    if cell.fails_with:
+        found.append(f"fails with {' or '.join(cell.fails_with)} only")
     if cell.fails_at.start:
         found.append(f"fails from opset {cell.fails_at.start}")
     elif cell.fails_at.end:

@@ -83,6 +83,8 @@ def _partial(it: Subject) -> _Clauses:
     part = f"{cell.failed} of its {_tests(it, cell.passed + cell.failed)}{_where(it)}"
     those = "the one" if cell.failed == 1 else "those"
     which = [f"with {' or '.join(cell.fails_for)}"] if cell.fails_for else []
+    if cell.fails_with:
+        which.append(f"with {' or '.join(cell.fails_with)}")
     if cell.fails_at.start:
         which.append(f"from {it.wording.opset} {cell.fails_at.start} on")
     elif cell.fails_at.end:

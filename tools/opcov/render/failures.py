@@ -1,11 +1,13 @@
 """A cell's failing and skipped cases, grouped by their reason, as plain text."""
 
 import collections
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.model.reports import reason_text
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Report, TestRun
+from opcov.render import axes
 
 
 class CaseGroup(NamedTuple):
@@ -28,12 +30,12 @@ def groups(report: Report, cell: Cell) -> list[CaseGroup]:
     """Returns the failures first, and among those the commonest."""
     found = collections.defaultdict(list)
     for run in cell.tests[:]:
-        for case in run.cases[:] or _unnamed(run):
+        for case in cases(run):
             found[case.outcome, case.reason, case.listed_reason].append((run, case))
     return sorted(
         (
-            CaseGroup(outcome, reason_text(report, reason), reason_text(report, listed), cases)
-            for (outcome, reason, listed), cases in found.items()
+            CaseGroup(outcome, reason_text(report, reason), reason_text(report, listed), own)
+            for (outcome, reason, listed), own in found.items()
         ),
         key=lambda group: (-group.outcome, -len(group.cases), group.reason),
     )
@@ -47,8 +49,18 @@ def name(run: TestRun, case: CaseRun) -> str:
     return case.name if says_enough else f"{case.group}.{case.name}"
 
 
-def _unnamed(run: TestRun) -> list[CaseRun]:
-    """Stands in for the failures of a test that lists no `cases`, as none in an old report does."""
+def with_axes(run: TestRun, case: CaseRun) -> str:
+    """Returns a case's name and, if it has axes, all that tells it from others of that name."""
+    if not case.axes:
+        return name(run, case)
+    details = ", ".join([*case.types, *axes.spell(case.axes)])
+    return f"{name(run, case)} ({details})" if case.name else details
+
+
+def cases(run: TestRun) -> Sequence[CaseRun]:
+    """Returns a test's cases that did not pass. An old report has only the failures' names."""
+    if listed := run.cases[:]:
+        return listed
     names = run.failed_cases[:]
     if run.failed and not names:
         names = [""]

@@ -3,6 +3,7 @@
 from opcov.model.reports import counted_rows
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
+from opcov.render import axes
 from opcov.render.words import listing, plural
 
 _EVIDENCE = {
@@ -19,6 +20,8 @@ def of(report: Report) -> str:
     sentences = [over(len(rows), "member" if report.settings.layout == "api" else noun)]
     if report.settings.opsets or any(row.schemas for row in rows):
         sentences.append(opsets(report))
+    if report.settings.axes:
+        sentences.append(chosen_axes(report))
     claiming = [backend.name for backend in report.backends if backend.claims]
     if claiming:
         whose = "" if len(claiming) == len(report.backends) else f" for {listing(claiming)}"
@@ -51,6 +54,14 @@ def opsets(report: Report) -> str:
     if listed := ", ".join(chosen):
         return f"The report is for {listed}."
     return "An op counts as registered if its newest schema is."
+
+
+def chosen_axes(report: Report) -> str:
+    """Says to which values of axes the report was narrowed, if to any."""
+    if not report.settings.axes:
+        return ""
+    chosen = listing(axes.spell(report.settings.axes))
+    return f"The report is for {chosen}: cases with another value are left out."
 
 
 def over(count: int, noun: str) -> str:

@@ -32,6 +32,7 @@ class Wording:
         states: What each state means, best first.
         notes: What each note means, by its first words.
         score: What `11 of 12` means.
+        case_shares: The heading of the shares by axis.
     """
 
     kind: ReportKind = ReportKind.SUPPORT
@@ -43,6 +44,7 @@ class Wording:
     states: Mapping[report_pb2.State, str] = dataclasses.field(default_factory=dict)
     notes: Mapping[str, str] = dataclasses.field(default_factory=dict)
     score: str = "How many of its cases, or else of its test targets, pass."
+    case_shares: str = "Cases that pass"
 
     def label(self, state: report_pb2.State) -> str:
         """Returns the word for a state."""
@@ -50,10 +52,7 @@ class Wording:
 
 
 _SUPPORT = Wording(
-    states={
-        **cell_text.MEANINGS,
-        report_pb2.REGISTERED: "It is registered or built in, and no test of it has a result.",
-    },
+    states=cell_text.MEANINGS,
     notes=cell_text.NOTE_MEANINGS,
 )
 
@@ -68,7 +67,9 @@ _CLAIMS = dataclasses.replace(
     notes={
         **_SUPPORT.notes,
         "fails": "It refuses every case with these types, and claims the others.",
+        "fails with": "It refuses every case with one of these values, and claims the others.",
     },
+    case_shares="Cases that are claimed",
     score="How many of the cases that were probed it claims to support.",
 )
 

@@ -1,23 +1,24 @@
 """A history as one HTML file that needs no network. Its script only hides what is not asked for."""
 
 import html
-import importlib.resources
-import string
 from collections.abc import Iterable, Iterator
 
 from opcov.model.errors import without_controls
 from opcov.model.history import History
 from opcov.render.history import Heading, chart, notes, trend
+from opcov.render.html import template
 
 
 def render(history: History, heading: Heading) -> str:
     """Spells the page."""
     names = [release.name for release in history.releases]
-    return string.Template(_part("history.html")).substitute(
+    return template.page(
+        "history.html",
+        "history.css",
+        plain_title=_text(heading.title),
         title=_text(heading.title),
         command=_text(heading.command),
-        style=_part("history.css"),
-        script=_part("history.js"),
+        script=template.asset("history.js"),
         backends=_options(history.backends.values()),
         releases=_options(names),
         trend="\n".join(_trend(history)),
@@ -86,8 +87,3 @@ def _options(names: Iterable[str]) -> str:
 
 def _text(words: str) -> str:
     return html.escape(without_controls(words))
-
-
-def _part(name: str) -> str:
-    folder = importlib.resources.files("opcov.render.html") / "assets"
-    return (folder / name).read_text(encoding="utf-8")

@@ -27,12 +27,25 @@ _SUPPORT = {
 }
 
 
+class Remark(NamedTuple):
+    """A note in a cell.
+
+    Attributes:
+        text: What it says.
+        topic: See `cell_text.topic`. A note from the inputs has none.
+        of_cases: It is about all of the cell's cases, and may not hold for some of them.
+    """
+
+    text: str
+    topic: str = ""
+    of_cases: bool = False
+
+
 class Look(NamedTuple):
     """What the page shows of a cell, and what its filters go by.
 
     Attributes:
-        notes: Each with its meaning, if it has one.
-        support: How far the backend supports the op, or nothing if that is not known.
+        sentence: Why it has its state, and what would change that.
     """
 
     state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
@@ -41,8 +54,7 @@ class Look(NamedTuple):
     failed: int
     registered: bool
     behind: bool
-    notes: tuple[tuple[str, str], ...]
-    support: str
+    notes: tuple[Remark, ...]
 
 
 Steps = tuple[tuple[int, Look], ...]
@@ -77,6 +89,12 @@ class LookContext(NamedTuple):
 def has_parts(report: Report) -> bool:
     """A report keeps no record's opset or types, and a baseline none of a case's."""
     return not (report.baseline or is_of_records(report))
+
+
+def support(state: report_pb2.State, *, behind: bool) -> str:
+    """Returns how far a backend supports an op, or nothing if that is not known."""
+    found = _SUPPORT.get(state, "")
+    return "some" if found == "full" and behind else found
 
 
 def opsets(report: Report) -> dict[str, list[int]]:
@@ -145,13 +163,10 @@ def _steps(context: LookContext, subject: Subject, unsure: Sequence[Span]) -> St
 
 
 def _look(subject: Subject) -> Look:
-    cell, meanings = subject.cell, subject.wording.notes
-    notes = [
-        (note, meanings.get(note) or meanings.get(note.split(" ")[0], ""))
-        for note in cell_text.own_notes(cell)
-    ]
-    notes += [(note.text, "") for note in cell.notes[:]]
-    support = _SUPPORT.get(cell.state, "")
+    cell = subject.cell
+    of_cases = cell_text.case_notes(cell)
+    notes = [Remark(n, cell_text.topic(n), n in of_cases) for n in cell_text.own_notes(cell)]
+    notes += [Remark(note.text) for note in cell.notes[:]]
     return Look(
         cell.state,
         explanation.sentence(subject),
@@ -160,5 +175,4 @@ def _look(subject: Subject) -> Look:
         cell.registered,
         cell.behind,
         tuple(notes),
-        "some" if support == "full" and cell.behind else support,
     )

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from opcov.model import types
 from opcov.model.errors import place
 from opcov.model.reports import counted_rows, state_name
+from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Finding, Report, Row
-from opcov.render import cell_text, leftovers, links, wording
-from opcov.render.html import appendix, cell_looks, summary, titles
-from opcov.render.html.cell_looks import Look
+from opcov.render import axes, cell_text, leftovers, links, wording
+from opcov.render.html import appendix, axis_filters, cell_looks, summary, titles
+from opcov.render.html.cell_looks import Look, Remark
 from opcov.render.html.details import Details, Item, Section
 from opcov.render.html.numbering import Numbering
 from opcov.render.html.shared_cells import SharedCells, SharedRow
@@ -39,6 +39,7 @@ def of(report: Report) -> Data:
     details = Details(report, words)
     shared, texts = SharedCells(report, words, details), Numbering[str]()
     counted = {row.kind for row in counted_rows(report)}
+    variants = axis_filters.VariantNumbers()
     rows: list[dict[str, Any]] = []
     lines = [_json(_sections(appendix.sections(report, details), texts))]
     for row in report.rows:
@@ -47,15 +48,23 @@ def of(report: Report) -> Data:
         rows.append(
             _row(report, row, own) | {"counted": row.kind in counted, "findings": sorted(findings)}
         )
+        if counts := variants.of_row(row):
+            rows[-1]["variants"] = counts
         lines.append(_json(_lists(report, row, own, findings, details, texts)))
     tables = {
         "items": [_item(item, texts) for item in shared.items],
         "files": [(place(each), details.url(each), each.generated) for each in shared.files],
         "texts": list(texts),
     }
+    used_types = {name for typing in shared.typings for group in typing for name in group}
     matrix = {
         "backends": [
-            {"name": backend.name, "markup": title, "text": titles.plain(title)}
+            {
+                "name": backend.name,
+                "markup": title,
+                "text": titles.plain(title),
+                "claims": backend.claims,
+            }
             for backend, title in zip(report.backends, titles.backend_titles(report), strict=True)
         ],
         "domains": _domains(report, shared, [row["profiles"] for row in rows]),
@@ -65,7 +74,9 @@ def of(report: Report) -> Data:
         "words": _words(words),
         "rows": rows,
         **_looks(shared),
-        "types": _types(report, shared),
+        "types": axes.types_in_order(report, used_types),
+        **variants.data(),
+        "caseShares": axes.case_shares(report) if any("variants" in row for row in rows) else None,
     }
     return Data(_json(matrix), "\n".join([_json(tables), *lines]))
 
@@ -130,7 +141,8 @@ def _item(item: Item, texts: Numbering[str]) -> list[object]:
 
 def _looks(shared: SharedCells) -> dict[str, object]:
     looks, sentences = Numbering[Look](), Numbering[str]()
-    notes = Numbering[tuple[tuple[str, str], ...]]()
+    notes = Numbering[tuple[Remark, ...]]()
+    standings = Numbering[tuple[report_pb2.State, bool, bool]]()
     timelines = [
         (looks[line.overall], line.versions, [(opset, looks[look]) for opset, look in line.steps])
         for line in shared.timelines
@@ -142,19 +154,16 @@ def _looks(shared: SharedCells) -> dict[str, object]:
         "looks": [
             (
                 *(state_name(look.state), sentences[look.sentence], look.passed, look.failed),
-                *(look.registered or look.behind, notes[look.notes], look.support),
+                *(look.registered or look.behind, notes[look.notes]),
+                cell_looks.support(look.state, behind=look.behind),
+                standings[look.state, look.registered, look.behind],
             )
             for look in looks
         ],
         "sentences": list(sentences),
         "notes": list(notes),
+        "outcomes": [axis_filters.outcomes(*standing) for standing in standings],
     }
-
-
-def _types(report: Report, shared: SharedCells) -> list[str]:
-    known = types.Spelling(report.conventions).element_types
-    used = {name for typing in shared.typings for group in typing for name in group}
-    return [*(name for name in known if name in used), *sorted(used.difference(known))]
 
 
 def _words(words: wording.Wording) -> dict[str, object]:
@@ -164,6 +173,8 @@ def _words(words: wording.Wording) -> dict[str, object]:
         "opset": words.opset,
         "registrations": words.registrations,
         "score": words.score,
+        "caseShares": words.case_shares,
+        "notes": words.notes,
         "states": {
             state_name(state): {"label": words.label(state), "meaning": meaning}
             for state, meaning in words.states.items()

@@ -84,4 +84,4 @@ def _at(report: Report, changes: Sequence[Mapping[tuple[int, _Key], int]], opset
         f"{scope.over(census.total(), 'op')} Ops that do not exist yet at opset {opset} are left "
         "out. A case counts only if it is known to be of the schema that its op has there."
     )
-    return Summary(sentences, columns)
+    return Summary(f"{sentences} {scope.chosen_axes(report)}".rstrip(), columns)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row
-from opcov.render import links
+from opcov.render import links, scope
 from opcov.render.markdown import cell_markup
 from opcov.render.markdown import markup as md
 
@@ -21,6 +21,7 @@ def _blocks(report: Report) -> Iterator[str]:
     rows = counted_rows(report)
     yield _legend(report, [cell for row in rows for cell in row.cells])
     yield md.doubts(report)
+    yield md.text(scope.chosen_axes(report))
     groups = itertools.groupby(rows, key=lambda row: row.suite or row.op.domain)
     sections = [(heading, list(group)) for heading, group in groups]
     if custom := [row for row in report.rows if row.custom]:

@@ -56,6 +56,12 @@ def table(
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def some_lines(shown: Sequence[str], total: int) -> str:
+    """Puts markup on several lines of a table's cell, and says how many more there are in all."""
+    more = [f"and {total - len(shown)} more"] if total > len(shown) else []
+    return "<br>".join([*shown, *more])
+
+
 def folded(summary: str, body: str) -> str:
     """Hides `body` until the reader opens it. The summary is HTML."""
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"

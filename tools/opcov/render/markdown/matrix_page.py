@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from opcov.model.ops import spell_op
 from opcov.proto import report_pb2
+from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell, Report, Row
-from opcov.render import cell_text, findings, links
-from opcov.render.markdown import cell_markup, reasons_section, summary_page
+from opcov.render import cell_text, failures, findings, links
+from opcov.render.markdown import axes_section, cell_markup, reasons_section, summary_page
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
 
@@ -25,6 +26,7 @@ def render(report: Report) -> str:
             ["## Summary", summary_page.render(report).rstrip()]
             if report.backends
             else [md.doubts(report)],
+            axes_section.section(report),
             page.matrix(),
             page.suites(),
             page.legend(),
@@ -78,7 +80,7 @@ class _MatrixPage:
 
     def legend(self) -> Iterator[str]:
         states = {look.state for look in self._markup}
-        notes = {note.split()[0] for look in self._markup for note in look.notes}
+        topics = {cell_text.topic(note) for look in self._markup for note in look.notes}
         lines = [
             [cell_markup.label(s, self._report.settings), meaning]
             for s, meaning in cell_text.MEANINGS.items()
@@ -89,7 +91,7 @@ class _MatrixPage:
         if any(look.spans for look in self._markup):
             word = "version" if self._report.conventions.versions_per_op else "opset"
             lines.append(["4-6, 8+", f"The {word}s that its kernels cover, if they name any."])
-        lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n.split()[0] in notes]
+        lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n in topics]
         if lines:
             yield "## Legend"
             yield md.table(["In a cell", "Meaning"], lines)
@@ -109,7 +111,7 @@ class _MatrixPage:
                     cell = line.row.cells[column]
                     if cell.registered or cell.behind:
                         verdict = cell_markup.verdict(look, self._report.settings)
-                        failing.append([self._name(line), verdict, _failures(cell)])
+                        failing.append([self._name(line), verdict, _what_fails(cell)])
             if failing or untested:
                 blocks.append(f"### {title}")
             if failing:
@@ -145,13 +147,13 @@ class _MatrixPage:
             )
             if lines
         ]
-        if failures := self._report.unattributed_failures:
+        if blameless := self._report.unattributed_failures:
             lines = (
                 [title, ", ".join(md.text(name) for name in dict.fromkeys(names))]
                 for title, backend in zip(self._titles, self._report.backends, strict=True)
-                if (names := [f.record for f in failures if f.backend == backend.name])
+                if (names := [f.record for f in blameless if f.backend == backend.name])
             )
-            summary = f"{plural(len(failures), 'failure')} in cases of several ops, blaming no op"
+            summary = f"{plural(len(blameless), 'failure')} in cases of several ops, blaming no op"
             blocks.append(md.folded(summary, md.table(["Backend", "Cases"], lines)))
         if blocks:
             yield "## Not counted"
@@ -176,9 +178,15 @@ class _MatrixPage:
         return md.table(["Op", "Schemas", *self._titles], rows, optional=1)
 
 
-def _failures(cell: Cell) -> str:
-    names = [
-        name for run in cell.tests[:] if run.failed for name in run.failed_cases[:] or [run.label]
-    ]
-    more = [f"and {len(names) - _CASES_SHOWN} more"] if len(names) > _CASES_SHOWN else []
-    return "<br>".join([*map(md.text, names[:_CASES_SHOWN]), *more])
+def _what_fails(cell: Cell) -> str:
+    if cell.by_axes:
+        cases = ((run, case) for run in cell.tests for case in failures.cases(run))
+        failing = (
+            failures.with_axes(r, case) for r, case in cases if case.outcome == Result.FAILED
+        )
+        names, total = list(itertools.islice(failing, _CASES_SHOWN)), cell.failed
+    else:
+        runs = [run for run in cell.tests[:] if run.failed]
+        names = [name for run in runs for name in run.failed_cases[:] or [run.label]]
+        total = len(names)
+    return md.some_lines([md.text(name) for name in names[:_CASES_SHOWN]], total)

@@ -51,5 +51,8 @@ def _reason(group: failures.CaseGroup) -> str:
 
 
 def _cases(group: failures.CaseGroup) -> str:
-    names = [md.text(failures.name(*each)) for each in group.cases[:_CASES_SHOWN]]
+    names = [md.text(failures.with_axes(*each)) for each in group.cases[:_CASES_SHOWN]]
+    # The axes of one case have commas between them.
+    if any(case.axes for _, case in group.cases[:_CASES_SHOWN]):
+        return md.some_lines(names, len(group.cases))
     return some_of(names, len(group.cases))

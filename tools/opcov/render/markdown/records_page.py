@@ -7,13 +7,13 @@ from opcov.model.ops import spell_op
 from opcov.model.reports import is_of_records
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import links
+from opcov.render import links, scope
 from opcov.render.markdown import markup as md
 
 
 def render(report: Report) -> str:
     """Spells the page."""
-    blocks = [md.doubts(report)]
+    blocks = [md.doubts(report), md.text(scope.chosen_axes(report))]
     for index, title in enumerate(md.backend_titles(report)):
         blocks.append("## Summary" if is_of_records(report) else f"## {title}")
         blocks.extend(_column(report, index))

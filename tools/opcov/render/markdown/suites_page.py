@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row, Settings
-from opcov.render import cell_text, findings, links
+from opcov.render import cell_text, findings, links, scope
 from opcov.render.markdown import cell_markup, reasons_section
 from opcov.render.markdown import markup as md
 
@@ -17,6 +17,7 @@ def render(report: Report) -> str:
         report,
         [
             md.doubts(report),
+            md.text(scope.chosen_axes(report)),
             *_tables(report),
             *_legend(report),
             *reasons_section.section(report),

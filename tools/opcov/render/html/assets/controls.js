@@ -13,6 +13,14 @@ function createControls(change) {
   );
   const showOpset = createSelect("opset", (opset) => change({ opset }));
   const showType = createSelect("type", (type) => change({ type }));
+  const showAxes = data.axes.map(([axis, values], index) => {
+    const select = element("select", { id: `axis-${index}` });
+    byId("status").before(element("label", {}, `${axis} `, select));
+    const show = createSelect(select.id, (value) =>
+      change({ axes: withAxis(shownView, axis, value) }),
+    );
+    return (view) => show(values, view.axes.get(axis) ?? null);
+  });
   const showBackends = createMenu("backends", ALL_COLUMNS, backendTitle, (backends) =>
     change({ backends }),
   );
@@ -45,6 +53,7 @@ function createControls(change) {
     const whose = view.domain === null && domains.length > 1 && view.opsetDomain?.name;
     byId("opset-title").textContent = whose ? `Opset of ${whose}` : "Opset";
     showType(data.types, view.type);
+    for (const show of showAxes) show(view);
     const uncounted = rows.filter((row) => !row.counted).length;
     byId("count").textContent =
       `Rows: ${rows.length} of ${data.rows.length}` +
@@ -60,7 +69,8 @@ function createSelect(id, choose) {
   return (choices, chosen) => {
     if (JSON.stringify(values) !== JSON.stringify([null, ...choices])) {
       values = [null, ...choices];
-      select.replaceChildren(...values.map((v) => new Option(v === "" ? "(none)" : (v ?? "All"))));
+      select.replaceChildren();
+      for (const value of values) select.add(new Option(value === "" ? "(none)" : (value ?? "All")));
     }
     select.selectedIndex = Math.max(0, values.indexOf(chosen));
     select.parentElement.hidden = !choices.length;

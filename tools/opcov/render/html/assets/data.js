@@ -7,16 +7,26 @@ const words = data.words;
 data.rows.forEach((row, index) => (row.index = index));
 // The declared ops come first.
 data.rows.sort((a, b) => a.kind - b.kind);
-data.looks = data.looks.map(([state, sentence, passed, failed, registered, notes, support]) => ({
-  state,
-  sentence: data.sentences[sentence],
-  passed,
-  failed,
-  score: passed + failed ? `${passed} of ${passed + failed}` : "",
-  registered,
-  notes: data.notes[notes],
-  support,
-}));
+data.notes = data.notes.map((notes) =>
+  notes.map(([text, topic, ofCases]) => ({ text, topic, meaning: words.notes[topic], ofCases })),
+);
+data.looks = data.looks.map(
+  ([state, sentence, passed, failed, registered, notes, support, outcomes]) => ({
+    state,
+    sentence: data.sentences[sentence],
+    passed,
+    failed,
+    score: scoreOf(passed, failed),
+    registered,
+    notes: data.notes[notes],
+    support,
+    outcomes: data.outcomes[outcomes],
+  }),
+);
+
+function scoreOf(passed, failed) {
+  return passed + failed ? `${passed} of ${passed + failed}` : "";
+}
 
 /** The states that some view of the report shows, best first. */
 function findStates() {
@@ -25,9 +35,9 @@ function findStates() {
   );
   const looks = [...new Set(numbers)].flatMap((number) => {
     const [overall, , steps] = data.timelines[number];
-    return [overall, ...steps.map(([, look]) => look)];
+    return [overall, ...steps.map(([, look]) => look)].map((look) => data.looks[look]);
   });
-  const shown = new Set(looks.map((look) => data.looks[look].state));
+  const shown = new Set([...looks.map((look) => look.state), ...statesUnderAxes(looks)]);
   return Object.keys(words.states).filter((state) => shown.has(state));
 }
 
@@ -47,12 +57,13 @@ function opsetOf(row, view) {
   return row.domain === view.opsetDomain?.name ? view.opset : null;
 }
 
-/** How a cell looks at the opset and for the type of a view. */
+/** How a cell looks at the opset, and for the type and the axes, of a view. */
 function lookOf(row, column, view) {
   const { overall, steps } = timelineOf(row, column, view.type);
   const opset = opsetOf(row, view);
   const step = opset === null ? null : steps.findLast(([start]) => start <= opset);
-  return data.looks[step ? step[1] : overall];
+  const look = data.looks[step ? step[1] : overall];
+  return narrowToAxes(look, data.looks[overall], row, column, view);
 }
 
 /** Tells whether a row's schemas allow an element type, or one of these cells knows of it. */

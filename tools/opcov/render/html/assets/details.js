@@ -27,6 +27,7 @@ function showDetails(view) {
     (row.domain || row.suite) && `of ${row.domain || row.suite}`,
     `on ${backend.text || backend.name}`,
     view.type !== null && `for ${view.type}`,
+    view.axes.size && `with ${spellAxes(view)}`,
     opset !== null && `at opset ${opset}`,
   ];
   byId("details-title").replaceChildren(
@@ -50,7 +51,7 @@ function verdict(view) {
     element("p", {}, stateLabel(look.state), look.score && ` ${look.score}`),
     element("p", { id: "why" }, look.sentence),
     versions && fact(`${capitalized(words.opset)}s`, versions),
-    look.notes.filter(([, meaning]) => meaning).map((note) => fact(...note)),
+    look.notes.map(({ text, meaning }) => meaning && fact(text, meaning)),
   );
 }
 
@@ -58,7 +59,8 @@ function sections(view) {
   const { row, column } = view.cell;
   const lists = cellLists(row, column);
   const opset = opsetOf(row, view);
-  const whole = opset === null && view.type === null ? "" : ", of the whole cell";
+  const isPart = opset !== null || view.type !== null || view.axes.size;
+  const whole = isPart ? ", of the whole cell" : "";
   const section = (heading, content) =>
     content && element("section", {}, element("h3", {}, heading), content);
   const list = (heading, items) => section(heading, items.length && itemList(items, opset, 6));

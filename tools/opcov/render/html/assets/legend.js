@@ -18,10 +18,10 @@ function showAppendix() {
 }
 
 function showLegend() {
-  // Notes such as "skipped 3" and "skipped 5" have one meaning, which goes by their first word.
+  // Notes such as "skipped 3" and "skipped 5" have one meaning, which goes by their topic.
   const notes = new Map();
-  for (const [note, meaning] of data.notes.flat().filter(([, meaning]) => meaning)) {
-    notes.set(meaning, (notes.get(meaning) ?? note) === note ? note : note.split(" ")[0]);
+  for (const { text, topic, meaning } of data.notes.flat().filter((note) => note.meaning)) {
+    notes.set(meaning, (notes.get(meaning) ?? text) === text ? text : topic);
   }
   const entries = [
     ...STATES.map((state) => [stateLabel(state), words.states[state].meaning]),

@@ -60,6 +60,7 @@ addEventListener("hashchange", follow);
 // Where the page was scrolled to says nothing of where its cell is now.
 history.scrollRestoration = "manual";
 showDoubts();
+byId("case-shares").open = !narrow.matches;
 showAppendix();
 showLegend();
 follow();

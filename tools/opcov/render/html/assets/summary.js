@@ -4,13 +4,15 @@ function showSummary(view, rows) {
   const atOpset = view.opset !== null && view.opsetDomain.summaries[view.opset];
   const [scope, shares] = atOpset || data.summary;
   const where = atOpset && `${view.opsetDomain.name} opset ${view.opset}`;
-  const narrowed = rows.length < data.rows.length || view.type !== null;
+  const narrowed = rows.length < data.rows.length || view.type !== null || view.axes.size;
   const forType = view.type === null ? "" : `, for ${view.type}`;
+  const withAxes = view.axes.size ? `, with ${spellAxes(view)}` : "";
   byId("cards").replaceChildren(
     ...view.columns.map((column) => card(column, shares[column], where, view, rows)),
   );
   byId("scope").textContent =
-    scope + (narrowed ? ` The bars and counts are of the rows shown${forType}.` : "");
+    scope + (narrowed ? ` The bars and counts are of the rows shown${forType}${withAxes}.` : "");
+  showCaseShares(view);
 }
 
 /** Says what the percentages leave out. */

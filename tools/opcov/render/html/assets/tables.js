@@ -4,18 +4,18 @@ function table(name, headings, rows) {
   const head = headings.map((heading) => element("th", { scope: "col" }, heading));
   return element(
     "div",
-    { id: name, class: "table" },
+    { ...(name && { id: name }), class: "table" },
     element("table", {}, element("thead", {}, element("tr", {}, head)), element("tbody", {}, rows)),
   );
 }
 
 /** A line for each stretch of opsets that has one schema and the same kernels. */
 function opsetTable({ row, column }, view, { schemas, kernels }) {
-  const { steps } = timelineOf(row, column, view.type);
+  const { overall, steps } = timelineOf(row, column, view.type);
   const opset = opsetOf(row, view);
   const lines = steps.map(([start, number], index) => {
     const end = (steps[index + 1]?.[0] ?? Infinity) - 1;
-    const look = data.looks[number];
+    const look = narrowToAxes(data.looks[number], data.looks[overall], row, column, view);
     const [since, deprecated, url] = schemas.findLast(([first]) => first <= start) ?? [];
     const types = kernels.filter((kernel) => holdsAt(kernel, start)).map(({ types }) => types);
     const range = end === Infinity ? `${start}+` : start === end ? `${end}` : `${start}-${end}`;

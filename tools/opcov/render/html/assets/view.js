@@ -31,6 +31,11 @@ function parseView(fragment) {
   const opset = oneOf("opset", opsetDomain(domain)?.opsets ?? []);
   const states = someOf("state", STATES);
   const type = oneOf("type", data.types, "element type");
+  const axes = data.axes.map(([axis, values]) => [axis, oneOf(`axis.${axis}`, values, axis)]);
+  for (const key of new Set(query.keys())) {
+    const [, axis] = key.match(/^axis\.(.*)/s) ?? [];
+    if (axis !== undefined && !axes.some(([name]) => name === axis)) ignored.push(`axis “${axis}”`);
+  }
   const row = findRow(query, ignored);
   const on = query.has("on") ? oneOf("on", names, words.column) : names[columns[0] ?? 0];
   return {
@@ -42,6 +47,7 @@ function parseView(fragment) {
     opset,
     states: STATES.filter((state) => states.includes(state)),
     type,
+    axes: new Map(axes.filter(([, value]) => value !== null)),
     differ: query.has("differ"),
     cell: row && names.includes(on) ? { row, column: names.indexOf(on) } : null,
     ignored,
@@ -71,13 +77,15 @@ function rowKey(row) {
   return row.domain === null ? { test: row.name, in: row.suite } : { op: row.name, in: row.domain };
 }
 
-function viewFragment({ search, backends, domain, opset, states, type, differ, cell }) {
+function viewFragment({ search, backends, domain, opset, states, type, axes, differ, cell }) {
   const pairs = [
     ["q", search || null],
     ...backends.map((column) => ["backend", data.backends[column].name]),
     ...Object.entries({ domain, opset }),
     ...states.map((state) => ["state", state]),
-    ...Object.entries({ type, differ: differ ? 1 : null }),
+    ["type", type],
+    ...[...axes].map(([axis, value]) => [`axis.${axis}`, value]),
+    ["differ", differ ? 1 : null],
     ...Object.entries(cell ? { ...rowKey(cell.row), on: data.backends[cell.column].name } : {}),
   ];
   return `#${new URLSearchParams(pairs.filter(([, value]) => value !== null))}`;

@@ -1,0 +1,114 @@
+"""The axes of a report's cases, such as layout or memory, and the share that passes on each."""
+
+import collections
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from opcov.model import shares
+from opcov.model.reports import counted_rows
+from opcov.model.types import Spelling
+from opcov.proto.report_pb2 import Cell, Counts, Report
+
+# How many values of one axis get a share.
+MOST_VALUES = 30
+
+
+class Breakdown(NamedTuple):
+    """The share of cases that pass, for each value of one axis.
+
+    Attributes:
+        axis: Its name, or None for the element types.
+        lines: Each value, with a share for each backend.
+        left_out: A sentence on the values that have no line, if there are any.
+    """
+
+    axis: str | None
+    lines: list[tuple[str, list[shares.Share]]]
+    left_out: str
+
+
+class CaseShares(NamedTuple):
+    """The share of cases that pass on each backend: of all of them, and then axis by axis."""
+
+    overall: list[shares.Share]
+    breakdowns: list[Breakdown]
+
+
+def spell(axes: Mapping[str, str]) -> list[str]:
+    """Spells each axis with its value, as in `layout=row`."""
+    return [f"{axis}={value}" for axis, value in sorted(axes.items())]
+
+
+def in_order(values: Iterable[str]) -> list[str]:
+    """Sorts values so that `8x8` comes before `16x16`."""
+
+    def padded(value: str) -> tuple[str, str]:
+        return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), value), value
+
+    return sorted(values, key=padded)
+
+
+def types_in_order(report: Report, names: Collection[str]) -> list[str]:
+    """Sorts element types: first the known ones, in their usual order, and then any others."""
+    known = Spelling(report.conventions).element_types
+    return [*(name for name in known if name in names), *sorted(set(names).difference(known))]
+
+
+def case_shares(report: Report) -> CaseShares | None:
+    """Counts the cases of the cells that are in the percentages. It is None if none has an axis."""
+    rows = counted_rows(report)
+    if not any(cell.by_axes for row in rows for cell in row.cells[:]):
+        return None
+    overall = _Totals(len(report.backends))
+    by_axis: dict[str | None, _Totals] = collections.defaultdict(
+        lambda: _Totals(len(report.backends))
+    )
+    for row in rows:
+        for column, cell in enumerate(row.cells[:]):
+            # The cases of an indirect cell are those of other ops, and would count twice.
+            if not (cell.waivers or cell.indirect):
+                overall.add("", column, cell)
+                for axis, value, counts in _counts(cell):
+                    by_axis[axis].add(value, column, counts)
+    names = [None, *in_order(axis for axis in by_axis if axis is not None)]
+    breakdowns = [_breakdown(report, axis, by_axis[axis]) for axis in names if axis in by_axis]
+    return CaseShares(overall.shares(""), breakdowns)
+
+
+class _Totals:
+    """For each value of one axis and each backend: how many cases pass, and how many there are."""
+
+    def __init__(self, columns: int) -> None:
+        self._passed: dict[str, list[int]] = collections.defaultdict(lambda: [0] * columns)
+        self.cases: dict[str, list[int]] = collections.defaultdict(lambda: [0] * columns)
+
+    def add(self, value: str, column: int, counts: Cell | Counts) -> None:
+        self._passed[value][column] += counts.passed
+        self.cases[value][column] += counts.passed + counts.failed
+
+    def shares(self, value: str) -> list[shares.Share]:
+        return [
+            shares.Share("passing", shares.percent(part, whole), part, whole)
+            if whole
+            else shares.Share("passing", "no cases")
+            for part, whole in zip(self._passed[value], self.cases[value], strict=True)
+        ]
+
+
+def _counts(cell: Cell) -> Iterator[tuple[str | None, str, Counts]]:
+    for name, counts in cell.by_type.items():
+        yield None, name, counts
+    for entry in cell.by_axes:
+        for axis, value in entry.axes.items():
+            yield axis, value, entry.counts
+
+
+def _breakdown(report: Report, axis: str | None, totals: _Totals) -> Breakdown:
+    values = types_in_order(report, totals.cases) if axis is None else in_order(totals.cases)
+    commonest = set(sorted(values, key=lambda value: -sum(totals.cases[value]))[:MOST_VALUES])
+    lines = [(value, totals.shares(value)) for value in values if value in commonest]
+    left_out = ""
+    if len(lines) < len(values):
+        left_out = f"Of {len(values)} values, these are the {len(lines)} with the most cases."
+    return Breakdown(axis, lines, left_out)
