@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from opcov.model.errors import printable, some_of
 from opcov.proto.report_pb2 import Account, Leftover, Report
-from opcov.render.words import plural, several
+from opcov.render import caveats
+from opcov.render.words import several
 
 _EXAMPLES = 3
 _LONGEST = 200
@@ -36,19 +37,7 @@ def beside_percentages(report: Report, most: int = 10) -> list[str]:
     found = [str(line) for line in lines(report.accounts)]
     if len(found) > most:
         found[most:] = [f"And {len(found) - most} more, which `opcov lint` lists."]
-    for backend in report.backends:
-        if reasons := backend.incomplete:
-            more = f", and {plural(len(reasons) - 1, 'other reason')}" if len(reasons) > 1 else ""
-            found.append(
-                f"{backend.name} may register more than it seems to, so its ops with no "
-                f"registration are unknown: {reasons[0]}{more}."
-            )
-        if backend.unreported:
-            found.append(
-                f"The results for {backend.name} lack {plural(backend.unreported, 'listed test')}, "
-                "for which the expectation counts."
-            )
-    return found
+    return found + caveats.sentences(report)
 
 
 def heading(account: Account, leftover: Leftover) -> str:

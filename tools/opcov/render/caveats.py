@@ -1,0 +1,83 @@
+"""What qualifies a backend's percentages, in words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from opcov.model import caveats
+from opcov.model.errors import some_of
+from opcov.model.ops import spell_op
+from opcov.proto.report_pb2 import Report
+from opcov.render.words import plural
+
+_EXAMPLES = 3
+
+
+class Note(NamedTuple):
+    """One caveat: the share that it is about, a few words for a badge, and a sentence."""
+
+    measure: str
+    label: str
+    sentence: str
+
+
+def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]:
+    """Yields a note for each thing that qualifies the percentages of a backend."""
+    backend = report.backends[column]
+    name = backend.name
+    if reasons := backend.incomplete:
+        more = f", and {plural(len(reasons) - 1, 'other reason')}" if len(reasons) > 1 else ""
+        yield Note(
+            "registered",
+            "partial input",
+            f"{name} may register more than it seems to, so its ops with no registration are "
+            f"unknown: {reasons[0]}{more}.",
+        )
+    if count := len(found.conditional):
+        ops = [spell_op(row.op, report.conventions) for row in found.conditional[:_EXAMPLES]]
+        yield Note(
+            "registered",
+            f"{count} conditional",
+            f"Whether a build of {name} has {plural(count, 'conditional op')}, counted here, "
+            f"depends on an #if that is not settled: {some_of(ops, count)}.",
+        )
+    if count := backend.unreported:
+        yield Note(
+            "passing",
+            f"{plural(count, 'test')} unreported",
+            f"The results for {name} lack {plural(count, 'listed test')}, for which the "
+            "expectation counts.",
+        )
+    if count := found.claimed:
+        yield Note(
+            "passing",
+            "only claimed" if count == backend.passing else f"{count} only claimed",
+            f"No test ran for {plural(count, 'passing op')} of {name}: support is only claimed.",
+        )
+    if count := found.unplaced_failures:
+        yield Note(
+            "passing",
+            f"{plural(count, 'failure')} not placed",
+            f"{name} has {plural(count, 'failing case')} that no op could be found for.",
+        )
+    if count := found.failing_records:
+        yield Note(
+            "passing",
+            plural(count, "failing record"),
+            f"{name} fails {plural(count, 'record')} of several ops, for which no op is blamed.",
+        )
+    if found.gaps:
+        yield Note(
+            "passing",
+            "incomplete run",
+            f"The results for {name} may lack some failures: "
+            f"{some_of(found.gaps[:1], len(found.gaps))}.",
+        )
+
+
+def sentences(report: Report) -> list[str]:
+    """Returns the sentences of all a report's backends. Its pages tell of claims on their own."""
+    return [
+        note.sentence
+        for column in range(len(report.backends))
+        for note in notes(report, column, caveats.of_backend(report, column)._replace(claimed=0))
+    ]
