@@ -27,6 +27,9 @@ def add_flag(
         return text
 
     help_ = (option.doc[0].lower() + option.doc[1:].rstrip(".")).replace("%", "%%")
+    if option.default is True:
+        group.add_argument(f"--{option.flag}", action=argparse.BooleanOptionalAction, help=help_)
+        return
     if isinstance(option.default, bool):
         group.add_argument(f"--{option.flag}", action="store_const", const="true", help=help_)
         return
@@ -59,9 +62,16 @@ def add_flags(group: argparse._ArgumentGroup) -> None:
     )
 
 
+def is_given(flags: argparse.Namespace, option: Option[Any]) -> bool:
+    """Tells whether an option's own flag is on the command line."""
+    return getattr(flags, option.flag.replace("-", "_"), None) is not None
+
+
 def value_of(flags: argparse.Namespace, option: Option[Any]) -> Any:
     """Returns what an option's own flag gives, or else its default."""
     words = getattr(flags, option.flag.replace("-", "_"), None)
+    if isinstance(words, bool):
+        return words
     return option.parse([words] if isinstance(words, str) else words) if words else option.default
 
 
