@@ -1,5 +1,6 @@
 """`opcov audit`."""
 
+import json
 import re
 
 import pytest
@@ -37,7 +38,7 @@ def audit(opcov, report):
         """Returns each finding's line, kind and first word."""
         ended = opcov("audit", opcov.write("t.md", text), "--report=r.json", *flags)
         found = re.findall(r"^t\.md:(\d+): ([\w-]+): (.*)", ended.out, re.MULTILINE)
-        assert ended.code == any(kind != "unchecked" for _, kind, _ in found), ended.err
+        assert ended.code == bool(found), ended.err
         return [
             f"{n} {k} {t.removeprefix('the report has no op ').split()[0].rstrip('.')}"
             for n, k, t in found
@@ -155,10 +156,11 @@ def test_results_decide_between_yes_and_partial(opcov, report, audit):
     assert audit(TRUE.replace("Add | ✅", "Add | ⚠️").replace("Conv | ✅", "Conv | no")) == []
 
 
-def test_what_cannot_be_checked_is_named_and_fails_only_if_strict(opcov, report, audit):
+def test_what_cannot_be_checked_is_named_and_fails(opcov, report, audit):
     text = TRUE.replace("LSTM | ❌", "LSTM | revisit")
     assert audit(text) == ["7 unchecked under"]
     assert opcov("audit", "t.md", "--report=r.json", "--strict").code == 1
+    assert opcov("audit", "t.md", "--report=r.json", "--no-strict").code == 0
     assert audit(text, "--mark=revisit=yes") == ["7 false-claim LSTM"]
     report("--partial")
     assert audit(TRUE.replace("❌", "✅")) == ["6 unchecked under", "7 unchecked under"]
@@ -180,8 +182,46 @@ def test_no_table_is_passed_over_in_silence(opcov, audit):
 
 def test_with_no_backend_only_names_are_checked(opcov, report, audit):
     report(kernels="")
+    assert audit(TRUE) == ["3 unchecked the"] * 2
+    said = opcov.ok("audit", "t.md", "--report=r.json", "--no-strict")
+    assert "Not checked: the columns CPU, GPU." in said
+    assert audit(TRUE, "--column=CPU=nothing", "--column=GPU=nothing") == []
+
+
+def test_a_column_for_a_backend_that_the_report_lacks(audit):
+    text = TRUE.replace("GPU", "NPU")
+    assert audit(text) == ["3 unchecked the"]
+    assert audit(text, "--column=NPU=nothing") == []
+
+
+@pytest.mark.parametrize("mark", ["x", "?", "n/a"])
+@pytest.mark.parametrize("flag", ["--strict", "--no-strict"])
+def test_a_table_of_which_no_cell_was_checked_fails(opcov, report, mark, flag):
+    opcov.write("t.md", re.sub("[✅❌]", mark, TRUE))
+    ended = opcov("audit", "t.md", "--report=r.json", flag)
+    assert (ended.code, "no cell could be checked" in ended.out) == (1, True)
+
+
+def test_a_claim_for_a_function_with_no_kernel_does_not_pass(opcov, report, audit):
+    schemas = [{"since": 1, "function": True}]
+    declared = {"declarations": [{"op": {"name": "Relu"}, "schemas": schemas}]}
+    flags = "--declared", opcov.write("schemas.json", json.dumps(declared))
+    report(*flags, ops="Add\n", kernels="op,backend\nAdd,cpu\n")
+    assert audit("|Op|cpu|\n|-|-|\n|Add|Y|\n|Relu|Y|\n") == ["4 unchecked under"]
+    assert audit("|Op|\n|-|\n|Add|\n|Relu|\n", "--only-supported") == ["4 unchecked Relu"]
+
+
+def test_a_waiver_excuses_no_claim_of_support(opcov, report, audit):
+    report("--waivers", opcov.write("w.csv", "op,reason\nLSTM,later\nAdd,slow\n"))
     assert audit(TRUE) == []
-    assert "Not checked: the columns CPU, GPU." in opcov.ok("audit", "t.md", "--report=r.json")
+    assert audit(TRUE.replace("LSTM | ❌", "LSTM | ✅")) == ["7 false-claim LSTM"]
+
+
+@pytest.mark.parametrize("mark", "yn")
+def test_a_claim_for_a_conditional_kernel_is_unchecked(opcov, report, audit, mark):
+    source = opcov.write("k.cc", "K(Add)\n#ifdef A\nK(Mul)\n#endif\n")
+    report(f"--kernels=cpu={source}", "--macro=K(op)", ops="Add\nMul\n", kernels="")
+    assert audit(f"|Op|cpu|\n|-|-|\n|Add|y|\n|Mul|{mark}|\n") == ["4 unchecked under"]
 
 
 def test_one_backend_takes_the_only_column_of_marks(report, audit):
@@ -198,7 +238,10 @@ def test_a_project_describes_its_tables(opcov, report):
     inputs = '[[declared]]\nsrcs = "ops.txt"\n[[kernels]]\nsrcs = "k.csv"\n'
     table = '[[audit]]\ntable = "docs/t.md"\naliases = "a.csv"\ncolumns = {Host = "cpu"}\n'
     opcov.write("opcov.toml", inputs + table)
+    assert opcov("audit").code == 1
+    opcov.write("opcov.toml", f"{inputs}{table}strict = false\n")
     assert "5 cells of Host against cpu. Not checked: the column Card." in opcov.ok("audit")
+    assert opcov("audit", "--strict").code == 1
     assert opcov("audit", "docs/t.md", "--column=Host=gpu").code == 1
     opcov.write("opcov.toml", f"{inputs}{table}marks = {{x = 'maybe'}}\n")
     assert "opcov.toml:9: cannot use `marks`" in opcov.error("audit")
@@ -290,6 +333,15 @@ def test_spans_count_towards_the_limits(opcov, report, monkeypatch):
     monkeypatch.setattr("opcov.syntax.markdown.MAX_CELLS", 1000)
     opcov.write("t.md", "<table><td>Op<td colspan=200 rowspan=999>" + "<tr><td>Add" * 9)
     assert "more cells than the limit" in opcov.error("audit", "t.md", "--report=r.json")
+
+
+@pytest.mark.parametrize(("start", "end"), [("", "\n"), ("> ", "\r\n")])
+def test_a_table_past_the_limit_of_cells_is_never_parsed(opcov, report, monkeypatch, start, end):
+    monkeypatch.delattr("markdown_it.MarkdownIt")
+    lines = ["|a" * 100, "|-" * 100, *["|y" * 100] * 10_000]
+    opcov.write("t.md", "".join(start + line + end for line in lines))
+    message = opcov.error("audit", "t.md", "--report=r.json")
+    assert "t.md:10002: there are more cells than the limit" in message
 
 
 def test_two_tables_side_by_side(audit):

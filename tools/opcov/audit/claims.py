@@ -27,7 +27,7 @@ class Claim(enum.Enum):
 SUPPORTING = (Claim.YES, Claim.PARTIAL, Claim.SOME)
 
 
-class Stated(NamedTuple):
+class CellClaim(NamedTuple):
     """A cell's claim, if its mark is known, and any versions that it names."""
 
     claim: Claim | None
@@ -86,13 +86,13 @@ class Marks:
             return None
         return self._own.get(first[0]) or _PHRASES.get(first[0]) or _CLAIMS.get(first[0])
 
-    def of_column(self, cells: Sequence[markdown.Cell]) -> list[Stated]:
+    def of_column(self, cells: Sequence[markdown.Cell]) -> list[CellClaim]:
         """Where a column has no mark for `no`, a blank is one. Beside `0`, `1` is no version."""
         found = [self.claim(cell) for cell in cells]
         blank = Claim.NOTHING if Claim.NO in found else Claim.NO
         is_binary = {cell.text for cell in cells} - {""} == {"0", "1"}
         return [
-            Stated(
+            CellClaim(
                 claim or (blank if is_blank(cell) else None),
                 [] if is_binary or _plain(cell.text) in self._own else ranges.named_in(cell.text),
             )
@@ -107,7 +107,7 @@ def is_blank(cell: markdown.Cell) -> bool:
 
 def holds(claim: Claim, cell: Cell) -> bool | None:
     """Tells whether a claim is true, or returns None if the report does not say."""
-    if cell.state in (report_pb2.UNKNOWN, report_pb2.WAIVED):
+    if cell.state == report_pb2.UNKNOWN:
         return None
     if claim == Claim.NO:
         may_not_run = cell.state == report_pb2.REGISTERED and (cell.composite or cell.run_time)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.audit.claims import Marks, is_blank
+from opcov.audit.request import NO_BACKEND
 from opcov.audit.row_names import RowNames, names_in
 from opcov.model.errors import choose_among, excerpt
 from opcov.model.reports import find_backend
@@ -14,6 +15,10 @@ from opcov.syntax import markdown
 
 _WORD = re.compile(r"[^\W_]+")
 _OF_OPS = re.compile(r"(?i)\b(?:op|operator|operation|kernel|layer)s?\b")
+# The header of a column of short cells that tell of the op itself, and claim nothing.
+_ABOUT_THE_OP = re.compile(
+    r"(?i)#|no\.?|id|domain|dialect|namespace|(?:since )?(?:opset|version)s?|since"
+)
 _MOST_WORDS = 16
 
 
@@ -44,7 +49,12 @@ def find(
             "there is no Markdown table here",
             "A table needs a line such as `| --- | --- |` below its header, with as many cells.",
         )
-    chosen = {_words(header): find_backend(report, name) for header, name in given.items()}
+    aside = {_words(header) for header, name in given.items() if name == NO_BACKEND}
+    chosen = {
+        _words(header): find_backend(report, name)
+        for header, name in given.items()
+        if name != NO_BACKEND
+    }
     own = [_names_column(table, names) for table in tables]
     # A table whose every row is stale is known by having the header of another.
     by_header = {_header(t): c for t, c in zip(tables, own, strict=True) if c is not None}
@@ -53,7 +63,7 @@ def find(
         if (column := by_header.get(_header(table)) if column is None else column) is None:
             others.append(table.header.line)
         else:
-            found.append(_columns(table, column, report, marks, chosen))
+            found.append(_columns(table, column, report, marks, chosen, aside))
     if not found:
         raise source.error(
             tables[0].header.line,
@@ -124,8 +134,11 @@ def _columns(
     report: Report,
     marks: Marks,
     chosen: Mapping[tuple[str, ...], int],
+    aside: set[tuple[str, ...]],
 ) -> OpTable:
+    """The user has `chosen` the backends of some headers, and set others `aside`."""
     headers = {i: _words(cell.text) for i, cell in enumerate(table.header.cells) if i != names}
+    headers = {index: words for index, words in headers.items() if words not in aside}
     marked = [i for i in headers if _holds_marks([row.cells[i] for row in table.rows], marks)]
     titles = {backend.name: backend.title for backend in report.settings.backends}
     named = {
@@ -145,7 +158,8 @@ def _columns(
             backends |= {index: min(found)} if rivals == 1 else {}
     if len(report.backends) == len(marked) == 1 and not (backends or chosen):
         backends = {marked[0]: 0}
-    unchecked = [table.header.cells[i].text for i in marked if i not in backends]
+    others = (table.header.cells[i].text for i in marked if i not in backends)
+    unchecked = [header for header in others if not _ABOUT_THE_OP.fullmatch(header)]
     return OpTable(table, names, backends, unchecked)
 
 

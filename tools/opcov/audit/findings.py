@@ -11,9 +11,9 @@ from typing import NamedTuple
 from opcov.audit import claims, columns
 from opcov.audit.claims import SUPPORTING, Claim, Marks
 from opcov.audit.columns import OpTable
-from opcov.audit.request import Request
+from opcov.audit.judge import Judge
+from opcov.audit.request import NO_BACKEND, Request
 from opcov.audit.row_names import RowNames, names_in
-from opcov.audit.truth import Truth
 from opcov.model.errors import excerpt, place
 from opcov.model.ops import OpKey, spell_op
 from opcov.model.source import Source
@@ -22,7 +22,7 @@ from opcov.proto.report_pb2 import Report, Row
 from opcov.syntax import markdown
 
 FALSE_CLAIM, ABSENT_OP, STALE_ROW = KINDS = ("false-claim", "absent-op", "stale-row")
-# This is no fault of the table's.
+# The table may be right or wrong.
 UNCHECKED = "unchecked"
 
 _BOLD = re.compile(r"\*\*|__|<(?:b|strong)>")
@@ -57,7 +57,7 @@ class Audit:
     other_tables: list[int] = dataclasses.field(default_factory=list)
 
 
-class _Named(NamedTuple):
+class _RowName(NamedTuple):
     """One name in a row, with the ops that it stands for."""
 
     row: markdown.Row
@@ -70,17 +70,25 @@ def audit(source: Source, report: Report, request: Request, aliases: Iterable[Al
     return _Auditor(source, report, request, aliases).result
 
 
+def _unchecked_column(table: OpTable, header: str) -> Finding:
+    text = (
+        f"the column {header} is about no backend of the report. Name its backend in `columns`, or "
+        f"say that it has none, as in --column {excerpt(f'{header}={NO_BACKEND}')}"
+    )
+    return Finding(table.table.header.line, UNCHECKED, text)
+
+
 class _Auditor:
     def __init__(
         self, source: Source, report: Report, request: Request, aliases: Iterable[Alias]
     ) -> None:
         self._report, self._request = report, request
         self._names = RowNames(report, aliases)
-        self._truth = Truth(report, self._names.rows)
+        self._judge = Judge(report, self._names.rows)
         self._marks = Marks(request.marks, report.settings.marks)
         tables, others = columns.find(source, report, self._names, self._marks, request.columns)
         self.result = Audit(other_tables=others)
-        listed: list[_Named] = []
+        listed: list[_RowName] = []
         for table in tables:
             named = list(self._named(table))
             listed += named
@@ -88,18 +96,19 @@ class _Auditor:
             self.result.findings += self._stale(table, [each for each in kept if not each.ops])
             if request.only_supported and not (table.backends or table.unchecked):
                 self.result.findings += self._check_list(kept)
+            self.result.findings += (_unchecked_column(table, each) for each in table.unchecked)
             for column, backend in table.backends.items():
                 self._check(table, column, backend, [each for each in kept if each.ops])
         backends = {index for table in tables for index in table.backends.values()}
         self.result.findings += self._absent(listed, backends)
-        if where := self._truth.left_out:
+        if where := self._judge.left_out:
             text = f"more ops may be absent, since a declaration could not be read ({where})"
             self.result.findings.append(Finding(tables[0].table.header.line, UNCHECKED, text))
         self.result.findings.sort()
         self.result.rows = len({each.row.line for each in listed})
         self.result.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
 
-    def _named(self, table: OpTable) -> Iterator[_Named]:
+    def _named(self, table: OpTable) -> Iterator[_RowName]:
         for row in table.table.rows:
             cell = row.cells[table.names]
             others = [each for index, each in enumerate(row.cells) if index != table.names]
@@ -109,7 +118,7 @@ class _Auditor:
             whole = self._names.whole(cell)
             for name in [whole] if whole else names_in(cell):
                 if (ops := self._names.ops(name, context)) or not is_title:
-                    yield _Named(row, name, ops)
+                    yield _RowName(row, name, ops)
 
     def _is_ignored(self, *names: str) -> bool:
         globs = self._request.ignore
@@ -118,19 +127,19 @@ class _Auditor:
     def _spell(self, op: OpKey) -> str:
         return spell_op(op, self._report.conventions)
 
-    def _stale(self, table: OpTable, unknown: Sequence[_Named]) -> Iterator[Finding]:
+    def _stale(self, table: OpTable, unknown: Sequence[_RowName]) -> Iterator[Finding]:
         """A report shows that an op does not exist only if it has every declaration."""
         for row, name, _ in unknown:
             text = f"the report has no op {name}"
             marks = (self._marks.claim(row.cells[column]) for column in table.backends)
-            if self._truth.left_out:
+            if self._judge.left_out:
                 yield Finding(row.line, UNCHECKED, f"{text}, but may have left it out")
-            elif self._truth.declares or not table.backends or any(m in SUPPORTING for m in marks):
+            elif self._judge.declares or not table.backends or any(m in SUPPORTING for m in marks):
                 near = self._names.near(name)
                 offer = f"If it means {near}, give" if near else "Remove it, or give"
                 yield Finding(row.line, STALE_ROW, f"{text}. {offer} it an alias")
 
-    def _absent(self, listed: Sequence[_Named], backends: set[int]) -> Iterator[Finding]:
+    def _absent(self, listed: Sequence[_RowName], backends: set[int]) -> Iterator[Finding]:
         """Each has the line of the row that it would follow, in alphabetical order."""
         present = {op for each in listed for op in each.ops}
         places = sorted((each.name.casefold(), each.row.line) for each in listed)
@@ -151,7 +160,7 @@ class _Auditor:
             text += f" ({place(row.origins[0])})" if row.origins else ""
             yield Finding(places[before][1] if places else 0, ABSENT_OP, text)
 
-    def _check(self, table: OpTable, column: int, backend: int, listed: Sequence[_Named]) -> None:
+    def _check(self, table: OpTable, column: int, backend: int, listed: Sequence[_RowName]) -> None:
         header = table.table.header.cells[column].text
         stated = self._marks.of_column([each.row.cells[column] for each in listed])
         # `Conv3d` can be absent, though its op is there for `Conv2d`.
@@ -169,13 +178,13 @@ class _Auditor:
                 open_lines[reason].append(line)
                 continue
             for op in each.ops if claim != Claim.NOTHING else ():
-                row = self._names.rows[op]
-                if row.cells[backend].waivers or self._is_ignored(op.name, str(op)):
+                is_waived = bool(self._names.rows[op].cells[backend].waivers)
+                if (is_waived and claim == Claim.NO) or self._is_ignored(op.name, str(op)):
                     continue
                 if claim == Claim.NO and len(affirmed[op]) > (each.name in affirmed[op]):
                     open_lines["the row is about only a part of its op"].append(line)
                     continue
-                holds, why = self._truth.of(claim, named, op, backend)
+                holds, why = self._judge.judge(claim, named, op, backend)
                 if holds is None:
                     open_lines[why].append(line)
                     continue
@@ -186,15 +195,23 @@ class _Auditor:
                     self.result.findings.append(Finding(line, FALSE_CLAIM, text))
         for reason, lines in open_lines.items():
             self.result.unchecked += len(lines)
-            more = f" (and {len(lines) - 1} more)" * (len(lines) > 1)
+            more = f" (and {len(lines) - 1} more)" if len(lines) > 1 else ""
             self.result.findings.append(
                 Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}")
             )
 
-    def _check_list(self, listed: Sequence[_Named]) -> Iterator[Finding]:
+    def _check_list(self, listed: Sequence[_RowName]) -> Iterator[Finding]:
         """In a table of only the supported ops, with no marks, to have a row is the claim."""
+        backends = range(len(self._report.backends))
         for each in listed:
-            cells = [cell for op in each.ops for cell in self._names.rows[op].cells]
-            if cells and all(claims.holds(Claim.SOME, cell) is False for cell in cells):
+            found = [
+                self._judge.judge(Claim.SOME, (), op, at)[0] for op in each.ops for at in backends
+            ]
+            if any(found) or not each.ops:
+                continue
+            if found and None not in found:
                 text = f"{each.name} is listed as supported, but no backend has it"
                 yield Finding(each.row.line, FALSE_CLAIM, text)
+            else:
+                text = f"{each.name} is listed as supported, and the report does not say that it is"
+                yield Finding(each.row.line, UNCHECKED, text)

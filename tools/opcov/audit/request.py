@@ -7,10 +7,12 @@ from typing import Any
 from opcov.model.options import Option
 
 MEANINGS = ("yes", "partial", "some", "no", "nothing")
+NO_BACKEND = "nothing"
 
 COLUMNS = Option[Mapping[str, str]](
     "columns",
-    "The backend that each column is about, by its header. By default, the one that it names.",
+    "The backend that each column is about, by its header, or `nothing`. By "
+    "default, the one that it names.",
     {},
     flag="column",
     metavar="HEADER=BACKEND",
@@ -29,7 +31,7 @@ IGNORE = Option[tuple[str, ...]](
 ONLY_SUPPORTED = Option(
     "only_supported", "An op needs a row only if one of the table's backends has it.", False
 )
-STRICT = Option("strict", "Also fail if a cell or a row could not be checked.", False)
+STRICT = Option("strict", "Fail if a claim could not be checked, as is the default.", True)
 
 OPTIONS: Sequence[Option[Any]] = (COLUMNS, MARKS, IGNORE, ONLY_SUPPORTED, STRICT)
 

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 _TABLE = Option("table", "Name the Markdown file.", "")
 _ALIASES = Option[tuple[str, ...]]("aliases", "List CSV files with the columns name and op.", ())
+_UNCHECKED = (
+    "what is unchecked does not pass. Give the report what it lacks, name those ops in `ignore`, "
+    "or turn `strict` off (--no-strict)."
+)
 
 
 class Page(NamedTuple):
@@ -35,20 +39,22 @@ def pages(
     project: "Project | None",
     path: pathlib.Path | None,
     aliases: Sequence[pathlib.Path],
-    options: Mapping[str, Any],
+    options: dict[str, Any],
 ) -> list[Page]:
     """Returns the page at a path, or else all of the project's.
 
     Args:
-        project: Its `[[audit]]` of a page gives the options that `options` leaves empty.
+        project: Its `[[audit]]` of a page gives the options that `options` lacks.
         path: The one page to check, if the user has named one.
         aliases: More files of aliases, for every page.
-        options: The value of each of `request.OPTIONS`.
+        options: The values that the flags give, for some of `request.OPTIONS`.
     """
     found = list(_of_project(project, aliases, options)) if project else []
     if path:
         same = [page for page in found if page.path.resolve() == path.resolve()]
-        return same or [Page(path, aliases, options)]
+        return same or [
+            Page(path, aliases, {each.name: each.default for each in request.OPTIONS} | options)
+        ]
     if not found:
         raise InputError(
             "opcov audit",
@@ -59,22 +65,22 @@ def pages(
 
 
 def _of_project(
-    project: "Project", aliases: Sequence[pathlib.Path], options: Mapping[str, Any]
+    project: "Project", aliases: Sequence[pathlib.Path], options: dict[str, Any]
 ) -> Iterator[Page]:
     for table in project.audits:
-        table.allow([_TABLE.name, _ALIASES.name, *options])
+        table.allow([_TABLE.name, _ALIASES.name, *(each.name for each in request.OPTIONS)])
         if not table.get(_TABLE):
             raise table.error("table", "this [[audit]] has nothing to check", "Give it `table`.")
         own = {option.name: table.get(option) for option in request.OPTIONS}
         yield Page(
             project.folder / table.get(_TABLE),
             [*(project.folder / name for name in table.get(_ALIASES)), *aliases],
-            {name: value or own[name] for name, value in options.items()},
+            own | options,
         )
 
 
 def check(report: Report, audited: Sequence[Page]) -> GateResult:
-    """Passes if no page has a false claim, an absent op or a stale row."""
+    """Passes if no page has a fault, or a claim that could not be checked."""
     lines: list[str] = []
     failed = False
     for page in audited:
@@ -84,10 +90,15 @@ def check(report: Report, audited: Sequence[Page]) -> GateResult:
         audit = findings.audit(source, report, asked, aliases)
         counts = collections.Counter(each.kind for each in audit.findings)
         failed |= any(counts[kind] for kind in findings.KINDS)
-        failed |= asked.strict and bool(counts[findings.UNCHECKED])
         lines += [f"{source.name}:{line}: {kind}: {text}." for line, kind, text in audit.findings]
         faults = ", ".join(plural(counts[kind], kind.replace("-", " ")) for kind in findings.KINDS)
         lines.append(f"{source.name}: {faults}. {' '.join(_scope(audit))}")
+        if audit.checked and not any(audit.checked.values()):
+            failed = True
+            lines.append(f"{source.name}: no cell could be checked, so the table does not pass.")
+        elif asked.strict and counts[findings.UNCHECKED]:
+            failed = True
+            lines.append(f"{source.name}: {_UNCHECKED}")
     return GateResult(not failed, [printable(line) for line in lines])
 
 

@@ -21,6 +21,8 @@ _LONG_CELL = f"a cell is longer than the limit of {MAX_CELL}"
 _MANY_COLUMNS = f"there are more columns than the limit of {MAX_COLUMNS}"
 _MANY_CELLS = f"there are more cells than the limit of {MAX_CELLS:,}"
 
+# The line below a table's header, with any marks of a block quote before it.
+_DELIMITER = re.compile(r"[|:>\s-]+")
 _FOOTNOTE = re.compile(r"\[\^[^][]*\]")
 # A link whose target is defined nowhere.
 _REFERENCE = re.compile(r"\[([^][]+)\]\[[^][]*\]")
@@ -62,11 +64,12 @@ def tables(source: Source) -> list[Table]:
         raise source.error(
             0, "the file is larger than the limit of 4 MiB for Markdown", "Split it."
         )
+    _check_size(source)
     # Only the cells' own markup is parsed.
     blocks = markdown_it.MarkdownIt("commonmark").enable("table").disable("inline")
     links: dict[str, object] = {}
     tokens = blocks.parse(source.text(), links)
-    cells = _Cells(source, links)
+    cells = _RowFiller(source, links)
     headings = {
         opening.map[0]: text.content
         for opening, text in itertools.pairwise(tokens)
@@ -79,7 +82,23 @@ def tables(source: Source) -> list[Table]:
     return sorted(found, key=lambda table: table.header.line)
 
 
-class _Cells:
+def _check_size(source: Source) -> None:
+    """Refuses a table of pipes that is past a limit. The parser would take 1 KB for each cell."""
+    count = width = 0
+    for number, line in enumerate(source.text().split("\n"), 1):
+        if not line.strip("> \t\r"):
+            width = 0
+        elif "|" in line and _DELIMITER.fullmatch(line):
+            width = max(width, sum("-" in part for part in line.split("|")))
+            if width > MAX_COLUMNS:
+                raise source.error(number - 1, _MANY_COLUMNS, "Use fewer.")
+        # The delimiter stands for the header, which has as many cells.
+        count += width
+        if count > MAX_CELLS:
+            raise source.error(number, _MANY_CELLS, "Split the file.")
+
+
+class _RowFiller:
     """Fills rows, within the limits. Each distinct cell is parsed once."""
 
     def __init__(self, source: Source, links: dict[str, object]) -> None:
@@ -103,7 +122,7 @@ class _Cells:
         row.cells.append(self._seen[written])
 
 
-def _of_pipes(tokens: Sequence[Token], cells: _Cells) -> list[list[Row]]:
+def _of_pipes(tokens: Sequence[Token], cells: _RowFiller) -> list[list[Row]]:
     found: list[list[Row]] = []
     for token, following in itertools.pairwise(tokens):
         if token.type == "table_open":
@@ -115,7 +134,7 @@ def _of_pipes(tokens: Sequence[Token], cells: _Cells) -> list[list[Row]]:
     return found
 
 
-def _of_html(source: Source, tokens: Sequence[Token], cells: _Cells) -> Iterator[list[Row]]:
+def _of_html(source: Source, tokens: Sequence[Token], cells: _RowFiller) -> Iterator[list[Row]]:
     """A header of several rows becomes one, in which `CPU` above `int8` is `CPU int8`."""
     lines = source.text().split("\n")
     for token in tokens:
@@ -135,7 +154,7 @@ def _of_html(source: Source, tokens: Sequence[Token], cells: _Cells) -> Iterator
         yield [header, *rows[depth:]]
 
 
-def _spread(table: Sequence[html_tables.Row], cells: _Cells) -> Iterator[Row]:
+def _spread(table: Sequence[html_tables.Row], cells: _RowFiller) -> Iterator[Row]:
     """Repeats a cell in each place that it spans. One that fills its row is a title."""
     spanning: dict[int, tuple[str, int]] = {}
     for index, written in enumerate(table):

@@ -1,7 +1,7 @@
 """Checks a Markdown table that is kept by hand against the report. Exits 1 if the table is wrong.
 
-It lists false claims, absent ops and stale rows, as `file:line: kind: message`. With no table, it
-checks each [[audit]] of the project.
+It lists false claims, absent ops, stale rows and what it could not check, as
+`file:line: kind: message`. With no table, it checks each [[audit]] of the project.
 
 examples:
   opcov audit docs/status.md --report coverage.json
@@ -41,7 +41,8 @@ def run(flags: argparse.Namespace) -> int:
 
     is_alone = flags.table and flags.report
     found = project.find(flags, otherwise="" if is_alone else "TABLE and --report")
-    options = {each.name: option_flags.value_of(flags, each) for each in request.OPTIONS}
+    given = (each for each in request.OPTIONS if option_flags.is_given(flags, each))
+    options = {each.name: option_flags.value_of(flags, each) for each in given}
     pages = audits.pages(found, flags.table, flags.aliases, options)
     report, _ = reports.saved_or_made(flags)
     return output.conclude(audits.check(report, pages))

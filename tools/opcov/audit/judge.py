@@ -1,19 +1,21 @@
 """What a report says to the claim of one cell, and why."""
 
+import copy
 from collections.abc import Mapping, Sequence
 
 from opcov.audit import claims, ranges
 from opcov.audit.claims import Claim
-from opcov.model import coverage, versions
+from opcov.model import conditions, coverage, versions
 from opcov.model.errors import place
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import LEFT_OUT, newest_opsets, state_name
 from opcov.model.versions import Span
-from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.proto import report_pb2
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
 
-class Truth:
-    """One report.
+class Judge:
+    """Judges claims by one report.
 
     Attributes:
         declares: It was given declarations, and so has the ops that no backend does.
@@ -34,12 +36,17 @@ class Truth:
         )
         self.left_out = next(lost, "")
 
-    def of(
+    def judge(
         self, claim: Claim, named: Sequence[Span], op: OpKey, backend: int
     ) -> tuple[bool | None, str]:
         """Tells whether a claim and its versions hold, or None if that is not known, and why."""
         row = self._rows[op]
         cell, name = row.cells[backend], spell_op(op, self._report.conventions)
+        if cell.waivers:
+            cell = _without_waivers(cell, self._report.backends[backend])
+        may_be_absent = cell.conditions and cell.state == report_pb2.REGISTERED
+        if may_be_absent and not conditions.is_always_compiled(cell.registrations):
+            return None, "the op's kernel is under an #if that is not settled"
         if (holds := claims.holds(claim, cell)) is None:
             return None, "the report does not say whether the op runs"
         if not (holds and named):
@@ -50,6 +57,15 @@ class Truth:
             return None, "the op is there, but the report does not bear out its versions"
         spans = versions.spell(ranges.covered(row, cell))
         return holds, f"the kernels of {name} cover {spans} on {cell.backend}{_place(cell)}"
+
+
+def _without_waivers(cell: Cell, backend: Backend) -> Cell:
+    """A waiver excuses a missing op. It does not excuse a claim that the op is there."""
+    bare = copy.deepcopy(cell)
+    bare.ClearField("waivers")
+    covered, complete = cell.registered or cell.behind, coverage.is_complete(backend)
+    bare.state = coverage.state_of(bare, covered=covered, complete=complete)
+    return bare
 
 
 def _evidence(cell: Cell) -> str:
