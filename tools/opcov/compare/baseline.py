@@ -1,6 +1,7 @@
 """Baselines: reports cut down to what a comparison reads."""
 
-from opcov.proto.facts_pb2 import Schema
+from opcov.model.caveats import is_only_claimed
+from opcov.proto.facts_pb2 import Condition, Schema
 from opcov.proto.report_pb2 import Cell, Report, Settings
 
 _UNCOMPARED = (
@@ -21,14 +22,18 @@ def baseline(report: Report) -> Report:
     for field in ("op_links", "schema_links"):
         kept.conventions.ClearField(field)
     for backend in kept.backends:
-        for field in ("incomplete", "traits", "unreported"):
-            backend.ClearField(field)
+        backend.ClearField("traits")
+        if backend.incomplete:
+            backend.incomplete[:] = ["an input was read only in part"]
     for row in report.rows:
         schemas = [Schema(since=schema.since) for schema in row.schemas]
         cells = kept.rows.add(op=row.op, kind=row.kind, suite=row.suite, schemas=schemas).cells
-        for cell in row.cells:
+        for backend, cell in zip(report.backends, row.cells, strict=True):
             cells.append(cell)
             _trim(cells[-1])
+            if backend.claims and not is_only_claimed(cell, backend):
+                # In a column of claims, this tells a cell that a test has passed.
+                cells[-1].tests.add(passed=sum(run.passed for run in cell.tests if not run.claims))
     return kept
 
 
@@ -36,8 +41,10 @@ def _trim(cell: Cell) -> None:
     for field in _UNCOMPARED:
         cell.ClearField(field)
     for registration in cell.registrations:
-        for field in ("op", "backend", "conditions", "origin", "call"):
+        for field in ("op", "backend", "origin", "call"):
             registration.ClearField(field)
+        for condition in registration.conditions:
+            condition.CopyFrom(Condition(text=condition.text))
         if registration.types_unknown:
             registration.types_unknown = "they could not be read"
     cell.registrations.sort(key=lambda each: (each.versions.start, each.SerializeToString()))

@@ -29,7 +29,7 @@ def changes(old_report: Report, new_report: Report) -> list[Change]:
                 after=None if now is ABSENT else now.cell,
                 events=happened,
                 remarks=remarks,
-                lowers=_lowers(was, now, old.backends.get(key.backend, Backend())),
+                lowers=_lowers(was, now, old.backend(key)),
             )
             found.append(change)
     return found

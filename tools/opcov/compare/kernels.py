@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from opcov.compare.snapshot import CellInRow, CellKey, Snapshot
 from opcov.compare.support import Support
-from opcov.model import types, versions
+from opcov.model import conditions, types, versions
 from opcov.model.changes import Event, Kind, Move
 from opcov.model.coverage import EVERY_OPSET, schema_starts_of
 from opcov.model.versions import OPEN, Span
@@ -21,22 +21,26 @@ def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     chosen = new.opsets.get(key.op.domain)
     within = (chosen, chosen) if chosen else EVERY_OPSET
     before, after = _support(was, now, within), _support(now, was, within)
+    for move, ours, theirs in ((Move.LOST, was, now), (Move.ARRIVED, now, was)):
+        own, other = (before, after) if move == Move.LOST else (after, before)
+        if own.spans and not other.spans:
+            spans = list(map(versions.to_span, ours.cell.versions))
+            yield Event(
+                move, Kind.OP, spans, sorted(map(spelling.unwrap, own.opsets_by_type(spelling)))
+            )
+            continue
+        if own.is_same(other) and not theirs.cell.conditions:
+            continue
+        seen = within if chosen else (0, _horizon(ours, theirs))
+        if seen != within:
+            own, other = _support(ours, theirs, seen), _support(theirs, ours, seen)
+        found = [Event(move, Kind.VERSION, spans)] if (spans := own.versions_not_in(other)) else []
+        for event in _type_events(move, own, other, theirs.row.schemas, spelling):
+            found.append(event if ours.cell.versions else event._replace(versions=()))
+        yield from found
+        if theirs.cell.conditions and not any(event.move == move for event in found):
+            yield from _condition_events(move, ours, theirs, seen, spelling)
     if not before.is_same(after):
-        for move, ours, theirs, own, other in (
-            (Move.LOST, was, now, before, after),
-            (Move.ARRIVED, now, was, after, before),
-        ):
-            if own.spans and not other.spans:
-                spans = list(map(versions.to_span, ours.cell.versions))
-                taken = sorted(map(spelling.unwrap, own.opsets_by_type(spelling)))
-                yield Event(move, Kind.OP, spans, taken)
-                continue
-            if not chosen and (last := _horizon(ours, theirs)) < OPEN:
-                own, other = _support(ours, theirs, (0, last)), _support(theirs, ours, (0, last))
-            if spans := own.versions_not_in(other):
-                yield Event(move, Kind.VERSION, spans)
-            for event in _type_events(move, own, other, theirs.row.schemas, spelling):
-                yield event if ours.cell.versions else event._replace(versions=())
         yield from (Event(Move.UNCLEAR, Kind.TYPE, doubt=each) for each in before.doubts(after))
     if was.cell.registered and now.cell.behind:
         old_schema, new_schema = (max(schema_starts_of(each.row), default=0) for each in (was, now))
@@ -54,9 +58,45 @@ def _record_events(was: Cell, now: Cell) -> Iterator[Event]:
             yield from (Event(move, Kind.RECORD, detail=name) for name in names)
 
 
-def _support(ours: CellInRow, theirs: CellInRow, within: Span) -> Support:
-    """Reads a cell with both reports' schemas, so that a new schema's kernel is a new version."""
-    return Support(ours.cell, schema_starts_of(ours.row), within, schema_starts_of(theirs.row))
+def _condition_events(
+    move: Move, ours: CellInRow, theirs: CellInRow, within: Span, spelling: types.Spelling
+) -> Iterator[Event]:
+    """Yields an event if some build has a kernel of ours, and need not have theirs for it."""
+    if _lacks_conditions(theirs.cell):
+        return
+    needed = {way for kernel in ours.cell.registrations for way in conditions.needs(kernel)}
+    # Any of our kernels may be under any condition that is not placed, so take it that all hold.
+    unplaced = ours.cell.conditions if _lacks_conditions(ours.cell) else []
+    assumed = frozenset().union(*(way for text in unplaced for way in conditions.ways([text])))
+    for way in needed:
+        own = _support(ours, theirs, within, way)
+        for build in conditions.builds(way | assumed, theirs.cell.registrations):
+            other = _support(theirs, ours, within, build)
+            if own.versions_not_in(other) or own.types_not_in(other, spelling):
+                added = [
+                    text for text in theirs.cell.conditions if text not in ours.cell.conditions
+                ]
+                named = " or ".join(added or theirs.cell.conditions)
+                yield Event(move, Kind.CONDITION, detail=f"a kernel where {named} is false")
+                return
+
+
+def _lacks_conditions(cell: Cell) -> bool:
+    """An older baseline has a cell's conditions, and does not say which kernel each is for."""
+    return bool(cell.conditions) and not any(each.conditions for each in cell.registrations)
+
+
+def _support(
+    ours: CellInRow, theirs: CellInRow, within: Span, build: conditions.Build | None = None
+) -> Support:
+    """Reads a cell's kernels, or those that a build surely has.
+
+    The schemas of both reports apply, so that a kernel for a new schema is a new version.
+    """
+    cell = ours.cell
+    if build is not None:
+        cell = Cell(registrations=[k for k in cell.registrations if conditions.is_in(build, k)])
+    return Support(cell, schema_starts_of(ours.row), within, schema_starts_of(theirs.row))
 
 
 def _horizon(ours: CellInRow, theirs: CellInRow) -> int:

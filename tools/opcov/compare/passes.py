@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from opcov.compare import first_release
 from opcov.compare.snapshot import CellKey, Snapshot
 from opcov.model import cases
+from opcov.model.caveats import is_only_claimed
 from opcov.model.changes import Event, Kind, Move
 from opcov.model.errors import some_of
 from opcov.proto import report_pb2
@@ -34,6 +35,7 @@ def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
 def _losses(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     was, gaps = old.at(key).cell, new.gaps(key)
     now = new.at(key).cell if was.passed_ids else first_release.on_all_devices(key, old, new)
+    more_unplaced = new.backend(key).unplaced_failures - old.backend(key).unplaced_failures
     is_deleted_row = old.at(key).row.kind == Row.TEST and (key.suite, key.op) not in new.rows
     if is_deleted_row and not (gaps or new.doubt_of_tests(key)):
         if new.failing_rows[key.suite, key.backend] > old.failing_rows[key.suite, key.backend]:
@@ -43,6 +45,10 @@ def _losses(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
             yield Event(Move.UNCLEAR, Kind.PASSES, detail=lost, doubt=min(gaps))
         else:
             yield Event(Move.LOST, Kind.PASSES, detail=lost)
+    elif now.passed < was.passed and more_unplaced > 0:
+        yield Event(Move.LOST, Kind.PASSES, detail=_MAY_BE_RENAMED)
+    elif _is_now_only_claimed(key, old, new):
+        yield Event(Move.LOST, Kind.PASSES, detail="an observed pass, which is now only claimed")
     elif lost := _no_longer_observed(was, now):
         if now.unreported:
             yield Event(Move.LOST, Kind.PASSES, detail=f"{lost}, which the results now lack")
@@ -120,6 +126,14 @@ def _no_longer_observed(was: Cell, now: Cell) -> str:
     fewer_observed = (was.passed - expected_before) - (now.passed - expected_now)
     is_any_new = expected_now > expected_before or now.evidence == report_pb2.EXPECTED
     return "an observed pass" if fewer_observed > 0 and is_any_new and now.passed else ""
+
+
+def _is_now_only_claimed(key: CellKey, old: Snapshot, new: Snapshot) -> bool:
+    was, now = old.at(key).cell, new.at(key).cell
+    if not (was.passed_ids and now.passed) or was.evidence == report_pb2.EXPECTED:
+        return False
+    before, after = old.backend(key), new.backend(key)
+    return is_only_claimed(now, after) and not is_only_claimed(was, before)
 
 
 def _only_expected(cell: Cell) -> tuple[int, int]:

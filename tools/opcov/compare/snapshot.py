@@ -11,7 +11,7 @@ from opcov.model.ops import OpKey, qualified
 from opcov.model.reports import FALLBACK_DEVICE, chosen_opsets, counted_rows, newest_opsets
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
-from opcov.proto.report_pb2 import Cell, Report, Row
+from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
 
 class CellKey(NamedTuple):
@@ -84,7 +84,7 @@ class Snapshot:
                     self._tested.add(key.backend)
                 if cell.failed and row.kind == Row.TEST:
                     self.failing_rows[key.suite, key.backend] += 1
-                # A baseline does not keep why an input was partial, but its unknown ops show it.
+                # An older baseline does not say that an input was partial, but unknown ops show it.
                 is_unknown = cell.state == report_pb2.UNKNOWN and not cell.function
                 if report.baseline and is_unknown and row.kind != Row.TEST:
                     self._complete.discard(key.backend)
@@ -93,9 +93,13 @@ class Snapshot:
         """Returns a cell, or `ABSENT`."""
         return self.cells.get(key, ABSENT)
 
+    def backend(self, key: CellKey) -> Backend:
+        """Returns a cell's column, which is empty if the report lacks it."""
+        return self.backends.get(key.backend) or Backend()
+
     def gaps(self, key: CellKey) -> set[str]:
         """Returns why some cases may be absent from the results of a cell's backend."""
-        return set(self.backends[key.backend].gaps) if key.backend in self.backends else set()
+        return set(self.backend(key).gaps)
 
     def doubt_of_backend(self, key: CellKey) -> str:
         """Returns why the report says nothing at all of a cell."""

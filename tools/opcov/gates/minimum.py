@@ -4,32 +4,52 @@ import fractions
 from collections.abc import Mapping, Sequence
 
 from opcov.gates.result import GateResult
-from opcov.model import shares
+from opcov.model import caveats, shares
 from opcov.model.errors import InputError, printable
 from opcov.model.reports import find_backend
 from opcov.proto.report_pb2 import Report
+from opcov.render.caveats import notes
+
+_REMEDIES = {
+    "registered": "Settle each #if with `defines` and `undefines`.",
+    "passing": "Give the results of a whole run, in which each failing case joins an op.",
+}
 
 
 def check(report: Report, minimums: Mapping[str, Sequence[tuple[str, str]]]) -> GateResult:
     """Passes if, for `registered` and `passing`, each backend reaches its least percentage."""
     if not any(minimums.values()):
         raise InputError("opcov minimum", "there is no minimum", "Give --registered or --passing.")
-    lines, passed = [], True
-    for measure, asked in minimums.items():
-        for name, least in asked:
-            backend = report.backends[find_backend(report, name)]
-            if not backend.counted or (measure == "registered" and not backend.registrations_read):
-                raise InputError(
-                    "opcov minimum",
-                    f"the report does not say how many ops are {measure} on {name}",
-                    "Give the report that backend's registrations, or remove this minimum.",
-                )
-            count = getattr(backend, measure)
-            met = 100 * count >= fractions.Fraction(least) * backend.counted
-            passed &= met
-            share = shares.percent(count, backend.counted, 2)
-            lines.append(
-                f"{backend.name}: {share} {measure} ({count} of "
-                f"{backend.counted}) {'meets' if met else 'is below'} the minimum of {least}%."
-            )
-    return GateResult(passed, [printable(line) for line in lines])
+    results = [
+        _check_one(report, measure, name, least)
+        for measure, asked in minimums.items()
+        for name, least in asked
+    ]
+    lines = [printable(line) for result in results for line in result.lines]
+    return GateResult(all(result.passed for result in results), lines)
+
+
+def _check_one(report: Report, measure: str, name: str, least: str) -> GateResult:
+    """Only the ops that surely count can meet a minimum."""
+    column = find_backend(report, name)
+    backend, found = report.backends[column], caveats.of_backend(report, column)
+    if not backend.counted or (measure == "registered" and not backend.registrations_read):
+        raise InputError(
+            "opcov minimum",
+            f"the report does not say how many ops are {measure} on {name}",
+            "Give the report that backend's registrations, or remove this minimum.",
+        )
+    needed = fractions.Fraction(least) * backend.counted / 100
+    count, sure = getattr(backend, measure), found.sure_part(measure, backend)
+    passed = sure >= needed and not (measure == "passing" and found.may_hide_failures)
+    reasons = [note.sentence for note in notes(report, column, found) if note.measure == measure]
+    if passed:
+        verdict = "meets"
+    elif count < needed:
+        verdict = "is below"
+    else:
+        verdict = "is not known to meet"
+        reasons.append(_REMEDIES[measure])
+    share = shares.percent(count, backend.counted, 2)
+    line = f"{backend.name}: {share} {measure} ({count} of {backend.counted}) {verdict}"
+    return GateResult(passed, [f"{line} the minimum of {least}%.", *(f"  {r}" for r in reasons)])

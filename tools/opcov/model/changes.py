@@ -20,6 +20,8 @@ class Kind(enum.Enum):
     COMBINATION = "combination"
     PASSES = "passes"
     RECORD = "record"
+    # A kernel that every build has, as against one under an `#if` that nothing settles.
+    CONDITION = "condition"
     # The op's place in the percentages, which it has if it is declared and not waived.
     COUNT = "count"
 

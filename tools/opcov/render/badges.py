@@ -3,11 +3,12 @@
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.model import shares
+from opcov.model import caveats, shares
 from opcov.proto.report_pb2 import Report
+from opcov.render.caveats import notes
 from opcov.render.html import titles
 
 _HEIGHT = 20
@@ -40,11 +41,7 @@ class _Segment(NamedTuple):
 def render(report: Report) -> str:
     """Draws the badges."""
     badges = [
-        [
-            _Segment(titles.plain(title) or backend.name, _DARK),
-            _share(shares.registered(report, backend)),
-            _share(shares.passing(report, column)),
-        ]
+        [_Segment(titles.plain(title) or backend.name, _DARK), *_shares(report, column)]
         for column, (title, backend) in enumerate(
             zip(titles.backend_titles(report), report.backends, strict=True)
         )
@@ -67,11 +64,26 @@ def render(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _share(share: shares.Share) -> _Segment:
-    if share.part is None:
-        return _Segment(f"{share.name}: {share.value}", _GREY)
-    colour = next(colour for least, colour in _COLOURS if 100 * share.part >= least * share.whole)
-    return _Segment(f"{share.value} {share.name}", colour)
+def _shares(report: Report, column: int) -> Iterator[_Segment]:
+    """Each share has its caveats beside it, and the colour of the ops that surely count."""
+    backend, found = report.backends[column], caveats.of_backend(report, column)
+    beside = list(notes(report, column, found))
+    for measure, share in (
+        ("registered", shares.registered(report, backend)),
+        ("passing", shares.passing(report, column)),
+    ):
+        if share.part is None:
+            text, colour = f"{share.name}: {share.value}", _GREY
+        else:
+            sure = found.sure_part(measure, backend)
+            text = f"{share.value} {share.name}"
+            colour = next(own for least, own in _COLOURS if 100 * sure >= least * share.whole)
+            if measure == "passing" and (
+                found.may_hide_failures or found.claimed == share.part > 0
+            ):
+                colour = _GREY
+        labels = ", ".join(note.label for note in beside if note.measure == measure)
+        yield _Segment(f"{text} ({labels})" if labels else text, colour)
 
 
 def _draw(parts: Sequence[_Segment], left: int) -> list[str]:

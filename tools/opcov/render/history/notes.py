@@ -19,6 +19,7 @@ _SECTIONS = {
     "New types": "gained types",
     "New passes": "gained passes",
     "New records": "gained records",
+    "In more builds": "came to more builds",
     "Now counted": "came to count",
     "First seen": "may have gained something",
     "Fell behind": "fell behind a new schema",
@@ -31,6 +32,7 @@ _ARRIVALS = {
     Kind.COMBINATION: "New types",
     Kind.PASSES: "New passes",
     Kind.RECORD: "New records",
+    Kind.CONDITION: "In more builds",
     Kind.COUNT: "Now counted",
 }
 

@@ -8,6 +8,7 @@ from opcov.model.conventions import joined
 from opcov.model.ops import spell_op
 from opcov.proto.facts_pb2 import Conventions
 from opcov.proto.report_pb2 import Cell, Report, Settings
+from opcov.render import caveats
 from opcov.render.markdown import cell_markup
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
@@ -15,6 +16,7 @@ from opcov.render.words import plural
 # GitHub refuses a comment of over 65,536 characters. These are for each of three tables.
 _TABLE_CHARACTERS = 18_000
 _DETAIL_CHARACTERS = 300
+_MOST_CAVEATS = 10
 
 
 def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
@@ -24,6 +26,8 @@ def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
     other = [change for change in changes if not (change.regression or change.gain)]
     headline = f"{plural(len(lost), 'regression')}, {plural(len(gained), 'gain')}"
     blocks = [f"## Operator coverage: {headline if changes else 'no change'}", _totals(old, new)]
+    if doubts := caveats.sentences(new)[:_MOST_CAVEATS]:
+        blocks.append("\n".join(f"> - {md.comment_text(_cut(line))}" for line in doubts))
     conventions = joined((old.conventions, new.conventions))
     for heading, group in (("Lost", lost), ("Gained", gained), ("Other changes", other)):
         if group:
