@@ -42,6 +42,9 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "no_xfail": attr.bool(
+            doc = "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only with this.",
+        ),
     },
     "declared": {
         "autogen": attr.bool(
@@ -225,6 +228,9 @@ OPTIONS = {
         ),
     },
     "results": {
+        "axis_keys": attr.string_list(
+            doc = "The columns or properties that are axes, such as `layout`. By default, all that do not look like a time, a measurement or something else that differs from run to run.",
+        ),
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
@@ -250,8 +256,11 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "no_xfail": attr.bool(
+            doc = "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only with this.",
+        ),
         "outcomes": attr.string_dict(
-            doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
+            doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky. A word can be a glob such as `FATAL*`, or a regex that starts with `^`. The rest of the outcome is then the reason.",
         ),
         "unavailable": attr.string(
             doc = "A regex for the reasons of skips that mean that this host cannot run the case, such as `no GPU`. The gates do not take those for regressions.",

@@ -3,18 +3,17 @@
 import copy
 import pathlib
 import tempfile
-from unittest import mock
 
 import hypothesis
 from hypothesis import strategies as st
 
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
-from opcov.families.onnx import CONVENTIONS
+from opcov.families.onnx import ONNX
 from opcov.inputs.description import source_for
 from opcov.inputs.stored import read_report
-from opcov.merge import plain_tests
 from opcov.merge.report import merge
+from opcov.merge.rows import Rows
 from opcov.model import types
 from opcov.model.shares import percent
 from opcov.proto import facts_pb2 as pb
@@ -91,7 +90,7 @@ def merged(inputs):
     facts = pb.Facts(declarations=[pb.Declaration(op=pb.Op(name="Add"))])
     for more in inputs:
         facts.MergeFrom(more)
-    return merge(facts, Settings(), CONVENTIONS)
+    return merge(Rows(facts, Settings()), [ONNX])
 
 
 @hypothesis.given(INPUTS, st.randoms(use_true_random=False))
@@ -121,14 +120,6 @@ def test_a_report_survives_json_and_equals_its_baseline(inputs):
         path.write_bytes(formats.render(report, "json"))
         assert read_report(source_for(path)) == report
     assert changes(baseline(report), report) == []
-
-
-@hypothesis.given(INPUTS)
-def test_the_short_way_for_plain_tests_gives_the_same_report(inputs):
-    inputs = [facts for facts in inputs if not facts.results]
-    with mock.patch.object(plain_tests, "split", lambda facts, _: ({}, facts.tests[:])):
-        expected = merged(inputs)
-    assert merged(inputs) == expected
 
 
 @hypothesis.given(INPUTS)

@@ -62,8 +62,9 @@ def test_ctest(opcov):
 
 
 @pytest.mark.parametrize(("name", "xfail"), [("lit.json", "failing"), ("lit.xml", "passing")])
-def test_lit(opcov, caplog, name, xfail):
-    found = report(opcov, name, BY_NAME)
+def test_lit(opcov, name, xfail):
+    # The word that nothing is marked XFAIL is false here, and is believed.
+    found = report(opcov, name, BY_NAME, "--no-xfail")
     ended = endings(found)
     assert {op: state for op, (state, *_) in ended.items()} == {
         "abs": "passing",
@@ -77,7 +78,6 @@ def test_lit(opcov, caplog, name, xfail):
     assert ended["neg"][1] == "error: failed to legalize"
     assert surprises(found) == ["cos"]
     assert [row["op"]["name"] for row in found["rows"] if row["cells"][0]["unavailable"]] == ["tan"]
-    assert ("shows an expected failure as a pass" in caplog.text) == (name == "lit.xml")
 
 
 def test_pytest(opcov):
@@ -104,10 +104,11 @@ def test_an_interrupted_run_is_named(opcov):
     [
         ("googletest_list.xml", "--gtest_list_tests"),
         ("googletest_list.json", "--gtest_list_tests"),
+        ("lit.xml", "Give what `lit --output FILE.json` writes"),
         ("pytest_uncollected.xml", "could not be collected (ModuleNotFoundError"),
     ],
 )
-def test_a_file_in_which_nothing_ran_is_refused(opcov, name, cause):
+def test_a_file_that_does_not_show_what_passed_is_refused(opcov, name, cause):
     opcov.write(name, (SAMPLES / name).read_bytes())
     assert cause in opcov.error("report", f"--results=x={name}")
 

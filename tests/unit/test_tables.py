@@ -43,7 +43,7 @@ def test_every_ordinary_form_reads_the_same(opcov, content):
         ("op,,backend\nAdd,float,cpu\n", ":2: 'float' is in a column with no name"),
         ('op,backend\nAdd,cpu\n"Abs,cpu\nRelu,cpu\n', ":3: this is not valid CSV"),
         ('op,types,backend\nAdd,"float;\nint8",cpu\n,,cpu\n', ":4: `op` is empty"),
-        ("op,backend\n\x1b[32mAdd,cpu\n", r":2: '\x1b[32mAdd' holds the invisible character"),
+        ("op,backend\n\x1b]0;Add,cpu\n", r":2: '\x1b]0;Add' holds the invisible character"),
         ("op,backend\nAdd\u200b,cpu\n", r":2: 'Add\u200b' holds the invisible character"),
         (b"\xef\xbb\xbfop,backend\n\xe9,cpu\n", ":2: this is not UTF-8 text"),
         (CLEAN.encode("utf-16"), ":1: this is not UTF-8 text"),

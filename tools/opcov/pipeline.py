@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from opcov.inputs.linking import link
 from opcov.inputs.registry import Registry
 from opcov.merge.report import merge
+from opcov.merge.rows import Rows
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report, Settings
 
@@ -15,4 +16,6 @@ def make_report(parts: Iterable[Facts], registry: Registry, settings: Settings) 
     for part in parts:
         facts.MergeFrom(part)
     link(facts, registry, settings)
-    return merge(facts, settings, registry.conventions)
+    rows = Rows(facts, settings, registry.devices)
+    del facts  # The report takes the place of these in memory.
+    return merge(rows, registry.conventions)

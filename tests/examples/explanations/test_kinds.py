@@ -5,6 +5,7 @@ import pytest
 from opcov.compare.baseline import baseline
 from opcov.families.onnx import ONNX
 from opcov.merge.report import merge
+from opcov.merge.rows import Rows
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Settings
 from tests.examples.explanations import facts
@@ -22,11 +23,13 @@ def kernel(start=None, end=None, *types, **more):
 
 def ran(*groups, claims=False):
     """Each group is an outcome, a count, an opset and some types."""
-    groups = [
-        {"outcome": o, "count": n, "opset": at, "types": types} for o, n, at, *types in groups
+    cases = [
+        {"outcome": outcome, "keys": {"op": "Add", "opset": str(at), "types": ",".join(types)}}
+        for outcome, count, at, *types in groups
+        for _ in range(count)
     ]
-    table = {"op": ADD, "backend": "cpu", "claims": claims, "origin": {"file": "r.csv"}}
-    return {"outcomes": [{**table, "groups": groups}]}
+    table = {"backend": "cpu", "claims": claims, "origin": {"file": "r.csv"}}
+    return {"results": [{**table, "cases": cases}]}
 
 
 def report(*kernels, schemas=(1, 7, 13), settings=None, read=True, **more):
@@ -37,7 +40,7 @@ def report(*kernels, schemas=(1, 7, 13), settings=None, read=True, **more):
         backends_read=["cpu"] * read,
         **more,
     )
-    return merge(given, Settings(backends=[{"name": "cpu"}], **settings or {}), [ONNX])
+    return merge(Rows(given, Settings(backends=[{"name": "cpu"}], **settings or {})), [ONNX])
 
 
 def said(made, opset=None, element_type=None):

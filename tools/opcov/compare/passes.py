@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from opcov.compare import first_release
 from opcov.compare.snapshot import CellKey, Snapshot
-from opcov.model import cases
+from opcov.model import axes, cases
 from opcov.model.caveats import is_only_claimed
 from opcov.model.changes import Event, Kind, Move
 from opcov.model.errors import some_of
@@ -170,12 +170,14 @@ def _passes_of(cell: Cell, ids: set[int], noun: str) -> str:
 
 def _names(cell: Cell, ids: set[int]) -> list[str]:
     """Returns the cases that have these ids, as far as the cell names them."""
-    found = []
+    found: list[str] = []
     for run in cell.tests:
         for case in run.cases:
-            names = case.name, cases.whole_name(case.group, case.name)
-            if case.name and not ids.isdisjoint(map(cases.case_id, names)):
-                found.append(case.name)
+            # Claims, and the cases of older reports, do not state their ids.
+            hashed = map(cases.case_id, (case.name, cases.whole_name(case.group, case.name)))
+            if not ids.isdisjoint([case.id] if case.HasField("id") else hashed):
+                name = " ".join(filter(None, [case.name, *axes.spell(sorted(case.axes.items()))]))
+                found += filter(None, [name])
         if cases.case_id(run.label) in ids:
             found.append(run.label)
     return list(dict.fromkeys(found))

@@ -135,12 +135,10 @@ class Reading:
         if self._given.role.kind != "facts":
             shape(facts, source, self._given, self._options, self._effects)
             self._account.files.append(source.name)
-            self._account.labels.extend(test.label for test in facts.tests if not test.is_case)
             self._backends.update(
                 facts.backends_read or (each.backend for each in facts.registrations)
             )
             self._backends.update(result.backend for result in facts.results)
-            self._backends.update(outcomes.backend for outcomes in facts.outcomes)
             self._search.omissions += source.omissions
         return facts
 

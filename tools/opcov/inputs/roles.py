@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from opcov.model.axes import AXIS_KEYS
 from opcov.model.options import Option, check_regex
 
 BACKEND = Option("backend", "The backend, where the files do not say.", "")
@@ -123,7 +124,7 @@ ROLES = {
             *_OF_TESTS,
             among_data=True,
         ),
-        _role("results", "how the tests ended", *_OF_TESTS, UNAVAILABLE),
+        _role("results", "how the tests ended", *_OF_TESTS, UNAVAILABLE, AXIS_KEYS),
         _role("cases", "the records that each test runs"),
         _role("waivers", "the cells to leave out, with reasons"),
         _role("notes", "remarks on cells, such as limitations", BACKEND, NAMES, STRIP_PREFIX),

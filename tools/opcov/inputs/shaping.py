@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from opcov.inputs.case_shaping import shape_tests
 from opcov.inputs.description import Input
 from opcov.inputs.effects import Effects
 from opcov.inputs.roles import EXCLUDE_OPS, STRIP_PREFIX
-from opcov.inputs.test_shaping import shape_tests
 from opcov.model.ops import OpKey, globs_matching, without_prefix
 from opcov.model.options import Options
 from opcov.model.source import Source
@@ -27,7 +27,7 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
     if given.label:
         for record in facts.records:
             record.supplier = label_path(given.label)
-    if facts.tests or facts.results or facts.outcomes or facts.rests or given.role.kind == "tests":
+    if facts.tests or facts.results or facts.rests or given.role.kind == "tests":
         shape_tests(facts, source, given.role.name, options, effects)
 
 

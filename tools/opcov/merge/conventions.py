@@ -5,13 +5,27 @@ import re
 from collections.abc import Collection, Iterable
 
 from opcov.model.conventions import joined
-from opcov.proto.facts_pb2 import Conventions, Facts, TypeCombination
+from opcov.proto.facts_pb2 import Conventions, TypeCombination
 
 
-def applying(known: Iterable[Conventions], facts: Facts, domains: Collection[str]) -> Conventions:
-    """Returns those that the facts state, and the known ones whose domains or types they use."""
-    stated = sorted(facts.conventions, key=lambda each: each.SerializeToString(deterministic=True))
-    used = (each for each in known if _has_domain(each, domains) or _has_type(each, facts))
+def applying(
+    known: Iterable[Conventions],
+    stated: Iterable[Conventions],
+    domains: Collection[str],
+    types: Iterable[bytes],
+) -> Conventions:
+    """Returns those that the facts state, and the known ones whose domains or types they use.
+
+    The types are those of the kernels, each a serialized `TypeCombination`.
+    """
+    words = {
+        word
+        for whole in map(TypeCombination.FromString, types)
+        for slot in whole.slots
+        for name in slot.types
+        for word in re.findall(r"[a-z0-9]+\(?", name.lower())
+    }
+    used = (each for each in known if _has_domain(each, domains) or _has_type(each, words))
     return joined((*used, *stated))
 
 
@@ -19,13 +33,5 @@ def _has_domain(conventions: Conventions, domains: Collection[str]) -> bool:
     return any(fnmatch.fnmatchcase(name, glob) for name in domains for glob in conventions.domains)
 
 
-def _has_type(conventions: Conventions, facts: Facts) -> bool:
-    serialized = {whole.SerializeToString() for each in facts.registrations for whole in each.types}
-    words = {
-        word
-        for whole in map(TypeCombination.FromString, serialized)
-        for slot in whole.slots
-        for name in slot.types
-        for word in re.findall(r"[a-z0-9]+\(?", name.lower())
-    }
+def _has_type(conventions: Conventions, words: set[str]) -> bool:
     return not words.isdisjoint((f"{conventions.type_wrapper}(", *conventions.type_spellings))

@@ -55,6 +55,7 @@ def mark(cell: Cell, covering: Sequence[Registration]) -> None:
         cell.composite = all(each.composite for each in covering)
         cell.run_time = all(each.run_time for each in covering)
         cell.fallback = all(each.fallback for each in covering)
+        cell.conditions.extend(sorted({c.text for each in covering for c in each.conditions}))
         if any(each.types_unknown for each in covering):
             cell.types_unknown = True
 
@@ -152,8 +153,6 @@ def part_of(
     """Returns a cell with only some of its registrations and cases, and no state as yet."""
     part = Cell(registered=bool(covering), function=function)
     mark(part, covering)
-    if conditions := {found.text for each in covering for found in each.conditions}:
-        part.conditions.extend(sorted(conditions))
     if cell.waivers or cell.notes:
         part.MergeFrom(Cell(waivers=cell.waivers, notes=cell.notes))
     for counts in counted:

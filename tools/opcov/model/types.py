@@ -49,7 +49,6 @@ class Spelling:
         element_types: The types that it knows, in the order to list them in.
         canonical: Returns the one spelling of a type: `half` is `float16` or, with a wrapper,
             `tensor(float16)`. A type that is not known keeps its own, less any spaces.
-        distinct_serialized: Does as `distinct` for serialized combinations, which cells share.
     """
 
     def __init__(self, conventions: Conventions) -> None:
@@ -62,7 +61,6 @@ class Spelling:
         }
         self._wrapper = conventions.type_wrapper
         self.canonical = functools.cache(self._canonical)
-        self.distinct_serialized = functools.lru_cache(maxsize=2**12)(self._distinct_serialized)
         self._parts = functools.cache(self._split_lone_slot)
 
     def element(self, written: str) -> str | None:
@@ -112,7 +110,8 @@ class Spelling:
     def _wrap(self, element: str) -> str:
         return f"{self._wrapper}({element})" if self._wrapper else element
 
-    def _distinct_serialized(self, combinations: frozenset[bytes]) -> Sequence[TypeCombination]:
+    def distinct_serialized(self, combinations: frozenset[bytes]) -> Sequence[TypeCombination]:
+        """Does as `distinct`, for serialized combinations."""
         parts = [part for whole in sorted(combinations) for part in self._parts(whole)]
         parts.sort(key=lambda part: (len(part.meaning), part.meaning, part.spelling))
         found: dict[_Meaning, TypeCombination] = {}

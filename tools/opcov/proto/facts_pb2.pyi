@@ -222,7 +222,7 @@ class Record(_message.Message):
     def __init__(self, name: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Use, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., supplier: _Optional[str] = ...) -> None: ...
 
 class Test(_message.Message):
-    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label", "name", "id", "folder", "is_case", "skipped", "collected", "is_regex")
+    __slots__ = ("label", "expected_to_fail", "keys", "default_backend", "data", "origin", "selected_data", "bazel_label", "name", "id", "folder", "is_case", "skipped", "collected", "is_regex", "axes", "listed_in")
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -245,6 +245,8 @@ class Test(_message.Message):
     SKIPPED_FIELD_NUMBER: _ClassVar[int]
     COLLECTED_FIELD_NUMBER: _ClassVar[int]
     IS_REGEX_FIELD_NUMBER: _ClassVar[int]
+    AXES_FIELD_NUMBER: _ClassVar[int]
+    LISTED_IN_FIELD_NUMBER: _ClassVar[int]
     label: str
     expected_to_fail: bool
     keys: _containers.ScalarMap[str, str]
@@ -260,15 +262,9 @@ class Test(_message.Message):
     skipped: bool
     collected: bool
     is_regex: bool
-    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., is_case: _Optional[bool] = ..., skipped: _Optional[bool] = ..., collected: _Optional[bool] = ..., is_regex: _Optional[bool] = ...) -> None: ...
-
-class Device(_message.Message):
-    __slots__ = ("name", "active")
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    ACTIVE_FIELD_NUMBER: _ClassVar[int]
-    name: str
-    active: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., active: _Optional[_Iterable[str]] = ...) -> None: ...
+    axes: _containers.RepeatedScalarFieldContainer[str]
+    listed_in: str
+    def __init__(self, label: _Optional[str] = ..., expected_to_fail: _Optional[bool] = ..., keys: _Optional[_Mapping[str, str]] = ..., default_backend: _Optional[str] = ..., data: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., selected_data: _Optional[_Iterable[str]] = ..., bazel_label: _Optional[str] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., is_case: _Optional[bool] = ..., skipped: _Optional[bool] = ..., collected: _Optional[bool] = ..., is_regex: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ..., listed_in: _Optional[str] = ...) -> None: ...
 
 class Rest(_message.Message):
     __slots__ = ("backend", "suite", "origin")
@@ -301,7 +297,7 @@ class ManifestRow(_message.Message):
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try", "claims", "axes")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -313,7 +309,7 @@ class Result(_message.Message):
     FLAKY: Result.Outcome
     FAILED: Result.Outcome
     class Case(_message.Message):
-        __slots__ = ("name", "group", "outcome", "keys", "reason", "line", "unexpected_pass", "unavailable", "ordinal", "device", "listed")
+        __slots__ = ("name", "group", "outcome", "keys", "reason", "line", "unexpected_pass", "unavailable", "count", "ids")
         class KeysEntry(_message.Message):
             __slots__ = ("key", "value")
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -329,9 +325,8 @@ class Result(_message.Message):
         LINE_FIELD_NUMBER: _ClassVar[int]
         UNEXPECTED_PASS_FIELD_NUMBER: _ClassVar[int]
         UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
-        ORDINAL_FIELD_NUMBER: _ClassVar[int]
-        DEVICE_FIELD_NUMBER: _ClassVar[int]
-        LISTED_FIELD_NUMBER: _ClassVar[int]
+        COUNT_FIELD_NUMBER: _ClassVar[int]
+        IDS_FIELD_NUMBER: _ClassVar[int]
         name: str
         group: str
         outcome: Result.Outcome
@@ -340,10 +335,9 @@ class Result(_message.Message):
         line: int
         unexpected_pass: bool
         unavailable: bool
-        ordinal: int
-        device: Device
-        listed: Test
-        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ..., reason: _Optional[str] = ..., line: _Optional[int] = ..., unexpected_pass: _Optional[bool] = ..., unavailable: _Optional[bool] = ..., ordinal: _Optional[int] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., listed: _Optional[_Union[Test, _Mapping]] = ...) -> None: ...
+        count: int
+        ids: _containers.RepeatedScalarFieldContainer[int]
+        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ..., reason: _Optional[str] = ..., line: _Optional[int] = ..., unexpected_pass: _Optional[bool] = ..., unavailable: _Optional[bool] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ...) -> None: ...
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -366,6 +360,8 @@ class Result(_message.Message):
     FOLDER_FIELD_NUMBER: _ClassVar[int]
     UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
     EARLIER_TRY_FIELD_NUMBER: _ClassVar[int]
+    CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    AXES_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -381,42 +377,9 @@ class Result(_message.Message):
     folder: str
     unavailable: bool
     earlier_try: bool
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ...) -> None: ...
-
-class Outcomes(_message.Message):
-    __slots__ = ("op", "backend", "claims", "groups", "origin")
-    class Group(_message.Message):
-        __slots__ = ("outcome", "opset", "types", "reason", "count", "ids", "names", "lines", "unavailable")
-        OUTCOME_FIELD_NUMBER: _ClassVar[int]
-        OPSET_FIELD_NUMBER: _ClassVar[int]
-        TYPES_FIELD_NUMBER: _ClassVar[int]
-        REASON_FIELD_NUMBER: _ClassVar[int]
-        COUNT_FIELD_NUMBER: _ClassVar[int]
-        IDS_FIELD_NUMBER: _ClassVar[int]
-        NAMES_FIELD_NUMBER: _ClassVar[int]
-        LINES_FIELD_NUMBER: _ClassVar[int]
-        UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
-        outcome: Result.Outcome
-        opset: int
-        types: _containers.RepeatedScalarFieldContainer[str]
-        reason: str
-        count: int
-        ids: _containers.RepeatedScalarFieldContainer[int]
-        names: _containers.RepeatedScalarFieldContainer[str]
-        lines: _containers.RepeatedScalarFieldContainer[int]
-        unavailable: bool
-        def __init__(self, outcome: _Optional[_Union[Result.Outcome, str]] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., reason: _Optional[str] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[int]] = ..., unavailable: _Optional[bool] = ...) -> None: ...
-    OP_FIELD_NUMBER: _ClassVar[int]
-    BACKEND_FIELD_NUMBER: _ClassVar[int]
-    CLAIMS_FIELD_NUMBER: _ClassVar[int]
-    GROUPS_FIELD_NUMBER: _ClassVar[int]
-    ORIGIN_FIELD_NUMBER: _ClassVar[int]
-    op: Op
-    backend: str
     claims: bool
-    groups: _containers.RepeatedCompositeFieldContainer[Outcomes.Group]
-    origin: Origin
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., claims: _Optional[bool] = ..., groups: _Optional[_Iterable[_Union[Outcomes.Group, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    axes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ..., claims: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")
@@ -589,7 +552,7 @@ class OptionUse(_message.Message):
     def __init__(self, scope: _Optional[str] = ..., option: _Optional[str] = ..., effect: _Optional[_Union[OptionUse.Effect, str]] = ...) -> None: ...
 
 class Facts(_message.Message):
-    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses", "notes", "traits", "deferred", "outcomes", "rests")
+    __slots__ = ("declarations", "registrations", "backends_read", "records", "tests", "cases", "waivers", "results", "aliases", "conventions", "inputs", "option_uses", "notes", "traits", "deferred", "rests")
     DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_FIELD_NUMBER: _ClassVar[int]
     BACKENDS_READ_FIELD_NUMBER: _ClassVar[int]
@@ -605,7 +568,6 @@ class Facts(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     TRAITS_FIELD_NUMBER: _ClassVar[int]
     DEFERRED_FIELD_NUMBER: _ClassVar[int]
-    OUTCOMES_FIELD_NUMBER: _ClassVar[int]
     RESTS_FIELD_NUMBER: _ClassVar[int]
     declarations: _containers.RepeatedCompositeFieldContainer[Declaration]
     registrations: _containers.RepeatedCompositeFieldContainer[Registration]
@@ -622,6 +584,5 @@ class Facts(_message.Message):
     notes: _containers.RepeatedCompositeFieldContainer[Note]
     traits: _containers.RepeatedCompositeFieldContainer[Trait]
     deferred: _containers.RepeatedCompositeFieldContainer[Deferred]
-    outcomes: _containers.RepeatedCompositeFieldContainer[Outcomes]
     rests: _containers.RepeatedCompositeFieldContainer[Rest]
-    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., deferred: _Optional[_Iterable[_Union[Deferred, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcomes, _Mapping]]] = ..., rests: _Optional[_Iterable[_Union[Rest, _Mapping]]] = ...) -> None: ...
+    def __init__(self, declarations: _Optional[_Iterable[_Union[Declaration, _Mapping]]] = ..., registrations: _Optional[_Iterable[_Union[Registration, _Mapping]]] = ..., backends_read: _Optional[_Iterable[str]] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Test, _Mapping]]] = ..., cases: _Optional[_Iterable[_Union[ManifestRow, _Mapping]]] = ..., waivers: _Optional[_Iterable[_Union[Waiver, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., aliases: _Optional[_Iterable[_Union[Alias, _Mapping]]] = ..., conventions: _Optional[_Iterable[_Union[Conventions, _Mapping]]] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., option_uses: _Optional[_Iterable[_Union[OptionUse, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., traits: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., deferred: _Optional[_Iterable[_Union[Deferred, _Mapping]]] = ..., rests: _Optional[_Iterable[_Union[Rest, _Mapping]]] = ...) -> None: ...

@@ -1,8 +1,10 @@
 """What test runners print, in any of their formats."""
 
 import re
+from collections.abc import Iterator, Mapping
 
 from opcov.model.cases import keys_of
+from opcov.model.errors import excerpt
 from opcov.model.reasons import MAX_MESSAGE
 from opcov.proto.facts_pb2 import Result
 
@@ -17,6 +19,28 @@ _UNAVAILABLE = re.compile(
     r"doesn't support device |^Missing required feature|requires the following unavailable features"
 )
 _ERROR_LINE = re.compile(r"^(?:# \| |E +)?(.*\b(?:error|\w+Error|Assertion)\b.*)", re.MULTILINE)
+_UNDATED = re.compile("1970-01-01|1969-12-31")
+
+# The attributes that can say how a case ended, and their values, with any reason.
+_STATUSES = "status", "result", "outcome", "state"
+_RAN = frozenset(["", *"run completed pass passed ok success successful succeeded xpass".split()])
+_FAILED = {
+    **dict.fromkeys("fail failed failure error errored broken xfail".split(), ""),
+    **dict.fromkeys(("timeout", "timedout"), "timed out"),
+    **dict.fromkeys(("crash", "crashed"), "crashed"),
+}
+_NOT_RUN = {
+    **dict.fromkeys("notrun skip skipped ignored pending untested".split(), ""),
+    **{word: f"was {word}" for word in ("interrupted", "cancelled", "canceled", "filtered")},
+    **dict.fromkeys(("disabled", "suppressed"), "is disabled"),
+}
+# The attributes that say so by a count or a truth value: what they mean if set, and if not.
+_FLAGS = {
+    **dict.fromkeys(("failed", "failure", "failures", "error", "errors"), ("failed", "")),
+    **dict.fromkeys(("skipped", "ignored", "disabled", "pending", "incomplete"), ("skipped", "")),
+    **dict.fromkeys(("success", "passed"), ("", "failed")),
+    "executed": ("", "skipped"),
+}
 
 
 def reason_in(message: str) -> str:
@@ -44,23 +68,43 @@ def skip(case: Result.Case, message: str) -> None:
     case.unavailable = bool(_UNAVAILABLE.search(case.reason))
 
 
-def started(fields: dict[str, str], group: str) -> Result.Case:
-    """Returns a case as its attributes have it, which are the same in googletest's XML and JSON."""
-    status, result = fields.get("status", "").lower(), fields.get("result", "").lower()
+def start(
+    case: Result.Case, fields: Mapping[str, str], group: str, of_file: Mapping[str, str]
+) -> None:
+    """Fills in a case from its attributes, which are the same in googletest's XML and JSON.
+
+    Args:
+        case: An empty case.
+        fields: Its attributes.
+        group: The name of its suite.
+        of_file: The attributes of the file's root.
+
+    Raises:
+        ValueError: It has a status that is not known.
+    """
     # googletest gives a parameter's printed value apart, and its index in the name.
-    parameter = fields.get("value_param", "").strip('"')
-    case = Result.Case(
-        name=fields.get("name", "") + (f"[{parameter}]" if parameter else ""),
-        group=fields.get("classname") or group,
-        outcome=Result.PASSED,
-        keys=keys_of([("type", fields["type_param"])]) if "type_param" in fields else None,
-    )
-    if result in ("interrupted", "cancelled", "filtered"):
-        skip(case, f"was {result}")
-    elif status == "disabled" or result == "suppressed":
-        skip(case, "is disabled")
-    elif status in ("notrun", "skipped") or result == "skipped":
-        skip(case, "")
-    elif status in ("fail", "failed"):
-        case.outcome = Result.FAILED
-    return case
+    name, parameter = fields.get("name", ""), fields.get("value_param", "").strip('"')
+    case.name = f"{name}[{parameter}]" if parameter else name
+    case.group, case.outcome = fields.get("classname") or group, Result.PASSED
+    if "type_param" in fields:
+        case.keys.update(keys_of([("type", fields["type_param"])]))
+    for word in _status_words(fields):
+        if word in _FAILED:
+            case.outcome, case.reason = Result.FAILED, _FAILED[word]
+            return
+        if word in _NOT_RUN:
+            skip(case, _NOT_RUN[word] or case.reason)
+        elif word not in _RAN:
+            raise ValueError(f"has the status {excerpt(word)}")
+    # If a global environment skips, googletest calls each case completed, and never dates it.
+    is_undated = "result" in fields and _UNDATED.match(fields.get("timestamp", ""))
+    if is_undated and case.outcome and not _UNDATED.match(of_file.get("timestamp", "1970-01-01")):
+        skip(case, "was not run")
+
+
+def _status_words(fields: Mapping[str, str]) -> Iterator[str]:
+    for name, value in fields.items():
+        if name in _STATUSES:
+            yield "".join(filter(str.isalnum, value.lower()))
+        elif name in _FLAGS and (word := _FLAGS[name][value.lower() in ("", "0", "false", "no")]):
+            yield word

@@ -19,11 +19,12 @@ _HEADER_LINES = 50
 # A comment, or the fence round a table that was copied out of Markdown.
 _SKIPPED = ("#", "```")
 _HIDDEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _YES = {"true", "yes", "y", "1", "x"}
 _NO = {"false", "no", "n", "0", ""}
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(slots=True)
 class TableRow:
     """One row. A column that the file lacks reads as empty."""
 
@@ -53,7 +54,7 @@ def has_header(source: Source, required: Collection[str]) -> bool:
     return bool(_find_header(text, required))
 
 
-class Table:
+class CsvFile:
     """A file whose header has been read.
 
     Attributes:
@@ -74,6 +75,7 @@ class Table:
         self._line, self.separator, self.header = found
         self._rest = itertools.chain(top[self._line :], lines)
         _check_header(source, self._line, self.header)
+        self._is_all_named = all(self.header)
 
     def ignore_all_but(self, known: Collection[str]) -> None:
         """Tells the user of each other column."""
@@ -102,34 +104,54 @@ class Table:
                 "Check the quotes on this row, and the length of its values.",
             ) from error
 
-    def row(self, line: int, written: list[str], required: Collection[str]) -> TableRow | None:
-        """Returns a record as a row, or None if it is empty, a comment or the header again."""
-        values = [value.strip() for value in written]
-        if not any(values) or values[0].startswith(_SKIPPED) or column_names(values) == self.header:
+    def row(
+        self, line: int, written: list[str], required: Collection[str], *, is_whole: bool = False
+    ) -> TableRow | None:
+        """Returns a record as a row, or None if it is empty, a comment or the header again.
+
+        A record that the caller knows to be a whole row is no comment, even if it starts with `#`.
+        """
+        values, header = list(map(str.strip, written)), self.header
+        if not "".join(values).isprintable():
+            values = self._cleaned(line, values)
+        if not any(values) or (values[0].startswith(_SKIPPED) and not is_whole):
             return None
-        row = TableRow(self._source, line, dict(zip(self.header, values, strict=False)))
-        columns = itertools.chain(self.header, itertools.repeat(""))
-        for column, value in zip(columns, values, strict=False):
-            if value and not column:
-                raise row.error(
-                    f"{excerpt(value)} is in a column with no name",
-                    f"Name the column, or put quotes round a value that holds {self.separator!r}.",
-                )
-            if not value.isprintable() and (hidden := _HIDDEN.search(value)):
-                raise row.error(
-                    f"{excerpt(value)} holds the invisible character {hidden[0]!r}", "Remove it."
-                )
+        if values[0][:1].lower() == header[0][:1] and column_names(values) == header:
+            return None
+        row = TableRow(self._source, line, dict(zip(header, values, strict=False)))
+        if len(values) > len(header) or not self._is_all_named:
+            self._check_unnamed(row, values)
         for column in required:
             if not row[column]:
                 raise row.error(f"`{column}` is empty", "Fill it in, or remove the row.")
         return row
+
+    def _cleaned(self, line: int, values: list[str]) -> list[str]:
+        """Takes out a terminal's colours, and the BOM of a file that was joined to this one."""
+        values = [_COLOUR.sub("", value).strip() for value in values]
+        if values[0].startswith("\ufeff"):
+            values[0] = values[0][1:].strip('"')
+        for value in values if not values[0].startswith(_SKIPPED) else ():
+            if hidden := _HIDDEN.search(value):
+                problem = f"{excerpt(value)} holds the invisible character {hidden[0]!r}"
+                raise self._source.error(line, problem, "Remove it.")
+        return values
+
+    def _check_unnamed(self, row: TableRow, values: list[str]) -> None:
+        """pandas and R number the rows in a first column that has no name."""
+        for at, (column, value) in enumerate(itertools.zip_longest(self.header, values)):
+            if value and not column and not (at == 0 and value.isdecimal()):
+                raise row.error(
+                    f"{excerpt(value)} is in a column with no name",
+                    f"Name the column, or put quotes round a value that holds {self.separator!r}.",
+                )
 
 
 def rows(
     source: Source, required: Collection[str], optional: Collection[str]
 ) -> Iterator[TableRow]:
     """Yields the rows below the header, each with a value in every required column."""
-    table = Table(source, required)
+    table = CsvFile(source, required)
     table.ignore_all_but([*required, *optional])
     return filter(None, (table.row(*record, required) for record in table.records()))
 

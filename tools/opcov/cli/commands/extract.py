@@ -30,7 +30,7 @@ def run(flags: argparse.Namespace) -> int:
     # A target can have several actions, so only the merge can tell whether its options were used.
     if uses and not flags.label:
         from opcov.cli import reports
-        from opcov.merge.ledger import Ledger
+        from opcov.merge.accounts.ledger import Ledger
 
         reports.warn(Ledger((), uses).accounts())
     writing.write(data, flags.output, flags.files_read)

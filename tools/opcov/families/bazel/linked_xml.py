@@ -71,9 +71,10 @@ class LinkedXml:
             cause = "is not there"
         else:
             try:
-                return Xml(
-                    path, runner_xml.read(dataclasses.replace(self._events, path=path)).cases
-                )
+                xml = runner_xml.read(dataclasses.replace(self._events, path=path))
+                if not (xml.lister or xml.hides_failures):
+                    return Xml(path, xml.result.cases[:])
+                cause = "does not show which cases ran and passed"
             except InputError as error:
                 # A test that is killed can leave half a file.
                 cause = f"cannot be read: {error.problem}"

@@ -1,5 +1,7 @@
 """What test runners write, and lists of their tests."""
 
+from typing import Any
+
 from opcov.plugin import ANY_SUFFIX, Family, Format, Option, Unsupported, lazy
 
 KEYS = Option[tuple[str, ...]](
@@ -9,22 +11,21 @@ KEYS = Option[tuple[str, ...]](
     flag="key",
     metavar="KEY",
 )
+NO_XFAIL = Option(
+    "no_xfail",
+    "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only "
+    "with this.",
+    False,
+)
 
 _LISTS = ["tests", "collected"]
 
 
-def _format(name: str, module: str, roles: list[str], suffixes: list[str], doc: str) -> Format:
+def _format(
+    name: str, module: str, roles: list[str], suffixes: list[str], doc: str, **more: Any
+) -> Format:
     path = f"opcov.families.runners.{module}"
-    return Format(
-        name,
-        roles,
-        suffixes,
-        lazy(path),
-        lazy(path, "recognizes"),
-        options=[KEYS] * (name == "json-list"),
-        doc=doc,
-        lacks="a <testsuite>" * (name == "junit"),
-    )
+    return Format(name, roles, suffixes, lazy(path), lazy(path, "recognizes"), doc=doc, **more)
 
 
 _AS_XML = "Have the runner write JUnit XML."
@@ -37,6 +38,8 @@ FAMILY = Family(
             ["results", "collected"],
             [".xml"],
             "JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire write it",
+            options=[NO_XFAIL],
+            lacks="a <testsuite>",
         ),
         _format(
             "googletest",
@@ -53,12 +56,19 @@ FAMILY = Family(
             [".txt", ANY_SUFFIX],
             "One name, path or pytest id a line, with any reason after a `#`",
         ),
-        _format("json-list", "json_list", _LISTS, [".json", ".jsonc"], "Names under a key of JSON"),
+        _format(
+            "json-list",
+            "json_list",
+            _LISTS,
+            [".json", ".jsonc"],
+            "Names under a key of JSON",
+            options=[KEYS],
+        ),
         Format(
             "test-file",
             ["collected"],
             [".mlir", ".mlirbc"],
-            lazy("opcov.families.runners.test_files"),
+            lazy("opcov.families.runners.single_files"),
             doc="MLIR that is one test, named by its path or, if it is called `model`, "
             "by its folder",
         ),

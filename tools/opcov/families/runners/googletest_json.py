@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from opcov.families.runners import listing
-from opcov.plugin import Facts, Options, Result, Source, json_text
+from opcov.plugin import Facts, Options, Result, Source, excerpt, json_text
 from opcov.plugin.results import keys_of, runner_text
 
 _REMEDY = "Run the tests again with --gtest_output=json:FILE."
@@ -19,25 +19,31 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Reads the cases of one file."""
-    document = json_text.document(source, _REMEDY)
+    document, result = json_text.document(source, _REMEDY), Result(origin=source.origin())
     try:
         written = [(suite, each) for suite in document["testsuites"] for each in suite["testsuite"]]
-        cases = [_case(each, suite["name"]) for suite, each in written]
+        for suite, each in written:
+            _add_case(source, result.cases.add(), each, suite["name"], document)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise source.error(0, "this is JSON, but not googletest's", _REMEDY) from error
     if options.role == "collected":
-        return listing.collected(source, cases)
-    if cases and not any("status" in each or "failures" in each for _, each in written):
-        raise listing.none_ran(source)
-    return Facts(results=[Result(cases=cases, origin=source.origin())])
+        return listing.collected(source, result.cases)
+    if written and not any("status" in each or "failures" in each for _, each in written):
+        raise listing.none_ran(source, "--gtest_list_tests")
+    return Facts(results=[result])
 
 
-def _case(written: dict[str, Any], suite: str) -> Result.Case:
+def _add_case(
+    source: Source, case: Result.Case, written: dict[str, Any], suite: str, root: dict[str, Any]
+) -> None:
     fields = {key: value for key, value in written.items() if isinstance(value, str)}
-    case = runner_text.started(fields, suite)
+    own = {key: value for key, value in fields.items() if key in _OWN}
+    try:
+        runner_text.start(case, own, suite, root)
+    except ValueError as error:
+        raise source.error(0, f"the case {excerpt(case.name)} {error}", _REMEDY) from error
     case.keys.update(keys_of(pair for pair in fields.items() if pair[0] not in _OWN))
     if failures := written.get("failures"):
         case.outcome, case.reason = Result.FAILED, runner_text.reason_in(failures[0]["failure"])
     elif skips := written.get("skipped"):
         runner_text.skip(case, skips[0]["message"])
-    return case

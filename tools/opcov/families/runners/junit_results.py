@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from opcov.families.runners import listing
+from opcov.families.runners import NO_XFAIL, listing
 from opcov.plugin import Facts, InputError, Options, Result, Source
 from opcov.plugin.results import junit, normal_label, runner_xml, test_fields
 
@@ -24,29 +24,30 @@ def read(source: Source, options: Options) -> Facts:
     """Reads the cases of one file. Below a folder `testlogs`, its path names its target."""
     if source.path.parent.name == "test_attempts":
         return _earlier_try(source)
-    report = runner_xml.read(source)
+    xml = runner_xml.read(source)
+    result = xml.result
     if options.role == "collected":
-        return listing.collected(source, report.cases)
-    if report.is_list:
-        raise listing.none_ran(source)
-    result = Result(cases=report.cases, origin=source.origin())
+        return listing.collected(source, result.cases)
+    if xml.lister:
+        raise listing.none_ran(source, xml.lister)
+    if xml.hides_failures and not options[NO_XFAIL]:
+        raise source.error(
+            0,
+            "lit's XML shows a test that is marked XFAIL as a pass, so its passes are not known",
+            "Give what `lit --output FILE.json` writes. If no test is marked XFAIL, say so with "
+            "--no-xfail, or `no_xfail`.",
+        )
     if label := _target(source):
         result.MergeFrom(Result(**test_fields(label)))
-    elif len(report.suites) == 1:
+    elif len(xml.suites) == 1:
         # Bazel names the suite in a target's XML after the target.
-        result.suite = report.suites.pop().lstrip("/").replace(":", "/")
-    for line, gap in report.gaps:
+        result.suite = xml.suites.pop().lstrip("/").replace(":", "/")
+    for line, gap in xml.gaps:
         # A target with no case of its own is left to its verdict.
-        if not (report.cases or result.label or source.searched):
+        if not (result.cases or result.label or source.searched):
             raise source.error(line, f"no case ran: {gap}", junit.REMEDY)
         source.omit(line, gap, junit.REMEDY)
         source.omissions[-1].hides_cases = True
-    if report.hides_failures:
-        source.warn(
-            0,
-            "lit's XML shows an expected failure as a pass",
-            "If any test is marked XFAIL, give what `lit --output FILE.json` writes.",
-        )
     return Facts(results=[result])
 
 
@@ -61,7 +62,7 @@ def _earlier_try(source: Source) -> Facts:
     """It tells only which cases made a target flaky. A try that crashed can leave half a file."""
     with contextlib.suppress(InputError):
         if label := _target(source):
-            cases, origin = runner_xml.read(source).cases, source.origin()
+            cases, origin = runner_xml.read(source).result.cases, source.origin()
             result = Result(**test_fields(label), cases=cases, earlier_try=True, origin=origin)
             return Facts(results=[result])
     return Facts()

@@ -46,10 +46,10 @@ def collected(source: Source, cases: Iterable[Result.Case]) -> Facts:
     return facts
 
 
-def none_ran(source: Source) -> InputError:
-    """Returns the error for a list of tests that is given as results."""
+def none_ran(source: Source, flag: str) -> InputError:
+    """Returns the error for a list of tests that is given as results, and a runner's flag wrote."""
     return source.error(
         0,
-        "no case ran: this is the list that --gtest_list_tests writes",
+        f"no case ran: this is the list that {flag} writes",
         "Run the tests without that flag. A list can be given as --collected.",
     )

@@ -48,6 +48,7 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
             suite = heading[1]
         elif suite and (case := _CASE.fullmatch(text)):
             parameter = (case[2] or "").strip('"')
-            yield line, f"{suite[:-1]}::{case[1]}" + f"[{parameter}]" * bool(parameter)
+            name = f"{suite[:-1]}::{case[1]}"
+            yield line, f"{name}[{parameter}]" if parameter else name
         else:
             yield line, text.lstrip()

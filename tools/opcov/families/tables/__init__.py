@@ -14,7 +14,9 @@ COLUMNS = Option[Mapping[str, str]](
 )
 OUTCOMES = Option[Mapping[str, str]](
     "outcomes",
-    "What each of a table's own words for an outcome means: passed, failed, skipped or flaky.",
+    "What each of a table's own words for an outcome means: passed, failed, skipped or flaky. A "
+    "word can be a glob such as `FATAL*`, or a regex that starts with `^`. The rest of the outcome "
+    "is then the reason.",
     {},
     flag="outcome",
     metavar="WORD=OUTCOME",

@@ -1,22 +1,21 @@
 """Tables of outcomes: CSV with a row for each case."""
 
 import itertools
+import re
 from collections.abc import Iterable
 
 from opcov.families.tables import CLAIMS, COLUMNS, OUTCOMES
-from opcov.plugin import (
-    DOMAIN,
-    Facts,
-    OpKey,
-    Options,
-    Result,
-    Source,
-    backends_in,
-    choose_among,
-    excerpt,
-    tables,
+from opcov.families.tables.outcome_words import OutcomeWords
+from opcov.plugin import DOMAIN, Facts, Options, Result, Source, choose_among, excerpt, tables
+from opcov.plugin.results import (
+    AXIS_KEYS,
+    MAX_MESSAGE,
+    Claim,
+    case_id,
+    cases,
+    chosen_axes,
+    claims_result,
 )
-from opcov.plugin.results import MAX_MESSAGE, Gathering, Kind, cases
 
 # Our columns, and the headings that each is known by.
 _HEADINGS = {
@@ -29,12 +28,13 @@ _HEADINGS = {
     "opset": ("opset",),
     "domain": ("domain",),
 }
-_WORDS = {
-    **dict.fromkeys("passed pass ok success yes true supported xpass".split(), Result.PASSED),
-    **dict.fromkeys("failed fail failure error no false unsupported xfail".split(), Result.FAILED),
-    **dict.fromkeys("skipped skip".split(), Result.NO_RESULT),
-    "flaky": Result.FLAKY,
-}
+_KEYS = "op", "backend", "types", "opset", "domain"
+# Beside a pass, a column of one of these names must be empty, zero or false.
+_OF_TROUBLE = re.compile(
+    r"(?:is_|was_|num_|n_)?(?:x?fail(?:ed|ures?)?|errors|crash(?:ed)?|timed?_?out|skip(?:ped)?"
+    r"|disabled|not_?run|exit_?(?:code|status)|return_?code|signal)"
+)
+_TROUBLE = re.compile(r"(?i)x?fail(?:ed|ure)?|error|crash(?:ed)?|timed[ _]?out|skip(?:ped)?")
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -47,41 +47,88 @@ def recognizes(source: Source, options: Options) -> bool:
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Counts each row for its op. One with no op is a case, which joins a record by its name."""
+    """Reads a case from each row. Any further columns are its keys, and can be axes."""
     rows, columns = _open(source, options)
-    words = _WORDS | {
-        word.strip().lower(): _WORDS[to] for word, to in options[OUTCOMES].items() if to
-    }
-    gathering = Gathering(source, claims=options[CLAIMS])
+    try:
+        words = OutcomeWords(options[OUTCOMES])
+    except ValueError as error:
+        raise source.error(0, f"an outcome's pattern {error}", "Correct it.") from error
+    outcome_at = rows.header.index(columns["outcome"])
+    further = [each for each in rows.header if each and each not in columns.values()]
+    doubting = [] if "outcome" in options[COLUMNS] else further
+    keyed = {key: columns[key] for key in _KEYS if columns[key]}
+    keyed |= {each: each for each in further if each not in cases.KEYS}
+    defaults = {"domain": options[DOMAIN]} if options[DOMAIN] else {}
+    # A name can start with `#`, but no op or domain does.
+    width = (
+        None
+        if rows.header[0] in filter(None, (columns["op"], columns["domain"]))
+        else len(rows.header)
+    )
     result = Result(origin=source.origin())
     for line, values in rows.records():
-        if not (row := rows.row(line, values, [columns["outcome"]])):
+        is_whole = len(values) == width and bool(words.read(values[outcome_at].strip()))
+        if not (row := rows.row(line, values, [columns["outcome"]], is_whole=is_whole)):
             continue
-        own = {column: row[heading] for column, heading in columns.items()}
-        if (outcome := words.get(own["outcome"].lower())) is None:
+        if not (ended := words.read(row[columns["outcome"]])):
             raise row.error(
-                f"the outcome {excerpt(own['outcome'])} is not known",
-                "Say what it means, as in --outcome WORD=passed, or with `outcomes`.",
+                f"the outcome {excerpt(row[columns['outcome']])} is not known",
+                "Say what it means, as in --outcome WORD=passed or --outcome 'START*=failed', or "
+                "with `outcomes`.",
             )
-        if own["opset"] and not cases.keyed_opset(own):
-            raise row.error(f"the opset is {excerpt(own['opset'])}", "Write a whole number.")
-        reason = "" if outcome == Result.PASSED else own["reason"][:MAX_MESSAGE]
-        if own["op"]:
-            name = own["name"] or " ".join(filter(None, (own["types"], own["opset"])))
-            op = OpKey.parse(own["op"], own["domain"] or options[DOMAIN])
-            details = cases.keyed_opset(own), cases.keyed_types(own), reason
-            number = cases.case_id(cases.whole_name(cases.row_group(*details[:2]), name))
-            for backend in _backends(row, own["backend"] or options.backend):
-                gathering.group(Kind(op, backend, outcome, *details)).add(name, number, line)
-        elif own["name"]:
-            keys = cases.keys_of((key, own[key]) for key in ("backend", "types", "opset"))
-            result.cases.add(name=own["name"], outcome=outcome, reason=reason, keys=keys, line=line)
-        else:
+        outcome, reason = ended
+        keys = defaults | {key: row[heading] for key, heading in keyed.items() if row[heading]}
+        if "opset" in keys and not cases.opset_in(keys["opset"]):
+            raise row.error(f"the opset is {excerpt(keys['opset'])}", "Write a whole number.")
+        if not ((name := row[columns["name"]]) or "op" in keys):
             raise row.error("the row names no op and no case", "Fill one in, or remove the row.")
-    facts = Facts(outcomes=gathering.facts(), results=[result] if result.cases else [])
-    if not facts.ListFields():
+        if outcome == Result.PASSED:
+            _check_pass(row, columns["outcome"], doubting, words)
+        elif row[columns["reason"]] and columns["reason"] != columns["outcome"]:
+            reason = ": ".join(filter(None, (reason, row[columns["reason"]])))
+        reason = "" if outcome == Result.PASSED else reason[:MAX_MESSAGE]
+        result.cases.add(name=name, outcome=outcome, reason=reason, keys=keys, line=line)
+    if not result.cases:
         raise source.error(0, "the table has no rows", "Run the tests again.")
-    return facts
+    return Facts(results=[_as_claims(result, options) if options[CLAIMS] else result])
+
+
+def _check_pass(
+    row: tables.TableRow, said: str, others: Iterable[str], words: OutcomeWords
+) -> None:
+    """Refuses a pass that another column contradicts."""
+    for heading in others:
+        if not (value := row[heading]):
+            continue
+        if heading in _HEADINGS["outcome"]:
+            ended = words.read(value)
+            agrees = ended[0] == Result.PASSED if ended else not value[0].isalpha()
+        elif _OF_TROUBLE.fullmatch(heading):
+            agrees = value.lower() in ("0", "0.0", "false", "no", "n", "none", "-")
+        else:
+            agrees = not _TROUBLE.fullmatch(value)
+        if not agrees:
+            raise row.error(
+                f"the outcome is ambiguous: `{said}` is {excerpt(row[said])}, and `{heading}` is "
+                f"{excerpt(value)}",
+                "Say which column has it, as in --column outcome=HEADING, or with `columns`.",
+            )
+
+
+def _as_claims(result: Result, options: Options) -> Result:
+    """Gathers the rows that name an op, and differ only in their names and measurements."""
+    axes = chosen_axes(result, options[AXIS_KEYS])
+    claims: dict[object, Claim] = {}
+    for case in result.cases:
+        keys = {key: value for key, value in case.keys.items() if key in _KEYS or key in axes}
+        kind = "" if "op" in keys else case.name, case.outcome, case.reason, *sorted(keys.items())
+        claim = claims.setdefault(
+            kind, Claim(keys, case.outcome, case.reason, case.name, case.line)
+        )
+        types, opset = cases.types_in(keys.get("types", "")), cases.opset_in(keys.get("opset", ""))
+        own = [(axis, keys[axis]) for axis in axes if axis in keys]
+        claim.ids.append(case_id(cases.whole_name("", case.name, types, opset, own)))
+    return claims_result(claims.values(), result.origin)
 
 
 def _headings(column: str, options: Options) -> Iterable[str]:
@@ -89,7 +136,7 @@ def _headings(column: str, options: Options) -> Iterable[str]:
     return tables.column_names([given]) if given else _HEADINGS[column]
 
 
-def _open(source: Source, options: Options) -> tuple[tables.Table, dict[str, str]]:
+def _open(source: Source, options: Options) -> tuple[tables.CsvFile, dict[str, str]]:
     """Returns the table, and the heading of each of our columns that it has."""
     remedy = "Name the columns, as in --column outcome=HEADING, or with `columns`."
     for column in options[COLUMNS].keys() - _HEADINGS.keys():
@@ -100,7 +147,7 @@ def _open(source: Source, options: Options) -> tuple[tables.Table, dict[str, str
         source.text()  # It says so if the cause is the encoding.
         wanted = " or ".join(_headings("outcome", options))
         raise source.error(1, f"found no header with a column {wanted}", remedy)
-    rows = tables.Table(source, found[:1])
+    rows = tables.CsvFile(source, found[:1])
     columns = {
         column: next((each for each in _headings(column, options) if each in rows.header), "")
         for column in _HEADINGS
@@ -111,15 +158,4 @@ def _open(source: Source, options: Options) -> tuple[tables.Table, dict[str, str
             raise source.error(1, problem, choose_among(heading, rows.header))
     if not (columns["op"] or columns["name"]):
         raise source.error(1, "no column names the op or the case", remedy)
-    if not options[COLUMNS]:
-        rows.ignore_all_but([heading or column for column, heading in columns.items()])
     return rows, columns
-
-
-def _backends(row: tables.TableRow, text: str) -> Iterable[str]:
-    if not (found := backends_in(text)):
-        raise row.error(
-            "the row names no backend",
-            "Add a column `backend`, or give the file one (`backend = ...`, or BACKEND=FILE).",
-        )
-    return found

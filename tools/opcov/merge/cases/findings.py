@@ -1,0 +1,48 @@
+"""The findings of tests that did not do as expected."""
+
+from collections.abc import Iterator
+
+from opcov.merge.cases.case import PASSES, Case
+from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import Finding
+
+
+def of_target(whole: Case, outcome: "Result.Outcome") -> Iterator[Finding]:
+    """Yields a finding if a Bazel target did not end as its suite says."""
+    if whole.listed and (found := _against(whole.listed, outcome, whole.reason, "suite")):
+        yield _finding(whole, whole.label, *found, whole.listed)
+
+
+def of_case(case: Case) -> Iterator[Finding]:
+    """The same for one case, which a list or the runner's own mark can expect to fail."""
+    listed = case.listed if case.listed and case.listed.name else None
+    if listed and (found := _against(listed, case.outcome, "", "list")):
+        yield _finding(case, case.name, *found, listed)
+    elif case.unexpected_pass:
+        problem = "is marked as an expected failure, but passed"
+        yield _finding(case, case.name, "unexpected-pass", problem, "Remove the mark.", case)
+
+
+def _against(
+    listed: Case, outcome: "Result.Outcome", reason: str, where: str
+) -> tuple[str, str, str] | None:
+    """Returns the kind, the problem and the remedy."""
+    if listed.outcome == Result.FAILED and outcome in PASSES:
+        remedy = "Move it to the passing suite." if where == "suite" else "Take it off the list."
+        return "unexpected-pass", f"is in a failing {where}, but passed", remedy
+    if listed.outcome == Result.PASSED and outcome == Result.FAILED:
+        state = f"in no failing {where}" if listed.collected else f"in a passing {where}"
+        problem = f"is {state}, but {reason or 'failed'}"
+        return "unexpected-fail", problem, f"Fix it, or move it to the failing {where}."
+    return None
+
+
+def _finding(case: Case, name: str, kind: str, problem: str, remedy: str, cause: Case) -> Finding:
+    origin = cause.entry.origin()
+    origin.line = cause.line or origin.line
+    finding = Finding(kind=kind, problem=f"{name} {problem}", remedy=remedy, origins=[origin])
+    finding.backend = case.backend
+    finding.op.SetInParent()
+    if case.ops:
+        finding.op.CopyFrom(case.ops[0].message())
+    return finding

@@ -1,0 +1,171 @@
+"""Groups the cases by the cell that each says something about, which settles its fate."""
+
+import collections
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from opcov.merge.accounts import fates
+from opcov.merge.accounts.fates import Fate
+from opcov.merge.backends import BackendNames
+from opcov.merge.cases import findings
+from opcov.merge.cases.case import PASSES, Case, Entry
+from opcov.merge.cases.subjects import Subjects, SuiteRow
+from opcov.merge.ops.catalog import Catalog
+from opcov.merge.ops.kinds import OpKinds
+from opcov.model.cases import split_parameters
+from opcov.model.devices import DeviceNames
+from opcov.model.errors import InputError, choose_among
+from opcov.model.ops import OpKey
+from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import Finding, Settings, UnattributedFailure
+
+# A failure that is left over for one of these might have been a failure of some op that counts.
+_UNPLACED = fates.NO_OP, fates.UNDECLARED
+
+
+class RowKey(NamedTuple):
+    """An op, or a row of tests with no op, which has a suite."""
+
+    op: OpKey
+    suite: str | None = None
+
+
+_ByCell = dict[RowKey, dict[str, list[Case]]]
+
+
+class Placing:
+    """The cases of each cell.
+
+    Attributes:
+        own: For each row and backend, the cases that test it.
+        vouching: Likewise, the passing cases of several ops that use it.
+        sources: The files of each row of tests.
+        unattributed: The failures of several ops, which blame none.
+        unplaced_failures: For each backend, how many failing cases joined no declared op. Those
+            that name no backend are under the empty name.
+        reporting: The backends that have results.
+        claiming: Those that have tables of claims.
+        records_run: The files of the records that some case runs.
+        findings: The cases that did not do as expected.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        columns: BackendNames,
+        catalog: Catalog,
+        kinds: OpKinds,
+        subjects: Subjects,
+        devices: DeviceNames,
+    ) -> None:
+        self._catalog, self._kinds, self._subjects, self._devices = (
+            catalog,
+            kinds,
+            subjects,
+            devices,
+        )
+        self._column, self._row_of = functools.cache(columns.__getitem__), functools.cache(RowKey)
+        self._axes, self._suites = dict(settings.axes), {suite.name for suite in settings.suites}
+        self.own: _ByCell = collections.defaultdict(dict)
+        self.vouching: _ByCell = collections.defaultdict(dict)
+        self.sources: dict[RowKey, set[str]] = collections.defaultdict(set)
+        self.unattributed: list[UnattributedFailure] = []
+        self.unplaced_failures = collections.Counter[str]()
+        self.reporting: set[str] = set()
+        self.claiming: set[str] = set()
+        self.records_run: set[str] = set()
+        self.findings: list[Finding] = []
+
+    def place(self, cases: Sequence[Case], *, has_ops: bool) -> None:
+        """Places all the cases. In a report that `has_ops`, one that has none is left over."""
+        _check_axes(self._axes, cases)
+        for case in cases:
+            case.backend = self._column(case.backend)
+            if case.claimed_ids is not None:
+                self.claiming.add(case.backend)
+            elif case.observed:
+                self.reporting.add(case.backend)
+                if case.name and (case.listed or case.unexpected_pass):
+                    self.findings += findings.of_case(case)
+            if case.record:
+                self.records_run.add(case.record.file)
+            fate = self._place(case, has_ops)
+            case.entry.settle(fate)
+            if case.outcome == Result.FAILED and fate.cause in _UNPLACED:
+                self.unplaced_failures[case.backend] += case.entry.count
+
+    def account(self, entries: Iterable[Entry]) -> None:
+        """Counts the fate of everything that was read."""
+        for entry in entries:
+            fate = entry.final_fate() if entry.stands_for else entry.fate
+            if not (fate and fate.cause):
+                entry.account.landed += entry.count
+                continue
+            item = self._kinds.item(
+                fate, entry.name, entry.origin(), "failed" if entry.failed else ""
+            )
+            entry.account.leave(fate.cause, item, entry.count)
+            if entry.failed and fate.cause == fates.NO_BACKEND:
+                self.unplaced_failures[""] += entry.count
+
+    def _place(self, case: Case, has_ops: bool) -> Fate:
+        if self._axes and any(self._axes.get(axis, own) != own for axis, own in case.subject.axes):
+            return Fate(fates.OTHER_AXES)
+        record, fate = case.record, None
+        for op in case.ops:
+            own = self._place_at(op, case)
+            fate = fates.best((fate, own)) if fate else own
+        if not fate:
+            fate = self._place_in_suite(case, has_ops)
+        if not (record and record.has_several):
+            return fate
+        if case.outcome in PASSES:
+            for op in record.speaks_for.difference(case.ops):
+                self.vouching[self._row_of(op)].setdefault(case.backend, []).append(case)
+        elif case.outcome == Result.FAILED and not case.ops:
+            failure = UnattributedFailure(backend=case.backend, record=record.name, test=case.label)
+            self.unattributed.append(failure)
+        return fate if case.ops else Fate(fates.SEVERAL_OPS)
+
+    def _place_at(self, op: OpKey, case: Case) -> Fate:
+        if case.record:
+            fits = op in case.record.speaks_for
+        else:
+            fits = self._catalog.is_of_chosen_schema(op, case.subject.opset)
+        if not fits:
+            return Fate(fates.OTHER_OPSET)
+        self.own[self._row_of(op)].setdefault(case.backend, []).append(case)
+        return self._kinds.fate(op)
+
+    def _place_in_suite(self, case: Case, has_ops: bool) -> Fate:
+        if (case.whole and case.whole.has_op) or not (row := self._suite_row(case)):
+            return Fate(fates.EXCLUDED)
+        key = RowKey(OpKey("", row.name), row.suite)
+        self.sources[key].add(row.source)
+        self.own[key].setdefault(case.backend, []).append(case)
+        if not has_ops:
+            return fates.LANDED
+        return Fate(fates.OWN_ROW if row.suite in self._suites else fates.NO_OP)
+
+    def _suite_row(self, case: Case) -> SuiteRow | None:
+        if case.whole:
+            return self._subjects.row(case.whole.name, case.whole.keys, case.whole.folder, "")
+        name = self._devices.split(case.name)[0] if case.device else case.name
+        bare = split_parameters(name)[0] if "__" in name else name
+        keys = {"suite": case.group, **(case.keys or {}), "name": name}
+        return self._subjects.row(bare, keys, "", bare.partition("__")[0])
+
+
+def _check_axes(chosen: Mapping[str, str], cases: Iterable[Case]) -> None:
+    values = collections.defaultdict(set)
+    for axes in {case.subject.axes for case in cases} if chosen else ():
+        for axis, value in axes:
+            values[axis].add(value)
+    for axis, value in sorted(chosen.items()):
+        if axis not in values:
+            remedy = choose_among(axis, sorted(values)) if values else "Remove it."
+            raise InputError(f"axis {axis}={value}", "no case has that axis", remedy)
+        if value not in values[axis]:
+            remedy = choose_among(value, sorted(values[axis]))
+            raise InputError(f"axis {axis}={value}", "no case has that value", remedy)

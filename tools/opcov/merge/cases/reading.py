@@ -1,0 +1,104 @@
+"""Turns the facts about tests into cases, one for each backend that a fact names."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from opcov.merge.accounts.ledger import Ledger
+from opcov.merge.cases.case import Case, Entry, Subject
+from opcov.merge.cases.subjects import Subjects
+from opcov.model.backends import backends_in
+from opcov.model.cases import split_parameters
+from opcov.proto.facts_pb2 import Rest, Result, Test
+
+
+class CaseReader:
+    """Makes the cases.
+
+    Attributes:
+        entries: All that has been read, for the accounts.
+    """
+
+    def __init__(self, subjects: Subjects, ledger: Ledger) -> None:
+        self.subjects, self.entries = subjects, list[Entry]()
+        self._account = functools.cache(ledger.counts)
+
+    def expected(self, test: Test, subject: Subject, backends: Sequence[str]) -> list[Case]:
+        """Returns what a list or a suite expects of a test, on its own backends or the list's."""
+        label, origin, default = test.label, test.origin, test.default_backend
+        account = self._account("tests", test.listed_in or origin.file or label, default)
+        self.entries.append(entry := Entry(account, label, origin.SerializeToString()))
+        outcome, reason = Result.PASSED, ""
+        if test.skipped or test.expected_to_fail:
+            outcome = Result.NO_RESULT if test.skipped else Result.FAILED
+            reason = test.keys.get("reason", "")
+        return [
+            Case(entry, label, subject, backend, outcome, reason=reason, collected=test.collected)
+            for backend in backends or backends_in(default) or [""]
+        ]
+
+    def listed(self, test: Test) -> list[Case]:
+        """Returns what a list expects of a case that it names."""
+        name, keys = test.name or test.label, dict(test.keys)
+        bare = "" if test.is_regex else split_parameters(name)[0]
+        found = self.expected(test, *self.subjects.read(bare, keys, test.axes[:]))
+        for case in found:
+            case.name, case.group, case.is_regex = name, keys.get("suite", ""), test.is_regex
+            case.keys = None if case.subject.op else keys
+        return found
+
+    def reported(self, result: Result, backends: Sequence[str], target: str = "") -> Iterator[Case]:
+        """Yields the cases of a result.
+
+        Args:
+            result: The result.
+            backends: Those of the cases that name none.
+            target: The label of the Bazel target that they are of, if any.
+        """
+        origin, axes, claims = result.origin, result.axes[:], result.claims
+        file, where = origin.file, origin.SerializeToString()
+        account = self._account("results", file, result.backend)
+        made_up = _made_up_names(result)
+        repeats: dict[object, int] = {}
+        for fact in result.cases:
+            name, group, outcome, keys = fact.name, fact.group, fact.outcome, dict(fact.keys)
+            bare = "" if target and any(map(name.__contains__, made_up)) else name
+            subject, named = self.subjects.read(split_parameters(bare)[0], keys, axes)
+            entry = Entry(account, name or file, where, fact.count or 1, outcome == Result.FAILED)
+            self.entries.append(entry)
+            for backend in named or backends or [""]:
+                label = target or (file if claims or not name else _label(group, name))
+                case = Case(entry, label, subject, backend, outcome, True, name, group)
+                case.line, case.keys = fact.line, None if subject.op else keys
+                if claims:
+                    case.claimed_ids = fact.ids[:]
+                if outcome != Result.PASSED:
+                    case.reason, case.unavailable = fact.reason, fact.unavailable
+                case.unexpected_pass = fact.unexpected_pass
+                key = backend.casefold(), group, name, subject
+                case.ordinal = repeats[key] = repeats.get(key, -1) + 1
+                yield case
+
+    def verdict(self, result: Result) -> Entry:
+        """Returns the entry of a result as a whole."""
+        origin, failed = result.origin, result.outcome == Result.FAILED
+        account = self._account("results", origin.file, result.backend, "result")
+        name = result.label or origin.file
+        self.entries.append(Entry(account, name, origin.SerializeToString(), failed=failed))
+        return self.entries[-1]
+
+    def rest(self, rest: Rest) -> Entry:
+        """Returns the entry of a list's word that the rest of a suite passes."""
+        account = self._account("tests", rest.origin.file, rest.backend, "list")
+        return Entry(account, rest.origin.file, rest.origin.SerializeToString())
+
+
+def _label(group: str, name: str) -> str:
+    return f"{group.lstrip('/@')}::{name}" if group else name
+
+
+def _made_up_names(result: Result) -> list[str]:
+    """A case that is named after its target's program is that target, and spells no keys."""
+    names = [result.id or result.suite]
+    if result.label.startswith("@"):
+        names.append(f"/{result.name}")
+    return [name for name in names if name]

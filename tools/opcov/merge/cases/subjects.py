@@ -1,0 +1,109 @@
+"""What a test's name and keys say: its backend, and its op or else its row."""
+
+import functools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from opcov.merge.backends import BackendNames
+from opcov.merge.cases.case import Subject
+from opcov.model import cases
+from opcov.model.axes import Axes
+from opcov.model.backends import backends_in
+from opcov.model.ops import OpKey
+from opcov.proto.report_pb2 import Settings
+
+
+class SuiteRow(NamedTuple):
+    """Where a test with no op is shown.
+
+    Attributes:
+        suite: Its name up to the first `__`, less `_failing`.
+        name: The name of its row within that suite.
+        source: The file, or failing that the folder, that holds its code.
+    """
+
+    suite: str
+    name: str
+    source: str
+
+
+class Subjects:
+    """Reads `suite[_failing]__[backend__][src__]key__value__...`. A test's own keys win."""
+
+    def __init__(self, settings: Settings, backends: BackendNames) -> None:
+        """The backends are the names that are taken for one when they come first, with no key."""
+        self._suites = {suite.name: suite for suite in settings.suites}
+        self._backends = backends
+        self._subject = functools.cache(_subject)
+
+    def read(
+        self, name: str, keys: Mapping[str, str], axes: Iterable[str] = ()
+    ) -> tuple[Subject, Sequence[str]]:
+        """Returns what a test is about, and the backends that it names.
+
+        Args:
+            name: Its name, less any parameters.
+            keys: What its tags, its properties or a pattern say.
+            axes: The keys that are axes, in order.
+        """
+        backends = _backends(keys)
+        if "__" in name:
+            spelled = self._spelled(name)
+            backends, keys = backends or _backends(spelled), {**spelled, **keys}
+        get = keys.get
+        subject = self._subject(
+            get("op"),
+            get("domain", ""),
+            get("case", ""),
+            get("opset", ""),
+            get("types") or get("type") or get("dtype", ""),
+            tuple([(axis, keys[axis]) for axis in axes if axis in keys]) if axes else (),
+        )
+        return subject, backends_in(backends)
+
+    def row(self, name: str, keys: Mapping[str, str], folder: str, alone: str) -> SuiteRow | None:
+        """Returns the row of a test that has no op, or None if the report's settings leave it out.
+
+        `alone` names the row if no key does. By default the suite's name does.
+        """
+        spelled = self._spelled(name)
+        keys = {**spelled, **keys}
+        suite = keys.get("suite") or name.partition("__")[0].removesuffix("_failing")
+        settings = self._suites.get(suite) or Settings.Suite()
+        others = ", ".join(value for key, value in spelled.items() if key not in cases.BACKEND_KEYS)
+        row = keys.get(settings.row_key.lower()) or keys.get("src") or others or alone or suite
+        if any(re.match(pattern, row) for pattern in settings.exclude):
+            return None
+        source = settings.source.replace("{row}", row) or keys.get("source") or folder
+        return SuiteRow(suite, row, source)
+
+    def _spelled(self, name: str) -> dict[str, str]:
+        _, *parts = name.split("__")
+        keys = {}
+        if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):
+            keys["backend"] = parts.pop(0)
+        if len(parts) % 2:
+            keys["src"] = parts.pop(0)
+        keys.update(zip(map(str.lower, parts[::2]), parts[1::2], strict=True))
+        return keys
+
+
+def _backends(keys: Mapping[str, str]) -> str:
+    return keys.get("target_backends") or keys.get("backend", "")
+
+
+def _has_backend_key(parts: list[str]) -> bool:
+    return any(part.lower() in cases.BACKEND_KEYS for part in parts[:-1])
+
+
+def _subject(
+    op: str | None, domain: str, record: str, opset: str, types: str, axes: Axes
+) -> Subject:
+    return Subject(
+        OpKey.parse(op, domain) if op else None,
+        record,
+        cases.opset_in(opset),
+        cases.types_in(types),
+        axes,
+    )

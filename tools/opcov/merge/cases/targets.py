@@ -1,0 +1,247 @@
+"""Bazel's test targets: what their suites expect, and what their results say, on each backend."""
+
+import collections
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from opcov.merge.accounts import fates
+from opcov.merge.cases.case import Case, Entry, Subject, Whole, stronger
+from opcov.merge.cases.reading import CaseReader
+from opcov.model.backends import backends_in
+from opcov.model.errors import InputError, place
+from opcov.proto.facts_pb2 import Origin, Result, Test
+
+
+@dataclasses.dataclass(slots=True)
+class TargetResult:
+    """What one file says of a target: the build events' verdict, or the cases of its XML.
+
+    Attributes:
+        entry: Its own, if it has a verdict or no case.
+        verdict: None for XML.
+    """
+
+    entry: Entry | None
+    verdict: "Result.Outcome | None"
+    reason: str
+    overrides_cases: bool
+    unavailable: bool
+    cases: list[Case]
+
+
+@dataclasses.dataclass(slots=True)
+class Target:
+    """All that is said of one target.
+
+    Attributes:
+        data: The files, folders and rules that can hold its records.
+        selected_data: Those that it has only in some configurations.
+        expected: What each suite expects of it, on each backend.
+        results: By the backend of the target or of the file, which is empty if neither has one.
+    """
+
+    label: str
+    subject: Subject
+    whole: Whole
+    data: Sequence[str]
+    selected_data: Sequence[str]
+    expected: list[Case]
+    results: Mapping[str, list[TargetResult]]
+
+    def reported(self) -> Iterator[Case]:
+        """Yields the cases of its results."""
+        for results in self.results.values():
+            yield from (case for result in results for case in result.cases)
+
+
+@dataclasses.dataclass(slots=True)
+class Run:
+    """One target on one backend.
+
+    Attributes:
+        listed: What its suite expects, or None if it is in none.
+        results: What the results say of it, if anything.
+        cases: Those of their cases that are on this backend.
+    """
+
+    backend: str
+    listed: Case | None = None
+    results: Sequence[TargetResult] = ()
+    cases: Sequence[Case] = ()
+
+
+def target_of(
+    tests: Sequence[Test], results: Sequence[Result], reader: CaseReader, rests: Sequence[str]
+) -> Target:
+    """Joins the facts of one target.
+
+    Args:
+        tests: Each suite's word on it.
+        results: Its results.
+        reader: What makes the cases.
+        rests: The backends that have lists of failing or skipped tests. A target that is only
+            collected, and names no backend, is on each of these.
+    """
+    test = _joined(tests, results)
+    label, keys = test.label, dict(test.keys)
+    name = test.name or label
+    subject, backends = reader.subjects.read(name, keys, sorted(test.axes) if keys else ())
+    expected = []
+    for each in tests:
+        is_shared = each.collected and not (backends or each.default_backend)
+        expected += reader.expected(each, subject, rests if is_shared else backends)
+    whole = Whole(b"", "", name, keys, test.folder, bool(subject.op))
+    by_backend = _by_backend(label, backends, expected, results, reader) if results else {}
+    return Target(label, subject, whole, test.data[:], test.selected_data[:], expected, by_backend)
+
+
+def runs_of(target: Target) -> Iterable[Run]:
+    """Returns a target's runs. What is on no backend is left over."""
+    runs: dict[str, Run] = {}
+    on_backend = {
+        default: _cases_by_backend(own, default) for default, own in target.results.items()
+    }
+    for case in target.expected:
+        backends = (
+            [case.backend] if case.backend else [b for own in on_backend.values() for b in own if b]
+        )
+        if not backends:
+            raise no_backend(f"the test {target.label}", case.entry.origin())
+        for backend in backends:
+            run = runs.setdefault(backend.casefold(), Run(backend))
+            if run.listed:
+                run.listed.entry.stand_for(case.entry)
+                case.entry.stand_for(run.listed.entry)
+            run.listed = stronger(run.listed, case)
+    for default, by_backend in on_backend.items():
+        results = target.results[default]
+        if default.casefold() in runs:
+            by_backend.setdefault(default, [])
+        if by_backend.pop("", None) is not None:
+            _leave_out(results, wholly=not by_backend)
+        for backend, cases in by_backend.items():
+            run = runs.setdefault(backend.casefold(), Run(backend))
+            run.results, run.cases = [*run.results, *results], [*run.cases, *cases]
+    return runs.values()
+
+
+def no_backend(test: str, origin: Origin) -> InputError:
+    """Returns the error for a test that is on no backend."""
+    return InputError(
+        place(origin),
+        f"{test} names no backend",
+        "Give its list or its results a backend (`backend = ...`, or BACKEND=FILE), or give the "
+        "test one: a column or a tag `backend`, or a name ...__target_backends__NAME. If the "
+        "backend comes first in the name, with no key, list it in the report's backends.",
+    )
+
+
+def _joined(tests: Sequence[Test], results: Sequence[Result]) -> Test:
+    """Returns all that is said of one target. Where the facts differ, the last holds."""
+    if len(tests) == 1 and not results:
+        return tests[0]
+    whole = Test()
+    for each in results:
+        whole.MergeFrom(Test(label=each.label, name=each.name, folder=each.folder, keys=each.keys))
+        whole.axes.extend(axis for axis in each.axes if axis in each.keys)
+    for test in tests:
+        whole.MergeFrom(test)
+    whole.axes[:] = set(whole.axes)
+    return whole
+
+
+def _by_backend(
+    label: str,
+    named: Sequence[str],
+    expected: Sequence[Case],
+    results: Sequence[Result],
+    reader: CaseReader,
+) -> dict[str, list[TargetResult]]:
+    of_files = list(dict.fromkeys(name for each in results for name in backends_in(each.backend)))
+    # Results that were given no backend are of the same run as those that were.
+    implied = [b for case in expected for b in ([case.backend] if case.backend else of_files)]
+    groups: dict[str, list[tuple[Result, TargetResult]]] = collections.defaultdict(list)
+    for result in results:
+        if result.fresh and not (named or result.backend):
+            _check_one_backend(label, expected, of_files)
+        cases = list(reader.reported(result, [], label))
+        entry = reader.verdict(result) if result.HasField("outcome") or not cases else None
+        verdict = result.outcome if result.HasField("outcome") else None
+        for backend in dict.fromkeys(
+            named or backends_in(result.backend) or implied or of_files or [""]
+        ):
+            own = [dataclasses.replace(case, backend=case.backend or backend) for case in cases]
+            told = TargetResult(
+                entry, verdict, result.reason, result.overrides_cases, result.unavailable, own
+            )
+            groups[backend].append((result, told))
+    return {backend: _last_tries(_latest(group)) for backend, group in groups.items()}
+
+
+def _check_one_backend(label: str, expected: Sequence[Case], of_files: list[str]) -> None:
+    """One run of a test cannot speak for several backends, nor for those of saved results."""
+    backends = {case.backend.casefold() for case in expected} - {""}
+    if len(backends) > 1 or (of_files and not backends):
+        raise InputError(
+            place(expected[-1].entry.origin() if expected else Origin()),
+            f"nothing says which backend {label} has just run on",
+            "Name it with --run-backend.",
+        )
+
+
+def _latest(results: list[tuple[Result, TargetResult]]) -> list[tuple[Result, TargetResult]]:
+    """A test that has just run replaces its saved results, unless it ended with none."""
+    if not any(fact.fresh and fact.outcome for fact, _ in results):
+        return results
+    for fact, told in results:
+        if not fact.fresh:
+            _settle(told, fates.REPLACED)
+    return [(fact, told) for fact, told in results if fact.fresh]
+
+
+def _last_tries(results: list[tuple[Result, TargetResult]]) -> list[TargetResult]:
+    """Returns the results less the earlier tries. A case that failed only in those is flaky.
+
+    Only build events can say that there was a retry: the XML may be left from another run.
+    """
+    retried = {fact.fresh for fact, _ in results if fact.outcome in (Result.FLAKY, Result.FAILED)}
+    reasons = {
+        (fact.fresh, case.backend, case.identity()): case.reason
+        for fact, told in results
+        if fact.earlier_try and fact.fresh in retried
+        for case in told.cases
+        if case.outcome == Result.FAILED
+    }
+    for fact, told in results:
+        if fact.earlier_try:
+            _settle(told, fates.REPLACED)
+        for case in told.cases if reasons else ():
+            key = fact.fresh, case.backend, case.identity()
+            if case.outcome == Result.PASSED and key in reasons:
+                case.outcome, case.reason = Result.FLAKY, reasons[key]
+    return [told for fact, told in results if not fact.earlier_try]
+
+
+def _cases_by_backend(results: Sequence[TargetResult], default: str) -> dict[str, list[Case]]:
+    by_backend: dict[str, list[Case]] = collections.defaultdict(list)
+    for result in results:
+        for case in result.cases:
+            if not case.idle:
+                by_backend[case.backend].append(case)
+    return by_backend or {default: []}
+
+
+def _leave_out(results: Sequence[TargetResult], *, wholly: bool) -> None:
+    """Takes out the cases that are on no backend, lest one pass for the cause of a failure."""
+    for result in results:
+        for case in result.cases:
+            if not case.backend:
+                case.entry.settle(fates.Fate(fates.NO_BACKEND))
+        result.cases = [case for case in result.cases if case.backend]
+        if wholly:
+            _settle(result, fates.NO_BACKEND)
+
+
+def _settle(result: TargetResult, cause: fates.Cause) -> None:
+    for entry in filter(None, (result.entry, *(case.entry for case in result.cases))):
+        entry.settle(fates.Fate(cause))

@@ -1,0 +1,112 @@
+"""The opset, the element types and the axes of a case, and a cell's counts by those."""
+
+import functools
+import re
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from opcov.merge.cases.case import PASSES, Case
+from opcov.model import cases
+from opcov.model.axes import Axes, spell
+from opcov.model.ops import OpKey
+from opcov.model.types import Spelling
+from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import Cell, Counts
+
+# With more causes than this, naming them explains nothing.
+_MOST_CAUSES = 4
+
+
+class Variant(NamedTuple):
+    """How a case uses an op. Any part may be unknown."""
+
+    opset: int = 0
+    types: tuple[str, ...] = ()
+    axes: Axes = ()
+
+
+UNKNOWN = Variant()
+
+
+class Variants:
+    """Gives each type one name, which for a tensor or a sequence is that of its elements."""
+
+    def __init__(self, spelling: Spelling) -> None:
+        self._spelling = spelling
+        self._element = functools.lru_cache(maxsize=2**12)(spelling.element)
+        self._named = functools.cache(self._name_types)
+
+    def of(self, case: Case, op: OpKey) -> Variant:
+        """Returns what a case's record says, or else its keys, or else its parameters."""
+        _, _, opset, types, own_axes = case.subject
+        if case.record and (use := case.record.ops.get(op)):
+            opset, types = use.opset or opset, use.types or types
+        if not types and case.name.endswith("]"):
+            words = cases.parameter_words(cases.split_parameters(case.name)[1])
+            types = tuple(filter(self._element, words))
+        return self._named(opset, types, own_axes) if opset or types or own_axes else UNKNOWN
+
+    def _name_types(self, opset: int, written: tuple[str, ...], own_axes: Axes) -> Variant:
+        names = {name for each in written for name in self._elements(each)}
+        return Variant(opset, tuple(sorted(names)), own_axes)
+
+    def _elements(self, written: str) -> list[str]:
+        inner = re.findall(r"\w+(?=\s*[,)])", written) if "(" in written else [written]
+        return [self._spelling.element(name) or name for name in inner]
+
+
+def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], int]) -> None:
+    """Fills in a cell's counts by type, opset and axes, and what its failures have in common."""
+    has_axes = any(variant.axes for variant, _ in counted)
+    by_axes: dict[tuple[Axes, tuple[str, ...]], Counts] = {}
+    passing, failing = set[Variant](), set[Variant]()
+    for (variant, outcome), count in sorted(counted.items()):
+        if outcome == Result.NO_RESULT:
+            continue
+        slices = [cell.by_type[name] for name in variant.types]
+        if variant.opset:
+            slices.append(cell.by_opset[variant.opset])
+        if has_axes:
+            if (key := (variant.axes, variant.types)) not in by_axes:
+                by_axes[key] = cell.by_axes.add(axes=dict(variant.axes), types=variant.types).counts
+            slices.append(by_axes[key])
+        for counts in slices:
+            _count(counts, outcome, count)
+        (passing if outcome in PASSES else failing).add(variant)
+    if passing and failing:
+        _add_causes(cell, passing, failing)
+
+
+def _count(counts: Counts, outcome: "Result.Outcome", count: int) -> None:
+    if outcome == Result.FAILED:
+        counts.failed += count
+    else:
+        counts.passed += count
+    if outcome == Result.FLAKY:
+        counts.flaky += count
+
+
+def _add_causes(cell: Cell, passing: set[Variant], failing: set[Variant]) -> None:
+    cell.fails_for.extend(_blamed(*([each.types for each in side] for side in (passing, failing))))
+    spelled = ([spell(each.axes) for each in side] for side in (passing, failing))
+    cell.fails_with.extend(_blamed(*spelled))
+    good, bad = ({variant.opset for variant in side} for side in (passing, failing))
+    if 0 not in good | bad:
+        if min(bad) > max(good):
+            cell.fails_at.start = min(bad)
+        elif max(bad) < min(good):
+            cell.fails_at.end = max(bad)
+
+
+def _blamed(
+    passing: Collection[Collection[str]], failing: Collection[Collection[str]]
+) -> list[str]:
+    """Returns types or values that no passing case has, and one of which each failing one has."""
+    if not all(passing):
+        return []
+    fine = {name for names in passing for name in names}
+    suspects = {frozenset(names) - fine for names in failing}
+    # What fails only beside something else that always fails is not to blame.
+    least = {name for own in suspects if len(own) == 1 for name in own}
+    blamed = least.union(*(own for own in suspects if least.isdisjoint(own)))
+    return sorted(blamed) if all(suspects) and len(blamed) <= _MOST_CAUSES else []

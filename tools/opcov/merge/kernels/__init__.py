@@ -1,0 +1,1 @@
+"""From registrations to what each cell says of its kernels."""

@@ -1,0 +1,189 @@
+"""The records: what each is about, and which of them a test runs."""
+
+import collections
+import dataclasses
+import itertools
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from absl import logging
+
+from opcov.merge.accounts.ledger import Ledger
+from opcov.merge.ops.catalog import Catalog
+from opcov.merge.ops.names import Names
+from opcov.merge.ops.record_names import RecordNames
+from opcov.model.errors import InputError, did_you_mean, excerpt, place
+from opcov.model.names import NearNames
+from opcov.model.ops import OpKey
+from opcov.proto import facts_pb2
+
+
+class Use(NamedTuple):
+    """The opset and the types at which a record uses an op. Either may be unknown."""
+
+    opset: int = 0
+    types: tuple[str, ...] = ()
+
+
+@dataclasses.dataclass(frozen=True)
+class Record:
+    """A record, with its ops resolved.
+
+    Attributes:
+        name: The record's name.
+        file: The record's file, which identifies it.
+        ops: Every op that it uses, and how.
+        subject: Its one top-level op, constants aside, if it has just one.
+        speaks_for: Its ops, less those it uses at another schema than that of the chosen opset.
+        has_several: It uses several ops, constants aside, so that its pass vouches for them.
+    """
+
+    name: str
+    file: str
+    ops: Mapping[OpKey, Use]
+    subject: OpKey | None
+    speaks_for: frozenset[OpKey]
+    has_several: bool = False
+
+    def is_about(self, op: OpKey) -> bool:
+        """Tells whether a test of the op that runs this record would be testing the op."""
+        return op in self.ops and (self.subject == op or self.has_several)
+
+    def tested(self, named: Iterable[OpKey]) -> list[OpKey]:
+        """Returns the ops that a run of it tests, given those that its test names."""
+        if about := [op for op in named if self.is_about(op)]:
+            return about
+        return [self.subject] if self.subject else []
+
+
+class Records:
+    """All the records.
+
+    Attributes:
+        by_file: Each of them.
+        custom: The ops that they use as extensions.
+    """
+
+    def __init__(
+        self,
+        records: Sequence[facts_pb2.Record],
+        record_names: RecordNames,
+        catalog: Catalog,
+        names: Names,
+        ledger: Ledger,
+        conventions: facts_pb2.Conventions,
+    ) -> None:
+        self._catalog, self._names, self._ledger = catalog, names, ledger
+        self._record_names = record_names
+        self._constants = {OpKey(conventions.default_domain, op) for op in conventions.constants}
+        self.custom: set[OpKey] = set()
+        self.by_file = {record.origin.file: self._resolve(record) for record in records}
+        # What a test's data can name a record by: itself, a folder above it, or its rule.
+        self._files_in: dict[str, list[str]] = collections.defaultdict(list)
+        for record in records:
+            file, rule = record.origin.file, filter(None, [record.supplier])
+            for path in (*itertools.accumulate(file.split("/"), "{}/{}".format), *rule):
+                self._files_in[path].append(file)
+        # For each test, the files that a manifest lists, each with any reason.
+        self._listed: dict[str, dict[str, str]] = collections.defaultdict(dict)
+
+    def add_manifest(self, rows: Iterable[facts_pb2.ManifestRow], tests: Collection[str]) -> None:
+        """Ties records to tests, given the labels that there are."""
+        for row in rows:
+            if row.test not in tests:
+                raise InputError(
+                    place(row.origin),
+                    f"{row.test} is in no passing or failing suite",
+                    _offer(row.test, tests) + "Correct the label, or remove the row.",
+                )
+            listed, file = self._listed[row.test], self._find(row)
+            listed[file] = listed.get(file) or row.reason
+
+    def of(
+        self,
+        test: str,
+        data: Iterable[str],
+        selected_data: Iterable[str],
+        origin: Callable[[], facts_pb2.Origin],
+    ) -> list[Record]:
+        """Returns the records that are in a test's data, or that a manifest lists for it."""
+        if not self.by_file:
+            return []
+        files = self._below(data).union(self._listed.get(test, ()))
+        if unsure := self._below(selected_data) - files:
+            logging.warning(
+                "%s: %s has %s only in some configurations, so it counts only if results name it\n"
+                "  To count it always, list it in a manifest.",
+                place(origin()),
+                test,
+                min(unsure),
+            )
+        return [self.by_file[file] for file in sorted(files)]
+
+    def listed_reason(self, test: str, record: Record) -> str:
+        """Returns why a manifest says that a test fails on a record, if it does."""
+        return self._listed.get(test, {}).get(record.file, "")
+
+    def named(
+        self,
+        case: str,
+        key: str,
+        backend: str,
+        origin: Callable[[], facts_pb2.Origin],
+        preferred: Sequence[Record],
+    ) -> Record | None:
+        """Returns the record that a case names, by its own name or its key `case`.
+
+        Of several with that name, it must be one of the preferred.
+        """
+        if not (name := self._record_names.find(case, key, backend)):
+            return None
+        if len(files := self._record_names.files[name]) == 1:
+            return self.by_file[files[0]]
+        own = [each.file for each in preferred]
+        return self.by_file[self._record_names.only_file(name, origin(), own)]
+
+    def _below(self, paths: Iterable[str]) -> set[str]:
+        return {file for path in paths for file in self._files_in.get(path, ())}
+
+    def _resolve(self, record: facts_pb2.Record) -> Record:
+        origin = record.origin
+        loosely = self._ledger.counts("records", origin.file).loose
+        uses = [
+            (key, use)
+            for use in record.uses
+            for key in self._names.join(OpKey.of(use.op), origin, loosely=loosely)
+        ]
+        ops: dict[OpKey, Use] = {}
+        for key, use in uses:
+            before = ops.get(key, Use())
+            ops[key] = Use(max(before.opset, use.opset), (*before.types, *use.types))
+        self.custom.update(key for key, use in uses if use.custom)
+        top = {key for key, use in uses if not use.nested}
+        subjects = top - self._constants or top
+        return Record(
+            name=record.name,
+            file=origin.file,
+            ops=ops,
+            subject=next(iter(subjects)) if len(subjects) == 1 else None,
+            speaks_for=frozenset(
+                op for op, use in uses if self._catalog.is_of_chosen_schema(op, use.opset)
+            ),
+            has_several=len(ops.keys() - self._constants or ops) > 1,
+        )
+
+    def _find(self, row: facts_pb2.ManifestRow) -> str:
+        if row.record in self.by_file:
+            return row.record
+        if row.record not in self._record_names.files:
+            raise InputError(
+                place(row.origin),
+                f"no record is called {excerpt(row.record)}",
+                _offer(row.record, self._record_names.files)
+                + "Add it to the records, or correct the name.",
+            )
+        return self._record_names.only_file(row.record, row.origin)
+
+
+def _offer(name: str, known: Iterable[str]) -> str:
+    return did_you_mean(NearNames(known).nearest(name))
