@@ -1,5 +1,7 @@
 """The words for a cell, as plain text, which every format shares."""
 
+import functools
+
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Row
 from opcov.render.words import listing
@@ -73,6 +75,7 @@ def case_notes(cell: Cell) -> list[str]:
     return found
 
 
+@functools.lru_cache(maxsize=256)
 def topic(note: str) -> str:
     """Returns the key of `NOTE_MEANINGS` that explains one of `own_notes`, if there is one."""
     fitting = [key for key in NOTE_MEANINGS if f"{note} ".startswith(f"{key} ")]

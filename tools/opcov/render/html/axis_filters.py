@@ -11,7 +11,7 @@ from opcov.model import coverage
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Waiver
-from opcov.proto.report_pb2 import Cell, Row
+from opcov.proto.report_pb2 import Cell
 from opcov.render import axes
 from opcov.render.html import cell_looks
 from opcov.render.html.numbering import Numbering
@@ -32,14 +32,12 @@ class VariantNumbers:
     def __init__(self) -> None:
         self._numbers = Numbering[tuple[tuple[tuple[str, str], ...], tuple[str, ...]]]()
 
-    def of_row(self, row: Row) -> dict[int, list[tuple[int, int, int, int]]]:
-        """Returns by column, for each variant: its number, and its passed, failed and flaky."""
-        found = collections.defaultdict(list)
-        for column, cell in enumerate(row.cells[:]):
-            for entry in cell.by_axes[:]:
-                number = self._numbers[tuple(sorted(entry.axes.items())), tuple(entry.types[:])]
-                counts = entry.counts
-                found[column].append((number, counts.passed, counts.failed, counts.flaky))
+    def of_cell(self, cell: Cell) -> list[tuple[int, int, int, int]]:
+        """Returns each variant's number, with how many cases passed, failed and were flaky."""
+        found = []
+        for entry in cell.by_axes[:]:
+            number = self._numbers[tuple(sorted(entry.axes.items())), tuple(entry.types[:])]
+            found.append((number, entry.counts.passed, entry.counts.failed, entry.counts.flaky))
         return found
 
     def data(self) -> dict[str, object]:

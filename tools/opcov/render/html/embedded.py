@@ -39,7 +39,6 @@ def of(report: Report) -> Data:
     details = Details(report, words)
     shared, texts = SharedCells(report, words, details), Numbering[str]()
     counted = {row.kind for row in counted_rows(report)}
-    variants = axis_filters.VariantNumbers()
     rows: list[dict[str, Any]] = []
     lines = [_json(_sections(appendix.sections(report, details), texts))]
     for row in report.rows:
@@ -48,8 +47,6 @@ def of(report: Report) -> Data:
         rows.append(
             _row(report, row, own) | {"counted": row.kind in counted, "findings": sorted(findings)}
         )
-        if counts := variants.of_row(row):
-            rows[-1]["variants"] = counts
         lines.append(_json(_lists(report, row, own, findings, details, texts)))
     tables = {
         "items": [_item(item, texts) for item in shared.items],
@@ -75,8 +72,8 @@ def of(report: Report) -> Data:
         "rows": rows,
         **_looks(shared),
         "types": axes.types_in_order(report, used_types),
-        **variants.data(),
-        "caseShares": axes.case_shares(report) if any("variants" in row for row in rows) else None,
+        **shared.variants.data(),
+        "caseShares": axes.case_shares(report) if any(row["variants"] for row in rows) else None,
     }
     return Data(_json(matrix), "\n".join([_json(tables), *lines]))
 
@@ -97,6 +94,7 @@ def _row(report: Report, row: Row, own: SharedRow) -> dict[str, Any]:
         "types": own.types,
         "profiles": own.profiles,
         "typings": own.typings,
+        "variants": own.variants,
     }
 
 

@@ -14,6 +14,7 @@ from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Origin, Registration
 from opcov.proto.report_pb2 import Cell, Report, Row, TestRun
 from opcov.render.html import cell_looks, sketches
+from opcov.render.html.axis_filters import VariantNumbers
 from opcov.render.html.cell_looks import LookContext, Timeline
 from opcov.render.html.details import Details, Item, has_lists
 from opcov.render.html.numbering import Numbering
@@ -23,7 +24,7 @@ from opcov.render.wording import Wording
 
 
 class SharedRow(NamedTuple):
-    """A row. Each list but the last has an entry for each cell.
+    """A row. Each list but `listing` has an entry for each cell.
 
     Attributes:
         types: The number of the typing that has its schemas' types.
@@ -32,6 +33,7 @@ class SharedRow(NamedTuple):
         kernels: An item's number, a file's number and a line, for each registration.
         tests: The same and a label, for each test.
         listing: The columns of the cells that have lists of their own, such as cases.
+        variants: By column, the counts of each cell whose cases have axes.
     """
 
     types: int
@@ -40,6 +42,7 @@ class SharedRow(NamedTuple):
     kernels: list[list[int]]
     tests: list[list[int | str]]
     listing: list[int]
+    variants: dict[int, list[tuple[int, int, int, int]]]
 
 
 class SharedCells:
@@ -51,6 +54,7 @@ class SharedCells:
         typings: The types of each of a cell's groups. One more group is of all other types.
         items: The entries for registrations and tests.
         files: An origin in each file.
+        variants: The combinations of axes and types that cases have.
     """
 
     def __init__(self, report: Report, wording: Wording, details: Details) -> None:
@@ -59,6 +63,7 @@ class SharedCells:
         self.typings = Numbering[tuple[tuple[str, ...], ...]]()
         self.items = Numbering[Item]()
         self.files: list[Origin] = []
+        self.variants = VariantNumbers()
         self._report, self._wording, self._details = report, wording, details
         self._spelling, self._in_parts = Spelling(report.conventions), cell_looks.has_parts(report)
         self._files: dict[str, int] = {}
@@ -73,7 +78,7 @@ class SharedCells:
     def of_row(self, row: Row) -> SharedRow:
         """Takes a row's cells apart."""
         sketch = sketches.of_row(row)
-        shared = SharedRow(self._allowed(sketch), [], [], [], [], [])
+        shared = SharedRow(self._allowed(sketch), [], [], [], [], [], {})
         profilers = self._profilers(sketch, chosen_opset(self._report, row.op.domain) or 0)
         for column, cell in enumerate(row.cells[:]):
             kernels, taken = self._add_kernels(cell, sketch, shared)
@@ -84,6 +89,8 @@ class SharedCells:
             shared.profiles.append(profilers[column].number(own, kernels, groups))
             if names_cases or self._has_lists(own):
                 shared.listing.append(column)
+            if cell.by_axes:
+                shared.variants[column] = self.variants.of_cell(cell)
         return shared
 
     def _add_kernels(

@@ -31,8 +31,6 @@ _cell_values = operator.attrgetter(*_CELL_FIELDS)
 _kernel_values = operator.attrgetter(*_KERNEL_FIELDS)
 _test_values = operator.attrgetter(*_TEST_FIELDS)
 
-_remembered = functools.lru_cache(maxsize=2**15)
-
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Sketch(Generic[_Message]):
@@ -54,7 +52,9 @@ def of_row(row: Row) -> Sketch[Row]:
 
 def of_kernel(kernel: Registration) -> Sketch[Registration]:
     """Returns a registration without its types, which `types_of` gives."""
-    span = versions.to_span(kernel.versions) if kernel.HasField("versions") else None
+    opsets = kernel.versions
+    # `HasField` is slow, and only a range that starts at 0 can be an absent one.
+    span = versions.to_span(opsets) if opsets.start or kernel.HasField("versions") else None
     conditions = tuple(each.text for each in kernel.conditions) if kernel.conditions else ()
     return _kernel(_kernel_values(kernel), span, conditions)
 
@@ -87,8 +87,8 @@ def of_cell(cell: Cell, tests: tuple[Sketch[TestRun], ...]) -> Sketch[Cell]:
         _cell_values(cell),
         tuple(map(versions.to_span, cell.versions[:])),
         tests,
-        tuple(cell.conditions[:]),
-        tuple(cell.records[:]),
+        tuple(cell.conditions) if cell.conditions else (),
+        tuple(cell.records) if cell.records else (),
         tuple(waiver.reason for waiver in cell.waivers) if cell.waivers else (),
         tuple(note.text for note in cell.notes) if cell.notes else (),
         tallies(cell.by_opset),
@@ -117,12 +117,12 @@ def _type_sets(slots: Slots) -> list[TypeSet]:
     return [TypeSet(constraint=constraint, types=types) for constraint, *types in slots]
 
 
-@_remembered
+@functools.cache
 def _backend(read: bool, incomplete: tuple[str, ...], claims: bool) -> Sketch[Backend]:
     return Sketch(Backend(registrations_read=read, incomplete=incomplete, claims=claims))
 
 
-@_remembered
+@functools.cache
 def _row(kind: "Row.Kind", schemas: tuple[tuple[int, bool, Slots], ...]) -> Sketch[Row]:
     messages = [
         Schema(since=since, function=function, type_constraints=_type_sets(constraints))
@@ -131,7 +131,7 @@ def _row(kind: "Row.Kind", schemas: tuple[tuple[int, bool, Slots], ...]) -> Sket
     return Sketch(Row(kind=kind, schemas=messages))
 
 
-@_remembered
+@functools.cache
 def _kernel(
     values: tuple[Any, ...], span: Span | None, conditions: tuple[str, ...]
 ) -> Sketch[Registration]:
@@ -143,12 +143,12 @@ def _kernel(
     return Sketch(kernel)
 
 
-@_remembered
+@functools.cache
 def _test(values: tuple[Any, ...]) -> Sketch[TestRun]:
     return Sketch(TestRun(**dict(zip(_TEST_FIELDS, values, strict=True))))
 
 
-@_remembered
+@functools.cache
 def _cell(
     values: tuple[Any, ...],
     spans: tuple[Span, ...],

@@ -17,7 +17,7 @@ function withAxis(view, axis, value) {
 function countCases(row, column, view) {
   const sum = { passed: 0, failed: 0, flaky: 0 };
   const chosen = [...view.axes];
-  for (const [number, passed, failed, flaky] of row.variants?.[column] ?? []) {
+  for (const [number, passed, failed, flaky] of row.variants[column] ?? []) {
     const { axes, types } = data.variants[number];
     if (view.type !== null && !types.includes(view.type)) continue;
     if (!chosen.every(([axis, value]) => axes.get(axis) === value)) continue;
@@ -75,7 +75,7 @@ function sayCounts({ passed, failed, flaky }, cases, claims) {
 /** The states that some cell may be in under the filters of axes, given the states of its looks. */
 function statesUnderAxes(looks) {
   if (!data.axes.length) return [];
-  const counts = data.rows.flatMap((row) => Object.values(row.variants ?? {}).flat());
+  const counts = data.rows.flatMap((row) => Object.values(row.variants).flat());
   const endings = ["none", "passed", "mixed", "failed"];
   if (counts.some(([, , , flaky]) => flaky)) endings.push("flaky");
   return ["unknown", ...looks.flatMap((look) => endings.map((each) => look.outcomes[each][0]))];
