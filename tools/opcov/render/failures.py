@@ -4,10 +4,10 @@ import collections
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opcov.model import axes
 from opcov.model.reports import reason_text
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Report, TestRun
-from opcov.render import axes
 
 
 class CaseGroup(NamedTuple):
@@ -53,7 +53,7 @@ def with_axes(run: TestRun, case: CaseRun) -> str:
     """Returns a case's name and, if it has axes, all that tells it from others of that name."""
     if not case.axes:
         return name(run, case)
-    details = ", ".join([*case.types, *axes.spell(case.axes)])
+    details = ", ".join([*case.types, *axes.spell(sorted(case.axes.items()))])
     return f"{name(run, case)} ({details})" if case.name else details
 
 

@@ -1,9 +1,9 @@
 """What the percentages are over, and what they rest on, in words."""
 
+from opcov.model import axes
 from opcov.model.reports import counted_rows
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import axes
 from opcov.render.words import listing, plural
 
 _EVIDENCE = {
@@ -60,7 +60,7 @@ def chosen_axes(report: Report) -> str:
     """Says to which values of axes the report was narrowed, if to any."""
     if not report.settings.axes:
         return ""
-    chosen = listing(axes.spell(report.settings.axes))
+    chosen = listing(axes.spell(sorted(report.settings.axes.items())))
     return f"The report is for {chosen}: cases with another value are left out."
 
 

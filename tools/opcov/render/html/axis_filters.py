@@ -12,7 +12,7 @@ from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Waiver
 from opcov.proto.report_pb2 import Cell
-from opcov.render import axes
+from opcov.render.case_shares import in_order
 from opcov.render.html import cell_looks
 from opcov.render.html.numbering import Numbering
 
@@ -47,7 +47,7 @@ class VariantNumbers:
             for axis, value in pairs:
                 values[axis].add(value)
         return {
-            "axes": [(axis, axes.in_order(values[axis])) for axis in axes.in_order(values)],
+            "axes": [(axis, in_order(values[axis])) for axis in in_order(values)],
             "variants": list(self._numbers),
         }
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from opcov.model import coverage, types, versions
+from opcov.model import axes, coverage, types, versions
 from opcov.model.errors import place
 from opcov.model.ops import OpKey
 from opcov.model.versions import Span
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Origin, Registration, Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Finding, Report, Row, TestRun
-from opcov.render import axes, explanation, failures, links
+from opcov.render import explanation, failures, links
 from opcov.render.html import titles
 from opcov.render.wording import ReportKind, Wording
 from opcov.render.words import listing, plural
@@ -194,7 +194,7 @@ class Details:
         return ListedName(
             failures.name(run, case),
             self.url(origin) if case.line else "",
-            " · ".join(_some(", ".join(case.types), *axes.spell(case.axes), opset)),
+            " · ".join(_some(", ".join(case.types), *axes.spell(sorted(case.axes.items())), opset)),
         )
 
 

@@ -9,7 +9,7 @@ from opcov.model.errors import place
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Finding, Report, Row
-from opcov.render import axes, cell_text, leftovers, links, wording
+from opcov.render import case_shares, cell_text, leftovers, links, wording
 from opcov.render.html import appendix, axis_filters, cell_looks, summary, titles
 from opcov.render.html.cell_looks import Look, Remark
 from opcov.render.html.details import Details, Item, Section
@@ -71,9 +71,9 @@ def of(report: Report) -> Data:
         "words": _words(words),
         "rows": rows,
         **_looks(shared),
-        "types": axes.types_in_order(report, used_types),
+        "types": case_shares.types_in_order(report, used_types),
         **shared.variants.data(),
-        "caseShares": axes.case_shares(report) if any(row["variants"] for row in rows) else None,
+        "caseShares": case_shares.of(report) if any(row["variants"] for row in rows) else None,
     }
     return Data(_json(matrix), "\n".join([_json(tables), *lines]))
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from opcov.proto.report_pb2 import Report
-from opcov.render import axes, wording
+from opcov.render import case_shares, wording
 from opcov.render.markdown import markup as md
 from opcov.render.markdown.summary_page import spell
 
 
 def section(report: Report) -> Iterator[str]:
     """Yields a table for each axis, or nothing if no case has one."""
-    if not (found := axes.case_shares(report)):
+    if not (found := case_shares.of(report)):
         return
     titles = md.backend_titles(report)
     yield f"## {wording.of(report).case_shares}"

@@ -1,8 +1,8 @@
-"""The axes of a report's cases, such as layout or memory, and the share that passes on each."""
+"""The share of cases that pass, by element type and by each axis, such as layout or memory."""
 
 import collections
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from opcov.model import shares
@@ -35,11 +35,6 @@ class CaseShares(NamedTuple):
     breakdowns: list[Breakdown]
 
 
-def spell(axes: Mapping[str, str]) -> list[str]:
-    """Spells each axis with its value, as in `layout=row`."""
-    return [f"{axis}={value}" for axis, value in sorted(axes.items())]
-
-
 def in_order(values: Iterable[str]) -> list[str]:
     """Sorts values so that `8x8` comes before `16x16`."""
 
@@ -55,7 +50,7 @@ def types_in_order(report: Report, names: Collection[str]) -> list[str]:
     return [*(name for name in known if name in names), *sorted(set(names).difference(known))]
 
 
-def case_shares(report: Report) -> CaseShares | None:
+def of(report: Report) -> CaseShares | None:
     """Counts the cases of the cells that are in the percentages. It is None if none has an axis."""
     rows = counted_rows(report)
     if not any(cell.by_axes for row in rows for cell in row.cells[:]):
