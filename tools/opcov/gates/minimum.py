@@ -20,8 +20,9 @@ def check(report: Report, minimums: Mapping[str, Sequence[tuple[str, str]]]) -> 
     """Passes if, for `registered` and `passing`, each backend reaches its least percentage."""
     if not any(minimums.values()):
         raise InputError("opcov minimum", "there is no minimum", "Give --registered or --passing.")
+    every = caveats.of_backends(report)
     results = [
-        _check_one(report, measure, name, least)
+        _check_one(report, every, measure, name, least)
         for measure, asked in minimums.items()
         for name, least in asked
     ]
@@ -29,10 +30,12 @@ def check(report: Report, minimums: Mapping[str, Sequence[tuple[str, str]]]) -> 
     return GateResult(all(result.passed for result in results), lines)
 
 
-def _check_one(report: Report, measure: str, name: str, least: str) -> GateResult:
+def _check_one(
+    report: Report, every: Sequence[caveats.Caveats], measure: str, name: str, least: str
+) -> GateResult:
     """Only the ops that surely count can meet a minimum."""
     column = find_backend(report, name)
-    backend, found = report.backends[column], caveats.of_backend(report, column)
+    backend, found = report.backends[column], every[column]
     if not backend.counted or (measure == "registered" and not backend.registrations_read):
         raise InputError(
             "opcov minimum",

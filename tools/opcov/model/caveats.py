@@ -1,5 +1,6 @@
 """What qualifies a backend's percentages. The pages, the badges and the minimum all ask here."""
 
+import functools
 from typing import NamedTuple
 
 from opcov.model import conditions, coverage, versions
@@ -41,15 +42,24 @@ class Caveats(NamedTuple):
         return min(sure, backend.counted - 1) if self.failing_records else sure
 
 
-def of_backend(report: Report, column: int) -> Caveats:
-    """Returns the caveats of one of a report's backends."""
-    backend, rows = report.backends[column], counted_rows(report)
-    conditional = [row for row in rows if row.cells[column].conditions]
-    if conditional:
-        newest = newest_opsets(report, report.conventions)
-        conditional = [row for row in conditional if _is_conditional(report, row, column, newest)]
-    cells = (row.cells[column] for row in rows) if backend.unreported or backend.claims else ()
-    passing = [cell for cell in cells if cell.state == report_pb2.PASSING]
+def of_backends(report: Report) -> list[Caveats]:
+    """Returns the caveats of each of a report's backends."""
+    newest = functools.cache(lambda: newest_opsets(report, report.conventions))
+    conditional: list[list[Row]] = [[] for _ in report.backends]
+    passing: list[list[Cell]] = [[] for _ in report.backends]
+    claims = [backend.claims for backend in report.backends]
+    for row in counted_rows(report):
+        for column, cell in enumerate(row.cells[:]):
+            if cell.conditions and _is_conditional(report, row, column, newest()):
+                conditional[column].append(row)
+            if (cell.unreported or claims[column]) and cell.state == report_pb2.PASSING:
+                passing[column].append(cell)
+    return list(map(functools.partial(_of_backend, report), report.backends, conditional, passing))
+
+
+def _of_backend(
+    report: Report, backend: Backend, conditional: list[Row], passing: list[Cell]
+) -> Caveats:
     failing = {each.record for each in report.unattributed_failures if each.backend == backend.name}
     return Caveats(
         conditional=conditional,

@@ -40,8 +40,12 @@ class _Segment(NamedTuple):
 
 def render(report: Report) -> str:
     """Draws the badges."""
+    found = caveats.of_backends(report)
     badges = [
-        [_Segment(titles.plain(title) or backend.name, _DARK), *_shares(report, column)]
+        [
+            _Segment(titles.plain(title) or backend.name, _DARK),
+            *_shares(report, column, found[column]),
+        ]
         for column, (title, backend) in enumerate(
             zip(titles.backend_titles(report), report.backends, strict=True)
         )
@@ -64,9 +68,9 @@ def render(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _shares(report: Report, column: int) -> Iterator[_Segment]:
+def _shares(report: Report, column: int, found: caveats.Caveats) -> Iterator[_Segment]:
     """Each share has its caveats beside it, and the colour of the ops that surely count."""
-    backend, found = report.backends[column], caveats.of_backend(report, column)
+    backend = report.backends[column]
     beside = list(notes(report, column, found))
     for measure, share in (
         ("registered", shares.registered(report, backend)),

@@ -78,6 +78,6 @@ def sentences(report: Report) -> list[str]:
     """Returns the sentences of all a report's backends. Its pages tell of claims on their own."""
     return [
         note.sentence
-        for column in range(len(report.backends))
-        for note in notes(report, column, caveats.of_backend(report, column)._replace(claimed=0))
+        for column, found in enumerate(caveats.of_backends(report))
+        for note in notes(report, column, found._replace(claimed=0))
     ]
