@@ -56,6 +56,22 @@ def test_a_whole_run_has_no_caveat(opcov):
     assert (badge(opcov)[1], meets(opcov, "passing", 100)) == (("100.0% passing", GREEN), True)
 
 
+def test_failures_that_join_no_op(opcov):
+    save(opcov, results(opcov, junit(BOTH, ["a__op__Nope", "unrelated"])))
+    text, colour = badge(opcov)[1]
+    assert (text, colour == GREEN) == ("100.0% passing (2 failures not placed)", False)
+    assert not meets(opcov, "passing", 100) and not meets(opcov, "passing", 50)
+    assert "2 failing cases" in opcov.ok("render", "r.json", "--layout=summary")
+    assert "2 failing cases" in opcov.ok("diff", "r.json", "r.json")
+
+
+def test_a_pass_that_may_now_fail_in_no_cell(opcov):
+    save(opcov, results(opcov, junit([*BOTH, "b__op__Add"])), name="old")
+    save(opcov, results(opcov, junit(BOTH, ["b_of_add"])))
+    ended = opcov("diff", "old.json", "r.json")
+    assert (ended.code, "may be its new name" in ended.out) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("element", "is_whole"),
     [

@@ -116,6 +116,8 @@ def listed(observed):
     ("old", "new", "code"),
     [
         *(("abc", "ab", 1), ("ab", "a", 1), ("abc", "", 1), ("a", "", 1)),
+        # As many are observed as before, but not the same ones.
+        *(("ab", "ac", 1), ("a", "bc", 1)),
         *(("", "a", 0), ("", "abc", 0), ("a", "ab", 0), ("ab", "ab", 0)),
     ],
 )
