@@ -169,7 +169,7 @@ class _Ids:
         cell.passed_ids = pack_ids(self._passed)
         if self._unpassed:
             cell.unpassed_ids = pack_ids(self._unpassed)
-        if self._unreported:
+        if cell.unreported:
             cell.unreported_ids = pack_ids(self._unreported)
 
 
