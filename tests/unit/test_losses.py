@@ -126,6 +126,12 @@ def test_an_observed_pass_that_is_now_only_expected(opcov, old, new, code):
     assert (found, "observed pass" in page) == (code, code)
 
 
+def test_a_failing_test_that_was_never_reported_hides_no_lost_observation(opcov):
+    failing = {"failing": "//t:never__op__Add"}
+    assert compare(opcov, listed("abc") | failing, listed("ab") | failing)[0] == 1
+    assert compare(opcov, listed("ab") | failing, listed("abc") | failing)[0] == 0
+
+
 @pytest.mark.parametrize(
     ("old", "new", "code"), [("abc", "ab", 1), ("a", "", 1), ("a", "a", 0), ("a", "ab", 0)]
 )

@@ -117,7 +117,8 @@ def _is_flakier_by_counts(was: Cell, now: Cell) -> bool:
 
 def _no_longer_observed(was: Cell, now: Cell) -> str:
     """Describes the passes that results showed, and that now only a list expects."""
-    if now.unreported_ids and (was.evidence == report_pb2.OBSERVED or was.unreported_ids):
+    knows_which = was.evidence == report_pb2.OBSERVED or was.HasField("unreported_ids")
+    if now.unreported_ids and knows_which:
         observed = _cases(was.passed_ids) - _cases(was.unreported_ids)
         unreported = _cases(now.unreported_ids) - _cases(was.unreported_ids)
         if was.evidence != report_pb2.EXPECTED and (ids := set(observed & unreported)):
@@ -141,6 +142,8 @@ def _only_expected(cell: Cell) -> tuple[int, int]:
     if cell.evidence == report_pb2.EXPECTED:
         return cell.passed, cell.passed
     if cell.evidence != report_pb2.MIXED:
+        return 0, 0
+    if cell.HasField("unreported_ids") and not cell.unreported_ids:
         return 0, 0
     if cell.unreported:
         fewest = max(cell.unreported - cell.failed, 1 if cell.unreported_ids else 0)
