@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opcov.inputs.roles import Role
+from opcov.model import masking
 from opcov.model.errors import some_of
 from opcov.model.source import Source
 from opcov.syntax.labels import normal_path
@@ -78,7 +79,18 @@ def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = Non
         # Most files are below the working directory, and `relpath` is slow.
         name = str(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
         name = os.path.relpath(name) if name.startswith(os.sep) else name
+    if name.startswith("../") and not label:
+        name = _outside(name, path)
     return name if name.isascii() else os.fsencode(name).decode(errors="replace")
+
+
+def _outside(relative: str, path: pathlib.Path) -> str:
+    """Returns the way to a file outside the project, less any home folder that it leads through."""
+    whole = os.path.normpath(path.absolute())
+    below_home = masking.without_homes(whole).removeprefix("~")
+    if below_home == whole or relative.replace("../", "").count("/") < below_home.count("/"):
+        return masking.without_homes(relative)
+    return f"../{masking.MASK}/{below_home.lstrip('/')}"
 
 
 def input_name(files: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from opcov.inputs.description import Input, Setting
 from opcov.inputs.effects import Effects
+from opcov.inputs.masking import Masker
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import Registry
 from opcov.model.errors import InputError
@@ -32,20 +33,24 @@ class Inputs:
     paths: list[pathlib.Path] = dataclasses.field(default_factory=list)
 
     def facts(self, show: Callable[[str], None] = lambda doing: None) -> Iterator[Facts]:
-        """Yields the facts a file at a time, and tells `show` how far it has come."""
+        """Yields the facts a file at a time and masked, and tells `show` how far it has come."""
         # An option counts as given even if there is no input of its role.
         given = {use.option: use for each in self.defaults.values() for use in Effects(each).uses()}
         idle = set(given)
         for described in self.described:
             show(f"Reading {described.name}")
-            reading = Reading(self.registry, described)
+            reading, masker = Reading(self.registry, described), Masker()
             for number, facts in enumerate(reading.facts(), 2):
                 idle -= {use.option for use in facts.option_uses if use.effect == OptionUse.USED}
+                if described.role.kind != "facts":
+                    masker.mask(facts)
                 yield facts
                 show(f"Reading file {number} of {described.name}")
             self.paths += reading.paths
         _refuse_excluded_rows(idle)
-        yield Facts(option_uses=given.values())
+        options = Facts(option_uses=given.values())
+        Masker().mask(options)
+        yield options
         show("Joining the inputs")
 
     def has_stored_facts(self) -> bool:

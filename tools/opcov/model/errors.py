@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
+from opcov.model import masking
 from opcov.proto.facts_pb2 import Origin
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# These act on a terminal, or change the direction of the text that follows.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class InputError(Exception):
@@ -18,7 +20,8 @@ class InputError(Exception):
         self.remedy = remedy
 
     def __str__(self) -> str:
-        return f"{printable(f'{self.place}: {self.problem}')}\n  {printable(self.remedy)}"
+        lines = f"{self.place}: {self.problem}", f"  {self.remedy}"
+        return "\n".join(printable(masking.without_secrets(line)) for line in lines)
 
 
 def place(origin: Origin) -> str:
@@ -30,6 +33,7 @@ def place(origin: Origin) -> str:
 
 def excerpt(text: str, limit: int = 80) -> str:
     """Quotes a user's text for a message, on one line and cut to a readable length."""
+    text = masking.masked(text[: 10 * limit])
     return repr(text if len(text) <= limit else text[:limit] + "...")
 
 

@@ -3,12 +3,14 @@
 import posixpath
 import re
 
+from opcov.model.errors import without_controls
+from opcov.model.masking import without_colours, without_secrets
+
 MAX_REASON = 300
 # How much of a runner's message is looked at.
 MAX_MESSAGE = 2000
 
-_ESCAPE = re.compile(r"(?:\x1b|#x1B)\[[0-9;]*[A-Za-z]")
-_ROOT = r"(?:file:/+|[A-Za-z]:[\\/]|\\\\|~?/|(?:\.\.[\\/])+)"
+_ROOT = r"(?:file:/+|[A-Za-z]:[\\/]|\\\\|/|~[\\/]|(?:\.\.[\\/])+)"
 _PATH = re.compile(
     # In quotes, a path can hold spaces. So can a folder with more of the path after it.
     rf"""(?<=['"]){_ROOT}[^'"\n]+(?=['"])"""
@@ -25,9 +27,9 @@ _BEFORE_NODE = re.compile(r"(?i)(?:name|node)\W{1,3}\Z")
 
 
 def cleaned(message: str) -> str:
-    """Returns a message on one line, cut to `MAX_REASON`, with no address and no absolute path."""
-    text = _ESCAPE.sub("", message[:MAX_MESSAGE])
-    text = " ".join(_ADDRESS.sub("0x…", _PATH.sub(_file_name, text)).split())
+    """Returns a message on one short line, with no secret, address or absolute path."""
+    text = without_secrets(without_colours(message[:MAX_MESSAGE]))
+    text = without_controls(" ".join(_ADDRESS.sub("0x…", _PATH.sub(_file_name, text)).split()))
     return text if len(text) <= MAX_REASON else text[: MAX_REASON - 1] + "…"
 
 

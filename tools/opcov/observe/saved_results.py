@@ -4,15 +4,17 @@ import json
 import os
 import pathlib
 import re
-import shutil
 import tempfile
 from collections.abc import Sequence
 
 from opcov.families.bazel import build_events
 from opcov.families.bazel.linked_xml import LinkedXml, Shard
 from opcov.inputs.description import source_for
+from opcov.inputs.masking import Masker
 from opcov.model import writing
 from opcov.model.errors import InputError
+from opcov.model.masking import masked
+from opcov.observe.masked_xml import masked_xml
 from opcov.syntax.labels import label_path, namesakes
 
 EVENTS, LOGS = "events.json", "testlogs"
@@ -58,6 +60,7 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
             logs = pathlib.Path(scratch, LOGS)
             logs.mkdir()
             for label, test in tests.items():
+                test.tags = [masked(tag) for tag in test.tags]
                 unread = len(linked.unread)
                 _copy(list(linked.shards(label, test)), logs / label_path(label))
                 test.lost_xml = len(linked.unread) - unread
@@ -73,9 +76,10 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
 
 def _copy(shards: Sequence[Shard], folder: pathlib.Path) -> None:
     """Lays a test's XML out as Bazel does."""
+    masker = Masker()
     for number, shard in enumerate(shards, 1):
         own = folder / f"run_{number}_of_{len(shards)}" if len(shards) > 1 else folder
         names = {f"test_attempts/attempt_{n}.xml": xml for n, xml in enumerate(shard.earlier, 1)}
         for name, xml in (names | {"test.xml": shard.last}).items():
             (own / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(xml.path, own / name)
+            (own / name).write_bytes(masked_xml(xml.path.read_bytes(), masker))

@@ -1,0 +1,284 @@
+"""No secret and no home folder reaches a page, a stored file or the terminal."""
+
+import csv
+import io
+import json
+import pathlib
+import random
+import shlex
+import string
+import sys
+from xml.sax.saxutils import escape, quoteattr
+
+import pytest
+
+from opcov.model.masking import masked
+from opcov.model.settings import LAYOUTS
+from tests.support import cells
+from tests.unit.samples import attempt, events, summary
+from tests.unit.test_observe import BAZEL
+
+# `%` is the secret, or the name of the user.
+SECRETS = [
+    "https://u:%@host/a",
+    "postgres://%@db:5432",
+    "https://u:p/%@host",
+    "https://host/m?a=1&token=%&b=2",
+    "https://host/m?X-Amz-Signature=%",
+    "https://host/m?key=%",
+    "Bearer %",
+    "Authorization: Basic %",
+    "{'Cookie': 'a=1; id=%'}",
+    "{'HF_TOKEN': '%', 'N': '1'}",
+    '{"apiKey":"a %"}',
+    r"{\"client_secret\": \"%\"}",
+    "('GITHUB_TOKEN', b'%')",
+    "env['DB_PASS'] = '%'",
+    "run --api-key % --fast",
+    "['run', '--password', '%']",
+    "curl -u me:% host",
+    "AWS_SECRET_ACCESS_KEY=%",
+    "OPENAI_KEY=%",
+    "x-api-key: %",
+    "password:%",
+    "Server=db;Pwd=%;Port=1",
+    "invalid token: %",
+    "{'#x1B[33mHF_TOKEN#x1B[0m': '%'}",
+    "ghp_%",
+    "hf_%",
+    "sk-proj-%",
+    "eyJhbGciOiJI.%.abc",
+    "-----BEGIN RSA PRIVATE KEY----- % -----END RSA PRIVATE KEY-----",
+]
+HOMES = [
+    "/home/%/m.onnx",
+    "/home/%",
+    "/Users/Ana %/my/m.onnx",
+    r"C:\Users\%\m.onnx",
+    r"C:\\Users\\%\\m.onnx",
+    "/mnt/c/Users/%/m.onnx",
+    "file:///home/%/m.onnx",
+    "cc -I/home/%/include",
+    "../../home/%/m.onnx",
+    "/tmp/pytest-of-%/pytest-1/m.onnx",
+    "/root/.cache/bazel/_bazel_%/1/m.onnx",
+]
+SECRET = "s3cretS3cretS3cretS3"
+
+
+@pytest.mark.parametrize("template", [*SECRETS, *HOMES])
+@pytest.mark.parametrize("around", ["%", "it failed: %, twice", "test_x[%]"])
+@pytest.mark.parametrize("number", [None, 1])
+def test_it_is_masked_once_and_for_all(template, around, number):
+    text = masked(around.replace("%", template.replace("%", SECRET)), number)
+    assert "3cret" not in text
+    assert masked(text, number) == text
+    assert text.endswith("]") or "test_x" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("GET https://u:pw@host/a?token=abcd&n=1: 401", "GET https://…@host/a?token=…&n=1: 401"),
+        ("test_x[/home/u/m.onnx-f16]", "test_x[~/m.onnx-f16]"),
+        ("t[password=pw,dtype=f16]", "t[password=…,dtype=f16]"),
+        ("t__token=abcd__op__Add", "t__token=…__op__Add"),
+        ("cut short at https://u:p", "cut short at https://…"),
+        ("/nfs/ana/m.onnx and /nfs/anabel", "~/m.onnx and /nfs/anabel"),
+        *(
+            (text, text)
+            for text in (
+                "test_embed[max_tokens=128,eos_token=</s>,token=7]",
+                "unexpected token: identifier",
+                "the token is too long, and the secret too",
+                "//lib/token:tokenizer_test //app/home/ui:test src/home/a.cc",
+                "test_token::test_password",
+                "https://example.com/home/index https://host:8080/a@b http://[::1]:80",
+                "no kernel for key: CPU with signature: (Tensor)",
+                "test_mask-softmax-with-a-very-long-name",
+                "/rootfs/a PWD=/src",
+            )
+        ),
+    ],
+)
+def test_what_is_left(monkeypatch, text, expected):
+    monkeypatch.setenv("HOME", "/nfs/ana")
+    assert masked(text) == expected
+
+
+class Planter:
+    """Makes texts that each hold a new secret or user name."""
+
+    def __init__(self, seed):
+        self.random, self.planted = random.Random(seed), []
+
+    def word(self):
+        self.planted.append("".join(self.random.choices(string.ascii_letters, k=24)))
+        return self.planted[-1]
+
+    def __call__(self):
+        return self.random.choice([*SECRETS, *HOMES]).replace("%", self.word())
+
+    def found_in(self, text):
+        starts = (text.lower().find(each[:8].lower()) for each in self.planted)
+        return [text[max(start - 40, 0) : start + 40] for start in starts if start >= 0]
+
+
+def xml(plant):
+    def said(tag):
+        return f"<{tag} message={quoteattr(plant())}>{escape(plant())}</{tag}>"
+
+    cases = (
+        f"<testcase name={quoteattr(f'test_{op}[{plant()}]')} classname={quoteattr(plant())} "
+        f"file={quoteattr(plant())}><properties>"
+        f'<property name="layout" value={quoteattr(plant())}/>'
+        f'<property name="HF_TOKEN" value="{plant.word()}"/>'
+        f"</properties>{said(tag)}<system-out>error: {escape(plant())}</system-out></testcase>"
+        for op in ("Add", "Unknown")
+        for tag in ("failure", "error", "skipped", "flakyFailure")
+    )
+    return (
+        f"<testsuites><!-- {plant.word()} --><testsuite name={quoteattr(plant())}>{''.join(cases)}"
+        f'<testcase name={quoteattr(plant())}><error message="collection failure">'
+        f"{escape(plant())}</error></testcase></testsuite></testsuites>"
+    )
+
+
+def table(*rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def inputs(plant):
+    """Returns each kind of result or list, by its flag and its file."""
+    googletest = {
+        "name": "Add/0",
+        "classname": plant(),
+        "value_param": plant(),
+        "type_param": plant(),
+        "status": "RUN",
+        "result": "COMPLETED",
+        "failures": [{"failure": plant()}],
+    }
+    lit = {"name": f"{plant()} :: Add/{plant()}", "code": "FAIL", "output": f"error: {plant()}"}
+    rows = [
+        (plant(), op, outcome, plant(), plant(), plant(), plant.word())
+        for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), (plant(), "fail"))
+    ]
+    return {
+        ("results", "r.xml"): xml(plant),
+        ("results", "g.json"): json.dumps(
+            {"tests": 1, "testsuites": [{"name": plant(), "testsuite": [googletest]}]}
+        ),
+        ("results", "lit.json"): json.dumps({"__version__": [23], "tests": [lit]}),
+        ("results", "t.csv"): table("name op outcome reason dtype layout api_key".split(), *rows),
+        ("results", "probes.csv"): table(
+            "backend_name op_name op_params test_mode supported error_message".split(),
+            ("CPU", "Add", f"type=f32,{plant()}", "support", "0", plant()),
+        ),
+        ("failing", "f.json"): json.dumps([f"test_Mul[{plant()}]"]),
+        ("skipped", "s.txt"): f"test_Mul # {plant()}\n",
+    }
+
+
+def all_that_is_written():
+    files = (path for path in pathlib.Path("out").rglob("*") if path.is_file())
+    return "".join(f"{path}\n{path.read_text('utf-8', 'replace')}" for path in files)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_none_is_in_any_output(opcov, caplog, monkeypatch, tmp_path, seed):
+    plant = Planter(seed)
+    home = tmp_path / "home" / plant.word()
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir("work")
+    flags = ["--declared", opcov.write("ops.txt", "Add\nMul\n")]
+    for (role, name), text in inputs(plant).items():
+        flags.append(f"--{role}={name[0]}={opcov.write(home / name, text)}")
+    commands = [
+        ("extract", *flags, "--output=out/facts.pb"),
+        ("report", *flags, "--output=out/r.pb"),
+        ("ratchet", "out/r.pb", "--baseline=out/baseline.json", "--update"),
+        ("lint", "--report=out/r.pb", "--known-findings=out/known.csv", "--update"),
+        ("history", "out/r.pb", "--output=out/history.html"),
+        *(("render", "out/r.pb", f"--format={name}") for name in ("html", "json", "csv", "svg")),
+        *(("render", "out/r.pb", f"--layout={name}") for name in LAYOUTS),
+    ]
+    printed = "".join(opcov.ok(*command) for command in commands)
+    assert "~/" in printed and "=…" in printed
+    assert plant.found_in(printed + all_that_is_written()) == []
+    # A message names a file as the user did, so that an editor can open it.
+    assert plant.found_in(caplog.text.replace(str(home), "")) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_none_is_in_the_results_that_observe_saves(opcov, seed):
+    plant, label = Planter(seed), "//t:all"
+    tried = attempt(label, "FAILED", xml=pathlib.Path(opcov.write("test.xml", xml(plant))))
+    tagged = {"targetKind": "py_test rule", "tag": [plant()]}
+    configured = {"id": {"targetConfigured": {"label": label}}, "configured": tagged}
+    opcov.write("next.json", events(configured, tried, summary(label, "FAILED")))
+    flags = "--declared", opcov.write("ops.txt", "Add\n"), "--passing=x=" + opcov.write("t", label)
+    bazel = shlex.join([sys.executable, opcov.write("bazel.py", BAZEL)])
+    printed = opcov.ok("observe", *flags, f"--bazel={bazel}", "--output-dir=out")
+    assert plant.found_in(printed + all_that_is_written()) == []
+    saved, live = (opcov.cells(*flags, "--results", each) for each in ("out/results", "next.json"))
+    assert saved == live == cells(pathlib.Path("out/coverage.csv").read_text("utf-8"))
+    assert saved["Add", "x"]["failed"] == "2"
+
+
+def results(*ended):
+    cases = (
+        f"<testcase name={quoteattr(f'test_Add[{each}]')}>{how}</testcase>" for each, how in ended
+    )
+    return f'<testsuite name="pytest">{"".join(cases)}</testsuite>'
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("/home/u/a/model.onnx", "/home/u/b/model.onnx"),
+        ("/home/ana/m.onnx", "/home/bob/m.onnx"),
+        ("password=a", "password=b"),
+        (f"token={SECRET}a", f"token={SECRET}b"),
+    ],
+)
+def test_two_cases_stay_two(opcov, one, other):
+    flags = "--declared", opcov.write("ops.txt", "Add\n"), "--results=x=r.xml"
+    for name, ends in (("old", ["", "<failure/>"]), ("new", ["<failure/>", ""])):
+        opcov.write("r.xml", results(*zip((one, other), ends, strict=True)))
+        opcov.ok("report", *flags, f"--output={name}.json")
+    cell = opcov.cells(*flags)["Add", "x"]
+    assert (cell["passed"], cell["failed"]) == ("1", "1")
+    assert opcov("diff", "old.json", "new.json").code == 1
+
+
+def test_a_baseline_is_the_same_in_any_home_folder(opcov):
+    for user in ("ana", "bob"):
+        opcov.write("r.xml", results((f"/home/{user}/m.onnx", "")))
+        flags = "--declared", opcov.write("ops.txt", "Add\n"), "--results=x=r.xml"
+        opcov.ok("report", *flags, "--output=r.json")
+        opcov.ok("ratchet", "r.json", f"--baseline={user}.json", "--update")
+    assert pathlib.Path("ana.json").read_bytes() == pathlib.Path("bob.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("working", "expected"),
+    [("work", "../…/k/k.csv"), ("home/bob/src", "../…/k/k.csv"), ("home/ana/src", "../k/k.csv")],
+)
+def test_an_input_outside_the_working_folder(opcov, monkeypatch, tmp_path, working, expected):
+    kernels = opcov.write(tmp_path / "home/ana/k/k.csv", "op\nAdd\n")
+    (tmp_path / working).mkdir(parents=True)
+    monkeypatch.chdir(working)
+    report = json.loads(opcov.ok("report", f"--kernels=cpu={kernels}", "--format=json"))
+    assert report["rows"][0]["cells"][0]["registrations"][0]["origin"]["file"] == expected
+
+
+@pytest.mark.parametrize("format_name", ["md", "html", "json", "csv"])
+def test_a_sign_that_acts_on_the_text_is_only_text(opcov, format_name):
+    signs = "a\u202eb\x9bc\u2066d"
+    opcov.write("r.csv", table(("name", "op", "outcome", "reason"), (signs, signs, "fail", signs)))
+    page = opcov.ok("report", "--results=x=r.csv", f"--format={format_name}")
+    assert "202e" in page
+    assert not set(page) & set("\u202e\x9b\u2066")
