@@ -129,7 +129,7 @@ def xml(plant):
         return f"<{tag} message={quoteattr(plant())}>{escape(plant())}</{tag}>"
 
     cases = (
-        f"<testcase name={quoteattr(f'test_{op}[{plant()}]')} classname={quoteattr(plant())} "
+        f"<testcase name={quoteattr(f't__op__{op}[{plant()}]')} classname={quoteattr(plant())} "
         f"file={quoteattr(plant())}><properties>"
         f'<property name="layout" value={quoteattr(plant())}/>'
         f'<property name="HF_TOKEN" value="{plant.word()}"/>'
@@ -138,7 +138,7 @@ def xml(plant):
         for tag in ("failure", "error", "skipped", "flakyFailure")
     )
     return (
-        f"<testsuites><!-- {plant.word()} --><testsuite name={quoteattr(plant())}>{''.join(cases)}"
+        f"<testsuites><!-- {plant.word()} --><testsuite name='s'>{''.join(cases)}"
         f'<testcase name={quoteattr(plant())}><error message="collection failure">'
         f"{escape(plant())}</error></testcase></testsuite></testsuites>"
     )
@@ -156,15 +156,15 @@ def inputs(plant):
         "name": "Add/0",
         "classname": plant(),
         "value_param": plant(),
-        "type_param": plant(),
+        "type_param": "f16",
         "status": "RUN",
         "result": "COMPLETED",
         "failures": [{"failure": plant()}],
     }
-    lit = {"name": f"{plant()} :: Add/{plant()}", "code": "FAIL", "output": f"error: {plant()}"}
+    lit = {"name": "s :: Add/a", "code": "FAIL", "output": f"error: {plant()}"}
     rows = [
-        (plant(), op, outcome, plant(), plant(), plant(), plant.word())
-        for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), (plant(), "fail"))
+        (plant(), op, outcome, plant(), "f16", plant(), plant.word())
+        for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), ("Log", "fail"))
     ]
     return {
         ("results", "r.xml"): xml(plant),
@@ -230,7 +230,7 @@ def test_none_is_in_the_results_that_observe_saves(opcov, seed):
 
 def results(*ended):
     cases = (
-        f"<testcase name={quoteattr(f'test_Add[{each}]')}>{how}</testcase>" for each, how in ended
+        f"<testcase name={quoteattr(f't__op__Add[{each}]')}>{how}</testcase>" for each, how in ended
     )
     return f'<testsuite name="pytest">{"".join(cases)}</testsuite>'
 

@@ -7,7 +7,7 @@ from opcov.model import masking
 from opcov.proto.facts_pb2 import Origin
 
 # These act on a terminal, or change the direction of the text that follows.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class InputError(Exception):
@@ -46,7 +46,7 @@ def printable(line: str) -> str:
 
 def without_controls(text: str) -> str:
     """Does the same for a page, which keeps its line breaks, tabs and every letter or sign."""
-    return text if text.isprintable() else _CONTROL.sub(lambda found: printable(found[0]), text)
+    return text if text.isprintable() else CONTROL.sub(lambda found: printable(found[0]), text)
 
 
 def did_you_mean(near: str, given: str = "") -> str:

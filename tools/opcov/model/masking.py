@@ -10,22 +10,11 @@ from collections.abc import Iterable, Sequence
 MASK = "…"
 
 # The quick test. With `_folded` text, each pattern below can match only where one of these is.
-_CUES = (
-    *(
-        b"token=",
-        b"key=",
-        b"key-----",
-        b"sword=",
-        b"wd=",
-        b"pass=",
-        b"sphrase=",
-        b"secret=",
-        b"credential",
-    ),
-    *(b"auth=", b"_pat=", b"authorization=", b"bearer=", b"cookie=", b"sig=", b"signature="),
-    *(b"=//", b"=-u=", b"--user=", b"home/", b"users/", b"=users=", b"/root", b"-of-", b"_bazel_"),
-    *(b"=gh", b"_pat_", b"glpat-", b"hf_", b"sk-", b"xox", b"akia", b"aiza", b"eyj"),
-)
+_CUES = b"""
+    token= key= key----- sword= wd= pass= sphrase= secret= credential auth= _pat= authorization=
+    bearer= cookie= sig= signature= =// =-u= --user= home/ users/ =users= /root -of- _bazel_
+    ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- hf_ sk- xox akia aiza eyj
+""".split()
 _FOLDING = bytes(
     ord(char.lower() if char.isascii() and (char.isalnum() or char in "/_-") else "=")
     for char in map(chr, range(256))

@@ -1,15 +1,13 @@
 """The whole report as JSON, which opcov can read back."""
 
 import json
-import re
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
+from opcov.model.errors import CONTROL
 from opcov.proto.report_pb2 import Report
-
-_CONTROL = re.compile(r"[\x80-\x9f]")
 
 
 def render(report: Report) -> str:
@@ -41,7 +39,7 @@ def _spell(value: object, indent: int | None = None) -> str:
         value, indent=indent, separators=separators, sort_keys=True, ensure_ascii=False
     )
     # JSON allows these as they are, and a terminal would act on them.
-    return text if text.isascii() else _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text)
+    return text if text.isascii() else CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def render_by_row(report: Report) -> str:

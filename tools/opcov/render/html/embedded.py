@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from opcov.model.errors import place
+from opcov.model.errors import CONTROL, place, printable
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Finding, Report, Row
@@ -208,4 +208,6 @@ def _domains(report: Report, shared: SharedCells, profiles: Sequence[list[int]])
 
 def _json(value: object) -> str:
     """Spells a value on one line, with nothing in it that could end a script element."""
-    return _ENCODER.encode(value).replace("<", "\\u003c")
+    text = _ENCODER.encode(value).replace("<", "\\u003c")
+    # The page shows a control character as its escape, whose backslash JSON doubles.
+    return text if text.isascii() else CONTROL.sub(lambda found: "\\" + printable(found[0]), text)
