@@ -18,7 +18,7 @@ class Masker:
     """Masks one input. Two names in it that differ only in what is masked still differ after."""
 
     def __init__(self) -> None:
-        self._cues: Sequence[bytes] = ()
+        self._cues: masking.Cues = frozenset()
         self._masked: dict[tuple[str, str], str] = {}
         self._namesakes: dict[tuple[str, str], int] = {}
 
@@ -28,14 +28,15 @@ class Masker:
         searched = facts
         if facts.declarations or facts.registrations or facts.deferred:
             searched = Facts(**{field.name: value for field, value in fields})
-        self._cues = masking.cues_in(searched.SerializeToString())
+        self._cues = masking.cues_in(searched.SerializeToString(), masking.all_cues())
         if self._cues:
             self._mask_fields(facts, fields)
 
     def _mask_fields(self, message: Message, fields: Sequence[tuple[Any, Any]]) -> None:
         for field, value in fields:
             if isinstance(value, str):
-                setattr(message, field.name, self._text(value, is_prose=field.name in _PROSE))
+                if (text := self._text(value, is_prose=field.name in _PROSE)) != value:
+                    setattr(message, field.name, text)
             elif field.type == field.TYPE_STRING:
                 value[:] = map(self._text, value)
             elif field.message_type and field.message_type.GetOptions().map_entry:
@@ -54,12 +55,12 @@ class Masker:
     def _text(self, text: str, *, is_prose: bool = False) -> str:
         if not masking.cues_in(text.encode(), self._cues):
             return text
-        return masking.masked(text) if is_prose else self.name("", text)
+        return masking.masked(text, among=self._cues) if is_prose else self.name("", text)
 
     def name(self, key: str, name: str) -> str:
         """Returns a name, or the value of a key, numbered if another is masked alike."""
         if (key, name) not in self._masked:
-            masked = masking.masked_value(key, name, 1)
+            masked = masking.masked_value(key, name, 1, self._cues)
             if masked != name:
                 count = self._namesakes[key, masked] = self._namesakes.get((key, masked), 0) + 1
                 masked = masked if count == 1 else masking.masked_value(key, name, count)

@@ -20,7 +20,8 @@ class InputError(Exception):
         self.remedy = remedy
 
     def __str__(self) -> str:
-        lines = f"{self.place}: {self.problem}", f"  {self.remedy}"
+        # The place keeps its home folder, so that an editor can open it.
+        lines = f"{self.place}: {masking.masked(self.problem)}", f"  {self.remedy}"
         return "\n".join(printable(masking.without_secrets(line)) for line in lines)
 
 

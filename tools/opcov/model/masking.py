@@ -5,20 +5,11 @@ import os
 import re
 import string
 import zlib
-from collections.abc import Iterable, Sequence
 
 MASK = "…"
+# Short pieces of text, without one of which there is nothing to mask.
+Cues = frozenset[bytes]
 
-# The quick test. With `_folded` text, each pattern below can match only where one of these is.
-_CUES = b"""
-    token= key= key----- sword= wd= pass= sphrase= secret= credential auth= _pat= authorization=
-    bearer= cookie= sig= signature= =// =-u= --user= home/ users/ =users= /root -of- _bazel_
-    ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- hf_ sk- xox akia aiza eyj
-""".split()
-_FOLDING = bytes(
-    ord(char.lower() if char.isascii() and (char.isalnum() or char in "/_-") else "=")
-    for char in map(chr, range(256))
-)
 
 _KEY = (
     r"(?i:token|passw(?:or)?d|passphrase|secret|credentials?|(?<![a-z])pwd"
@@ -30,23 +21,8 @@ _PROPERTY = rf"(?:{_KEY}|(?i:authorization|cookie|(?<=_)(?:pat|auth)|(?<=db_)pas
 # A value ends at the next parameter, as in `,dtype=` or `__op__`, and before a closing bracket.
 _BARE = r"""(?:(?![,;]\w+=|__[a-z_]+__|\\["'])[^\s&"'<>\]])+(?<![,;.)}])"""
 _VALUE = (
-    r"""(?:b?\\?(?P<quote>["'])(?P<quoted>(?:(?!\\?(?P=quote))(?:\\.|.))+)"""
+    r"""(?:b?\\?(?P<quote>["'])(?P<quoted>(?:(?!\\?(?P=quote))(?:\\.|.)){1,4000})"""
     rf"|(?P<bare>{_BARE}))"
-)
-# Each has the secret in its last group.
-_SECRETS = (
-    r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))",
-    # A URL's user and password, even if the password has a slash or the text is cut within it.
-    r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))""",
-    r"://hooks\.slack\.com/services/([\w/]+)",
-    rf"(?i)[?&](?:key|auth|sig|[\w-]*signature)=({_BARE})",
-    r"""(?i)(?:authorization|cookie)\\?["']?\s*[:=,]\s*b?\\?["']?"""
-    r"""(?:(?:basic|bearer|token) )?([^\s"'\\\]][^\n"'\\\]]*)""",
-    rf"(?i)bearer[ +:=]+(?!tokens?\b|auth)({_BARE})",
-    r"""\s(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)""",
-    # The tokens that their issuers make easy to recognize.
-    r"(?<![A-Za-z0-9])((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
-    r"|(?:glpat-|sk-|xox[a-z]-|AIza)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
 )
 _ASSIGNED = (
     rf"""(?P<key>{_KEY})(?P<joint>\\?["']?\]?\s*(?:=>|==?|:(?!:))\s*|\\?["'],\s*| +){_VALUE}"""
@@ -68,40 +44,67 @@ _LONG_SECRET = 12
 # XML cannot hold the escape character, so pytest spells it out.
 _COLOUR = r"(?:\x1b|#x1B)\[[0-9;]*[A-Za-z]"
 
+# A pattern is tried only on a text that has one of its cues, which are spelled as `_folded` does.
+_HOME_CUES = b"home/ users/ =users= /root pytest-of- _bazel_"
+_ASSIGNED_CUES = b"token= key= sword= wd= pass= sphrase= secret= credential auth= _pat="
+# The other secrets, each in the last group of its pattern.
+_SECRETS = (
+    (b"key-----", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))"),
+    # A URL's user and password, even if the password has a slash or the text is cut within it.
+    (b"=//", r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))"""),
+    (b"=//", r"://hooks\.slack\.com/services/([\w/]+)"),
+    (b"key= auth= sig= signature=", rf"(?i)[?&](?:key|auth|sig|[\w-]*signature)=({_BARE})"),
+    (
+        b"authorization= cookie=",
+        r"""(?i)(?:authorization|cookie)\\?["']?\s*[:=,]\s*b?\\?["']?"""
+        r"""(?:(?:basic|bearer|token) )?([^\s"'\\\]][^\n"'\\\]]*)""",
+    ),
+    (b"bearer=", rf"(?i)bearer[ +:=]+(?!tokens?\b|auth)({_BARE})"),
+    (b"=-u= --user=", r"""\s(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)"""),
+    # The tokens that their issuers make easy to recognize.
+    (
+        b"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- hf_ sk- xox akia aiza eyj",
+        r"(?<![A-Za-z0-9])((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
+        r"|(?:glpat-|sk-|xox[a-z]-|AIza)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
+    ),
+)
+_CUES = frozenset(b" ".join((_HOME_CUES, _ASSIGNED_CUES, *(cues for cues, _ in _SECRETS))).split())
+_FOLDING = bytes(
+    ord(char.lower() if char.isascii() and (char.isalnum() or char in "/_-") else "=")
+    for char in map(chr, range(256))
+)
 
-def cues_in(data: bytes, among: Iterable[bytes] | None = None) -> Sequence[bytes]:
-    """Returns the signs that some text needs masking. With none, it surely does not.
 
-    Args:
-        data: The text, which may have binary data between its parts.
-        among: The signs to look for, if the text is part of a larger one that has only those.
-    """
-    folded = _folded(data)
-    if among is None:
-        own = _own_home()
-        among = (*_CUES, _folded(own.encode(errors="replace"))[1:-1]) if own else _CUES
-    return [cue for cue in among if cue in folded]
+def all_cues() -> Cues:
+    """Returns every sign that a text may need masking."""
+    return _CUES | {_folded(_own_home().encode(errors="replace"))[1:-1]} - {b""}
 
 
-def masked(text: str, number: int | None = None) -> str:
+def cues_in(data: bytes, among: Cues) -> Cues:
+    """Returns those of some cues that a text has. It may have binary data between its parts."""
+    return frozenset(filter(_folded(data).__contains__, among))
+
+
+def masked(text: str, number: int | None = None, among: Cues | None = None) -> str:
     """Returns a text with `MASK` for each secret, and `~` for each home folder.
 
     Args:
         text: Any text.
         number: Give it for a name, which must stay apart from other names. A long secret then
             leaves four digits of its hash. Any number but 1 follows each `MASK` and `~`.
+        among: The cues of a larger text that this is part of, to spare looking for the others.
     """
-    if not cues_in(text.encode(errors="replace")):
+    if not (cues := cues_in(text.encode(errors="replace"), among or all_cues())):
         return text
-    return without_homes(without_secrets(without_colours(text), number), _suffix(number))
+    return without_homes(_without_secrets(without_colours(text), cues, number), _suffix(number))
 
 
-def masked_value(key: str, value: str, number: int | None = None) -> str:
+def masked_value(key: str, value: str, number: int | None = None, among: Cues | None = None) -> str:
     """Does the same for a property or a column, whose key may say that the value is a secret."""
-    found = _compiled(_PROPERTY).search(key)
+    found = key and _compiled(_PROPERTY).search(key)
     if found and _is_secret(key[: found.start()], found[0], value):
         return _mask(value, number)
-    return masked(value, number)
+    return masked(value, number, among)
 
 
 def without_colours(text: str) -> str:
@@ -109,33 +112,41 @@ def without_colours(text: str) -> str:
     return _compiled(_COLOUR).sub("", text)
 
 
-def without_secrets(text: str, number: int | None = None) -> str:
+def without_secrets(text: str) -> str:
     """Masks only the secrets."""
-
-    def hide(found: re.Match[str]) -> str:
-        start, end = found.span(found.lastindex or 0)
-        return (
-            text[found.start() : start] + _mask(text[start:end], number) + text[end : found.end()]
-        )
-
-    if not cues_in(text.encode(errors="replace")):
-        return text
-    for pattern in _SECRETS:
-        text = _compiled(pattern).sub(hide, text)
-    at = 0
-    while found := _compiled(_ASSIGNED).search(text, at):
-        at = found.end("key")
-        if _assigns_secret(found):
-            done = text[: found.start()] + hide(found)
-            text, at = done + text[found.end() :], len(done)
-    return text
+    return _without_secrets(text, cues_in(text.encode(errors="replace"), _CUES), None)
 
 
 def without_homes(text: str, suffix: str = "") -> str:
     """Masks only the home folders: those in the usual places, and this user's wherever it is."""
-    own = _own_home()
-    text = _compiled(_HOME % (f"|{re.escape(own)}" if own else "")).sub(f"~{suffix}", text)
-    return _compiled(_NAMED_FOLDER).sub(rf"\g<1>{MASK}{suffix}", text)
+    text = _homes(_own_home()).sub(f"~{suffix}", text)
+    return _compiled(_NAMED_FOLDER).sub(lambda found: found[1] + MASK + suffix, text)
+
+
+def _without_secrets(text: str, cues: Cues, number: int | None) -> str:
+    for pattern in _patterns_for(cues):
+        pieces: list[str] = []
+        done = at = 0
+        while found := pattern.search(text, at):
+            if found.re.pattern == _ASSIGNED and not _assigns_secret(found):
+                at = found.end("key")
+                continue
+            start, end = found.span(found.lastindex or 0)
+            pieces += text[done:start], _mask(text[start:end], number)
+            done = at = end
+        text = "".join(pieces) + text[done:]
+    return text
+
+
+@functools.cache
+def _patterns_for(cues: Cues) -> list[re.Pattern[str]]:
+    rules = *_SECRETS, (_ASSIGNED_CUES, _ASSIGNED)
+    return [re.compile(pattern) for own, pattern in rules if cues.intersection(own.split())]
+
+
+@functools.cache
+def _homes(own: str) -> re.Pattern[str]:
+    return re.compile(_HOME % (f"|{re.escape(own)}" if own else ""))
 
 
 def _assigns_secret(found: re.Match[str]) -> bool:
