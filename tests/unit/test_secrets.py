@@ -43,7 +43,6 @@ SECRETS = [
     "password:%",
     "Server=db;Pwd=%;Port=1",
     "invalid token: %",
-    "{'#x1B[33mHF_TOKEN#x1B[0m': '%'}",
     "ghp_%",
     "hf_%",
     "sk-proj-%",
@@ -133,7 +132,8 @@ def xml(plant):
         f"file={quoteattr(plant())}><properties>"
         f'<property name="layout" value={quoteattr(plant())}/>'
         f'<property name="HF_TOKEN" value="{plant.word()}"/>'
-        f"</properties>{said(tag)}<system-out>error: {escape(plant())}</system-out></testcase>"
+        f"</properties>{said(tag)}<system-out>error: {escape(plant())} "
+        f"'#x1B[33mHF_TOKEN#x1B[0m': '{plant.word()}'</system-out></testcase>"
         for op in ("Add", "Unknown")
         for tag in ("failure", "error", "skipped", "flakyFailure")
     )

@@ -55,7 +55,9 @@ class Masker:
     def _text(self, text: str, *, is_prose: bool = False) -> str:
         if not masking.cues_in(text.encode(), self._cues):
             return text
-        return masking.masked(text, among=self._cues) if is_prose else self.name("", text)
+        if is_prose:
+            return masking.masked(masking.without_colours(text), among=self._cues)
+        return self.name("", text)
 
     def name(self, key: str, name: str) -> str:
         """Returns a name, or the value of a key, numbered if another is masked alike."""

@@ -96,7 +96,7 @@ def masked(text: str, number: int | None = None, among: Cues | None = None) -> s
     """
     if not (cues := cues_in(text.encode(errors="replace"), among or all_cues())):
         return text
-    return without_homes(_without_secrets(without_colours(text), cues, number), _suffix(number))
+    return without_homes(_without_secrets(text, cues, number), _suffix(number))
 
 
 def masked_value(key: str, value: str, number: int | None = None, among: Cues | None = None) -> str:

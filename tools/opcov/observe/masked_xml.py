@@ -43,10 +43,11 @@ class _MaskingWriter(XMLGenerator):
 
     def _attribute(self, key: str, value: str) -> str:
         if key == "message":
-            return masking.masked(value)
+            return masking.masked(masking.without_colours(value))
         return self._masker.name(self._property if key == "value" else key, value)
 
     def _write_text(self) -> None:
         if self._pieces:
-            super().characters(masking.masked_value(self._property, "".join(self._pieces)))
+            text = masking.without_colours("".join(self._pieces))
+            super().characters(masking.masked_value(self._property, text))
             self._pieces.clear()
