@@ -138,7 +138,7 @@ def xml(plant):
         for tag in ("failure", "error", "skipped", "flakyFailure")
     )
     return (
-        f"<testsuites><!-- {plant.word()} --><testsuite name='s'>{''.join(cases)}"
+        f"<testsuites><!-- {plant.word()} --><testsuite name={quoteattr(plant())}>{''.join(cases)}"
         f'<testcase name={quoteattr(plant())}><error message="collection failure">'
         f"{escape(plant())}</error></testcase></testsuite></testsuites>"
     )
@@ -156,15 +156,15 @@ def inputs(plant):
         "name": "Add/0",
         "classname": plant(),
         "value_param": plant(),
-        "type_param": "f16",
+        "type_param": plant(),
         "status": "RUN",
         "result": "COMPLETED",
         "failures": [{"failure": plant()}],
     }
-    lit = {"name": "s :: Add/a", "code": "FAIL", "output": f"error: {plant()}"}
+    lit = {"name": f"{plant()} :: Add/{plant()}", "code": "FAIL", "output": f"error: {plant()}"}
     rows = [
-        (plant(), op, outcome, plant(), "f16", plant(), plant.word())
-        for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), ("Log", "fail"))
+        (plant(), op, outcome, plant(), plant(), plant(), plant.word())
+        for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), (plant(), "fail"))
     ]
     return {
         ("results", "r.xml"): xml(plant),

@@ -3,6 +3,7 @@
 from opcov.model import cases
 from opcov.model.axes import AXIS_KEYS, chosen_axes
 from opcov.model.cases import case_id, keys_of
+from opcov.model.masking import masked
 from opcov.model.reasons import MAX_MESSAGE
 from opcov.syntax import junit, runner_text, runner_xml
 from opcov.syntax.claims import Claim, claims_result
@@ -20,6 +21,7 @@ __all__ = [
     "junit",
     "keys_of",
     "label_path",
+    "masked",
     "normal_label",
     "runner_text",
     "runner_xml",

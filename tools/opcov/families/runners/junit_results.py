@@ -5,7 +5,7 @@ import re
 
 from opcov.families.runners import NO_XFAIL, listing
 from opcov.plugin import Facts, InputError, Options, Result, Source
-from opcov.plugin.results import junit, normal_label, runner_xml, test_fields
+from opcov.plugin.results import junit, masked, normal_label, runner_xml, test_fields
 
 # Where Bazel keeps a target's XML.
 _TESTLOG = re.compile(
@@ -41,7 +41,7 @@ def read(source: Source, options: Options) -> Facts:
         result.MergeFrom(Result(**test_fields(label)))
     elif len(xml.suites) == 1:
         # Bazel names the suite in a target's XML after the target.
-        result.suite = xml.suites.pop().lstrip("/").replace(":", "/")
+        result.suite = masked(xml.suites.pop(), 1).lstrip("/").replace(":", "/")
     for line, gap in xml.gaps:
         # A target with no case of its own is left to its verdict.
         if not (result.cases or result.label or source.searched):

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from opcov.plugin import Facts, Options, Result, Source, excerpt, json_text
-from opcov.plugin.results import runner_text
+from opcov.plugin.results import masked, runner_text
 
 _REMEDY = "Run the tests again with `lit --output FILE`."
 
@@ -41,7 +41,8 @@ def _case(source: Source, written: dict[str, Any]) -> Result.Case:
             f"{excerpt(written['name'])} has the unknown code {excerpt(str(code))}",
             f"The codes that are read are: {', '.join(_OUTCOMES)}.",
         )
-    suite, _, path = written["name"].rpartition(" :: ")
+    # In pieces, a URL or a home folder could no longer be told.
+    suite, _, path = masked(written["name"], 1).rpartition(" :: ")
     folder, name = posixpath.split(path)
     # As in lit's XML.
     suite = suite.replace(".", "-")
