@@ -32,7 +32,7 @@ FAMILY = Family(
             ["kernels"],
             C_SUFFIXES,
             lazy("opcov.families.litert.resolvers.resolver"),
-            lazy("opcov.families.litert.resolvers.resolver", "recognizes"),
+            lazy("opcov.families.litert.resolvers.recognition", "recognizes"),
             [DEFINES, UNDEFINES],
             doc="An op resolver of LiteRT or tflite-micro, or a program's calls of one",
             only_recognized=True,

@@ -19,24 +19,11 @@ from opcov.plugin import (
 )
 from opcov.plugin.c import Call, CallFinder, Code, conditions, unmask
 
-_BUILTIN = re.compile(rb"\bAddBuiltin\s*\(\s*[\w:]{0,80}BuiltinOperator")
-_CUSTOM = re.compile(rb'\bAddCustom\s*\(\s*"')
 _PASTED = re.compile(r"(?:\.|->)\s*Add\s*##")
 # A method can be given a kernel: `Register_CONV_2D_INT8()` takes int8 alone.
 _FOR_ONE_TYPE = re.compile(r"Register_\w+_(INT8|INT16)(?:REF)?\s*\(")
 _PLAIN_KERNEL = re.compile(r"(?:::)?(?:tflite::)?Register_(?!\w*(?:INT|FLOAT))[A-Z0-9_]+\s*\(\s*\)")
 _DEFINE = "Give the value of a constant, or of a header's macro, with --define NAME=VALUE."
-
-
-def recognizes(source: Source, options: Options) -> bool:
-    """Tells whether a file adds ops to a resolver."""
-    data = source.data()
-    if b"AddBuiltin" in data and _BUILTIN.search(data):
-        return True
-    if b"Resolver" not in data and b"resolver" not in data:
-        return False
-    text = data.decode(errors="replace")
-    return bool(_CUSTOM.search(data) or (calls.MICRO.search(text) and Program(text).methods()))
 
 
 def read(source: Source, options: Options) -> Facts:
