@@ -27,7 +27,7 @@ def _model_check_test_impl(ctx):
         flags("backend", ctx.attr.backends) +
         flags("fallback", ctx.attr.fallbacks) +
         flags("exclude", ctx.attr.exclude) +
-        ([] if ctx.attr.weights else ["--no-weights"]) +
+        (["--no-weights"] if ctx.attr.no_weights else []) +
         (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
         ["runfiles:" + runfiles_path(ctx, model) for model in ctx.files.models]
     )
@@ -63,8 +63,9 @@ model_check_test(
     attrs = _ATTRS | {
         "allow_unknown": attr.bool(doc = "Pass where the report cannot tell."),
         "fallbacks": attr.string_list(doc = "Backends that take, in turn, the nodes which the others lack."),
+        "no_weights": attr.bool(doc = "Do not look for the files of external weights."),
         "weights": attr.label_list(
-            doc = "The models' files of external weights. With none, they are not looked for.",
+            doc = "The models' files of external weights. A model whose file is not here will not run.",
             allow_files = True,
         ),
         "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "target"),

@@ -24,8 +24,8 @@ def test_an_unknown_verdict_fails_by_default():
     assert run("UNKNOWN").returncode == 3
 
 
-def test_weights_are_looked_for_once_some_are_given():
-    ended = run("OTHER_WEIGHTS")
+def test_a_model_whose_weights_are_not_given_will_not_run():
+    ended = run("ABSENT_WEIGHTS")
     assert (ended.returncode, "'external.bin', which is not there" in ended.stdout) == (1, True)
 
 

@@ -15,6 +15,7 @@ import pytest
 from opcov.model.masking import masked
 from opcov.model.settings import LAYOUTS
 from tests.support import cells
+from tests.unit.onnx_models import model
 from tests.unit.samples import attempt, events, summary
 from tests.unit.test_observe import BAZEL
 
@@ -161,7 +162,7 @@ def inputs(plant):
         "result": "COMPLETED",
         "failures": [{"failure": plant()}],
     }
-    lit = {"name": f"{plant()} :: Add/{plant()}", "code": "FAIL", "output": f"error: {plant()}"}
+    lit = {"name": f"{plant()} :: Add/a-{plant()}", "code": "FAIL", "output": f"error: {plant()}"}
     rows = [
         (plant(), op, outcome, plant(), plant(), plant(), plant.word())
         for op, outcome in (("Add", "fail"), ("Add", "skip"), ("Mul", "pass"), (plant(), "fail"))
@@ -273,6 +274,14 @@ def test_an_input_outside_the_working_folder(opcov, monkeypatch, tmp_path, worki
     monkeypatch.chdir(working)
     report = json.loads(opcov.ok("report", f"--kernels=cpu={kernels}", "--format=json"))
     assert report["rows"][0]["cells"][0]["registrations"][0]["origin"]["file"] == expected
+
+
+def test_saved_verdicts_name_no_home_folder(opcov, tmp_path):
+    kernels = opcov.write("k.csv", "op\nAdd\n")
+    opcov.ok("report", f"--kernels=cpu={kernels}", "--output=r.json")
+    path = opcov.write(tmp_path / "home/ana/m.onnx", model("Add"))
+    opcov("check", path, "--report=r.json", "--output=v.json")
+    assert json.loads(pathlib.Path("v.json").read_bytes())[0]["model"] == "~/m.onnx"
 
 
 @pytest.mark.parametrize("format_name", ["md", "html", "json", "csv"])

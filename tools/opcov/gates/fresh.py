@@ -48,11 +48,7 @@ def stale_files(
         writing.spare(inputs, path)
     wanted = {path: formats.render(report, _format_of(path)) for path in copies}
     wanted |= {path: _with_region(source_for(path), report) for path in regions}
-    return {
-        path: data
-        for path, data in wanted.items()
-        if not os.path.exists(path) or _lines(source_for(path).data()) != _lines(data)
-    }
+    return {path: data for path, data in wanted.items() if not _holds(path, data)}
 
 
 def check(stale: Mapping[pathlib.Path, bytes], update_command: str) -> GateResult:
@@ -83,6 +79,13 @@ def update(stale: Mapping[pathlib.Path, bytes], copies: Sequence[pathlib.Path]) 
 
 def _format_of(copy: pathlib.Path) -> str:
     return format_of(copy, formats.FORMATS)
+
+
+def _holds(path: pathlib.Path, wanted: bytes) -> bool:
+    if not os.path.exists(path):
+        return False
+    found = source_for(path).data()
+    return found == wanted if path.suffix.lower() == ".pb" else _lines(found) == _lines(wanted)
 
 
 def _lines(data: bytes) -> list[str]:

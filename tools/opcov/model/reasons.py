@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from opcov.model.errors import without_controls
-from opcov.model.masking import without_colours, without_secrets
+from opcov.model.masking import masked, without_colours
 
 MAX_REASON = 300
 # How much of a runner's message is looked at.
@@ -20,7 +20,6 @@ _PATH = re.compile(
 )
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{9,}\b")
 _FILE_NAME = re.compile(r"[^.]+\.\w+.*")
-_HOME = re.compile(r".*/(?:home|Users)/[^/]*")
 # Exporters name a model's nodes like paths, as in `/encoder/layer.0/Add_1`.
 _NODE = re.compile(r"/(?!(?:home|Users|tmp|usr|var|opt|root|mnt|private)/)[\w./]*/[A-Z]\w*")
 _BEFORE_NODE = re.compile(r"(?i)(?:name|node)\W{1,3}\Z")
@@ -28,7 +27,7 @@ _BEFORE_NODE = re.compile(r"(?i)(?:name|node)\W{1,3}\Z")
 
 def cleaned(message: str) -> str:
     """Returns a message on one short line, with no secret, address or absolute path."""
-    text = without_secrets(without_colours(message[:MAX_MESSAGE]))
+    text = masked(without_colours(message[:MAX_MESSAGE]))
     text = without_controls(" ".join(_ADDRESS.sub("0x…", _PATH.sub(_file_name, text)).split()))
     return text if len(text) <= MAX_REASON else text[: MAX_REASON - 1] + "…"
 
@@ -38,9 +37,8 @@ def _file_name(path: re.Match[str]) -> str:
     before = path.string[max(path.start() - 8, 0) : path.start()]
     if _NODE.fullmatch(path[0]) and _BEFORE_NODE.search(before):
         return path[0]
-    whole = path[0].replace("\\", "/")
-    name = posixpath.basename(whole)
-    return name if _FILE_NAME.fullmatch(name) and not _HOME.fullmatch(whole) else "…"
+    name = posixpath.basename(path[0].replace("\\", "/"))
+    return name if _FILE_NAME.fullmatch(name) else "…"
 
 
 class Reasons:

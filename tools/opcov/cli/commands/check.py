@@ -26,7 +26,7 @@ from opcov.gates import installed
 from opcov.gates import models as gate
 from opcov.inputs.models import Models
 from opcov.inputs.registry import built_in
-from opcov.model import writing
+from opcov.model import masking, writing
 from opcov.model.errors import InputError, choose_among
 
 _FORMATS: dict[str, Callable[[Sequence[Outcome]], str]] = {
@@ -109,11 +109,9 @@ def run(flags: argparse.Namespace) -> int:
     if format_ in registry.listings:
         # A list that lacks one model's ops would pass for a whole one.
         if not errors:
-            writing.write(
-                registry.listings[format_](judged).encode(), flags.output, flags.files_read
-            )
+            _write(registry.listings[format_](judged), flags)
     elif judged or len(errors) > 1 or format_ == "json":
-        writing.write(_FORMATS[format_](outcomes).encode(), flags.output, flags.files_read)
+        _write(_FORMATS[format_](outcomes), flags)
     if errors:
         print(*errors.values(), sep="\n", file=sys.stderr)
         return 2
@@ -121,6 +119,12 @@ def run(flags: argparse.Namespace) -> int:
     if format_ in registry.listings or (flags.allow_unknown and answer == Answer.UNKNOWN):
         return 0
     return _EXIT_CODES[answer]
+
+
+def _write(page: str, flags: argparse.Namespace) -> None:
+    """A terminal gets the models' paths as they were typed, and a file no home folder."""
+    page = masking.without_homes(page) if flags.output else page
+    writing.write(page.encode(), flags.output, flags.files_read)
 
 
 def _shown(text: str) -> pathlib.Path:
