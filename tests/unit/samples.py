@@ -7,6 +7,15 @@ from opcov.model.coverage import state_of
 from opcov.proto.report_pb2 import Report
 from tests.unit import onnx_models
 
+# A stand-in for `bazel test`, whose events are those in the file next.json.
+BAZEL = """
+import shutil, sys
+flags = dict(flag.partition("=")[::2] for flag in sys.argv)
+shutil.copy(flags["--target_pattern_file"], "asked.txt")
+shutil.copy("next.json", flags["--build_event_json_file"])
+sys.exit(int(flags.get("--exit", 0)))
+"""
+
 
 def kernels(*entries, provider="kCpuExecutionProvider"):
     """A C++ table with an entry a line, from line 2. Each is `start[, end][, type], Op`."""

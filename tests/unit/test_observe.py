@@ -11,17 +11,9 @@ import pytest
 
 from opcov.model.source import MAX_BYTES
 from tests.support import cells
-from tests.unit.samples import aborted, attempt, events, junit, summary
+from tests.unit.samples import BAZEL, aborted, attempt, events, junit, summary
 
 ADD, MUL = "//t:s__op__Add", "//t:s__op__Mul"
-
-BAZEL = """
-import shutil, sys
-flags = dict(flag.partition("=")[::2] for flag in sys.argv)
-shutil.copy(flags["--target_pattern_file"], "asked.txt")
-shutil.copy("next.json", flags["--build_event_json_file"])
-sys.exit(int(flags.get("--exit", 0)))
-"""
 
 
 @pytest.fixture

@@ -15,9 +15,7 @@ import pytest
 from opcov.model.masking import masked
 from opcov.model.settings import LAYOUTS
 from tests.support import cells
-from tests.unit.onnx_models import model
-from tests.unit.samples import attempt, events, summary
-from tests.unit.test_observe import BAZEL
+from tests.unit.samples import BAZEL, attempt, events, model, summary
 
 # `%` is the secret, or the name of the user.
 SECRETS = [
