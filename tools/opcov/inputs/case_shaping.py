@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from opcov.inputs.effects import Effects
 from opcov.inputs.roles import NAME_PATTERN, REST_PASSES, UNAVAILABLE
 from opcov.model import cases
-from opcov.model.axes import AXIS_KEYS, chosen_axes
+from opcov.model.axes import AXIS_KEYS, chosen_axes, is_named
 from opcov.model.options import Options
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Rest, Result, Test
@@ -35,6 +35,9 @@ def shape_tests(
     groups = _apply_pattern(facts, options[NAME_PATTERN], effects) if options[NAME_PATTERN] else ()
     for result in facts.results:
         result.axes[:] = sorted({*result.axes, *groups, *chosen_axes(result, options[AXIS_KEYS])})
+        for name in options[AXIS_KEYS]:
+            if any(is_named(axis, name) for axis in result.axes):
+                effects.matched(AXIS_KEYS, name)
     if options[UNAVAILABLE]:
         search = re.compile(options[UNAVAILABLE]).search
         for case in (case for result in facts.results for case in result.cases):

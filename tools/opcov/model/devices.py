@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
+# A runner can go on with the element types, as in `test_abs_cuda_float32`.
+_TYPES = r"(?:_(?:bool|[a-z]{0,2}(?:float|int|complex)[0-9]+(?:_e[0-9]m[0-9][a-z]*)?)){0,4}"
+
 
 class DeviceNames:
     """Those that the families know.
@@ -15,7 +18,7 @@ class DeviceNames:
     def __init__(self, names: Sequence[str]) -> None:
         self.all, self.first = names, names[0] if names else ""
         either = "|".join(map(re.escape, names)) or "(?!)"
-        self._ending = re.compile(rf"_(?<!__)({either})(?=\[|$)").search
+        self._ending = re.compile(rf"_(?<!__)({either})(?={_TYPES}(?:\[|$))").search
 
     def split(self, name: str) -> tuple[str, str]:
         """Returns `test_abs` and `cuda` for `test_abs_cuda`. Most names have no device."""

@@ -15,8 +15,9 @@ _MODULE = re.compile(r"(?:[a-z_]\w*\.)+(?=[A-Z]\w*: )")
 # NumPy goes on to print the arrays, which would make every reason another too.
 _ARRAYS = re.compile(r"\n\s*(?:Mismatched elements|ACTUAL:|x: array)")
 _UNAVAILABLE = re.compile(
-    # ONNX's BackendTest, and then lit's XML and JSON.
-    r"doesn't support device |^Missing required feature|requires the following unavailable features"
+    # ONNX's BackendTest, and then lit. `REQUIRES: false` and the like disable a test on every host.
+    r"doesn't support device |(?:^Missing required feature.s.|following unavailable features"
+    r"|following features and/or targets):(?!.* (?:true|false|disabled)(?:,|$))"
 )
 _ERROR_LINE = re.compile(r"^(?:# \| |E +)?(.*\b(?:error|\w+Error|Assertion)\b.*)", re.MULTILINE)
 _UNDATED = re.compile("1970-01-01|1969-12-31")

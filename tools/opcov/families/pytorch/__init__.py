@@ -50,5 +50,5 @@ FAMILY = Family(
     ],
     linkers={LINKER: lazy("opcov.families.pytorch.linking", "link")},
     # The last four are those of plug-ins: torch_xla, torch_npu, torch_mlu and torch_musa.
-    devices=["cpu", "cuda", "mps", "xpu", "hpu", "xla", "npu", "mlu", "musa"],
+    devices=["cpu", "cuda", "mps", "xpu", "hpu", "xla", "npu", "mlu", "musa", "mtia"],
 )

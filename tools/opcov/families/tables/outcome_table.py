@@ -24,11 +24,12 @@ _HEADINGS = {
     "name": ("name", "case", "test"),
     "backend": ("backend",),
     "reason": ("reason", "message"),
-    "types": cases.TYPE_KEYS,
+    "types": ("types", "dtype", "type"),
     "opset": ("opset",),
     "domain": ("domain",),
 }
 _KEYS = "op", "backend", "types", "opset", "domain"
+_NO_AXES = "suite", "src", "source"
 # Beside a pass, a column of one of these names must be empty, zero or false.
 _OF_TROUBLE = re.compile(
     r"(?:is_|was_|num_|n_)?(?:x?fail(?:ed|ures?)?|errors|crash(?:ed)?|timed?_?out|skip(?:ped)?"
@@ -57,7 +58,8 @@ def read(source: Source, options: Options) -> Facts:
     further = [each for each in rows.header if each and each not in columns.values()]
     doubting = [] if "outcome" in options[COLUMNS] else further
     keyed = {key: columns[key] for key in _KEYS if columns[key]}
-    keyed |= {each: each for each in further if each not in cases.KEYS}
+    # Beside `dtype`, a column `type` must not pass for the element type, nor be lost.
+    keyed |= {f"other_{h}" if h in cases.KEYS else h: h for h in further if h not in _NO_AXES}
     defaults = {"domain": options[DOMAIN]} if options[DOMAIN] else {}
     # A name can start with `#`, but no op or domain does.
     width = (
@@ -87,7 +89,10 @@ def read(source: Source, options: Options) -> Facts:
         elif row[columns["reason"]] and columns["reason"] != columns["outcome"]:
             reason = ": ".join(filter(None, (reason, row[columns["reason"]])))
         reason = "" if outcome == Result.PASSED else reason[:MAX_MESSAGE]
-        result.cases.add(name=name, outcome=outcome, reason=reason, keys=keys, line=line)
+        group = row["suite"] if "suite" in further else ""
+        result.cases.add(
+            name=name, group=group, outcome=outcome, reason=reason, keys=keys, line=line
+        )
     if not result.cases:
         raise source.error(0, "the table has no rows", "Run the tests again.")
     return Facts(results=[_as_claims(result, options) if options[CLAIMS] else result])
@@ -127,7 +132,7 @@ def _as_claims(result: Result, options: Options) -> Result:
         )
         types, opset = cases.types_in(keys.get("types", "")), cases.opset_in(keys.get("opset", ""))
         own = [(axis, keys[axis]) for axis in axes if axis in keys]
-        claim.ids.append(case_id(cases.whole_name("", case.name, types, opset, own)))
+        claim.ids.append(case_id(cases.whole_name(case.group, case.name, types, opset, own)))
     return claims_result(claims.values(), result.origin)
 
 

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 
 from opcov.plugin import Result, check_regex
 
+# With more after it, as in `fail(0.89)`, each of these still means the same.
+_FAILURES = "failed fail failure error fatal crash crashed timeout unsupported xfail".split()
+_SKIPS = "skipped", "skip"
+
 WORDS = {
     **dict.fromkeys("passed pass ok success yes true supported xpass".split(), Result.PASSED),
-    **dict.fromkeys("failed fail failure error no false unsupported xfail".split(), Result.FAILED),
-    **dict.fromkeys("skipped skip".split(), Result.NO_RESULT),
+    **dict.fromkeys([*_FAILURES, "no", "false"], Result.FAILED),
+    **dict.fromkeys(_SKIPS, Result.NO_RESULT),
     "flaky": Result.FLAKY,
 }
-# With more after it, as in `fail(0.89)`, each of these still means the same.
-_LEADING = "failed fail failure error xfail unsupported skipped skip".split()
 
 
 class OutcomeWords:
@@ -35,7 +37,9 @@ class OutcomeWords:
         # Each matches the start of a text. What a pass is followed by could take it back.
         starts = [(_start_of(word), to) for word, to in own.items() if word.lower() not in plain]
         starts += [(rf"{re.escape(w)}\b", to) for w, to in plain.items() if to != Result.PASSED]
-        starts += [(rf"{word}(?=\s*[(\[:]|\s+-\s)", self._words[word]) for word in _LEADING]
+        starts += [
+            (rf"{word}(?=\s*[(\[:]|\s+-\s)", self._words[word]) for word in (*_FAILURES, *_SKIPS)
+        ]
         self._starts = [(re.compile(start, re.IGNORECASE | re.DOTALL), to) for start, to in starts]
         self.read = functools.lru_cache(maxsize=2**12)(self._read)
 
