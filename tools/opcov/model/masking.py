@@ -8,7 +8,7 @@ import zlib
 
 MASK = "…"
 # Short pieces of text, without one of which there is nothing to mask.
-Cues = frozenset[bytes]
+Cues = frozenset[str]
 
 
 _KEY = (
@@ -45,30 +45,30 @@ _LONG_SECRET = 12
 _COLOUR = r"(?:\x1b|#x1B)\[[0-9;]*[A-Za-z]"
 
 # A pattern is tried only on a text that has one of its cues, which are spelled as `_folded` does.
-_HOME_CUES = b"home/ users/ =users= /root pytest-of- _bazel_"
-_ASSIGNED_CUES = b"token= key= sword= wd= pass= sphrase= secret= credential auth= _pat="
+_HOME_CUES = "home/ users/ =users= /root pytest-of- _bazel_"
+_ASSIGNED_CUES = "token= key= sword= wd= pass= sphrase= secret= credential auth= _pat="
 # The other secrets, each in the last group of its pattern.
 _SECRETS = (
-    (b"key-----", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))"),
+    ("key-----", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))"),
     # A URL's user and password, even if the password has a slash or the text is cut within it.
-    (b"=//", r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))"""),
-    (b"=//", r"://hooks\.slack\.com/services/([\w/]+)"),
-    (b"key= auth= sig= signature=", rf"(?i)[?&](?:key|auth|sig|[\w-]*signature)=({_BARE})"),
+    ("=//", r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))"""),
+    ("=//", r"://hooks\.slack\.com/services/([\w/]+)"),
+    ("key= auth= sig= signature=", rf"(?i)[?&](?:key|auth|sig|[\w-]*signature)=({_BARE})"),
     (
-        b"authorization= cookie=",
+        "authorization= cookie=",
         r"""(?i)(?:authorization|cookie)\\?["']?\s*[:=,]\s*b?\\?["']?"""
         r"""(?:(?:basic|bearer|token) )?([^\s"'\\\]][^\n"'\\\]]*)""",
     ),
-    (b"bearer=", rf"(?i)bearer[ +:=]+(?!tokens?\b|auth)({_BARE})"),
-    (b"=-u= --user=", r"""\s(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)"""),
+    ("bearer=", rf"(?i)bearer[ +:=]+(?!tokens?\b|auth)({_BARE})"),
+    ("=-u= --user=", r"""\s(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)"""),
     # The tokens that their issuers make easy to recognize.
     (
-        b"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- hf_ sk- xox akia aiza eyj",
+        "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- hf_ sk- xox akia aiza eyj",
         r"(?<![A-Za-z0-9])((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
         r"|(?:glpat-|sk-|xox[a-z]-|AIza)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
     ),
 )
-_CUES = frozenset(b" ".join((_HOME_CUES, _ASSIGNED_CUES, *(cues for cues, _ in _SECRETS))).split())
+_CUES = frozenset(" ".join((_HOME_CUES, _ASSIGNED_CUES, *(cues for cues, _ in _SECRETS))).split())
 _FOLDING = bytes(
     ord(char.lower() if char.isascii() and (char.isalnum() or char in "/_-") else "=")
     for char in map(chr, range(256))
@@ -77,7 +77,12 @@ _FOLDING = bytes(
 
 def all_cues() -> Cues:
     """Returns every sign that a text may need masking."""
-    return _CUES | {_folded(_own_home().encode(errors="replace"))[1:-1]} - {b""}
+    return _cues_with(_own_home())
+
+
+@functools.cache
+def _cues_with(home: str) -> Cues:
+    return _CUES | {_folded(home.encode(errors="replace"))[1:-1]} - {""}
 
 
 def cues_in(data: bytes, among: Cues) -> Cues:
@@ -197,6 +202,6 @@ def _own_home() -> str:
     return home if home.startswith("/") and home.count("/") > 1 else ""
 
 
-def _folded(data: bytes) -> bytes:
+def _folded(data: bytes) -> str:
     """Returns text in lower case, with `=` at each end and for all signs but `/`, `_` and `-`."""
-    return b"=%b=" % data.translate(_FOLDING)
+    return f"={data.translate(_FOLDING).decode()}="

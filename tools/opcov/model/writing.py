@@ -46,12 +46,19 @@ def write_lines(
 
 def spare(inputs: Iterable[pathlib.Path], path: pathlib.Path) -> None:
     """Refuses an output that is one of the inputs, under whatever name."""
-    if os.path.isfile(path) and any(
-        os.path.isfile(each) and path.samefile(each) for each in inputs
-    ):
+    if os.path.isfile(path) and _identity(path) in map(_identity, inputs):
         raise InputError(
             str(path), "this file is also an input, and would be replaced", "Write to another file."
         )
+
+
+def _identity(path: pathlib.Path) -> tuple[int, int] | None:
+    """Returns what all the names of one file have in common, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def refuse_foreign(path: pathlib.Path, ours: bytes, remedy: str) -> None:
