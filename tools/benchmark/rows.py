@@ -161,6 +161,13 @@ def _html(bench: Bench) -> Iterator[Figure]:
     )
     yield within("time", page, markdown, target=2)
     yield memory_within("memory", page, markdown)
+    today, release = (
+        functools.partial(
+            cost, [*opcov, "render", "report.pb", "--output=report.html"], bench.folder
+        )
+        for opcov in releases.installed(bench)
+    )
+    yield within("time, against the release", *median_of(3, today, release))
 
 
 def _kernels(flags: Sequence[str]) -> list[str]:

@@ -59,7 +59,7 @@ _CLAIMS = {
     r"expected to fail": lambda it: it.cell.evidence == EXPECTED and it.cell.failed,
     r"(?:(\d+) of them )?only on a retry": lambda it, n: it.cell.flaky == int(n or 1),
     r"used in (\d+) passing": lambda it, n: it.cell.indirect and int(n) == it.cell.passed,
-    r"namely (?:those|the one) with (\w+(?: or \w+)*)": _all_fail_with,
+    r"namely (?:those|the one) with (\w+(?: or \w+)*)\b(?!=)": _all_fail_with,
     r"from \w+ (\d+) on": lambda it, n: all(
         bool(c.failed) == (at >= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
     ),

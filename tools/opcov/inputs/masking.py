@@ -18,6 +18,7 @@ class Masker:
     """Masks one input. Two names in it that differ only in what is masked still differ after."""
 
     def __init__(self) -> None:
+        self._all_cues = masking.all_cues()
         self._cues: masking.Cues = frozenset()
         self._masked: dict[tuple[str, str], str] = {}
         self._namesakes: dict[tuple[str, str], int] = {}
@@ -28,7 +29,7 @@ class Masker:
         searched = facts
         if facts.declarations or facts.registrations or facts.deferred:
             searched = Facts(**{field.name: value for field, value in fields})
-        self._cues = masking.cues_in(searched.SerializeToString(), masking.all_cues())
+        self._cues = masking.cues_in(searched.SerializeToString(), self._all_cues)
         if self._cues:
             self._mask_fields(facts, fields)
 

@@ -77,12 +77,7 @@ _FOLDING = bytes(
 
 def all_cues() -> Cues:
     """Returns every sign that a text may need masking."""
-    return _cues_with(_own_home())
-
-
-@functools.cache
-def _cues_with(home: str) -> Cues:
-    return _CUES | {_folded(home.encode(errors="replace"))[1:-1]} - {""}
+    return _CUES | {_folded(_own_home().encode(errors="replace"))[1:-1]} - {""}
 
 
 def cues_in(data: bytes, among: Cues) -> Cues:
