@@ -16,12 +16,11 @@ def shape_tests(
     facts: Facts, source: Source, role: str, options: Options, effects: Effects
 ) -> None:
     """Changes the facts in place."""
-    of_role = Test(
-        expected_to_fail=role == "failing", skipped=role == "skipped", collected=role == "collected"
-    )
+    mark = {"failing": "expected_to_fail", "skipped": "skipped", "collected": "collected"}.get(role)
     backend, file = options.backend, source.name
     for test in facts.tests:
-        test.MergeFrom(of_role)
+        if mark:
+            setattr(test, mark, True)
         if backend and not test.default_backend:
             test.default_backend = backend
         if test.origin.file != file:

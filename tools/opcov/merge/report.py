@@ -76,18 +76,27 @@ class _Merge:
         rows, others, settings = self._rows, self._others, self._rows.settings
         configured = [backend.name for backend in settings.backends]
         self._columns = BackendNames(configured, rows.registering | rows.tests.backends())
-        by_file = {(kernel.file, kernel.op) for kernel in rows.kernels}
-        mentions = {op for _, op in by_file}.union(
-            (OpKey.of(use.op) for record in others.records for use in record.uses), rows.tests.ops()
+        by_file: dict[str, set[OpKey]] = collections.defaultdict(set)
+        types: set[tuple[bytes, ...]] = set()
+        for (file, _), kernels in rows.kernels.items():
+            by_file[file].update([kernel.op for kernel in kernels])
+            types.update([kernel.types for kernel in kernels])
+        mentions = set[OpKey]().union(
+            *by_file.values(),
+            (OpKey.of(use.op) for record in others.records for use in record.uses),
+            rows.tests.ops(),
         )
-        declared = {(each.origin.file, OpKey.of(each.op)) for each in others.declarations}
+        for each in others.declarations:
+            by_file[each.origin.file].add(OpKey.of(each.op))
         domains = {op.domain for op in mentions}.union(
-            (op.domain for _, op in declared), (w.domain for w in others.waivers), settings.opsets
+            (each.op.domain for each in others.declarations),
+            (w.domain for w in others.waivers),
+            settings.opsets,
         )
-        types = {whole for kernel in rows.kernels for whole in kernel.types}
-        self._conventions = conventions.applying(known, others.conventions, domains, types)
+        combinations = set[bytes]().union(*types)
+        self._conventions = conventions.applying(known, others.conventions, domains, combinations)
         self._spelling, default = Spelling(self._conventions), self._conventions.default_domain
-        namesakes = namesakes_in(by_file | declared)
+        namesakes = namesakes_in(by_file.values())
         self._catalog = Catalog(others.declarations, mentions, settings.opsets, default, namesakes)
         self._names = Names(self._catalog, others.aliases, self._conventions)
         self._records = Records(
@@ -98,7 +107,7 @@ class _Merge:
             self._ledger,
             self._conventions,
         )
-        self._records.add_manifest(others.cases, {target.label for target, _ in rows.tests.runs})
+        self._records.add_manifest(others.cases, rows.tests.labels)
 
     def _group(self) -> None:
         """Puts each row in its cells, and counts its fate."""
@@ -120,7 +129,7 @@ class _Merge:
         self._records_only = bool(records.by_file and not self._columns.ordered)
 
         tests, resolver = rows.tests, Resolver(catalog, names, records)
-        cases = list(resolver.cases(tests))
+        cases = resolver.cases(tests)
         ops = {*catalog.declared, *self._kernels.by_op, *self._users}
         ops.update(op for case in cases for op in case.ops)
         self._cases = Placing(
@@ -131,7 +140,7 @@ class _Merge:
         self._case_cells = CaseCells(self._spelling, self._cases.reporting)
         self._test_findings = [*tests.findings, *resolver.findings, *self._cases.findings]
         self._has_cases = bool(self._cases.own or self._cases.vouching)
-        for used_up in (tests.cases, tests.runs, tests.entries):
+        for used_up in (tests.cases, tests.runs, tests.entries, tests.labels):
             used_up.clear()
 
     def _backends(self) -> list[Backend]:
@@ -173,7 +182,9 @@ class _Merge:
         users = sorted(self._users.get(op, ())) if self._records_only else []
         waivers = self._waivers.of(op)
         for name, complete in self._complete.items():
-            cell = row.cells.add(backend=name, function=is_function)
+            cell = row.cells.add(backend=name)
+            if is_function:
+                cell.function = True
             covered = name in kernels and self._kernels.decide(cell, kernels[name], op, scope)
             if name in cases or name in vouching:
                 self._case_cells.decide(cell, op, cases.get(name, []), vouching.get(name, ()))
@@ -226,5 +237,6 @@ class _Merge:
         return key.suite is not None, key.suite or "", elsewhere, key.op
 
 
-def _finding_order(finding: Finding) -> tuple[str, str, OpKey, str]:
-    return finding.kind, finding.backend, OpKey.of(finding.op), finding.problem
+def _finding_order(finding: Finding) -> tuple[str, str, OpKey, str, bytes]:
+    whole = finding.SerializeToString()
+    return finding.kind, finding.backend, OpKey.of(finding.op), finding.problem, whole

@@ -1,5 +1,6 @@
 """A backend's two percentages. Nothing else counts them."""
 
+import collections
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -40,17 +41,16 @@ def totals(census: Census) -> Backend:
 
 def totals_of(report: Report) -> list[Backend]:
     """Returns the counts behind each backend's percentages."""
-    columns: list[dict[tuple[report_pb2.State, bool], int]] = [{} for _ in report.backends]
-    rows = counted_rows(report)
-    for row in rows:
-        for census, cell in zip(columns, row.cells, strict=True):
-            key = cell.state, cell.registered
-            census[key] = census.get(key, 0) + 1
-    found = list(map(totals, columns))
-    for row in rows:
-        for backend, cell in zip(found, row.cells, strict=True):
+    columns = [collections.Counter[tuple[report_pb2.State, bool]]() for _ in report.backends]
+    composites = collections.Counter[str]()
+    for row in counted_rows(report):
+        for census, cell in zip(columns, row.cells[:], strict=True):
+            census[cell.state, cell.registered] += 1
             if cell.composite and cell.registered and not cell.waivers:
-                backend.composite += 1
+                composites[cell.backend] += 1
+    found = list(map(totals, columns))
+    for own, backend in zip(found, report.backends, strict=True):
+        own.composite = composites[backend.name]
     return found
 
 

@@ -17,8 +17,11 @@ def normal_label(text: str) -> str:
     Raises:
         ValueError: It is not a label.
     """
-    repo, package, name = _parts(text)
-    return f"{'@' + repo if repo else ''}//{package}:{name}"
+    package, _, name = text.partition(":")
+    if not name:
+        repo, folder, name = _parts(text)
+        package = f"@{repo}//{folder}"
+    return f"{_normal_package(package)}:{name}"
 
 
 def from_bazel(text: str) -> str:
@@ -32,7 +35,7 @@ def from_bazel(text: str) -> str:
 def test_fields(label: str) -> dict[str, Any]:
     """Returns what a `Test` or a `Result` has in place of the parts of a normal label."""
     package, _, name = label.partition(":")
-    folder = label_path(f"{package}:.")[:-2]
+    folder = _folder(package)
     return {"label": label, "name": name, "id": f"{folder}/{name}".lstrip("/"), "folder": folder}
 
 
@@ -76,6 +79,17 @@ def namesakes(listed: Collection[str], reported: Collection[str]) -> dict[str, l
         for label, repo, _, rest in parts
         if repo not in repos and rest in strays
     }
+
+
+@functools.lru_cache
+def _normal_package(text: str) -> str:
+    repo, package, _ = _parts(f"{text}:.")
+    return f"{'@' + repo if repo else ''}//{package}"
+
+
+@functools.lru_cache
+def _folder(package: str) -> str:
+    return label_path(f"{package}:.")[:-2]
 
 
 def _parts(label: str) -> tuple[str, str, str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from opcov.families.bazel.targets import test_of
+from opcov.families.bazel.targets import add_test
 from opcov.plugin import Facts, Options, Source, excerpt
 
 # A label, with what `--output=label_kind` puts before it, and `cquery` or a person after it.
@@ -22,7 +22,7 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Reads a test from each line. A `#` after a space starts its reason, and first, a comment."""
-    facts = Facts()
+    facts, origin = Facts(), source.origin()
     for line, text in enumerate(map(str.strip, source.text().split("\n")), 1):
         if not text or text.startswith("#"):
             continue
@@ -31,8 +31,8 @@ def read(source: Source, options: Options) -> Facts:
             label, reason = match.groups() if match else ("", None)
             if label.endswith(_WILDCARDS) or "/...:" in label:
                 raise ValueError(label)
-            tags = [f"reason={reason}"] if reason else []
-            facts.tests.append(test_of(label, source.origin(line), tags))
+            origin.line = line
+            add_test(facts, label, origin, [f"reason={reason}"] if reason else ())
         except ValueError as error:
             raise source.error(
                 line,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opcov.families.bazel import check_suites
-from opcov.families.bazel.targets import test_of
+from opcov.families.bazel.targets import add_test
 from opcov.plugin import Facts, Options, Origin, Source, json_text
 from opcov.plugin.results import from_bazel, label_path, normal_label
 
@@ -53,7 +53,7 @@ def read(source: Source, options: Options) -> Facts:
     facts = Facts()
     for rule in rules.values():
         if rule.is_test:
-            test = test_of(rule.written, rule.origin, rule.tags)
+            test = add_test(facts, rule.written, rule.origin, rule.tags)
             if rule.files:
                 always = _data(rule, rules, lambda each: each.always)
                 test.data.extend(sorted(always))
@@ -63,7 +63,6 @@ def read(source: Source, options: Options) -> Facts:
             if check_suites.is_check(test):
                 inputs = [src for each in rule.files for src in _sources(each, rules)]
                 check_suites.place(test, rule.macro, inputs, options.backend)
-            facts.tests.append(test)
     if rules and not facts.tests:
         raise source.error(0, f"none of these rules, such as {min(rules)}, is a test", _REMEDY)
     return facts

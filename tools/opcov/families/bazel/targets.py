@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 
-from opcov.plugin import Origin, Test
+from opcov.plugin import Facts, Origin, Test
 from opcov.plugin.results import from_bazel, keys_of, normal_label, test_fields
 
 
-def test_of(written: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
-    """Returns the test with this label.
+def add_test(facts: Facts, written: str, origin: Origin, tags: Iterable[str] = ()) -> Test:
+    """Adds the test with this label, and returns it.
 
     Raises:
         ValueError: It is not a label.
     """
     label = normal_label(from_bazel(written))
-    return Test(
-        **test_fields(label),
-        bazel_label=written if label.startswith("@") or not written.isascii() else "",
-        keys=tag_keys(tags) if tags else None,
-        origin=origin,
-    )
+    test = facts.tests.add(**test_fields(label), origin=origin)
+    if label.startswith("@") or not written.isascii():
+        test.bazel_label = written
+    if tags:
+        test.keys.update(tag_keys(tags))
+    return test
 
 
 def tag_keys(tags: Iterable[str]) -> dict[str, str]:

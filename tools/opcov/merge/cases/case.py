@@ -12,7 +12,8 @@ from opcov.model.errors import InputError, place
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Origin, Result
 
-PASSES = Result.PASSED, Result.FLAKY
+NO_RESULT, PASSED, FLAKY, FAILED = Result.NO_RESULT, Result.PASSED, Result.FLAKY, Result.FAILED
+PASSES = PASSED, FLAKY
 
 
 class Subject(NamedTuple):
@@ -71,6 +72,27 @@ class Entry:
 
 
 @dataclasses.dataclass(slots=True, eq=False)
+class Target:
+    """A Bazel test target.
+
+    Attributes:
+        name: The part of its label that can spell out keys.
+        keys: What its tags or a pattern say.
+        folder: Where its code is.
+        data: The files, folders and rules that can hold its records.
+        selected_data: Those that it has only in some configurations.
+    """
+
+    label: str
+    subject: Subject
+    name: str
+    keys: Mapping[str, str]
+    folder: str
+    data: Sequence[str]
+    selected_data: Sequence[str]
+
+
+@dataclasses.dataclass(slots=True, eq=False)
 class Case:
     """One case on one backend: how it ended, or how it is expected to.
 
@@ -81,6 +103,7 @@ class Case:
         backend: The backend as the input spells it, and then that of its device. It can be empty.
         outcome: No result is also the outcome of a test that is not to be run.
         observed: The outcome comes from results, and not from a list or a suite.
+        target: The Bazel target that it is, or is a part of.
         name: It is empty for a target as a whole, and for a row that has none.
         group: Its class or suite.
         reason: Why it failed or was skipped: the runner's words if it is observed, else the list's.
@@ -95,7 +118,7 @@ class Case:
         is_regex: Its label is a regex, which stands for each case whose name it matches.
         claimed_ids: If it stands for rows of a table of claims: the id of each.
         listed: If it is observed: what a list or a suite expects of it.
-        whole: If it is of a Bazel target: that target as a whole, on the same backend.
+        whole: If it is a part of a target that has results: that target's own case.
         file: The file of the record that it runs, if its name does not tell.
         record: That record, once the ops are known.
         ops: The ops that it tests, likewise. They are several only through an alias.
@@ -107,6 +130,7 @@ class Case:
     backend: str
     outcome: "Result.Outcome"
     observed: bool = False
+    target: Target | None = None
     name: str = ""
     group: str = ""
     reason: str = ""
@@ -121,7 +145,7 @@ class Case:
     is_regex: bool = False
     claimed_ids: Sequence[int] | None = None
     listed: "Case | None" = None
-    whole: "Whole | None" = None
+    whole: "Case | None" = None
     file: str = ""
     record: Record | None = None
     ops: Sequence[OpKey] = ()
@@ -131,33 +155,20 @@ class Case:
         return self.label, self.group, self.name, self.subject, self.ordinal
 
 
-class Whole(NamedTuple):
-    """What a cell says of a Bazel target as a whole. See `TestRun`.
-
-    Attributes:
-        where: Its `Origin`, serialized.
-        reason: Why it failed or has no result.
-        name: The part of its label that can spell out keys.
-        keys: Its keys, which can name its row.
-        folder: Where its code is.
-        has_op: It names an op, and so has no row of its own.
-    """
-
-    where: bytes
-    reason: str
-    name: str
-    keys: Mapping[str, str]
-    folder: str
-    has_op: bool
-
-
 def stronger(first: Case | None, second: Case) -> Case:
-    """Returns which of two expectations of one test holds: a skip, and else one that is stated."""
-    if first is None or first.collected:
+    """Returns which of two expectations of one test holds: a skip, and else one that is stated.
+
+    From then on, their entries share a fate.
+    """
+    if first is None:
         return second
-    if first.outcome == second.outcome or first.outcome == Result.NO_RESULT or second.collected:
+    first.entry.stand_for(second.entry)
+    second.entry.stand_for(first.entry)
+    if first.collected:
+        return second
+    if first.outcome == second.outcome or first.outcome == NO_RESULT or second.collected:
         return first
-    if second.outcome == Result.NO_RESULT:
+    if second.outcome == NO_RESULT:
         return second
     raise InputError(
         place(second.entry.origin()),

@@ -3,10 +3,9 @@
 import collections
 from collections.abc import Iterable, Sequence
 
-from opcov.merge.cases.case import Case
+from opcov.merge.cases.case import NO_RESULT, Case
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.devices import DeviceNames
-from opcov.proto.facts_pb2 import Result
 
 # Before a device, these show that it is a part of the name, as in `test_copy_to_cuda`.
 _PREPOSITIONS = ("_to", "_from")
@@ -66,4 +65,4 @@ class Devices:
 
 
 def _runs(case: Case) -> bool:
-    return case.outcome != Result.NO_RESULT and not case.collected
+    return case.outcome != NO_RESULT and not case.collected

@@ -4,6 +4,7 @@ import collections
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.accounts import fates
+from opcov.merge.canonical import canonical
 from opcov.merge.cases.case import Case, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.endings import worst_run
@@ -11,7 +12,7 @@ from opcov.merge.cases.lists import Lists
 from opcov.merge.cases.name_index import path_of
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.repositories import rename_repositories
-from opcov.merge.cases.targets import Run, Target, no_backend, runs_of, target_of
+from opcov.merge.cases.targets import ReportedTarget, Run, joined, no_backend
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.backends import backends_in
 from opcov.model.ops import OpKey
@@ -22,8 +23,9 @@ class Tests:
     """All that the inputs say of tests, before any name is joined to an op.
 
     Attributes:
-        cases: Those that are of no Bazel target, each once.
-        runs: Each target on each backend.
+        cases: Each once, but for those of the runs.
+        runs: Each Bazel target on each backend where it has results.
+        labels: Those of all the targets.
         entries: What these were read from.
         findings: The listed names that match no test.
         unavailable_backends: Those of the devices that ran nothing because the host lacks them.
@@ -37,15 +39,18 @@ class Tests:
         reader: CaseReader,
         records: RecordNames,
     ) -> None:
-        self.subjects, self.entries = reader.subjects, reader.entries
-        names = [case for test in tests if test.is_case for case in reader.listed(test)]
-        targets, alone = _read(tests, results, rests, reader)
-        collected = (case for each in targets for case in each.expected if case.collected)
-        lists = Lists([*names, *collected], rests, records)
-        lists.lend_backend(alone)
+        self.subjects, self.entries, self._reader = reader.subjects, reader.entries, reader
+        self._expected: list[Case] = []
+        self._collected: list[Case] = []
+        self._alone: list[Case] = []
+        self._targets: list[ReportedTarget] = []
+        self.labels: set[str] = set()
+        names = self._read(tests, results, rests)
+        lists = Lists([*names, *self._collected], rests, records)
+        lists.lend_backend(alone := self._alone)
 
         # The results alone say which device each of their backends stands for.
-        reported = [*alone, *(case for each in targets if each.results for case in each.reported())]
+        reported = [*alone, *(case for target in self._targets for case in target.cases())]
         devices = Devices(records.devices, records)
         devices.learn(reported)
         for case in reported:
@@ -60,22 +65,74 @@ class Tests:
             if case.idle:
                 case.entry.name = f"*_{case.device}"  # To name each would say nothing.
                 case.entry.settle(fates.Fate(fates.IDLE_DEVICE))
-        self.runs: list[tuple[Target, Run]] = [(t, run) for t in targets for run in runs_of(t)]
-        self.cases = [*_worst_runs(alone), *_strongest(expected, records)]
-        has_results = any(case.observed for case in self.cases)
-        if not (has_results or any(run.results for _, run in self.runs)):
+        self.runs: list[Run] = []
+        for target in self._targets:
+            runs, unreported = target.runs()
+            self.runs += runs
+            expected += unreported
+        self.cases = [*_worst_runs(alone), *_strongest([*self._expected, *expected], records)]
+        if not (self.runs or any(case.observed for case in self.cases)):
             self._refuse_results_with_no_backend(alone)
+        self._expected, self._collected, self._alone, self._targets = [], [], [], []
 
     def backends(self) -> set[str]:
         """Returns the backends, as the inputs spell them."""
-        return {case.backend for case in self.cases}.union(run.backend for _, run in self.runs)
+        return {case.backend for case in self.cases}.union(run.backend for run in self.runs)
 
     def ops(self) -> set[OpKey]:
         """Returns the ops that tests name, as they spell them."""
-        subjects = {case.subject for case in self.cases}
-        subjects.update(target.subject for target, _ in self.runs)
-        subjects.update(case.subject for _, run in self.runs for case in run.cases)
-        return {subject.op for subject in subjects if subject.op}
+        ops = {case.subject.op for case in self.cases}
+        ops.update(run.target.subject.op for run in self.runs)
+        ops.update(case.subject.op for run in self.runs for case in run.cases)
+        return {op for op in ops if op}
+
+    def _read(
+        self, tests: Sequence[Test], results: Sequence[Result], rests: Sequence[Rest]
+    ) -> list[Case]:
+        """Reads the targets and the results, and returns the names that lists have."""
+        names, reader = [], self._reader
+        listed: dict[str, list[Test]] = collections.defaultdict(list)
+        for test in tests:
+            if test.is_case:
+                names.append(test)
+            else:
+                listed[test.id or test.label].append(test)
+        results = rename_repositories(tests, canonical(results))
+        reported: dict[str, list[Result]] = {r.id or r.label: [] for r in results if r.label}
+        for result in results:
+            key = (result.id or result.label) if result.label else result.suite
+            if key in listed or key in reported:
+                reported.setdefault(key, []).append(result)
+            elif result.cases:
+                self._alone += reader.reported(result, backends_in(result.backend))
+            else:
+                reader.verdict(result).settle(fates.Fate(fates.NO_CASE))
+        with_rests = sorted({name for rest in rests for name in backends_in(rest.backend)})
+        for key, own in listed.items():
+            self._read_target(own, reported.pop(key, ()), with_rests)
+        for of_target in reported.values():
+            self._read_target([], of_target, with_rests)
+        return [case for test in canonical(names) for case in reader.listed(test)]
+
+    def _read_target(
+        self, tests: list[Test], results: Sequence[Result], with_rests: Sequence[str]
+    ) -> None:
+        """One that is only collected, and names no backend, is on each of `with_rests`."""
+        reader, is_lone = self._reader, len(tests) == 1 and not results
+        tests = tests if is_lone else canonical(tests)
+        target, named = reader.target(tests[0] if is_lone else joined(tests, results))
+        self.labels.add(target.label)
+        expected = []
+        for test in tests:
+            backends = named or (with_rests if test.collected and not test.default_backend else ())
+            expected += reader.expected(test, target.subject, backends, target)
+        for case in expected:
+            if case.collected:
+                self._collected.append(case)
+        if results:
+            self._targets.append(ReportedTarget(target, named, expected, results, reader))
+        else:
+            self._expected += expected
 
     def _refuse_results_with_no_backend(self, cases: Iterable[Case]) -> None:
         for case in cases:
@@ -86,33 +143,6 @@ class Tests:
         for entry in self.entries:
             if entry.fate == fates.Fate(fates.NO_BACKEND):
                 raise no_backend(f"the test {entry.name}", entry.origin())
-
-
-def _read(
-    tests: Sequence[Test], results: Sequence[Result], rests: Sequence[Rest], reader: CaseReader
-) -> tuple[list[Target], list[Case]]:
-    """Returns the targets, and the reported cases that are of none."""
-    listed: dict[str, list[Test]] = collections.defaultdict(list)
-    for test in tests:
-        if not test.is_case:
-            listed[test.id or test.label].append(test)
-    results = rename_repositories(tests, results)
-    reported: dict[str, list[Result]] = {r.id or r.label: [] for r in results if r.label}
-    alone: list[Case] = []
-    for result in results:
-        key = (result.id or result.label) if result.label else result.suite
-        if key in listed or key in reported:
-            reported.setdefault(key, []).append(result)
-        elif result.cases:
-            alone += reader.reported(result, backends_in(result.backend))
-        else:
-            reader.verdict(result).settle(fates.Fate(fates.NO_CASE))
-    with_rests = sorted({name for rest in rests for name in backends_in(rest.backend)})
-    targets = [
-        target_of(listed.get(key, ()), reported.get(key, ()), reader, with_rests)
-        for key in {**listed, **reported}
-    ]
-    return targets, alone
 
 
 def _worst_runs(reported: Iterable[Case]) -> Iterator[Case]:
@@ -133,12 +163,13 @@ def _strongest(expected: Iterable[Case], records: RecordNames) -> Iterator[Case]
     for case in expected:
         if not case.backend:
             raise no_backend(f"the test {case.label}", case.entry.origin())
-        if not case.idle:
+        if case.target:
+            key: object = case.backend.casefold(), case.target
+        elif case.idle:
+            continue
+        else:
             *groups, last = path_of(case)
             name = records.devices.split(last)[0] if case.device else last
             key = case.backend.casefold(), *groups, name, case.file, case.subject
-            if other := kept.get(key):
-                case.entry.stand_for(other.entry)
-                other.entry.stand_for(case.entry)
-            kept[key] = stronger(other, case)
+        kept[key] = stronger(kept[key], case) if key in kept else case
     return iter(kept.values())

@@ -9,7 +9,7 @@ from opcov.merge.accounts import fates
 from opcov.merge.accounts.fates import Fate
 from opcov.merge.backends import BackendNames
 from opcov.merge.cases import findings
-from opcov.merge.cases.case import PASSES, Case, Entry
+from opcov.merge.cases.case import FAILED, PASSES, Case, Entry
 from opcov.merge.cases.subjects import Subjects, SuiteRow
 from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.kinds import OpKinds
@@ -17,7 +17,6 @@ from opcov.model.cases import split_parameters
 from opcov.model.devices import DeviceNames
 from opcov.model.errors import InputError, choose_among
 from opcov.model.ops import OpKey
-from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Finding, Settings, UnattributedFailure
 
 # A failure that is left over for one of these might have been a failure of some op that counts.
@@ -92,7 +91,7 @@ class Placing:
                 self.records_run.add(case.record.file)
             fate = self._place(case, has_ops)
             case.entry.settle(fate)
-            if case.outcome == Result.FAILED and fate.cause in _UNPLACED:
+            if case.outcome == FAILED and fate.cause in _UNPLACED:
                 self.unplaced_failures[case.backend] += case.entry.count
 
     def account(self, entries: Iterable[Entry]) -> None:
@@ -123,7 +122,7 @@ class Placing:
         if case.outcome in PASSES:
             for op in record.speaks_for.difference(case.ops):
                 self.vouching[self._row_of(op)].setdefault(case.backend, []).append(case)
-        elif case.outcome == Result.FAILED and not case.ops:
+        elif case.outcome == FAILED and not case.ops:
             failure = UnattributedFailure(backend=case.backend, record=record.name, test=case.label)
             self.unattributed.append(failure)
         return fate if case.ops else Fate(fates.SEVERAL_OPS)
@@ -139,7 +138,7 @@ class Placing:
         return self._kinds.fate(op)
 
     def _place_in_suite(self, case: Case, has_ops: bool) -> Fate:
-        if (case.whole and case.whole.has_op) or not (row := self._suite_row(case)):
+        if (case.target and case.target.subject.op) or not (row := self._suite_row(case)):
             return Fate(fates.EXCLUDED)
         key = RowKey(OpKey("", row.name), row.suite)
         self.sources[key].add(row.source)
@@ -149,8 +148,8 @@ class Placing:
         return Fate(fates.OWN_ROW if row.suite in self._suites else fates.NO_OP)
 
     def _suite_row(self, case: Case) -> SuiteRow | None:
-        if case.whole:
-            return self._subjects.row(case.whole.name, case.whole.keys, case.whole.folder, "")
+        if target := case.target:
+            return self._subjects.row(target.name, target.keys, target.folder, "")
         name = self._devices.split(case.name)[0] if case.device else case.name
         bare = split_parameters(name)[0] if "__" in name else name
         keys = {"suite": case.group, **(case.keys or {}), "name": name}

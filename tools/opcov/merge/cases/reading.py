@@ -1,14 +1,16 @@
 """Turns the facts about tests into cases, one for each backend that a fact names."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from opcov.merge.accounts.ledger import Ledger
-from opcov.merge.cases.case import Case, Entry, Subject
+from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, Case, Entry, Subject, Target
 from opcov.merge.cases.subjects import Subjects
 from opcov.model.backends import backends_in
 from opcov.model.cases import split_parameters
 from opcov.proto.facts_pb2 import Rest, Result, Test
+
+_NO_KEYS: Mapping[str, str] = {}
 
 
 class CaseReader:
@@ -22,23 +24,34 @@ class CaseReader:
         self.subjects, self.entries = subjects, list[Entry]()
         self._account = functools.cache(ledger.counts)
 
-    def expected(self, test: Test, subject: Subject, backends: Sequence[str]) -> list[Case]:
+    def target(self, test: Test) -> tuple[Target, Sequence[str]]:
+        """Returns a Bazel target, and the backends that it names."""
+        label, keys = test.label, _keys(test)
+        name = test.name or label
+        subject, backends = self.subjects.read(name, keys, sorted(test.axes) if keys else ())
+        data, selected = test.data[:] or (), test.selected_data[:] or ()
+        return Target(label, subject, name, keys, test.folder, data, selected), backends
+
+    def expected(
+        self, test: Test, subject: Subject, backends: Sequence[str], target: Target | None = None
+    ) -> list[Case]:
         """Returns what a list or a suite expects of a test, on its own backends or the list's."""
-        label, origin, default = test.label, test.origin, test.default_backend
+        origin, default = test.origin, test.default_backend
+        label = target.label if target else test.label
         account = self._account("tests", test.listed_in or origin.file or label, default)
         self.entries.append(entry := Entry(account, label, origin.SerializeToString()))
-        outcome, reason = Result.PASSED, ""
-        if test.skipped or test.expected_to_fail:
-            outcome = Result.NO_RESULT if test.skipped else Result.FAILED
-            reason = test.keys.get("reason", "")
-        return [
-            Case(entry, label, subject, backend, outcome, reason=reason, collected=test.collected)
-            for backend in backends or backends_in(default) or [""]
-        ]
+        found = []
+        for backend in backends or backends_in(default) or [""]:
+            found.append(case := Case(entry, label, subject, backend, PASSED, False, target))
+            if test.skipped or test.expected_to_fail:
+                case.outcome = NO_RESULT if test.skipped else FAILED
+                case.reason = test.keys.get("reason", "")
+            case.collected = test.collected
+        return found
 
     def listed(self, test: Test) -> list[Case]:
         """Returns what a list expects of a case that it names."""
-        name, keys = test.name or test.label, dict(test.keys)
+        name, keys = test.name or test.label, _keys(test)
         bare = "" if test.is_regex else split_parameters(name)[0]
         found = self.expected(test, *self.subjects.read(bare, keys, test.axes[:]))
         for case in found:
@@ -46,13 +59,15 @@ class CaseReader:
             case.keys = None if case.subject.op else keys
         return found
 
-    def reported(self, result: Result, backends: Sequence[str], target: str = "") -> Iterator[Case]:
+    def reported(
+        self, result: Result, backends: Sequence[str], target: Target | None = None
+    ) -> Iterator[Case]:
         """Yields the cases of a result.
 
         Args:
             result: The result.
             backends: Those of the cases that name none.
-            target: The label of the Bazel target that they are of, if any.
+            target: The Bazel target that they are of, if any.
         """
         origin, axes, claims = result.origin, result.axes[:], result.claims
         file, where = origin.file, origin.SerializeToString()
@@ -60,18 +75,19 @@ class CaseReader:
         made_up = _made_up_names(result)
         repeats: dict[object, int] = {}
         for fact in result.cases:
-            name, group, outcome, keys = fact.name, fact.group, fact.outcome, dict(fact.keys)
+            name, group, outcome, keys = fact.name, fact.group, fact.outcome, _keys(fact)
             bare = "" if target and any(map(name.__contains__, made_up)) else name
             subject, named = self.subjects.read(split_parameters(bare)[0], keys, axes)
-            entry = Entry(account, name or file, where, fact.count or 1, outcome == Result.FAILED)
+            entry = Entry(account, name or file, where, fact.count or 1, outcome == FAILED)
             self.entries.append(entry)
+            label = file if claims or not name else _label(group, name)
+            label = target.label if target else label
             for backend in named or backends or [""]:
-                label = target or (file if claims or not name else _label(group, name))
-                case = Case(entry, label, subject, backend, outcome, True, name, group)
+                case = Case(entry, label, subject, backend, outcome, True, target, name, group)
                 case.line, case.keys = fact.line, None if subject.op else keys
                 if claims:
                     case.claimed_ids = fact.ids[:]
-                if outcome != Result.PASSED:
+                if outcome != PASSED:
                     case.reason, case.unavailable = fact.reason, fact.unavailable
                 case.unexpected_pass = fact.unexpected_pass
                 key = backend.casefold(), group, name, subject
@@ -80,7 +96,7 @@ class CaseReader:
 
     def verdict(self, result: Result) -> Entry:
         """Returns the entry of a result as a whole."""
-        origin, failed = result.origin, result.outcome == Result.FAILED
+        origin, failed = result.origin, result.outcome == FAILED
         account = self._account("results", origin.file, result.backend, "result")
         name = result.label or origin.file
         self.entries.append(Entry(account, name, origin.SerializeToString(), failed=failed))
@@ -90,6 +106,11 @@ class CaseReader:
         """Returns the entry of a list's word that the rest of a suite passes."""
         account = self._account("tests", rest.origin.file, rest.backend, "list")
         return Entry(account, rest.origin.file, rest.origin.SerializeToString())
+
+
+def _keys(fact: Test | Result.Case) -> Mapping[str, str]:
+    keys = fact.keys
+    return {key: keys[key] for key in keys} if keys else _NO_KEYS
 
 
 def _label(group: str, name: str) -> str:

@@ -1,14 +1,14 @@
 """Joins each case to its record and its ops, and says which cases a Bazel target counts as."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from opcov.merge.accounts.ledger import Counts
 from opcov.merge.cases import findings
-from opcov.merge.cases.case import Case, Entry, Subject
+from opcov.merge.cases.case import Case, Entry, Subject, Target
 from opcov.merge.cases.endings import Ending, observe
 from opcov.merge.cases.gathering import Tests
-from opcov.merge.cases.targets import Run, Target
+from opcov.merge.cases.targets import Run
 from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.names import Names
 from opcov.merge.ops.records import Record, Records
@@ -28,13 +28,20 @@ class Resolver:
         self._catalog, self._names, self._records = catalog, names, records
         self.findings: list[Finding] = []
 
-    def cases(self, tests: Tests) -> Iterator[Case]:
-        """Yields all that count."""
+    def cases(self, tests: Tests) -> list[Case]:
+        """Returns all that count."""
+        found = []
         for case in tests.cases:
-            self._resolve(case, ())
-            yield case
-        for target, run in tests.runs:
-            yield from self._of_run(target, run)
+            if case.target:
+                found += self._of_target(case, case.target, None)
+            else:
+                self._resolve(case, ())
+                found.append(case)
+        for run in tests.runs:
+            ending = observe(run)
+            found += self._of_target(whole := _as_a_whole(run, ending), run.target, ending)
+            self.findings += findings.of_target(whole, ending.everywhere or ending.outcome)
+        return found
 
     def _join(self, subject: Subject, entry: Entry) -> Sequence[OpKey]:
         if not subject.op:
@@ -56,21 +63,16 @@ class Resolver:
         ):
             case.record, case.ops = record, record.tested(case.ops)
 
-    def _of_run(self, target: Target, run: Run) -> list[Case]:
+    def _of_target(self, whole: Case, target: Target, ending: Ending | None) -> list[Case]:
         """Returns what a target counts as: the cases of its XML, its records or else itself."""
-        ending = observe(run) if run.results else None
-        whole = _as_a_whole(target, run, ending)
         whole.ops = ops = self._join(target.subject, whole.entry)
-        # A test of one op may have more data than it runs, such as a folder that all tests share.
-        records = [
-            record
-            for record in self._records.of(
-                target.label, target.data, target.selected_data, whole.entry.origin
-            )
-            if not ops or any(map(record.is_about, ops))
-        ]
+        records = self._records.of(
+            target.label, target.data, target.selected_data, whole.entry.origin
+        )
         if not (ending or records):
             return [whole]
+        # A test of one op may have more data than it runs, such as a folder that all tests share.
+        records = [each for each in records if not ops or any(map(each.is_about, ops))]
         cases = self._reported(whole, ending, records) if ending else []
 
         # Results that name some records did not run the others.
@@ -88,10 +90,8 @@ class Resolver:
         if (untested := [op for op in ops if op not in tested]) or not cases:
             cases.append(dataclasses.replace(whole, ops=untested))
         for case in cases:
-            self._note_listed_reason(case, run.listed)
+            self._note_listed_reason(case, whole.listed if ending else whole)
             whole.entry.stand_for(case.entry)
-        if ending and run.listed:
-            self.findings += findings.of_target(whole, ending.everywhere or ending.outcome)
         return cases
 
     def _reported(self, whole: Case, ending: Ending, records: Sequence[Record]) -> list[Case]:
@@ -108,7 +108,7 @@ class Resolver:
             if not (has_subject or all_count or is_hidden):
                 case.entry.stand_for(whole.entry)
                 continue
-            own = dataclasses.replace(case, whole=whole.whole, subject=_within(case, whole))
+            own = dataclasses.replace(case, whole=whole, subject=_within(case, whole))
             if not ending.by_case and case.outcome != ending.outcome:
                 own.outcome, own.reason, own.unavailable = ending.outcome, "", ending.unavailable
             own.line, own.reason = 0, own.reason or ending.reason
@@ -130,15 +130,9 @@ class Resolver:
             case.reason = by_manifest or listed.reason
 
 
-def _as_a_whole(target: Target, run: Run, ending: Ending | None) -> Case:
+def _as_a_whole(run: Run, ending: Ending) -> Case:
     """Returns a target as one case."""
-    if not ending:
-        assert run.listed
-        case = run.listed
-        if case.backend != run.backend:
-            case = dataclasses.replace(case, backend=run.backend)
-        case.whole = target.whole._replace(where=case.entry.where)
-        return case
+    target = run.target
     told = [each.entry for each in run.results if each.entry] or [c.entry for c in run.cases]
     entry = Entry(Counts(), target.label, run.listed.entry.where if run.listed else b"")
     entry.account.loose = any(each.account.loose for each in told)
@@ -155,10 +149,10 @@ def _as_a_whole(target: Target, run: Run, ending: Ending | None) -> Case:
         run.backend,
         ending.outcome,
         observed=True,
+        target=target,
         reason=ending.reason,
         unavailable=ending.unavailable,
         listed=run.listed,
-        whole=target.whole._replace(where=entry.where, reason=ending.reason),
     )
 
 

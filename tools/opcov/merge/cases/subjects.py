@@ -47,10 +47,11 @@ class Subjects:
             keys: What its tags, its properties or a pattern say.
             axes: The keys that are axes, in order.
         """
-        backends = _backends(keys)
+        backends = _backends(keys) if keys else ""
         if "__" in name:
             spelled = self._spelled(name)
-            backends, keys = backends or _backends(spelled), {**spelled, **keys}
+            backends = backends or _backends(spelled)
+            keys = {**spelled, **keys} if keys else spelled
         get = keys.get
         subject = self._subject(
             get("op"),
@@ -79,13 +80,13 @@ class Subjects:
         return SuiteRow(suite, row, source)
 
     def _spelled(self, name: str) -> dict[str, str]:
-        _, *parts = name.split("__")
-        keys = {}
-        if parts and self._backends.knows(parts[0]) and not _has_backend_key(parts):
-            keys["backend"] = parts.pop(0)
-        if len(parts) % 2:
-            keys["src"] = parts.pop(0)
-        keys.update(zip(map(str.lower, parts[::2]), parts[1::2], strict=True))
+        parts, keys, at = name.split("__"), {}, 1
+        if parts[1:] and self._backends.knows(parts[1]) and not _has_backend_key(parts[1:]):
+            keys["backend"], at = parts[1], 2
+        if (len(parts) - at) % 2:
+            keys["src"], at = parts[at], at + 1
+        for key in range(at, len(parts), 2):
+            keys[parts[key].lower()] = parts[key + 1]
         return keys
 
 

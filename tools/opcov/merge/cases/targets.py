@@ -2,10 +2,10 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from opcov.merge.accounts import fates
-from opcov.merge.cases.case import Case, Entry, Subject, Whole, stronger
+from opcov.merge.cases.case import Case, Entry, Target, stronger
 from opcov.merge.cases.reading import CaseReader
 from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, place
@@ -30,99 +30,79 @@ class TargetResult:
 
 
 @dataclasses.dataclass(slots=True)
-class Target:
-    """All that is said of one target.
-
-    Attributes:
-        data: The files, folders and rules that can hold its records.
-        selected_data: Those that it has only in some configurations.
-        expected: What each suite expects of it, on each backend.
-        results: By the backend of the target or of the file, which is empty if neither has one.
-    """
-
-    label: str
-    subject: Subject
-    whole: Whole
-    data: Sequence[str]
-    selected_data: Sequence[str]
-    expected: list[Case]
-    results: Mapping[str, list[TargetResult]]
-
-    def reported(self) -> Iterator[Case]:
-        """Yields the cases of its results."""
-        for results in self.results.values():
-            yield from (case for result in results for case in result.cases)
-
-
-@dataclasses.dataclass(slots=True)
 class Run:
-    """One target on one backend.
+    """One target on one backend, where it has results.
 
     Attributes:
         listed: What its suite expects, or None if it is in none.
-        results: What the results say of it, if anything.
+        results: What the results say of it.
         cases: Those of their cases that are on this backend.
     """
 
+    target: Target
     backend: str
     listed: Case | None = None
     results: Sequence[TargetResult] = ()
     cases: Sequence[Case] = ()
 
 
-def target_of(
-    tests: Sequence[Test], results: Sequence[Result], reader: CaseReader, rests: Sequence[str]
-) -> Target:
-    """Joins the facts of one target.
+class ReportedTarget:
+    """A target that has results."""
 
-    Args:
-        tests: Each suite's word on it.
-        results: Its results.
-        reader: What makes the cases.
-        rests: The backends that have lists of failing or skipped tests. A target that is only
-            collected, and names no backend, is on each of these.
-    """
-    test = _joined(tests, results)
-    label, keys = test.label, dict(test.keys)
-    name = test.name or label
-    subject, backends = reader.subjects.read(name, keys, sorted(test.axes) if keys else ())
-    expected = []
-    for each in tests:
-        is_shared = each.collected and not (backends or each.default_backend)
-        expected += reader.expected(each, subject, rests if is_shared else backends)
-    whole = Whole(b"", "", name, keys, test.folder, bool(subject.op))
-    by_backend = _by_backend(label, backends, expected, results, reader) if results else {}
-    return Target(label, subject, whole, test.data[:], test.selected_data[:], expected, by_backend)
+    def __init__(
+        self,
+        target: Target,
+        named: Sequence[str],
+        expected: Sequence[Case],
+        results: Sequence[Result],
+        reader: CaseReader,
+    ) -> None:
+        """`named` are the backends that its name or its tags give it."""
+        self._target, self._expected = target, expected
+        # By the backend of the target or of the file, which is empty if neither has one.
+        self._results = _by_backend(target, named, expected, results, reader)
+
+    def cases(self) -> Iterator[Case]:
+        """Yields the cases of its results."""
+        for results in self._results.values():
+            yield from (case for result in results for case in result.cases)
+
+    def runs(self) -> tuple[list[Run], list[Case]]:
+        """Returns its runs, and what is expected of it on the backends where it has none."""
+        runs: dict[str, Run] = {}
+
+        def run_on(backend: str) -> Run:
+            return runs.setdefault(backend.casefold(), Run(self._target, backend))
+
+        placed = {key: _cases_by_backend(own, key) for key, own in self._results.items()}
+        reported_on = [backend for own in placed.values() for backend in own if backend]
+        for case in self._expected:
+            for backend in [case.backend] if case.backend else reported_on or [""]:
+                run = run_on(backend)
+                run.listed = stronger(run.listed, dataclasses.replace(case, backend=backend))
+        for default, by_backend in placed.items():
+            results = self._results[default]
+            if default.casefold() in runs:
+                by_backend.setdefault(default, [])
+            if by_backend.pop("", None) is not None:
+                _leave_out(results, wholly=not by_backend)
+            for backend, cases in by_backend.items():
+                run = run_on(backend)
+                run.results, run.cases = [*run.results, *results], [*run.cases, *cases]
+        unreported = [run.listed for run in runs.values() if run.listed and not run.results]
+        return [run for run in runs.values() if run.results], unreported
 
 
-def runs_of(target: Target) -> Iterable[Run]:
-    """Returns a target's runs. What is on no backend is left over."""
-    runs: dict[str, Run] = {}
-    on_backend = {
-        default: _cases_by_backend(own, default) for default, own in target.results.items()
-    }
-    for case in target.expected:
-        backends = (
-            [case.backend] if case.backend else [b for own in on_backend.values() for b in own if b]
-        )
-        if not backends:
-            raise no_backend(f"the test {target.label}", case.entry.origin())
-        for backend in backends:
-            run = runs.setdefault(backend.casefold(), Run(backend))
-            if run.listed:
-                run.listed.entry.stand_for(case.entry)
-                case.entry.stand_for(run.listed.entry)
-            run.listed = stronger(run.listed, case)
-    for default, by_backend in on_backend.items():
-        results = target.results[default]
-        if default.casefold() in runs:
-            by_backend.setdefault(default, [])
-        if by_backend.pop("", None) is not None:
-            _leave_out(results, wholly=not by_backend)
-        for backend, cases in by_backend.items():
-            run = runs.setdefault(backend.casefold(), Run(backend))
-            run.results, run.cases = [*run.results, *results], [*run.cases, *cases]
-    return runs.values()
+def joined(tests: Sequence[Test], results: Sequence[Result]) -> Test:
+    """Returns all that is said of one target. Where the facts differ, the last holds."""
+    whole = Test()
+    for each in results:
+        whole.MergeFrom(Test(label=each.label, name=each.name, folder=each.folder, keys=each.keys))
+        whole.axes.extend(axis for axis in each.axes if axis in each.keys)
+    for test in tests:
+        whole.MergeFrom(test)
+    whole.axes[:] = set(whole.axes)
+    return whole
 
 
 def no_backend(test: str, origin: Origin) -> InputError:
@@ -136,22 +116,8 @@ def no_backend(test: str, origin: Origin) -> InputError:
     )
 
 
-def _joined(tests: Sequence[Test], results: Sequence[Result]) -> Test:
-    """Returns all that is said of one target. Where the facts differ, the last holds."""
-    if len(tests) == 1 and not results:
-        return tests[0]
-    whole = Test()
-    for each in results:
-        whole.MergeFrom(Test(label=each.label, name=each.name, folder=each.folder, keys=each.keys))
-        whole.axes.extend(axis for axis in each.axes if axis in each.keys)
-    for test in tests:
-        whole.MergeFrom(test)
-    whole.axes[:] = set(whole.axes)
-    return whole
-
-
 def _by_backend(
-    label: str,
+    target: Target,
     named: Sequence[str],
     expected: Sequence[Case],
     results: Sequence[Result],
@@ -163,8 +129,8 @@ def _by_backend(
     groups: dict[str, list[tuple[Result, TargetResult]]] = collections.defaultdict(list)
     for result in results:
         if result.fresh and not (named or result.backend):
-            _check_one_backend(label, expected, of_files)
-        cases = list(reader.reported(result, [], label))
+            _check_one_backend(target.label, expected, of_files)
+        cases = list(reader.reported(result, [], target))
         entry = reader.verdict(result) if result.HasField("outcome") or not cases else None
         verdict = result.outcome if result.HasField("outcome") else None
         for backend in dict.fromkeys(

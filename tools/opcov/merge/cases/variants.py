@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from opcov.merge.cases.case import PASSES, Case
+from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, PASSES, Case
 from opcov.model import cases
 from opcov.model.axes import Axes, spell
 from opcov.model.ops import OpKey
@@ -56,12 +56,20 @@ class Variants:
 
 
 def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], int]) -> None:
-    """Fills in a cell's counts by type, opset and axes, and what its failures have in common."""
+    """Fills in a cell's counts by type, opset and axes, and what its failures have in common.
+
+    The cell has its totals already. The cases that are not `counted` are of no known variant.
+    """
+    counted = dict(counted)
+    totals = {PASSED: cell.passed - cell.flaky, FLAKY: cell.flaky, FAILED: cell.failed}
+    for (_, outcome), count in counted.items():
+        totals[outcome] = totals.get(outcome, count) - count
+    counted |= {(UNKNOWN, outcome): left for outcome, left in totals.items() if left > 0}
     has_axes = any(variant.axes for variant, _ in counted)
     by_axes: dict[tuple[Axes, tuple[str, ...]], Counts] = {}
     passing, failing = set[Variant](), set[Variant]()
     for (variant, outcome), count in sorted(counted.items()):
-        if outcome == Result.NO_RESULT:
+        if outcome == NO_RESULT:
             continue
         slices = [cell.by_type[name] for name in variant.types]
         if variant.opset:
@@ -78,11 +86,11 @@ def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], 
 
 
 def _count(counts: Counts, outcome: "Result.Outcome", count: int) -> None:
-    if outcome == Result.FAILED:
+    if outcome == FAILED:
         counts.failed += count
     else:
         counts.passed += count
-    if outcome == Result.FLAKY:
+    if outcome == FLAKY:
         counts.flaky += count
 
 

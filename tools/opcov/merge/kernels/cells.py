@@ -1,47 +1,27 @@
-"""Joins kernels to their cells, and decides what they cover there."""
+"""Joins kernels to their cells, and decides what each cell says of them."""
 
 import collections
 import dataclasses
 import functools
 import operator
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 from opcov.merge.accounts.fates import UNLISTED, Fate, best
-from opcov.merge.accounts.ledger import Ledger
+from opcov.merge.accounts.ledger import Counts, Ledger
 from opcov.merge.backends import BackendNames
-from opcov.merge.kernels.findings import kernel_findings
-from opcov.merge.kernels.kernel import Kernel, Terms
-from opcov.merge.kernels.rivals import Rivalry
+from opcov.merge.kernels.cover import Cover, cover_of
+from opcov.merge.kernels.findings import KernelFindings
+from opcov.merge.kernels.kernel import Kernel
 from opcov.merge.ops.catalog import Scope
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
-from opcov.model import coverage, versions
 from opcov.model.backends import backends_in
-from opcov.model.errors import InputError, place
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
-from opcov.model.versions import Span
 from opcov.proto.facts_pb2 import Registration
 from opcov.proto.report_pb2 import Cell, Finding
 
-MAX_RANGES = 200
-
-
-class _Cover(NamedTuple):
-    """What kernels of some terms cover of an op, whatever their types.
-
-    Attributes:
-        cell: The fields that say so.
-        reach: The opsets that each of the terms covers.
-        covering: The terms that hold at the opsets that the report is about.
-        gaps: The opsets between those that are covered.
-    """
-
-    cell: Cell
-    reach: dict[Terms, Sequence[Span]]
-    covering: set[Terms]
-    gaps: list[Span]
+_DATA = operator.attrgetter("data")
 
 
 class KernelCells:
@@ -56,68 +36,64 @@ class KernelCells:
 
     def __init__(
         self,
-        kernels: Iterable[Kernel],
+        kernels: Mapping[tuple[str, str], list[Kernel]],
         columns: BackendNames,
         names: Names,
         ledger: Ledger,
         spelling: Spelling,
     ) -> None:
-        self._ledger, self._rivalry = ledger, Rivalry(spelling)
-        self._distinct_types = functools.lru_cache(maxsize=2**12)(spelling.distinct_serialized)
-        self._covers: dict[tuple[Scope, tuple[Terms, ...]], _Cover] = {}
+        """Takes the kernels of each file and backend."""
+        self._spelling, self._finder = spelling, KernelFindings(spelling)
+        self._types_field = functools.lru_cache(maxsize=2**12)(self._spell_types)
+        self._covers: dict[object, Cover] = {}
         self.by_op: dict[OpKey, dict[str, list[Kernel]]] = collections.defaultdict(dict)
         self.custom: set[OpKey] = set()
         self.read: set[str] = set()
         self.findings: list[Finding] = []
-
-        by_source: dict[tuple[str, str], list[Kernel]] = collections.defaultdict(list)
-        for kernel in kernels:
-            by_source[kernel.file, kernel.backend].append(kernel)
-        # The kernels of each file and backend, and the ops that each name there stands for.
-        self._joined: list[tuple[list[Kernel], dict[OpKey, list[OpKey]]]] = []
-        for (file, backend), own in sorted(by_source.items()):
-            loosely = ledger.counts("kernels", file, backend).loose
-            ops = {
-                op: names.join(op, kernel.origin, loosely=loosely)
-                for op, kernel in {kernel.op: kernel for kernel in own}.items()
-            }
-            self._joined.append((own, ops))
-            self.custom.update(op for each in own if each.terms.custom for op in ops[each.op])
+        # The ops that each name stands for: in an input whose names are exact, and in a loose one.
+        self._ops: tuple[dict[OpKey, list[OpKey]], ...] = {}, {}
+        self._accounts: list[tuple[Counts, list[Kernel]]] = []
+        for (file, backend), own in kernels.items():
+            account = ledger.counts("kernels", file, backend)
+            self._accounts.append((account, own))
+            ops = self._ops[account.loose]
+            for kernel in own:
+                if kernel.op not in ops:
+                    ops[kernel.op] = names.join(kernel.op, kernel.origin, loosely=account.loose)
+                if kernel.terms.custom:
+                    self.custom.update(ops[kernel.op])
             for name in backends_in(backend):
                 ledger.registers(file, name)
                 self._group(own if name == backend else _on(name, own), columns[name], ops)
 
     def account(self, kinds: OpKinds) -> None:
-        """Counts the fate of each kernel. Nothing else needs them by file."""
-        for kernels, ops in self._joined:
-            counts = self._ledger.counts("kernels", kernels[0].file, kernels[0].backend)
-            fates = {written: best(map(kinds.fate, own)) for written, own in ops.items()}
+        """Counts the fate of each kernel."""
+        fates = [{name: best(map(kinds.fate, own)) for name, own in o.items()} for o in self._ops]
+        unlisted = Registration.UNLISTED
+        while self._accounts:
+            account, kernels = self._accounts.pop()
             for kernel in kernels:
-                fate = fates[kernel.op]
-                if kernel.terms.kind == Registration.UNLISTED:
-                    fate = Fate(UNLISTED, ops[kernel.op][0])
+                fate = fates[account.loose][kernel.op]
+                if kernel.terms.kind == unlisted:
+                    fate = Fate(UNLISTED, self._ops[account.loose][kernel.op][0])
                 if fate.cause:
-                    counts.leave(fate.cause, kinds.item(fate, "", kernel.origin()))
+                    account.leave(fate.cause, kinds.item(fate, "", kernel.origin()))
                 else:
-                    counts.landed += 1
-        self._joined.clear()
+                    account.landed += 1
 
     def decide(self, cell: Cell, kernels: list[Kernel], op: OpKey, scope: Scope) -> bool:
         """Fills in what a cell says of its kernels, and tells whether any of them covers it."""
-        kernels.sort(key=operator.attrgetter("data"))
-        by_terms = {kernel.terms: kernel for kernel in kernels}
-        key = scope, tuple(by_terms)
-        cover = self._covers.get(key) or self._covers.setdefault(key, _cover(by_terms, scope))
-        cell.MergeFrom(cover.cell)
-        types: list[bytes] = []
+        kernels.sort(key=_DATA)
+        key = scope, *[kernel.terms for kernel in kernels]
+        cover = self._covers.get(key) or self._covers.setdefault(key, cover_of(kernels, scope))
+        add, types = cell.registrations.add, list[bytes]()
         for kernel in kernels:
-            kernel.reach = cover.reach[kernel.terms]
-            if kernel.terms.kind != Registration.UNLISTED:
-                cell.registrations.add().MergeFromString(kernel.data)
+            if kernel.terms in cover.reach:
+                add().MergeFromString(kernel.data)
             if kernel.terms in cover.covering:
                 types += kernel.types
-        cell.types.extend(self._distinct_types(frozenset(types)))
-        for finding in kernel_findings(kernels, scope.schemas, cover.gaps, self._rivalry):
+        cell.MergeFromString(cover.fields + self._types_field(frozenset(types)))
+        for finding in self._finder.of(kernels, cover):
             finding.MergeFrom(Finding(op=op.message(), backend=cell.backend))
             self.findings.append(finding)
         return bool(cover.covering)
@@ -129,43 +105,11 @@ class KernelCells:
             for op in ops[kernel.op]:
                 self.by_op[op].setdefault(column, []).append(kernel)
 
+    def _spell_types(self, types: frozenset[bytes]) -> bytes:
+        return Cell(types=self._spelling.distinct_serialized(types)).SerializeToString()
+
 
 def _on(backend: str, kernels: Iterable[Kernel]) -> list[Kernel]:
     """Returns kernels that name several backends, as kernels of just one of those."""
     change = Registration(backend=backend).SerializeToString()
     return [dataclasses.replace(kernel, data=kernel.data + change) for kernel in kernels]
-
-
-def _cover(by_terms: dict[Terms, Kernel], scope: Scope) -> _Cover:
-    listed = {
-        terms: kernel.fact
-        for terms, kernel in by_terms.items()
-        if terms.kind != Registration.UNLISTED
-    }
-    if len({terms.span for terms in listed}) > MAX_RANGES:
-        fact = next(iter(listed.values()))
-        raise InputError(
-            place(fact.origin),
-            f"{fact.op.name} has more than the limit of {MAX_RANGES} version ranges on "
-            f"{fact.backend}",
-            "Check that the right numbers are read as its versions.",
-        )
-    starts, chosen = [since for since, _ in scope.schemas], scope.chosen
-    reach: dict[Terms, Sequence[Span]] = dict.fromkeys(by_terms, ())
-    reach |= {terms: coverage.reach(fact, starts) for terms, fact in listed.items()}
-    spans = versions.join(span for terms in listed if terms.versioned for span in reach[terms])
-    all_versioned = all(terms.versioned for terms in listed)
-    gaps = versions.without([(spans[0][0], spans[-1][1])], spans) if spans and all_versioned else []
-
-    if chosen:
-        spans = [span for span in spans if versions.contains([span], chosen)]
-        listed = {t: fact for t, fact in listed.items() if versions.contains(reach[t], chosen)}
-    covering = {terms: fact for terms, fact in listed.items() if reach[terms]}
-    cell = Cell()
-    if covering:
-        coverage.mark(cell, list(covering.values()))
-        cell.versions.extend(map(versions.to_range, spans))
-        if starts and all_versioned and not chosen:
-            cell.behind = not versions.contains(spans, scope.newest)
-        cell.registered = not cell.behind
-    return _Cover(cell, reach, set(covering), gaps)

@@ -210,9 +210,10 @@ def _domains_by_name(ops: Iterable[OpKey]) -> dict[str, set[str]]:
     return domains
 
 
-def namesakes_in(files: Collection[tuple[str, OpKey]]) -> set[str]:
-    """Returns the names that a file has with a domain and without, given each op and its file."""
-    bare = {(file, op.name) for file, op in files if not op.domain}
-    return (
-        {op.name for file, op in files if op.domain and (file, op.name) in bare} if bare else set()
-    )
+def namesakes_in(files: Iterable[Collection[OpKey]]) -> set[str]:
+    """Returns the names that a file has with a domain and without, given the ops of each file."""
+    found = set()
+    for ops in files:
+        if bare := {op.name for op in ops if not op.domain}:
+            found |= {op.name for op in ops if op.domain and op.name in bare}
+    return found
