@@ -52,7 +52,7 @@ class Rivalry:
     def pairs(self, kernels: Sequence[Kernel]) -> list[tuple[Kernel, Kernel]]:
         """Returns each kernel with its first rival among the later ones that start before it ends.
 
-        The kernels are in the order of their versions.
+        The kernels are in the order of their versions, and the pairs in the reverse of that.
         """
         found = []
         for index, lists in self._sharing(*[kernel.types for kernel in kernels]):
@@ -66,7 +66,7 @@ class Rivalry:
                         nearest = sharers[at]
             if nearest < len(kernels):
                 found.append((kernel, kernels[nearest]))
-        return found
+        return found[::-1]
 
     def _meet(self, one: Kernel, other: Kernel) -> bool:
         return self.types_of(one.types).meet(self.types_of(other.types))
