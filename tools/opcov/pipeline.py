@@ -12,10 +12,15 @@ from opcov.proto.report_pb2 import Report, Settings
 
 def make_report(parts: Iterable[Facts], registry: Registry, settings: Settings) -> Report:
     """Links and merges some facts, which are read as they are asked for."""
+    # No name here holds the facts or the rows, so that each is freed when the next step is done.
+    return merge(
+        Rows(_linked(parts, registry, settings), settings, registry.devices), registry.conventions
+    )
+
+
+def _linked(parts: Iterable[Facts], registry: Registry, settings: Settings) -> Facts:
     facts = Facts()
     for part in parts:
         facts.MergeFrom(part)
     link(facts, registry, settings)
-    rows = Rows(facts, settings, registry.devices)
-    del facts  # The report takes the place of these in memory.
-    return merge(rows, registry.conventions)
+    return facts

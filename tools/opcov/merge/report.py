@@ -5,6 +5,7 @@ backend, groups the kernels and the cases by cell, and decides each cell.
 """
 
 import collections
+import gc
 from collections.abc import Iterable
 
 from opcov.merge import conventions
@@ -13,9 +14,9 @@ from opcov.merge.cases.cells import CaseCells
 from opcov.merge.cases.placing import Placing, RowKey
 from opcov.merge.cases.resolving import Resolver
 from opcov.merge.kernels.cells import KernelCells
-from opcov.merge.ops import findings
 from opcov.merge.ops.accounting import OtherAccounts
 from opcov.merge.ops.catalog import Catalog, Declared, namesakes_in
+from opcov.merge.ops.findings import RowFindings
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
 from opcov.merge.ops.notes import Notes
@@ -38,7 +39,20 @@ def merge(rows: Rows, known: Iterable[Conventions] = ()) -> Report:
         rows: What the inputs say.
         known: The families' conventions. Those whose domains or types the facts use apply.
     """
-    return _Merge(rows, known).report()
+    # A report takes several times the memory of its bytes, so it is made once all else is freed.
+    data = _Merge(rows, known).serialized_report()
+    del rows
+    gc.collect()
+    report = Report.FromString(data)
+    if not report.rows:
+        raise InputError(
+            "opcov",
+            "the inputs name no op and no test, so the report would be empty",
+            "Give it declarations, registrations, records or a suite that has tests.",
+        )
+    for backend, totals in zip(report.backends, shares.totals_of(report), strict=True):
+        backend.MergeFrom(totals)
+    return report
 
 
 class _Merge:
@@ -47,8 +61,8 @@ class _Merge:
         self._resolve(known)
         self._group()
 
-    def report(self) -> Report:
-        """Decides the cells, and adds what needs them all: the totals, findings and accounts."""
+    def serialized_report(self) -> bytes:
+        """Decides the cells, and adds what needs them all: the findings and the accounts."""
         settings = self._rows.settings
         report = Report(format_version=FORMAT_VERSION, settings=settings, backends=self._backends())
         report.conventions.CopyFrom(self._conventions)
@@ -60,16 +74,10 @@ class _Merge:
             each.name for each in report.backends if UNNAMED_CUSTOM_OPS in each.traits
         }
         ops = map(RowKey, (*self._catalog.declared, *self._kernels.by_op, *self._users))
-        for key in sorted({*ops, *self._cases.own, *self._cases.vouching}, key=self._row_order):
-            self._add_row(report, key)
-        if not report.rows:
-            raise InputError(
-                "opcov",
-                "the inputs name no op and no test, so the report would be empty",
-                "Give it declarations, registrations, records or a suite that has tests.",
-            )
+        keys = sorted({*ops, *self._cases.own, *self._cases.vouching}, key=self._row_order)
+        parts = [self._row(key).SerializeToString() for key in keys]
         self._finish(report)
-        return report
+        return b"".join([report.SerializeToString(), *parts])
 
     def _resolve(self, known: Iterable[Conventions]) -> None:
         """Sets up what turns a written name into an op or a backend."""
@@ -139,7 +147,10 @@ class _Merge:
         self._cases.account(tests.entries)
         self._case_cells = CaseCells(self._spelling, self._cases.reporting)
         self._test_findings = [*tests.findings, *resolver.findings, *self._cases.findings]
-        self._has_cases = bool(self._cases.own or self._cases.vouching)
+        self._tested = set[str]().union(*self._cases.own.values(), *self._cases.vouching.values())
+        self._row_findings = RowFindings(
+            catalog, names, self._waivers, self._conventions, self._tested
+        )
         for used_up in (tests.cases, tests.runs, tests.entries, tests.labels):
             used_up.clear()
 
@@ -154,6 +165,8 @@ class _Merge:
         for name in self._columns.ordered:
             backend = Backend(name=name, registrations_read=name in read)
             backend.incomplete.extend(sorted(incomplete[name.casefold()]))
+            backend.claims = name in self._cases.claiming
+            backend.unreported = self._cases.unreported[name]
             backend.gaps.extend(self._ledger.gaps(name))
             backend.unplaced_failures = sum(self._cases.unplaced_failures[b] for b in (name, ""))
             for trait in self._others.traits:
@@ -162,8 +175,9 @@ class _Merge:
             backends.append(backend)
         return backends
 
-    def _add_row(self, report: Report, key: RowKey) -> None:
-        """Adds a row. One that the report leaves out still has its findings."""
+    def _row(self, key: RowKey) -> Report:
+        """Returns a report of just one row. One that is left out still has its findings."""
+        report = Report()
         op, is_op = key.op, key.suite is None
         kind = self._kinds.kind(op) if is_op else Row.TEST
         kernels = self._kernels.by_op.pop(op, {}) if is_op else {}
@@ -171,7 +185,7 @@ class _Merge:
         if kind is None:
             for name, own in kernels.items():
                 self._kernels.decide(Cell(backend=name), own, op, scope)
-            return
+            return report
         declared = (is_op and self._catalog.described(op)) or Declared()
         row = report.rows.add(op=op.message(), kind=kind, suite=key.suite, origins=declared.origins)
         row.schemas.extend(declared.schemas.values())
@@ -197,12 +211,10 @@ class _Merge:
                 complete = False
             cell.state = coverage.state_of(cell, covered=covered, complete=complete)
         self._notes.add_to(op, row.cells)
+        self._row_findings.look_at(row)
+        return report
 
     def _finish(self, report: Report) -> None:
-        for backend, totals in zip(report.backends, shares.totals_of(report), strict=True):
-            backend.MergeFrom(totals)
-            backend.claims = backend.name in self._cases.claiming
-            backend.unreported = len(self._case_cells.unreported[backend.name])
         report.reasons.extend(self._case_cells.reasons.texts())
         report.unavailable_backends.extend(sorted(self._rows.tests.unavailable_backends))
         report.unattributed_failures.extend(
@@ -212,23 +224,16 @@ class _Merge:
         for finding in self._test_findings:
             if self._columns.knows(finding.backend):
                 finding.backend = self._columns[finding.backend]
-        declared, names, waivers = self._catalog.declared, self._names, self._waivers
-        matched = findings.matched_waivers(report, waivers, declared)
-        found = (
-            *self._kernels.findings,
-            *self._test_findings,
-            *findings.undeclared(report, {key.domain for key in declared}, names),
-            *findings.stale_waivers(waivers, matched, names),
-        )
+        found = *self._kernels.findings, *self._test_findings, *self._row_findings.findings()
         report.findings.extend(sorted(found, key=_finding_order))
 
         accounts = OtherAccounts(self._ledger, self._catalog, self._kinds)
         accounts.declarations()
         run = self._cases.records_run
-        accounts.records(self._records, run if run or self._has_cases else None)
-        accounts.notes(self._notes.joined, self._columns, report)
-        accounts.waivers(waivers.all, matched)
-        accounts.aliases(self._others.aliases, names)
+        accounts.records(self._records, run if run or self._tested else None)
+        accounts.notes(self._notes.joined, self._columns, self._row_findings.shown)
+        accounts.waivers(self._waivers.all, self._row_findings.needed)
+        accounts.aliases(self._others.aliases, self._names)
         report.accounts.extend(self._ledger.accounts())
 
     def _row_order(self, key: RowKey) -> tuple[bool, str, bool, OpKey]:

@@ -51,8 +51,8 @@ _ASSIGNED_CUES = "token= key= sword= wd= pass= sphrase= secret= credential auth=
 _SECRETS = (
     ("key-----", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))"),
     # A URL's user and password, even if the password has a slash or the text is cut within it.
-    ("=//", r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))"""),
-    ("=//", r"://hooks\.slack\.com/services/([\w/]+)"),
+    ("://", r"""://([^\s/"'<>]+(?=@)|[^\s/:"'<>[]*:(?![0-9]+\b)[^\s"'<>]{1,200}?(?=@|\Z))"""),
+    ("://", r"://hooks\.slack\.com/services/([\w/]+)"),
     ("key= auth= sig= signature=", rf"(?i)[?&](?:key|auth|sig|[\w-]*signature)=({_BARE})"),
     (
         "authorization= cookie=",
@@ -199,4 +199,6 @@ def _own_home() -> str:
 
 def _folded(data: bytes) -> str:
     """Returns text in lower case, with `=` at each end and for all signs but `/`, `_` and `-`."""
-    return f"={data.translate(_FOLDING).decode()}="
+    # A Bazel label starts with two slashes too, so the colon of a URL is kept.
+    url = "://" if b"://" in data else ""
+    return f"={data.translate(_FOLDING).decode()}={url}"

@@ -1,6 +1,5 @@
 """Decides what a cell says of its cases: their counts, their ids, and those that did not pass."""
 
-import collections
 import operator
 from collections.abc import Collection, Sequence
 
@@ -25,14 +24,12 @@ class CaseCells:
 
     Attributes:
         reasons: Those of the cells so far.
-        unreported: For each backend that has results, the listed tests that those lack.
     """
 
     def __init__(self, spelling: Spelling, reporting: Collection[str]) -> None:
         """`reporting` are the backends that have results."""
         self._variants, self._reporting = Variants(spelling), reporting
         self.reasons = Reasons()
-        self.unreported: dict[str, set[str]] = collections.defaultdict(set)
 
     def decide(self, cell: Cell, op: OpKey, cases: list[Case], vouching: Sequence[Case]) -> None:
         """The cases that vouch for an op count only if none of its own passed or failed."""
@@ -70,7 +67,6 @@ class CaseCells:
                 targets.setdefault(case.label, []).append(case)
             if not case.observed and outcome != NO_RESULT and case.backend in self._reporting:
                 cell.unreported += count
-                self.unreported[case.backend].add(case.label)
                 if outcome == PASSED:
                     unreported_ids.append(number)
         for own in targets.values():

@@ -44,7 +44,8 @@ class Placing:
         unplaced_failures: For each backend, how many failing cases joined no declared op. Those
             that name no backend are under the empty name.
         reporting: The backends that have results.
-        claiming: Those that have tables of claims.
+        unreported: For each of those, how many listed tests its results lack.
+        claiming: The backends that have tables of claims.
         records_run: The files of the records that some case runs.
         findings: The cases that did not do as expected.
     """
@@ -72,6 +73,7 @@ class Placing:
         self.unattributed: list[UnattributedFailure] = []
         self.unplaced_failures = collections.Counter[str]()
         self.reporting: set[str] = set()
+        self.unreported = collections.Counter[str]()
         self.claiming: set[str] = set()
         self.records_run: set[str] = set()
         self.findings: list[Finding] = []
@@ -93,6 +95,9 @@ class Placing:
             case.entry.settle(fate)
             if case.outcome == FAILED and fate.cause in _UNPLACED:
                 self.unplaced_failures[case.backend] += case.entry.count
+        for backend, _ in {(c.backend, c.label) for c in cases if c.outcome and not c.observed}:
+            if backend in self.reporting:
+                self.unreported[backend] += 1
 
     def account(self, entries: Iterable[Entry]) -> None:
         """Counts the fate of everything that was read."""

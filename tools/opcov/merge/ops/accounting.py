@@ -13,7 +13,6 @@ from opcov.merge.ops.records import Records
 from opcov.model.backends import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Alias, Note, Origin, Waiver
-from opcov.proto.report_pb2 import Report, Row
 
 
 class OtherAccounts:
@@ -37,10 +36,12 @@ class OtherAccounts:
             self._count("records", fate, record.name, Origin(file=file))
 
     def notes(
-        self, joined: Sequence[tuple[Sequence[OpKey], Note]], backends: BackendNames, report: Report
+        self,
+        joined: Iterable[tuple[Sequence[OpKey], Note]],
+        backends: BackendNames,
+        shown: Collection[OpKey],
     ) -> None:
-        """Accounts for the notes, each given with the ops that it joined."""
-        shown = {OpKey.of(row.op) for row in report.rows if row.kind != Row.TEST} if joined else ()
+        """Accounts for the notes, each with the ops that it joined, given the ops that have rows."""
         for ops, note in joined:
             fate = best(LANDED if op in shown else Fate(fates.UNDECLARED, op) for op in ops)
             if not all(map(backends.knows, backends_in(note.backend))):

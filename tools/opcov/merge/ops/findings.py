@@ -1,23 +1,75 @@
-"""The findings that show in a finished report: undeclared ops, and stale waivers."""
+"""The findings that show in finished rows: undeclared ops, and stale waivers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
+from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.names import Names
 from opcov.merge.ops.waivers import Waivers
 from opcov.model.errors import did_you_mean
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.report_pb2 import Cell, Finding, Report, Row
+from opcov.proto.facts_pb2 import Conventions
+from opcov.proto.report_pb2 import Cell, Finding, Row
 
 
-def undeclared(report: Report, declared_domains: set[str], names: Names) -> Iterator[Finding]:
-    """Yields a finding for each use of an op that its domain's declarations lack.
+class RowFindings:
+    """Looks at each row of a report.
 
-    A domain with no declarations at all says nothing of which ops it has.
+    Attributes:
+        shown: The ops that have a row.
+        needed: Each waiver that matches a cell, serialized, and whether any such cell needs it.
     """
-    for row in report.rows:
-        if row.kind != Row.UNDECLARED or row.custom or row.op.domain not in ("", *declared_domains):
-            continue
-        op, offer = spell_op(row.op, report.conventions), _offer(OpKey.of(row.op), names)
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        names: Names,
+        waivers: Waivers,
+        conventions: Conventions,
+        tested: Collection[str],
+    ) -> None:
+        """`tested` are the backends that have cases."""
+        self._catalog, self._names, self._waivers = catalog, names, waivers
+        self._conventions, self._tested = conventions, tested
+        # A domain with no declarations at all says nothing of which ops it has.
+        self._domains = {"", *(op.domain for op in catalog.declared)}
+        self._undeclared: list[Finding] = []
+        self.shown: set[OpKey] = set()
+        self.needed: dict[bytes, bool] = {}
+
+    def look_at(self, row: Row) -> None:
+        """Takes in a row."""
+        if row.kind != Row.TEST:
+            self.shown.add(OpKey.of(row.op))
+        if row.kind == Row.UNDECLARED:
+            if not row.custom and row.op.domain in self._domains:
+                self._undeclared += self._uses_of_undeclared(row)
+        elif self._waivers.all:
+            for cell in row.cells:
+                for key in (waiver.SerializeToString() for waiver in cell.waivers):
+                    self.needed[key] = self.needed.get(key, False) or not self._is_fine(cell)
+
+    def findings(self) -> Iterator[Finding]:
+        """Yields them, once it has seen all rows."""
+        yield from self._undeclared
+        # An op that does not exist at the chosen opset has no row to show that its waiver is stale.
+        for op in self._catalog.declared.keys() - self.shown:
+            if self._catalog.chosen_opset(op):
+                self.needed |= {each.SerializeToString(): True for each in self._waivers.of(op)}
+        for waiver in self._waivers.all:
+            if (need := self.needed.get(waiver.SerializeToString())) is None:
+                why = "matches no declared op on any backend"
+                remedy = f"{self._offer(OpKey('', waiver.op))}Correct it, or remove it."
+            elif not need:
+                why, remedy = "matches only what is covered", "Remove it."
+            else:
+                continue
+            problem = f"the waiver of {waiver.op} {why}"
+            yield Finding(
+                kind="stale-waiver", problem=problem, remedy=remedy, origins=[waiver.origin]
+            )
+
+    def _uses_of_undeclared(self, row: Row) -> Iterator[Finding]:
+        op, offer = spell_op(row.op, self._conventions), self._offer(OpKey.of(row.op))
         for cell in row.cells:
             origins = [each.origin for each in cell.registrations]
             origins += [each.origin for each in cell.tests]
@@ -32,52 +84,11 @@ def undeclared(report: Report, declared_domains: set[str], names: Names) -> Iter
                     origins=origins[:1],
                 )
 
+    def _offer(self, op: OpKey) -> str:
+        return did_you_mean(self._names.near(op), op.name)
 
-def matched_waivers(
-    report: Report, waivers: Waivers, declared: Iterable[OpKey]
-) -> dict[bytes, bool]:
-    """Returns each waiver that matches a cell, serialized, and whether any such cell needs it."""
-    if not waivers.all:
-        return {}
-    tested = {cell.backend for row in report.rows for cell in row.cells if cell.evidence}
-    needed: dict[bytes, bool] = {}
-    for row in report.rows:
-        for cell in row.cells if row.kind != Row.UNDECLARED else ():
-            for waiver in cell.waivers:
-                key = waiver.SerializeToString()
-                needed[key] = needed.get(key, False) or not _fine(cell, cell.backend in tested)
-    if report.settings.opsets:
-        # An op that does not exist at the chosen opset has no row to show that its waiver is stale.
-        for op in set(declared) - {OpKey.of(row.op) for row in report.rows}:
-            needed |= {w.SerializeToString(): True for w in waivers.of(op)}
-    return needed
-
-
-def stale_waivers(waivers: Waivers, needed: dict[bytes, bool], names: Names) -> Iterator[Finding]:
-    """Yields a finding for each waiver that matches no cell, or none that needs it."""
-    for waiver in waivers.all:
-        need = needed.get(waiver.SerializeToString())
-        if not need:
-            why = (
-                "matches no declared op on any backend"
-                if need is None
-                else "matches only what is covered"
-            )
-            offer = _offer(OpKey("", waiver.op), names)
-            yield Finding(
-                kind="stale-waiver",
-                problem=f"the waiver of {waiver.op} {why}",
-                remedy="Remove it." if need is not None else f"{offer}Correct it, or remove it.",
-                origins=[waiver.origin],
-            )
-
-
-def _offer(op: OpKey, names: Names) -> str:
-    return did_you_mean(names.near(op), op.name)
-
-
-def _fine(cell: Cell, backend_has_tests: bool) -> bool:
-    """Tells whether a cell is as good as its backend's cells can be."""
-    if backend_has_tests:
-        return bool(cell.passed) and not (cell.failed or cell.flaky)
-    return cell.registered
+    def _is_fine(self, cell: Cell) -> bool:
+        """Tells whether a cell is as good as its backend's cells can be."""
+        if cell.backend in self._tested:
+            return bool(cell.passed) and not (cell.failed or cell.flaky)
+        return cell.registered
