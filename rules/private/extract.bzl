@@ -4,7 +4,7 @@ visibility("//...")
 
 OpFactsInfo = provider(
     doc = "Facts for a `coverage_report` to join.",
-    fields = {"facts": "A depset of files that `opcov extract` wrote."},
+    fields = {"facts": "A depset of files, each a serialized `opcov.Facts` message."},
 )
 
 TOOL_ATTRS = {

@@ -13,6 +13,7 @@ import sys
 import pytest
 
 from opcov.model import framing
+from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report
 from tests.unit.kernel_tables import entry, table
 from tests.unit.samples import events, junit, kernels, model, rule, summary
@@ -234,9 +235,15 @@ def test_files_of_facts_can_be_joined_end_to_end(opcov, stored):
     assert opcov.cells("--facts", twice) == opcov.cells("--facts=f.pb")
 
 
+def test_facts_that_a_users_rule_serialized_are_read(opcov, stored):
+    own = Facts(tests=[{"label": "//t:s__op__Op0__backend__cpu"}]).SerializeToString()
+    found = states(opcov.cells("--facts=f.pb", "--facts", opcov.write("own.pb", own)))
+    assert found == {("Op0", "cpu"): "passing", ("Op1", "cpu"): "registered"}
+
+
 def test_facts_of_an_earlier_release_are_refused(opcov, stored):
     bare = framing.unframe(stored["f.pb"], framing.FACTS)
-    for data in (bare, framing.frame(bare, framing.REPORT)):
+    for data in (framing.frame(bare, framing.REPORT), bare + b"\x82\x01\x00"):  # Field 16.
         message = opcov.error("report", "--facts", opcov.write("old.pb", data))
         assert "Write it again with `opcov extract`" in message
 

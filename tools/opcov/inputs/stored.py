@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
+from opcov.inputs.masking import Masker
 from opcov.model import framing, shares
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
@@ -37,15 +38,19 @@ def facts_file(parts: Iterable[Facts]) -> tuple[bytes, list[OptionUse]]:
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Reads what this release's `opcov extract` wrote."""
-    if not source.data().startswith(framing.FACTS):
-        raise source.error(
-            0,
-            "this is not a file of facts, or another release of opcov wrote it",
-            f"{_EXTRACT} A saved report goes to `opcov render`.",
-        )
-    data = _unframed(source, framing.FACTS, _EXTRACT)
-    return _parse(source, data, Facts, "a file of facts", _EXTRACT)
+    """Reads what `opcov extract` wrote, or a `Facts` that a user's rule serialized."""
+    if source.data().startswith(framing.FACTS):
+        data = _unframed(source, framing.FACTS, _EXTRACT)
+        return _parse(source, data, Facts, "a file of facts", _EXTRACT)
+    remedy = f"{_EXTRACT} A saved report goes to `opcov render`."
+    facts = _parse(source, source.data(), Facts, "a file of facts", remedy)
+    size = facts.ByteSize()
+    facts.DiscardUnknownFields()
+    if not size or facts.ByteSize() < size:
+        problem = "this is not a file of facts, or another release of opcov wrote it"
+        raise source.error(0, problem, remedy)
+    Masker().mask(facts)
+    return facts
 
 
 def read_report(source: Source) -> Report:

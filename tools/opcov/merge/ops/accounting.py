@@ -41,7 +41,7 @@ class OtherAccounts:
         backends: BackendNames,
         shown: Collection[OpKey],
     ) -> None:
-        """Accounts for the notes, each with the ops that it joined, given the ops that have rows."""
+        """Accounts for the notes, each with the ops that it joined. `shown` have rows."""
         for ops, note in joined:
             fate = best(LANDED if op in shown else Fate(fates.UNDECLARED, op) for op in ops)
             if not all(map(backends.knows, backends_in(note.backend))):
