@@ -58,6 +58,8 @@ def test_ctest(opcov):
         "tan": ("unknown", "is disabled"),
         # This ctest does not say that it timed out.
         "exp": ("failing", ""),
+        "log": ("failing", "lacks its working directory"),
+        "pow": ("failing", "lacks the resources that it needs"),
     }
 
 
@@ -72,12 +74,46 @@ def test_lit(opcov, name, xfail):
         "exp": "unknown",
         "log": "failing",
         "neg": "failing",
+        "pow": "unknown",
         "sin": xfail,
         "tan": "unknown",
     }
     assert ended["neg"][1] == "error: failed to legalize"
     assert surprises(found) == ["cos"]
-    assert [row["op"]["name"] for row in found["rows"] if row["cells"][0]["unavailable"]] == ["tan"]
+    unavailable = {row["op"]["name"] for row in found["rows"] if row["cells"][0]["unavailable"]}
+    # Only the JSON tells `UNSUPPORTED: system-darwin` from `UNSUPPORTED: true`.
+    assert unavailable == ({"pow", "tan"} if name == "lit.json" else {"tan"})
+
+
+@pytest.mark.parametrize(
+    ("output", "code"),
+    [
+        ("Test does not support the following features and/or targets: system-darwin", 0),
+        ("Test does not support the following features and/or targets: asan, true", 1),
+        ("Test requires the following unavailable features: gpu", 0),
+        ("Test requires the following unavailable features: false", 1),
+    ],
+)
+def test_lit_can_disable_a_test_on_one_host_or_on_all(opcov, output, code):
+    for name, ended in (("old", "PASS"), ("new", "UNSUPPORTED")):
+        tests = [{"name": "Ops :: abs.mlir", "code": ended, "output": output}]
+        opcov.write("lit.json", json.dumps({"tests": tests}))
+        opcov.ok("report", "--results=x=lit.json", BY_NAME, f"--output={name}.json")
+    assert opcov("diff", "old.json", "new.json").code == code
+
+
+@pytest.mark.parametrize("name", ["googletest_no_device.xml", "googletest_no_device.json"])
+def test_googletest_skips_all_in_a_global_environment(opcov, name):
+    ended = endings(report(opcov, name, r"--name-pattern=(?P<op>\w+)OpTest"))
+    assert ended["Abs"] == ("unknown", "was not run", "was not run")
+    assert {state for state, *_ in ended.values()} == {"unknown"}
+
+
+@pytest.mark.parametrize("name", ["pytest_each.xml", "pytest_subtests.xml"])
+def test_pytest_can_count_more_than_its_cases(opcov, name):
+    found = report(opcov, name, BY_NAME)
+    assert endings(found) == {"abs": ("passing",), "neg": ("passing",)}
+    assert not found["backends"][0]["gaps"]
 
 
 def test_pytest(opcov):
@@ -104,6 +140,7 @@ def test_an_interrupted_run_is_named(opcov):
     [
         ("googletest_list.xml", "--gtest_list_tests"),
         ("googletest_list.json", "--gtest_list_tests"),
+        ("pytest_setup_only.xml", "--setup-only"),
         ("lit.xml", "Give what `lit --output FILE.json` writes"),
         ("pytest_uncollected.xml", "could not be collected (ModuleNotFoundError"),
     ],

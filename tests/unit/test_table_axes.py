@@ -103,6 +103,7 @@ def test_an_axis_key_that_no_file_has(opcov, caplog):
         ("BOOM: no tile", "BOOM*=failed", "FAILING", "no tile"),
         ("TT_FATAL @ a.cc: no tile", "*FATAL*=failed", "FAILING", "TT_FATAL @ a.cc: no tile"),
         ("TT_THROW: no tile", "^TT_(FATAL|THROW)=failed", "FAILING", "no tile"),
+        ("TT_THROW: no tile", "TT_*=failed", "FAILING", "TT_THROW: no tile"),
         ("fail(0.89)", "fail(*)=skipped", "UNKNOWN", "0.89"),
         ("good(0.99)", "good*=passed", "PASSING", ""),
         ("0.999", r"^0\.99=passed", "PASSING", ""),

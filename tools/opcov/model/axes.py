@@ -90,7 +90,7 @@ def is_named(key: str, name: str) -> bool:
 
 
 def _words(key: str) -> list[str]:
-    return re.findall(r"[^\W_]+", key.lower())
+    return re.findall(r"[^\W_]+", key.lower()) or [key]
 
 
 def _with_numbers(result: Result, axes: list[str], numbers: list[str]) -> list[str]:

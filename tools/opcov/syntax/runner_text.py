@@ -22,8 +22,10 @@ _UNAVAILABLE = re.compile(
 _ERROR_LINE = re.compile(r"^(?:# \| |E +)?(.*\b(?:error|\w+Error|Assertion)\b.*)", re.MULTILINE)
 _UNDATED = re.compile("1970-01-01|1969-12-31")
 
-# The attributes that can say how a case ended, and their values, with any reason.
-_STATUSES = "status", "result", "outcome", "state"
+# These attributes never say how a case ended. Any other does, if it holds a word such as `failed`.
+_PLAIN = frozenset("name classname class file line time timestamp type_param value_param".split())
+# The attributes that always say how a case ended, and their values, with any reason.
+_STATUSES = "status", "result", "outcome", "state", "verdict"
 _RAN = frozenset(["", *"run completed pass passed ok success successful succeeded xpass".split()])
 _FAILED = {
     **dict.fromkeys("fail failed failure error errored broken xfail".split(), ""),
@@ -103,9 +105,25 @@ def start(
         skip(case, "was not run")
 
 
+def add_property(case: Result.Case, name: str, value: str) -> None:
+    """Adds what a test recorded of itself. A status that it records can take back its pass."""
+    case.keys.update(keys_of([(name, value)]))
+    if name.lower() in _STATUSES and case.outcome == Result.PASSED:
+        if (word := _word(value)) in _FAILED:
+            case.outcome, case.reason = Result.FAILED, _FAILED[word]
+        elif word in _NOT_RUN:
+            skip(case, _NOT_RUN[word])
+
+
+def _word(status: str) -> str:
+    return "".join(filter(str.isalnum, status.lower()))
+
+
 def _status_words(fields: Mapping[str, str]) -> Iterator[str]:
     for name, value in fields.items():
-        if name in _STATUSES:
-            yield "".join(filter(str.isalnum, value.lower()))
-        elif name in _FLAGS and (word := _FLAGS[name][value.lower() in ("", "0", "false", "no")]):
+        if name in _PLAIN:
+            continue
+        if (name := name.lower()) in _FLAGS:
+            yield _FLAGS[name][value.lower() in ("", "0", "false", "no")]
+        elif (word := _word(value)) in _FAILED or word in _NOT_RUN or name in _STATUSES:
             yield word

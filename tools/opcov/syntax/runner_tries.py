@@ -25,9 +25,7 @@ def fold(result: Result, counted_by_pytest: int | None) -> None:
         keys = sorted(pair for pair in case.keys.items() if pair[0] in KEYS)
         places[case.group, case.name, tuple(keys)].append(at)
     # With --dist=each, every worker runs every case, and each of those runs is counted.
-    workers, odd = divmod(counted_by_pytest or 0, len(places))
-    if odd or min(map(len, places.values())) < workers:
-        workers = 1
+    workers = min((counted_by_pytest or 0) // len(places), *map(len, places.values()))
     kept = []
     for own in places.values():
         runs, are_adjacent = [cases[at] for at in own], own[-1] - own[0] < len(own)

@@ -7,7 +7,6 @@ import collections
 import dataclasses
 import re
 
-from opcov.model.cases import keys_of
 from opcov.model.errors import InputError, excerpt
 from opcov.model.reasons import cleaned
 from opcov.model.source import Source
@@ -17,7 +16,7 @@ from opcov.syntax.junit import Element
 
 # For a test that writes no XML, Bazel makes up a case for each shard. They are all one test.
 _SHARD = re.compile(r"_shard_[0-9]+/[0-9]+$")
-# pytest files a case that passed against its mark under <failure>.
+# A case that passed against its mark is under pytest's <failure>, or unittest's <error>.
 _UNEXPECTED_PASS = re.compile(r"\[XPASS\(strict\)\]|(?:Failed: )?Unexpected success")
 # ctest files a test that it could not start under <skipped>, and counts it as a failure.
 _NOT_STARTED = {
@@ -27,6 +26,9 @@ _NOT_STARTED = {
     "Insufficient resources": "lacks the resources that it needs",
     "Failed to change working directory": "lacks its working directory",
 }
+_ONLY_SET_UP = "--setup-only or --setup-plan"
+_OF_A_RUN = "status", "time", "classname"
+_SKIP_COUNTS = "skipped", "skips", "disabled"
 _FAILURES = "failure", "error"
 _RETRIES = "flakyFailure", "flakyError", "rerun"
 # The elements within a case that say nothing of how it ended.
@@ -36,6 +38,7 @@ _REMARKS = frozenset(
     description warning
     """.split()
 )
+_PYTEST_SUITE = "name errors failures skipped tests time timestamp hostname".split()
 _LIT_SUITE = {"name", "tests", "failures", "skipped"}
 
 
@@ -62,8 +65,35 @@ def read(source: Source) -> RunnerXml:
     """Reads a file."""
     reader = _Reader(source)
     junit.parse(source, reader.add_case, reader.end_suite)
-    runner_tries.fold(reader.xml.result, reader.counted_by_pytest)
-    return reader.xml
+    xml, counted = reader.xml, reader.counted_by_pytest
+    runner_tries.fold(xml.result, counted)
+    if counted is not None:
+        # pytest writes a case for each test that it sets up, and counts one that ran or failed to.
+        passed = sum(case.outcome == Result.PASSED for case in xml.result.cases)
+        if passed and counted <= len(xml.result.cases) - passed + reader.uncollected:
+            xml.lister = _ONLY_SET_UP
+    return xml
+
+
+def note_gap(source: Source, line: int, gap: str) -> None:
+    """Has the report say that some cases may be absent from the results."""
+    source.omit(line, gap, junit.REMEDY)
+    source.omissions[-1].hides_cases = True
+
+
+@dataclasses.dataclass(slots=True)
+class _Held:
+    """The cases within a suite.
+
+    Attributes:
+        cases: How many there are.
+        failed: How many have a failure, even one that was expected or retried.
+        unpassed: How many were skipped or failed, as a runner can count an expected failure as a skip.
+    """
+
+    cases: int = 0
+    failed: int = 0
+    unpassed: int = 0
 
 
 class _Reader:
@@ -71,32 +101,33 @@ class _Reader:
 
     Attributes:
         counted_by_pytest: If pytest wrote the file: how many tests it says that it ran.
+        uncollected: How many of those are files whose tests it could not collect.
     """
 
     def __init__(self, source: Source) -> None:
         self._source, self.xml = source, RunnerXml(Result(origin=source.origin()))
         self.counted_by_pytest: int | None = None
-        self._any_ran = False
-        # For each open suite, by its `id`: how many cases it holds, and how many of those failed.
-        self._cases, self._failed = collections.Counter[int](), collections.Counter[int]()
+        self.uncollected, self._any_ran = 0, False
+        # For each open suite, by its `id`.
+        self._held: dict[int, _Held] = collections.defaultdict(_Held)
 
     def add_case(self, element: Element) -> None:
         fields, suite = element.attributes, element.parent
         assert suite
-        self._any_ran = self._any_ran or not fields.keys().isdisjoint(
-            ("status", "time", "classname")
-        )
-        self._cases[id(suite)] += 1
+        held, root = self._held[id(suite)], _root(suite)
+        self._any_ran = self._any_ran or not fields.keys().isdisjoint(_OF_A_RUN)
+        held.cases += 1
         if element.children:
-            self._failed[id(suite)] += any(child.tag in _FAILURES for child in element.children)
+            held.failed += any(child.tag in _FAILURES for child in element.children)
         if gap := _gap(element):
             self.xml.gaps.append((element.line, gap))
+            self.uncollected += bool(element["name"])
             return
         if "_shard_" in element["name"]:
             fields["name"] = _SHARD.sub("", fields["name"])
         case = self.xml.result.cases.add(line=element.line)
         try:
-            runner_text.start(case, fields, _SHARD.sub("", suite["name"]), _root(suite).attributes)
+            runner_text.start(case, fields, _SHARD.sub("", suite["name"]), root.attributes)
         except ValueError as error:
             raise self._unknown(element, str(error)) from error
         by_lit = _is_of_lit(element)
@@ -107,25 +138,38 @@ class _Reader:
             # Only for ctest. Bazel puts a whole log there, which differs from run to run.
             output = (each.text for each in element.children if each.tag.startswith("system-"))
             case.reason = runner_text.reason_in_output("\n".join(output))
-        self._failed[id(suite)] += case.outcome == Result.FAILED
-        self.xml.hides_failures |= by_lit and case.outcome == Result.PASSED
+        if (outcome := case.outcome) != Result.PASSED:
+            held.failed += outcome != Result.NO_RESULT
+            held.unpassed += outcome != Result.FLAKY
+        elif by_lit:
+            self.xml.hides_failures = True
 
     def end_suite(self, suite: Element) -> None:
-        cases, failed = self._cases.pop(id(suite), 0), self._failed.pop(id(suite), 0)
-        if suite.parent:
-            self._cases[id(suite.parent)] += cases
-            self._failed[id(suite.parent)] += failed
-        elif suite["name"] == "AllTests" and not ("failures" in suite.attributes or self._any_ran):
-            self.xml.lister = "--gtest_list_tests"
+        held = self._held.pop(id(suite), None) or _Held()
+        if not suite.parent and suite["name"] == "AllTests":
+            if not ("failures" in suite.attributes or self._any_ran):
+                self.xml.lister = "--gtest_list_tests"
         if suite.tag == "testsuite":
             self.xml.suites.add(_SHARD.sub("", suite["name"]))
-            if suite["name"].startswith("pytest"):
-                self.counted_by_pytest = (self.counted_by_pytest or 0) + _number(suite, "tests")
-            if cases and suite["tests"] == "0" and not (failed or self.xml.gaps):
-                self.xml.lister = "--setup-only or --setup-plan"
-        if gap := _suite_gap(suite, cases, failed):
+        if _is_of_pytest(suite):
+            # With no count, each case is taken to have run.
+            counted = _number(suite, "tests") if suite["tests"] else held.cases
+            self.counted_by_pytest = (self.counted_by_pytest or 0) + counted
+        elif _has_todo(suite, held):
+            raise self._source.error(
+                suite.line,
+                "jest writes a `todo` as a pass, and this suite has more cases than it counts",
+                "Write `test.skip` for each `test.todo`.",
+            )
+        elif held.cases and suite["tests"] == "0" and not (held.failed or _counts_otherwise(suite)):
+            self.xml.lister = _ONLY_SET_UP
+        if gap := _suite_gap(suite, held):
             self.xml.gaps.append((suite.line, gap))
-            self._failed[id(suite.parent)] += 1
+        if suite.parent:
+            outer = self._held[id(suite.parent)]
+            outer.cases += held.cases
+            outer.failed += held.failed + bool(gap)
+            outer.unpassed += held.unpassed + bool(gap)
 
     def _unknown(self, element: Element, what: str) -> InputError:
         return self._source.error(
@@ -153,19 +197,42 @@ def _is_of_lit(case: Element) -> bool:
     return is_own and suite.attributes.keys() - {"time"} == _LIT_SUITE
 
 
-def _suite_gap(suite: Element, cases: int, failed: int) -> str:
+def _is_of_pytest(suite: Element) -> bool:
+    is_named = suite["name"].startswith("pytest")
+    return suite.tag == "testsuite" and (is_named or list(suite.attributes) == _PYTEST_SUITE)
+
+
+def _has_todo(suite: Element, held: _Held) -> bool:
+    is_of_jest = suite.parent is not None and suite.parent["name"] == "jest tests"
+    counted = _number(suite, "tests", "errors")
+    return is_of_jest and bool(suite["tests"]) and held.cases > max(counted, held.unpassed)
+
+
+def _counts_otherwise(suite: Element) -> bool:
+    """pytest counts subtests as tests too, and Catch2 and doctest count assertions."""
+    is_of_catch = suite["hostname"] == "tbd" or "doctest_version" in suite.attributes
+    return is_of_catch or _is_of_pytest(suite)
+
+
+def _suite_gap(suite: Element, held: _Held) -> str:
     """Says how a suite shows that some of its cases, or of their failures, are not in it."""
     name = f"the suite {suite['name']}" if suite["name"] else "a suite"
     for child in suite.children:
         if child.tag in _FAILURES and child.parent is suite:
             why = cleaned(_reason(child))
             return f"the run was interrupted, as {name} failed" + (f" ({why})" if why else "")
-    if (failures := _number(suite, "failures", "errors")) and not failed:
+    if (failures := _number(suite, "failures", "errors")) and not held.failed:
         return f"{name} counts {failures} as failed, and has no such case"
-    # pytest counts subtests, and writes no case for them.
-    ran = _number(suite, "tests") - _number(suite, "skipped", "skips", "disabled")
-    if suite.tag == "testsuite" and ran > cases and not suite["name"].startswith("pytest"):
-        return f"the run was interrupted, as {name} has only {cases} of its {suite['tests']} cases"
+    if suite.tag != "testsuite" or _counts_otherwise(suite):
+        return ""
+    absent, skipped = _number(suite, "tests") - held.cases, _number(suite, *_SKIP_COUNTS)
+    if skipped and absent <= 0 and held.cases and not held.unpassed:
+        return f"{name} counts {skipped} as skipped, and has no such case"
+    if suite.attributes.keys().isdisjoint(_SKIP_COUNTS):
+        # mocha-junit-reporter leaves out the skipped cases, and counts them only for the file.
+        skipped = _number(_root(suite), *_SKIP_COUNTS)
+    if absent > skipped:
+        return f"the run was interrupted, as {name} has only {held.cases} of its {suite['tests']} cases"
     return ""
 
 
@@ -188,8 +255,8 @@ def _describe(case: Result.Case, child: Element, element: Element, *, by_lit: bo
     """Adds what an element within a case says, and tells whether that is understood."""
     tag, message = child.tag, child["message"]
     if tag == "property":
-        case.keys.update(keys_of([(child["name"], child["value"])]))
-    elif tag == "failure" and (
+        runner_text.add_property(case, child["name"], child["value"])
+    elif tag in _FAILURES and (
         _UNEXPECTED_PASS.match(message) or (by_lit and child.text.startswith("Exit Code: 0\n"))
     ):
         case.unexpected_pass = case.outcome == Result.PASSED
@@ -207,9 +274,9 @@ def _describe(case: Result.Case, child: Element, element: Element, *, by_lit: bo
 
 
 def _is_a_failure(skipped: Element, case: Element) -> bool:
-    """pytest files an expected failure under <skipped>, and ctest a test that did not start."""
+    """Under <skipped> can be an expected failure, or a test that ctest could not start."""
     message = skipped["message"]
-    if skipped["type"] == "pytest.xfail":
+    if skipped["type"] in ("pytest.xfail", "XFAIL"):
         return "[NOTRUN]" not in message
     by_ctest = (
         case["status"] == "notrun" and case["name"] == case["classname"] and not case["result"]

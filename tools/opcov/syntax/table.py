@@ -75,7 +75,7 @@ class CsvFile:
         self._line, self.separator, self.header = found
         self._rest = itertools.chain(top[self._line :], lines)
         _check_header(source, self._line, self.header)
-        self._is_all_named = all(self.header)
+        self._written_header, self._is_all_named = self.header[:], all(self.header)
 
     def ignore_all_but(self, known: Collection[str]) -> None:
         """Tells the user of each other column."""
@@ -111,12 +111,12 @@ class CsvFile:
 
         A record that the caller knows to be a whole row is no comment, even if it starts with `#`.
         """
-        values, header = list(map(str.strip, written)), self.header
+        values, header, again = list(map(str.strip, written)), self.header, self._written_header
         if not "".join(values).isprintable():
             values = self._cleaned(line, values)
         if not any(values) or (values[0].startswith(_SKIPPED) and not is_whole):
             return None
-        if values[0][:1].lower() == header[0][:1] and column_names(values) == header:
+        if values[0][:1].lower() == again[0][:1] and column_names(values) == again:
             return None
         row = TableRow(self._source, line, dict(zip(header, values, strict=False)))
         if len(values) > len(header) or not self._is_all_named:

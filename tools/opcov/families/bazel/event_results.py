@@ -7,7 +7,7 @@ from opcov.families.bazel import build_events
 from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml, Xml
 from opcov.families.bazel.targets import tag_keys
 from opcov.plugin import Facts, Options, Result, Source
-from opcov.plugin.results import test_fields
+from opcov.plugin.results import runner_xml, test_fields
 
 _UNBUILT = Result.FAILED, "did not build"
 # It is incompatible with the host, or a filter of this run leaves it out.
@@ -54,6 +54,8 @@ def read(source: Source, options: Options) -> Facts:
         for shard in () if source.label else linked.shards(label, target):
             facts.results.append(_result(source, label, shard.last))
             facts.results.extend(_result(source, label, xml, earlier=True) for xml in shard.earlier)
+            for gap in shard.last.gaps:
+                runner_xml.note_gap(source, 0, gap)
     linked.warn(
         "Unless you give the XML too, only the test's verdict counts. With a remote cache, test "
         f"with {shlex.join(LOCAL_XML_FLAGS)}."

@@ -22,10 +22,11 @@ _MOST_NAMED = 20
 
 
 class Xml(NamedTuple):
-    """One file, and its cases."""
+    """One file, its cases, and why some are not in it."""
 
     path: pathlib.Path
     cases: list[Result.Case]
+    gaps: list[str]
 
 
 class Shard(NamedTuple):
@@ -72,9 +73,10 @@ class LinkedXml:
         else:
             try:
                 xml = runner_xml.read(dataclasses.replace(self._events, path=path))
-                if not (xml.lister or xml.hides_failures):
-                    return Xml(path, xml.result.cases[:])
-                cause = "does not show which cases ran and passed"
+                if not xml.hides_failures:
+                    cases = [] if xml.lister else xml.result.cases[:]
+                    return Xml(path, cases, [gap for _, gap in xml.gaps])
+                cause = "is lit's, which shows an expected failure as a pass"
             except InputError as error:
                 # A test that is killed can leave half a file.
                 cause = f"cannot be read: {error.problem}"

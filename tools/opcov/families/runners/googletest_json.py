@@ -5,7 +5,7 @@ from typing import Any
 
 from opcov.families.runners import listing
 from opcov.plugin import Facts, Options, Result, Source, excerpt, json_text
-from opcov.plugin.results import keys_of, runner_text
+from opcov.plugin.results import runner_text
 
 _REMEDY = "Run the tests again with --gtest_output=json:FILE."
 # Any other field of a case is a property that the test recorded.
@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Facts:
         raise source.error(0, "this is JSON, but not googletest's", _REMEDY) from error
     if options.role == "collected":
         return listing.collected(source, result.cases)
-    if written and not any("status" in each or "failures" in each for _, each in written):
+    if not all(each.get("status") or each.get("failures") for _, each in written):
         raise listing.none_ran(source, "--gtest_list_tests")
     return Facts(results=[result])
 
@@ -42,7 +42,8 @@ def _add_case(
         runner_text.start(case, own, suite, root)
     except ValueError as error:
         raise source.error(0, f"the case {excerpt(case.name)} {error}", _REMEDY) from error
-    case.keys.update(keys_of(pair for pair in fields.items() if pair[0] not in _OWN))
+    for key in sorted(fields.keys() - _OWN):
+        runner_text.add_property(case, key, fields[key])
     if failures := written.get("failures"):
         case.outcome, case.reason = Result.FAILED, runner_text.reason_in(failures[0]["failure"])
     elif skips := written.get("skipped"):

@@ -46,8 +46,7 @@ def read(source: Source, options: Options) -> Facts:
         # A target with no case of its own is left to its verdict.
         if not (result.cases or result.label or source.searched):
             raise source.error(line, f"no case ran: {gap}", junit.REMEDY)
-        source.omit(line, gap, junit.REMEDY)
-        source.omissions[-1].hides_cases = True
+        runner_xml.note_gap(source, line, gap)
     return Facts(results=[result])
 
 

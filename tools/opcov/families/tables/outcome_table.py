@@ -35,7 +35,13 @@ _OF_TROUBLE = re.compile(
     r"(?:is_|was_|num_|n_)?(?:x?fail(?:ed|ures?)?|errors|crash(?:ed)?|timed?_?out|skip(?:ped)?"
     r"|disabled|not_?run|exit_?(?:code|status)|return_?code|signal)"
 )
-_TROUBLE = re.compile(r"(?i)x?fail(?:ed|ure)?|error|crash(?:ed)?|timed[ _]?out|skip(?:ped)?")
+# And one of these must not be.
+_OF_SUCCESS = re.compile(r"(?:is_|was_)?(?:pass(?:ed)?|ok|success|supported|correct|ran|executed)")
+_NOTHING = "0", "0.0", "false", "no", "n", "none", "-"
+# No column may hold one of these.
+_TROUBLE = re.compile(
+    r"(?i)(?:x?fail(?:ed|ure)?|error|fatal|crash(?:ed)?|timed?[ _]?out|skip(?:ped)?)(?:\(.*)?"
+)
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -62,14 +68,11 @@ def read(source: Source, options: Options) -> Facts:
     keyed |= {f"other_{h}" if h in cases.KEYS else h: h for h in further if h not in _NO_AXES}
     defaults = {"domain": options[DOMAIN]} if options[DOMAIN] else {}
     # A name can start with `#`, but no op or domain does.
-    width = (
-        None
-        if rows.header[0] in filter(None, (columns["op"], columns["domain"]))
-        else len(rows.header)
-    )
+    has_comments = rows.header[0] in (columns["op"], columns["domain"])
     result = Result(origin=source.origin())
     for line, values in rows.records():
-        is_whole = len(values) == width and bool(words.read(values[outcome_at].strip()))
+        said = values[outcome_at].strip() if outcome_at < len(values) else ""
+        is_whole = not has_comments and bool(words.read(said))
         if not (row := rows.row(line, values, [columns["outcome"]], is_whole=is_whole)):
             continue
         if not (ended := words.read(row[columns["outcome"]])):
@@ -109,7 +112,9 @@ def _check_pass(
             ended = words.read(value)
             agrees = ended[0] == Result.PASSED if ended else not value[0].isalpha()
         elif _OF_TROUBLE.fullmatch(heading):
-            agrees = value.lower() in ("0", "0.0", "false", "no", "n", "none", "-")
+            agrees = value.lower() in _NOTHING
+        elif _OF_SUCCESS.fullmatch(heading) and value.lower() in _NOTHING:
+            agrees = False
         else:
             agrees = not _TROUBLE.fullmatch(value)
         if not agrees:
@@ -153,6 +158,8 @@ def _open(source: Source, options: Options) -> tuple[tables.CsvFile, dict[str, s
         wanted = " or ".join(_headings("outcome", options))
         raise source.error(1, f"found no header with a column {wanted}", remedy)
     rows = tables.CsvFile(source, found[:1])
+    # pandas and R write the numbers or the names of the rows under no heading.
+    rows.header[0] = rows.header[0] or "#"
     columns = {
         column: next((each for each in _headings(column, options) if each in rows.header), "")
         for column in _HEADINGS

@@ -48,7 +48,11 @@ class OutcomeWords:
             return outcome, ""
         for start, outcome in self._starts:
             if found := start.match(text):
-                return outcome, _unwrapped(text[found.end() :]) if found.end() else text
+                rest = text[found.end() :]
+                # A pattern that stops within a word leaves no reason that could be read.
+                return outcome, text if re.fullmatch(
+                    r"\w\w", found[0][-1:] + rest[:1]
+                ) else _unwrapped(rest)
         return None
 
 

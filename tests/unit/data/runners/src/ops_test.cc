@@ -1,7 +1,15 @@
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <string>
 #include <tuple>
+
+class Device : public testing::Environment {
+  void SetUp() override {
+    if (std::getenv("NO_DEVICE")) GTEST_SKIP() << "no device";
+  }
+};
+auto* const device = testing::AddGlobalTestEnvironment(new Device);
 
 TEST(AbsOpTest, Float) { EXPECT_EQ(1, 1); }
 TEST(AbsOpTest, Half) { EXPECT_EQ(1, 2) << "no half kernel"; }

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="ours" errors="0" failures="0" skipped="0" tests="5" time="0.098" timestamp="2026-12-29T23:22:41.400265+00:00" hostname="ci"><testcase classname="subtests" name="test_abs" time="0.044" /><testcase classname="subtests" name="test_neg" time="0.001" /></testsuite></testsuites>

@@ -1,0 +1,2 @@
+// UNSUPPORTED: system-darwin
+// RUN: true
