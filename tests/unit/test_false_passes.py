@@ -67,7 +67,8 @@ def test_what_a_case_says_of_itself(opcov, xml, state):
             "--setup-only",
         ),
         (
-            f'<testsuites name="jest tests"><testsuite tests="1">{ADD * 2}</testsuite></testsuites>',
+            f'<testsuites name="jest tests"><testsuite tests="1">{ADD * 2}</testsuite>'
+            "</testsuites>",
             "`todo`",
         ),
     ],

@@ -184,6 +184,8 @@ def test_a_target_that_fails_only_for_an_unexpected_pass_passes(opcov):
             junit(["test_abs_cuda"], ["test_abs_cpu"]),
             {"rt": "failing", "rt-cuda": "passing"},
         ),
+        ("npu=", junit(["test_abs_cpu"], skipped=["test_abs_cuda"]), {"npu": "passing"}),
+        ("npu=", junit(["test_abs_cpu"], ["test_abs_npu"]), {"cpu": "passing", "npu": "failing"}),
         ("trt=", junit(["test_abs_cuda"], skipped=["test_abs_cpu"]), {"trt": "passing"}),
         (
             "CUDA_EP=",

@@ -25,12 +25,16 @@ class DeviceNames:
         found = self._ending(name)
         return (name[: found.start()] + name[found.end() :], found[1]) if found else (name, "")
 
-    def within(self, backend: str) -> str:
-        """Returns the device that a backend's name holds, as `CUDA_EP` does."""
+    def within(self, backend: str, seen: Collection[str] = ()) -> str:
+        """Returns the device that a backend's name holds, as `CUDA_EP` does.
+
+        Every runner knows the first two devices, and many call any other by one of those. So
+        `npu` holds a device only if that is among those `seen` in the names of its tests.
+        """
         words = re.findall("[a-z]+", backend.casefold())
         held = (
             name
-            for name in self.all
+            for name in self.in_order({*self.all[:2], *seen})
             for word in words
             if name in (word[: len(name)], word[-len(name) :])
         )

@@ -88,7 +88,7 @@ class _Held:
     Attributes:
         cases: How many there are.
         failed: How many have a failure, even one that was expected or retried.
-        unpassed: How many were skipped or failed, as a runner can count an expected failure as a skip.
+        unpassed: How many were skipped or failed. An expected failure can count as a skip.
     """
 
     cases: int = 0
@@ -146,9 +146,9 @@ class _Reader:
 
     def end_suite(self, suite: Element) -> None:
         held = self._held.pop(id(suite), None) or _Held()
-        if not suite.parent and suite["name"] == "AllTests":
-            if not ("failures" in suite.attributes or self._any_ran):
-                self.xml.lister = "--gtest_list_tests"
+        shows_a_run = self._any_ran or "failures" in suite.attributes
+        if not suite.parent and suite["name"] == "AllTests" and not shows_a_run:
+            self.xml.lister = "--gtest_list_tests"
         if suite.tag == "testsuite":
             self.xml.suites.add(_SHARD.sub("", suite["name"]))
         if _is_of_pytest(suite):
@@ -232,7 +232,8 @@ def _suite_gap(suite: Element, held: _Held) -> str:
         # mocha-junit-reporter leaves out the skipped cases, and counts them only for the file.
         skipped = _number(_root(suite), *_SKIP_COUNTS)
     if absent > skipped:
-        return f"the run was interrupted, as {name} has only {held.cases} of its {suite['tests']} cases"
+        share = f"{held.cases} of its {suite['tests']} cases"
+        return f"the run was interrupted, as {name} has only {share}"
     return ""
 
 

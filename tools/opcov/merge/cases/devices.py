@@ -33,7 +33,7 @@ class Devices:
                 ran.add(self._names.first)  # In a list, a name with no ending is for any device.
             self._ran[backend] += self._names.in_order(ran.difference(self._ran[backend]))
             if ended and (self._are_devices(backend, ended) or backend in self._active):
-                home = self._names.within(backend)
+                home = self._names.within(backend, self._endings[backend])
                 self._active[backend] = [home, *self._ran[backend]] if home else self._ran[backend]
 
     def place(self, case: Case) -> None:
@@ -46,7 +46,7 @@ class Devices:
             active = [self._names.first]
         is_home = device in active[:1]
         case.idle = bool(active) and device not in active
-        if not given or (not is_home and given.casefold() in self._names.all):
+        if not given or (not is_home and given.casefold() in active[:1]):
             case.backend = device
         elif active and not is_home:
             case.backend = f"{given}-{device}"
