@@ -1,8 +1,10 @@
 """Which backend a case is on, and which cases are the same from one run to the next."""
 
+import json
+
 import pytest
 
-from tests.unit.samples import junit, model
+from tests.unit.samples import aborted, events, junit, model
 
 BY_NAME = r"--name-pattern=^test_(?P<op>[A-Z][a-z]+)"
 
@@ -61,6 +63,41 @@ def test_a_twin_on_another_device_gets_a_column(opcov, file, write, device, rest
     opcov.write(file, write([f"test_Add_cpu{rest}"], [f"test_Add_{device}{rest}"]))
     found = states(opcov, f"--results=rt={file}", BY_NAME)
     assert found == {("Add", "rt"): "passing", ("Add", f"rt-{device}"): "failing"}
+
+
+def test_two_names_with_one_ending_are_no_chance(opcov):
+    opcov.write("r.xml", junit(["test_Add_cpu", "test_Mul_cpu"]))
+    assert {backend for _, backend in states(opcov, "--results=cuda=r.xml", BY_NAME)} == {"cpu"}
+
+
+@pytest.mark.parametrize("role", ["collected", "passing"])
+def test_a_list_with_no_backend_is_for_that_of_the_results(opcov, role):
+    opcov.write("list.txt", "test_Add_cpu\ntest_Mul_cpu\ntest_Exp_cpu\n")
+    opcov.write("r.xml", junit(["test_Exp_cpu"], ["test_Add_cpu"]))
+    assert states(opcov, f"--{role}=list.txt", "--results=rt=r.xml", BY_NAME) == {
+        ("Add", "rt"): "failing",
+        ("Exp", "rt"): "passing",
+        ("Mul", "rt"): "passing",
+    }
+
+
+def test_a_suite_passes_on_no_device_that_did_not_run(opcov):
+    opcov.write("all.txt", "test_Add_cpu\ntest_Add_cuda\ntest_Mul_cpu\ntest_Mul_cuda\n")
+    opcov.write("broken.txt", "test_Add\n")
+    opcov.write("r.xml", junit(["test_Mul_cuda"], ["test_Add_cuda"]))
+    flags = "--collected=all.txt", "--failing=rt=broken.txt", "--results=rt=r.xml", BY_NAME
+    assert states(opcov, *flags) == {("Add", "rt"): "failing", ("Mul", "rt"): "passing"}
+
+
+def test_old_xml_of_a_target_that_this_host_cannot_run(opcov):
+    opcov.write("r/testlogs/t/s/test.xml", junit(skipped=["test_Add"]))
+    configured = {
+        "id": {"targetConfigured": {"label": "//t:s"}},
+        "configured": {"testSize": "SMALL"},
+    }
+    opcov.write("r/events.json", events(configured, aborted("//t:s", "SKIPPED")))
+    found = json.loads(opcov.ok("report", "--results=x=r", BY_NAME, "--format=json"))
+    assert found["rows"][0]["cells"][0]["unavailable"] == 1
 
 
 @BY_KEYS
@@ -147,6 +184,7 @@ def test_any_further_column_tells_rows_apart(opcov, heading):
     [
         ("test_Add[10x100352]", "test_Add[20x100352]"),
         ("test_Add_input", "test_Add_failing_input"),
+        ("test_Add__input", "test_Add_failing__input"),
         ("test_Add", "test_Add_failing"),
         ("test_Add[0x7f800000]", "test_Add[0x7fc00000]"),
         ("test_Add[0x7ff0000000000000]", "test_Add[0x7ff8000000000000]"),
@@ -170,3 +208,11 @@ def test_an_address_makes_no_case_new(opcov, file, write):
         return write([f"test_Add[{address}]"], [f"test_Add_half[{address}]"])
 
     assert diff(opcov, file, run("0x55d0c8a1b2c0"), run("0x5612ffe01a40"), BY_NAME).code == 0
+
+
+def test_a_name_and_a_regex_of_one_record_are_one_case(opcov):
+    opcov.write("models/test_add/model.onnx", model("Add"))
+    opcov.write("broken.txt", "test_add\n^test_add_cpu\n")
+    assert (
+        opcov.cells("--records=models", "--failing=npu=broken.txt")["Add", "npu"]["failed"] == "1"
+    )

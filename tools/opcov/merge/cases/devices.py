@@ -18,7 +18,8 @@ class Devices:
         self._names, self._records = names, records
         # For each backend whose names' endings are devices: those that ran, its own one first.
         self._active: dict[str, list[str]] = {}
-        self._endings: dict[str, set[str]] = collections.defaultdict(set)
+        # The backends whose first names with endings had those by chance.
+        self._by_chance: set[str] = set()
         self._ran: dict[str, list[str]] = collections.defaultdict(list)
 
     def learn(self, cases: Iterable[Case]) -> None:
@@ -29,12 +30,18 @@ class Devices:
         for backend, own in by_backend.items():
             ended = [(case, *split) for case in own if (split := self._names.split(case.name))[1]]
             ran = {device for case, _, device in ended if _runs(case)}
-            if len(ended) < len(own) and not own[0].observed:
+            if len(ended) < len(own) and not (own[0].observed or self._ran[backend]):
                 ran.add(self._names.first)  # In a list, a name with no ending is for any device.
             self._ran[backend] += self._names.in_order(ran.difference(self._ran[backend]))
-            if ended and (self._are_devices(backend, ended) or backend in self._active):
-                home = self._names.within(backend, self._endings[backend])
-                self._active[backend] = [home, *self._ran[backend]] if home else self._ran[backend]
+            if not ended or backend in self._by_chance:
+                continue
+            if backend in self._active:
+                self._active[backend] += self._names.in_order(ran)
+            elif self._are_devices(backend, ended):
+                home = self._names.within(backend, {device for _, _, device in ended})
+                self._active[backend] = [*filter(None, [home]), *self._ran[backend]]
+            else:
+                self._by_chance.add(backend)
 
     def place(self, case: Case) -> None:
         """Moves a case to the backend of its device, if its name ends in one."""
@@ -52,14 +59,11 @@ class Devices:
             case.backend = f"{given}-{device}"
 
     def _are_devices(self, backend: str, ended: Sequence[tuple[Case, str, str]]) -> bool:
-        """One ending can be chance, but not two different ones, nor one after a record's name."""
-        endings, by_chance = self._endings[backend], set()
-        for _, bare, device in ended:
-            if not bare.partition("[")[0].endswith(_PREPOSITIONS):
-                endings.add(device)
-            by_chance.add((bare, device))
-        has_twins = len({bare for bare, _ in by_chance}) < len(by_chance)
-        if has_twins or len(endings) > 1 or (endings and not backend):
+        """One name's ending can be chance, unless what comes before it is a record's name."""
+        names = {(bare.partition("[")[0], device) for _, bare, device in ended}
+        telling = [bare for bare, _ in names if not bare.endswith(_PREPOSITIONS)]
+        has_twins = len(dict(names)) < len(names)
+        if has_twins or len(telling) > 1 or (telling and not backend):
             return True
         return any(self._records.find(case.name) not in ("", case.name) for case, _, _ in ended)
 

@@ -51,6 +51,7 @@ class Tests:
 
         # The results alone say which device each of their backends stands for.
         reported = [*alone, *(case for target in self._targets for case in target.cases())]
+        lists.take_backends({case.backend for case in reported} - {""})
         devices = Devices(records.devices, records)
         devices.learn(reported)
         for case in reported:

@@ -10,11 +10,13 @@ from opcov.model.cases import case_id, whole_name
 
 def ids_of(cases: Sequence[Case]) -> list[int]:
     """Returns the id of each of a cell's cases."""
-    names = list(map(_short_name, cases))
-    if len(names) > 1 and len(set(names)) < len(names):
-        counts = collections.Counter(names)
-        names = [n if counts[n] == 1 else _long_name(c) for n, c in zip(names, cases, strict=True)]
-    return list(map(case_id, names))
+    ids = list(map(case_id, map(_short_name, cases)))
+    if len(ids) > 1 and len(set(ids)) < len(ids):
+        counts = collections.Counter(ids)
+        return [
+            n if counts[n] == 1 else case_id(_long_name(c)) for n, c in zip(ids, cases, strict=True)
+        ]
+    return ids
 
 
 def ids_of_target(cases: Sequence[Case]) -> Iterator[tuple[int, bool]]:
@@ -53,4 +55,5 @@ def _long_name(case: Case) -> str:
     if not (case.record or case.target or case.name):
         return whole
     label = case.label if case.target else ""
-    return " ".join([label, whole, _short_name(case), *types, str(opset)])
+    name = " ".join([label, whole, _short_name(case), *types, str(opset)])
+    return name.replace("_failing__", "_failing __")  # An id takes no notice of `_failing__`.

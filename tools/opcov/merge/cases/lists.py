@@ -44,6 +44,7 @@ class Lists:
         """The cases are the listed names, and all that are collected."""
         self._records = records
         self._backends: dict[str, _OfBackend] = {}
+        self._of_results: list[str] = []
         self.findings: list[Finding] = []
         for rest in rests:
             for name in backends_in(rest.backend) or [""]:
@@ -62,9 +63,14 @@ class Lists:
                 each.suite = list(self._record_cases(each.name))
 
     def cases(self) -> Iterator[Case]:
-        """Yields the names, and the tests of the suites."""
+        """Yields the names and the suites' tests, but for those that take the results' backends."""
         for each in self._backends.values():
-            yield from (case for case in (*each.listed, *each.suite) if not case.is_regex)
+            if each.name or not self._of_results:
+                yield from (case for case in (*each.listed, *each.suite) if not case.is_regex)
+
+    def take_backends(self, of_results: Iterable[str]) -> None:
+        """A list that names no backend is for those that the results were given."""
+        self._of_results = sorted(of_results)
 
     def lend_backend(self, reported: Sequence[Case]) -> None:
         """Results that name no backend are of the one whose lists name their cases."""
@@ -94,9 +100,12 @@ class Lists:
             unknown = [case for case in others if not _tell(case, results)]
             unreported += self._without_stale(unknown, own, has_results)
             for case in unreported:
-                # A list that names no backend is for those of the results.
-                backends = [case.backend] if case.backend else sorted(reporting.values()) or [""]
-                expected += [dataclasses.replace(case, backend=name) for name in backends]
+                if case.backend:
+                    expected.append(case)
+                    continue
+                for name in self._of_results or sorted(reporting.values()) or [""]:
+                    expected.append(dataclasses.replace(case, backend=name))
+                    devices.place(expected[-1])
         return expected
 
     def _of(self, backend: str) -> _OfBackend:
@@ -164,8 +173,8 @@ class Lists:
         for name, files in self._records.files.items():
             for file in files:
                 entry = Entry(Counts(), name, Origin(file=file).SerializeToString())
-                label = name if len(files) == 1 else file
-                case = Case(entry, label, Subject(), backend, Result.PASSED, name=name, file=file)
+                label, own = (name, "") if len(files) == 1 else (file, file)
+                case = Case(entry, label, Subject(), backend, Result.PASSED, name=name, file=own)
                 case.collected = True
                 yield case
 

@@ -110,7 +110,8 @@ class Resolver:
                 continue
             own = dataclasses.replace(case, whole=whole, subject=_within(case, whole))
             if not ending.by_case and case.outcome != ending.outcome:
-                own.outcome, own.reason, own.unavailable = ending.outcome, "", ending.unavailable
+                own.outcome, own.reason, own.unavailable = ending.outcome, "", False
+            own.unavailable |= ending.unavailable
             own.line, own.reason = 0, own.reason or ending.reason
             if case.record:
                 own.ops = case.record.tested(whole.ops or case.ops)
