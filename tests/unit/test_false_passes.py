@@ -108,6 +108,12 @@ def test_xml_that_events_lead_to_has_the_same_gap(opcov, xml):
     assert read(opcov, "events.json", by_events("r.xml"))[1] == gaps
 
 
+def test_a_passing_target_whose_xml_is_not_understood(opcov):
+    opcov.write("r.xml", case('status="blocked"'))
+    (gap,) = read(opcov, "events.json", by_events("r.xml"))[1]
+    assert gap == "the XML of //t:Add does not show which cases passed"
+
+
 def test_a_target_that_only_set_its_tests_up_has_not_passed(opcov):
     opcov.write("r.xml", f'<testsuite name="pytest" tests="0">{ADD}</testsuite>')
     assert read(opcov, "events.json", by_events("r.xml")) == ("unknown", [])

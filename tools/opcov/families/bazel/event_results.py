@@ -56,6 +56,8 @@ def read(source: Source, options: Options) -> Facts:
             facts.results.extend(_result(source, label, xml, earlier=True) for xml in shard.earlier)
             for gap in shard.last.gaps:
                 runner_xml.note_gap(source, 0, gap)
+        if label in linked.damaged and outcome in (Result.PASSED, Result.FLAKY):
+            runner_xml.note_gap(source, 0, f"the XML of {label} does not show which cases passed")
     linked.warn(
         "Unless you give the XML too, only the test's verdict counts. With a remote cache, test "
         f"with {shlex.join(LOCAL_XML_FLAGS)}."

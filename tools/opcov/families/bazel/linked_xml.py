@@ -41,17 +41,19 @@ class LinkedXml:
 
     Attributes:
         unread: The URI of each of those, with its test and the cause.
+        damaged: The tests of those that are there, and are cut off or not understood.
     """
 
     def __init__(self, events: Source) -> None:
         self._events = events
         self.unread: list[tuple[str, str, str]] = []
+        self.damaged: set[str] = set()
 
     def shards(self, label: str, target: Target) -> Iterator[Shard]:
         """Yields the XML of each shard of a test, in each configuration."""
         for key in sorted(target.configured):
             for tries in target.configured[key].shards():
-                if last := self._read(label, tries[-1].xml):
+                if last := self._read(label, tries[-1].xml, is_last=True):
                     earlier = (self._read(label, uri) for uri in _earlier(tries, last.path))
                     yield Shard(last, [each for each in earlier if each])
 
@@ -62,7 +64,7 @@ class LinkedXml:
         if (more := len(self.unread) - _MOST_NAMED) > 0:
             logging.warning("The XML of %d more tests or shards could not be read either.", more)
 
-    def _read(self, label: str, uri: str) -> Xml | None:
+    def _read(self, label: str, uri: str, *, is_last: bool = False) -> Xml | None:
         if not uri:
             return None
         path = pathlib.Path(from_bazel(urllib.parse.unquote(uri.removeprefix("file://"))))
@@ -80,6 +82,8 @@ class LinkedXml:
             except InputError as error:
                 # A test that is killed can leave half a file.
                 cause = f"cannot be read: {error.problem}"
+                if is_last:
+                    self.damaged.add(label)
         self.unread.append((uri, label, cause))
         return None
 
