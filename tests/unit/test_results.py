@@ -324,3 +324,10 @@ def test_an_earlier_try_is_passed_over_even_by_name(opcov):
     tried = opcov.write("testlogs/t/s__op__Add/test_attempts/attempt_1.xml", junit(failed=["a"]))
     found = opcov.cells("--results", f"x={tried}", "x=" + opcov.write(LOG, junit(["a"])))
     assert scores(found) == {("Add", "x"): ("passing", "1", "0")}
+
+
+def test_a_case_that_many_files_have_counts_once(opcov):
+    for run in range(1500):
+        case = f'<testcase name="t__op__Add"><failure message="{run:04}"/></testcase>'
+        opcov.write(f"r/{run:04}.xml", f"<testsuite>{case}</testsuite>")
+    assert scores(opcov.cells("--results=x=r")) == {("Add", "x"): ("failing", "0", "1")}

@@ -59,29 +59,34 @@ def observe(run: Run) -> Ending:
 
 def worst_run(runs: Sequence[Case]) -> Case:
     """Returns the run of a case that ended worst, which stands for them all."""
-    kept = max(runs, key=lambda case: (case.outcome, case.reason, not case.unavailable))
+    kept = max(runs, key=_badness)
     for case in runs:
         if case is not kept:
             case.entry.stand_for(kept.entry)
     return kept
 
 
+def _badness(case: Case) -> tuple[int, str, bool]:
+    return case.outcome, case.reason, not case.unavailable
+
+
 def _each_once(cases: Iterable[Case], all_cases: Iterable[Case], *, is_flaky: bool) -> list[Case]:
-    by_identity = _by_identity(cases)
-    found = [worst_run(runs) for runs in by_identity.values()]
+    grouped = by_identity(cases).values()
+    found = [worst_run(runs) for runs in grouped]
     if not is_flaky:
         return found
     # If the XML does not show which cases made the target flaky, any that passed may have.
-    shows = any(map(_is_unsteady, _by_identity(all_cases).values()))
+    shows = any(map(_is_unsteady, by_identity(all_cases).values()))
     return [
         dataclasses.replace(case, outcome=Result.FLAKY)
         if (_is_unsteady(runs) if shows else case.outcome == Result.PASSED)
         else case
-        for case, runs in zip(found, by_identity.values(), strict=True)
+        for case, runs in zip(found, grouped, strict=True)
     ]
 
 
-def _by_identity(cases: Iterable[Case]) -> dict[object, list[Case]]:
+def by_identity(cases: Iterable[Case]) -> dict[object, list[Case]]:
+    """Groups the runs of each case on each backend."""
     runs: dict[object, list[Case]] = collections.defaultdict(list)
     for case in cases:
         runs[case.backend.casefold(), case.identity()].append(case)

@@ -7,7 +7,7 @@ from opcov.merge.accounts import fates
 from opcov.merge.canonical import canonical
 from opcov.merge.cases.case import Case, stronger
 from opcov.merge.cases.devices import Devices
-from opcov.merge.cases.endings import worst_run
+from opcov.merge.cases.endings import by_identity, worst_run
 from opcov.merge.cases.lists import Lists
 from opcov.merge.cases.name_index import path_of
 from opcov.merge.cases.reading import CaseReader
@@ -146,16 +146,15 @@ class Tests:
                 raise no_backend(f"the test {entry.name}", entry.origin())
 
 
-def _worst_runs(reported: Iterable[Case]) -> Iterator[Case]:
-    """Yields each case once, however many files have it."""
-    kept: dict[object, Case] = {}
+def _worst_runs(reported: Iterable[Case]) -> list[Case]:
+    """Returns each case once, however many files have it."""
+    placed = []
     for case in reported:
         if not case.backend:
             case.entry.settle(fates.Fate(fates.NO_BACKEND))
         elif not case.idle:
-            key = case.backend.casefold(), case.identity()
-            kept[key] = worst_run([kept[key], case]) if key in kept else case
-    return iter(kept.values())
+            placed.append(case)
+    return list(map(worst_run, by_identity(placed).values()))
 
 
 def _strongest(expected: Iterable[Case], records: RecordNames) -> Iterator[Case]:
