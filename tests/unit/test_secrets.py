@@ -66,11 +66,10 @@ SECRET = "s3cretS3cretS3cretS3"
 
 @pytest.mark.parametrize("template", [*SECRETS, *HOMES])
 @pytest.mark.parametrize("around", ["%", "it failed: %, twice", "test_x[%]"])
-@pytest.mark.parametrize("number", [None, 1])
-def test_it_is_masked_once_and_for_all(template, around, number):
-    text = masked(around.replace("%", template.replace("%", SECRET)), number)
+def test_it_is_masked_once_and_for_all(template, around):
+    text = masked(around.replace("%", template.replace("%", SECRET)))
     assert "3cret" not in text
-    assert masked(text, number) == text
+    assert masked(text) == text
     assert text.endswith("]") or "test_x" not in text
 
 
@@ -253,10 +252,14 @@ def test_two_cases_stay_two(opcov, one, other):
     assert opcov("diff", "old.json", "new.json").code == 1
 
 
-def test_a_baseline_is_the_same_in_any_home_folder(opcov):
+@pytest.mark.parametrize("template", ["/home/%/m.onnx", f"token={SECRET}%"])
+@pytest.mark.parametrize("given", ["r.xml", "r.csv", "r.csv --claims"])
+def test_a_baseline_is_the_same_for_any_home_folder_or_secret(opcov, template, given):
     for user in ("ana", "bob"):
-        opcov.write("r.xml", results((f"/home/{user}/m.onnx", "")))
-        flags = "--declared", opcov.write("ops.txt", "Add\n"), "--results=x=r.xml"
+        text = template.replace("%", user)
+        opcov.write("r.xml", results((text, "")))
+        opcov.write("r.csv", table(("name", "op", "outcome"), (f"t[{text}]", "Add", "pass")))
+        flags = "--declared", opcov.write("ops.txt", "Add\n"), *f"--results=x={given}".split()
         opcov.ok("report", *flags, "--output=r.json")
         opcov.ok("ratchet", "r.json", f"--baseline={user}.json", "--update")
     assert pathlib.Path("ana.json").read_bytes() == pathlib.Path("bob.json").read_bytes()

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from opcov.inputs.description import Input, Setting
 from opcov.inputs.effects import Effects
-from opcov.inputs.masking import Masker
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import Registry
 from opcov.model.errors import InputError
+from opcov.model.masker import Masker
 from opcov.proto.facts_pb2 import Facts, OptionUse
 
 _EXCLUDED_ROWS = re.compile(r"--exclude ([^/*=]+=.+)")

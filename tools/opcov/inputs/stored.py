@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from opcov.inputs.masking import Masker
 from opcov.model import framing, shares
+from opcov.model.masker import Masker
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
 from opcov.model.source import Source

@@ -4,7 +4,7 @@ import functools
 import os
 import re
 import string
-import zlib
+from collections.abc import Callable
 
 MASK = "…"
 # Short pieces of text, without one of which there is nothing to mask.
@@ -33,21 +33,20 @@ _NO_SECRET = r"(?i)(?:\b(?:un)?expected|(?<![a-z])(?:bos|eos|pad|unk|sep|cls|mas
 _PATH_START = r"(?:(?<![\w./\\>)\]~…@])|(?<=\s-[A-Za-z])|(?<=\\[nt]))"
 _USER = r"[\w.+@$-]+(?:(?: [\w.()-]+){1,2}(?=[\\/]))?"
 _HOME = (
-    rf"{_PATH_START}(?:(?:(?<=:)//+|file:|(?:\.\./)*\.\.)?(?:/[\w.+@-]+){{0,8}}?/(?:home|Users)/"
+    # Only a few characters can start a path, and looking for those first is much faster.
+    rf"(?=[/.]|file:|.:){_PATH_START}"
+    r"(?:(?:(?:(?<=:)//+|file:|(?:\.\./)*\.\.)?(?:/[\w.+@-]+){0,8}?/(?:home|Users)/"
     rf"|[A-Za-z]:[\\/]+(?i:users)[\\/]+){_USER}"
-    rf"|{_PATH_START}(?:file://)?(?:/root%s)(?![\w.-])"
+    r"|(?:file://)?(?:/root%s)(?![\w.-]))"
 )
 # pytest and Bazel name a folder after the user.
-_NAMED_FOLDER = r"(?<=[\\/])(pytest-of-|_bazel_)[\w.@-]+"
-# A fingerprint of a shorter secret would help to guess it.
-_LONG_SECRET = 12
+_NAMED_FOLDER = r"([\\/](?:pytest-of-|_bazel_))[\w.@-]+"
 # XML cannot hold the escape character, so pytest spells it out.
 _COLOUR = r"(?:\x1b|#x1B)\[[0-9;]*[A-Za-z]"
 
 # A pattern is tried only on a text that has one of its cues, which are spelled as `_folded` does.
 _HOME_CUES = "home/ users/ =users= /root pytest-of- _bazel_"
-_ASSIGNED_CUES = "token= key= sword= wd= pass= sphrase= secret= credential auth= _pat="
-# The other secrets, each in the last group of its pattern.
+# Each secret is the last group of its pattern.
 _SECRETS = (
     ("key-----", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+?(?=-----END|\Z))"),
     # A URL's user and password, even if the password has a slash or the text is cut within it.
@@ -67,44 +66,48 @@ _SECRETS = (
         r"(?<![A-Za-z0-9])((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
         r"|(?:glpat-|sk-|xox[a-z]-|AIza)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
     ),
+    ("token= key= sword= wd= pass= sphrase= secret= credential auth= _pat=", _ASSIGNED),
 )
-_CUES = frozenset(" ".join((_HOME_CUES, _ASSIGNED_CUES, *(cues for cues, _ in _SECRETS))).split())
+_CUES = frozenset(" ".join((_HOME_CUES, *(cues for cues, _ in _SECRETS))).split())
 _FOLDING = bytes(
     ord(char.lower() if char.isascii() and (char.isalnum() or char in "/_-") else "=")
     for char in map(chr, range(256))
 )
 
 
-def all_cues() -> Cues:
-    """Returns every sign that a text may need masking."""
-    return _CUES | {_folded(_own_home().encode(errors="replace"))[1:-1]} - {""}
+# A pattern is compiled when it is first needed, which in most runs is never.
+_compiled: Callable[[str], re.Pattern[str]] = functools.cache(re.compile)
 
 
-def cues_in(data: bytes, among: Cues) -> Cues:
-    """Returns those of some cues that a text has. It may have binary data between its parts."""
-    return frozenset(filter(_folded(data).__contains__, among))
+def cues_in(text: str | bytes, among: Cues | None = None) -> Cues:
+    """Returns the signs that a text may need masking, or just those `among` some.
+
+    The text can be a serialized message, with binary data between its strings.
+    """
+    if among is None:
+        among = _CUES | {_folded(_own_home())[1:-1]} - {""}
+    return frozenset(filter(_folded(text).__contains__, among))
 
 
-def masked(text: str, number: int | None = None, among: Cues | None = None) -> str:
+def masked(text: str, among: Cues | None = None, suffix: str = "") -> str:
     """Returns a text with `MASK` for each secret, and `~` for each home folder.
 
     Args:
         text: Any text.
-        number: Give it for a name, which must stay apart from other names. A long secret then
-            leaves four digits of its hash. Any number but 1 follows each `MASK` and `~`.
         among: The cues of a larger text that this is part of, to spare looking for the others.
+        suffix: It follows each `MASK` and `~`, to keep this text apart from others.
     """
-    if not (cues := cues_in(text.encode(errors="replace"), among or all_cues())):
+    if not (cues := cues_in(text, among)):
         return text
-    return without_homes(_without_secrets(text, cues, number), _suffix(number))
+    return without_homes(_without_secrets(text, cues, suffix), suffix)
 
 
-def masked_value(key: str, value: str, number: int | None = None, among: Cues | None = None) -> str:
+def masked_value(key: str, value: str, among: Cues | None = None, suffix: str = "") -> str:
     """Does the same for a property or a column, whose key may say that the value is a secret."""
     found = key and _compiled(_PROPERTY).search(key)
     if found and _is_secret(key[: found.start()], found[0], value):
-        return _mask(value, number)
-    return masked(value, number, among)
+        return _mask(value, suffix)
+    return masked(value, among, suffix)
 
 
 def without_colours(text: str) -> str:
@@ -114,7 +117,7 @@ def without_colours(text: str) -> str:
 
 def without_secrets(text: str) -> str:
     """Masks only the secrets."""
-    return _without_secrets(text, cues_in(text.encode(errors="replace"), _CUES), None)
+    return _without_secrets(text, cues_in(text))
 
 
 def without_homes(text: str, suffix: str = "") -> str:
@@ -123,7 +126,7 @@ def without_homes(text: str, suffix: str = "") -> str:
     return _compiled(_NAMED_FOLDER).sub(lambda found: found[1] + MASK + suffix, text)
 
 
-def _without_secrets(text: str, cues: Cues, number: int | None) -> str:
+def _without_secrets(text: str, cues: Cues, suffix: str = "") -> str:
     for pattern in _patterns_for(cues):
         pieces: list[str] = []
         done = at = 0
@@ -132,7 +135,7 @@ def _without_secrets(text: str, cues: Cues, number: int | None) -> str:
                 at = found.end("key")
                 continue
             start, end = found.span(found.lastindex or 0)
-            pieces += text[done:start], _mask(text[start:end], number)
+            pieces += text[done:start], _mask(text[start:end], suffix)
             done = at = end
         text = "".join(pieces) + text[done:]
     return text
@@ -140,8 +143,7 @@ def _without_secrets(text: str, cues: Cues, number: int | None) -> str:
 
 @functools.cache
 def _patterns_for(cues: Cues) -> list[re.Pattern[str]]:
-    rules = *_SECRETS, (_ASSIGNED_CUES, _ASSIGNED)
-    return [re.compile(pattern) for own, pattern in rules if cues.intersection(own.split())]
+    return [re.compile(pattern) for own, pattern in _SECRETS if cues.intersection(own.split())]
 
 
 @functools.cache
@@ -173,22 +175,8 @@ def _is_secret(before: str, key: str, value: str) -> bool:
     return True
 
 
-def _mask(secret: str, number: int | None) -> str:
-    if secret.startswith(MASK):
-        return secret
-    if number is None or len(secret) < _LONG_SECRET:
-        return MASK + _suffix(number)
-    return f"{MASK}{zlib.crc32(secret.encode(errors='replace')) & 0xFFFF:04x}{_suffix(number)}"
-
-
-def _suffix(number: int | None) -> str:
-    return "" if number in (None, 1) else str(number)
-
-
-@functools.cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Few runs need any of the patterns."""
-    return re.compile(pattern)
+def _mask(secret: str, suffix: str) -> str:
+    return secret if secret.startswith(MASK) else MASK + suffix
 
 
 def _own_home() -> str:
@@ -197,8 +185,9 @@ def _own_home() -> str:
     return home if home.startswith("/") and home.count("/") > 1 else ""
 
 
-def _folded(data: bytes) -> str:
+def _folded(text: str | bytes) -> str:
     """Returns text in lower case, with `=` at each end and for all signs but `/`, `_` and `-`."""
+    data = text.encode(errors="replace") if isinstance(text, str) else text
     # A Bazel label starts with two slashes too, so the colon of a URL is kept.
     url = "://" if b"://" in data else ""
     return f"={data.translate(_FOLDING).decode()}={url}"

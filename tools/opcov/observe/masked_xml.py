@@ -5,8 +5,8 @@ import xml.sax
 from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
-from opcov.inputs.masking import Masker
 from opcov.model import masking
+from opcov.model.masker import Masker
 
 
 def masked_xml(data: bytes, masker: Masker) -> bytes:
@@ -44,7 +44,7 @@ class _MaskingWriter(XMLGenerator):
     def _attribute(self, key: str, value: str) -> str:
         if key == "message":
             return masking.masked(masking.without_colours(value))
-        return self._masker.name(self._property if key == "value" else key, value)
+        return self._masker.name(value, self._property if key == "value" else key)
 
     def _write_text(self) -> None:
         if self._pieces:

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from opcov.families.bazel import build_events
 from opcov.families.bazel.linked_xml import LinkedXml, Shard
 from opcov.inputs.description import source_for
-from opcov.inputs.masking import Masker
 from opcov.model import writing
 from opcov.model.errors import InputError
+from opcov.model.masker import Masker
 from opcov.model.masking import masked
 from opcov.observe.masked_xml import masked_xml
 from opcov.syntax.labels import label_path, namesakes

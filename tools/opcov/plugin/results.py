@@ -3,6 +3,7 @@
 from opcov.model import cases
 from opcov.model.axes import AXIS_KEYS, chosen_axes
 from opcov.model.cases import case_id, keys_of
+from opcov.model.masker import Masker
 from opcov.model.masking import masked
 from opcov.model.reasons import MAX_MESSAGE
 from opcov.syntax import junit, runner_text, runner_xml
@@ -13,6 +14,7 @@ __all__ = [
     "AXIS_KEYS",
     "MAX_MESSAGE",
     "Claim",
+    "Masker",
     "case_id",
     "cases",
     "chosen_axes",

@@ -41,7 +41,7 @@ def read(source: Source, options: Options) -> Facts:
         result.MergeFrom(Result(**test_fields(label)))
     elif len(xml.suites) == 1:
         # Bazel names the suite in a target's XML after the target.
-        result.suite = masked(xml.suites.pop(), 1).lstrip("/").replace(":", "/")
+        result.suite = masked(xml.suites.pop()).lstrip("/").replace(":", "/")
     for line, gap in xml.gaps:
         # A target with no case of its own is left to its verdict.
         if not (result.cases or result.label or source.searched):

@@ -42,7 +42,7 @@ def _case(source: Source, written: dict[str, Any]) -> Result.Case:
             f"The codes that are read are: {', '.join(_OUTCOMES)}.",
         )
     # In pieces, a URL or a home folder could no longer be told.
-    suite, _, path = masked(written["name"], 1).rpartition(" :: ")
+    suite, _, path = masked(written["name"]).rpartition(" :: ")
     folder, name = posixpath.split(path)
     # As in lit's XML.
     suite = suite.replace(".", "-")

@@ -11,6 +11,7 @@ from opcov.plugin.results import (
     AXIS_KEYS,
     MAX_MESSAGE,
     Claim,
+    Masker,
     case_id,
     cases,
     chosen_axes,
@@ -127,6 +128,8 @@ def _check_pass(
 
 def _as_claims(result: Result, options: Options) -> Result:
     """Gathers the rows that name an op, and differ only in their names and measurements."""
+    # Of most names only a hash is kept, which must not tell of a secret or a home folder.
+    Masker().mask(result)
     axes = chosen_axes(result, options[AXIS_KEYS])
     claims: dict[object, Claim] = {}
     for case in result.cases:
