@@ -54,6 +54,8 @@ def coverage_report(
         minimum_registered = {},
         minimum_passing = {},
         known_findings = None,
+        plugins = [],
+        plugin_deps = [],
         axes = {},
         **kwargs):
     """Joins facts into a report.
@@ -103,6 +105,9 @@ def coverage_report(
       known_findings: A CSV file in the workspace, of the findings that `fail_on` lets pass.
       axes: A dict from an axis to its one value to report on, such as `{"layout": "tile"}`. A case
         with another value on that axis is left out.
+      plugins: [Plug-ins](plugins.md#a-whole-runtime) whose linkers, conventions or devices the
+        report needs.
+      plugin_deps: Modules that the plug-ins import from their own folders.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default, since
         whatever lists tests must be.
     """
@@ -127,16 +132,15 @@ def coverage_report(
         flags("mark", marks) +
         [flag for suite in suites for flag in suite.flags]
     )
+    merge = {"deps": deps, "plugin_deps": plugin_deps, "plugins": plugins, "settings": settings}
     merged_report(
         name = report,
-        deps = deps,
         fail_on = fail_on,
         known_findings = if_present([known_findings] if known_findings else []),
-        settings = settings,
-        **helper_attrs(attrs)
+        **(merge | helper_attrs(attrs))
     )
     if known_findings:
-        _known_findings_update(name, deps, settings, known_findings, attrs)
+        _known_findings_update(name, merge, known_findings, attrs)
     for extension, suffix in _FORMATS.items():
         native.genrule(
             name = name + suffix,
@@ -148,28 +152,28 @@ def coverage_report(
             **(attrs | {"tags": (attrs.get("tags") or []) + ["block-network"]})
         )
     badges(name = name + "_badges", report = report, **attrs)
-    _observe(name, label, deps, report, attrs)
+    _observe(name, label, merge, report, attrs)
     freshness_gate(name, report, checked_in, checked_in_regions, attrs)
     ratchet_gate(name, report, baseline, attrs)
     minimum_gate(name, report, minimum_registered, minimum_passing, attrs)
 
-def _known_findings_update(name, deps, settings, file, attrs):
+def _known_findings_update(name, merge, file, attrs):
     """It has a report of its own, since the findings that it is to accept fail the other's build."""
     report = helper_name(name, "unchecked_report")
-    merged_report(name = report, deps = deps, settings = settings, **helper_attrs(attrs))
+    merged_report(name = report, **(merge | helper_attrs(attrs)))
     arguments = ["lint", "--report=" + in_runfiles(report), "--known-findings=" + workspace_path(file), "--workspace", "--update"]
     manual = {"tags": helper_attrs(attrs)["tags"]}
     opcov_command(python_binary, name + "_known_findings_update", arguments, [report], attrs | manual)
 
-def _observe(name, label, deps, report, attrs):
+def _observe(name, label, merge, report, attrs):
     facts = helper_name(name, "facts")
-    all_facts(name = facts, deps = deps, **helper_attrs(attrs))
+    all_facts(name = facts, deps = merge["deps"], **helper_attrs(attrs))
     arguments = [
         "observe",
         "--facts=" + in_runfiles(facts),
         "--settings-of=" + in_runfiles(report),
         "--command=bazel run %s_observe" % label,
         "--target=" + label,
-    ]
+    ] + flags("plugin", [in_runfiles(each) for each in merge["plugins"]])
     manual = {"tags": helper_attrs(attrs)["tags"]}
-    opcov_command(python_binary, name + "_observe", arguments, [facts, report], attrs | manual)
+    opcov_command(python_binary, name + "_observe", arguments, [facts, report] + merge["plugins"] + merge["plugin_deps"], attrs | manual)

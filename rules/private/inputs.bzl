@@ -5,16 +5,27 @@ load(":options.bzl", "OPTIONS")
 
 visibility("//...")
 
-PLUGIN_ATTRS = {
-    "options": attr.string_dict(
-        doc = "The options of a plug-in's formats, by name. Give a list with `json.encode`.",
-    ),
+PLUGIN_FILE_ATTRS = {
     "plugin_deps": attr.label_list(
         doc = "Modules that the plug-ins import from their own folders, and files that they read.",
         allow_files = True,
     ),
-    "plugins": attr.label_list(doc = "Python files that add formats.", allow_files = [".py"]),
+    "plugins": attr.label_list(doc = "Python files that are [plug-ins](plugins.md).", allow_files = [".py"]),
 }
+
+PLUGIN_ATTRS = PLUGIN_FILE_ATTRS | {
+    "options": attr.string_dict(
+        doc = "The options of a plug-in's formats, by name. Give a list with `json.encode`.",
+    ),
+}
+
+def plugin_flags(ctx):
+    """Returns the flags that load a target's plug-ins in an action."""
+    return flags("plugin", [file.path for file in ctx.files.plugins])
+
+def plugin_files(ctx):
+    """Returns what an action needs to load them."""
+    return ctx.files.plugins + ctx.files.plugin_deps
 
 # These reach `opcov` with the files, and not as options.
 _WITH_THE_FILES = ("backend", "builtin")
@@ -55,9 +66,7 @@ def read(ctx, role, name, inputs, more = [], flag = None, leave = ()):
     """
     names = [each for each in OPTIONS[role] if each not in _WITH_THE_FILES + leave]
     values = {each: getattr(ctx.attr, each) for each in names} | ctx.attr.options
-    plugins = flags("plugin", [file.path for file in ctx.files.plugins])
-    tools = ctx.files.plugins + ctx.files.plugin_deps
-    return extract(ctx, name, inputs, option_flags(values) + plugins + more, flag, tools)
+    return extract(ctx, name, inputs, option_flags(values) + plugin_flags(ctx) + more, flag, plugin_files(ctx))
 
 def backend_prefix(ctx):
     """Returns what goes before the path of each file."""

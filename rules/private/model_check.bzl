@@ -1,11 +1,12 @@
 """Whether models will run, and which ops they need."""
 
 load(":extract.bzl", "TOOL_ATTRS", "flags", "run_opcov")
+load(":inputs.bzl", "PLUGIN_FILE_ATTRS", "plugin_files", "plugin_flags")
 load(":python.bzl", "runfiles_path", "shell_quote")
 
 visibility("//...")
 
-_ATTRS = {
+_ATTRS = PLUGIN_FILE_ATTRS | {
     "backends": attr.string_list(doc = "The report's backends to ask about. By default, all."),
     "exclude": attr.string_list(doc = "Globs for files and folders among `models` to leave out."),
     "models": attr.label_list(
@@ -25,6 +26,7 @@ def _model_check_test_impl(ctx):
     arguments = (
         ["check", "--report=runfiles:" + runfiles_path(ctx, ctx.file.report)] +
         flags("backend", ctx.attr.backends) +
+        flags("plugin", ["runfiles:" + runfiles_path(ctx, file) for file in ctx.files.plugins]) +
         flags("fallback", ctx.attr.fallbacks) +
         flags("exclude", ctx.attr.exclude) +
         (["--no-weights"] if ctx.attr.no_weights else []) +
@@ -40,7 +42,7 @@ def _model_check_test_impl(ctx):
         ),
         is_executable = True,
     )
-    runfiles = ctx.runfiles([ctx.file.report] + ctx.files.models + ctx.files.weights)
+    runfiles = ctx.runfiles([ctx.file.report] + ctx.files.models + ctx.files.weights + plugin_files(ctx))
     return [DefaultInfo(
         executable = script,
         runfiles = runfiles.merge(ctx.attr._opcov[DefaultInfo].default_runfiles),
@@ -78,7 +80,14 @@ def _reduced_build_config_impl(ctx):
     run_opcov(
         ctx,
         command = "check",
-        options = ["--format=config"] + flags("backend", ctx.attr.backends) + flags("exclude", ctx.attr.exclude),
+        options = (
+            ["--format=" + ctx.attr.format] +
+            flags("backend", ctx.attr.backends) +
+            flags("exclude", ctx.attr.exclude) +
+            (["--allow-unknown"] if ctx.attr.allow_unknown else []) +
+            plugin_flags(ctx)
+        ),
+        more_inputs = plugin_files(ctx),
         inputs = {"./": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
         output = config,
         mnemonic = "OpcovBuildConfig",
@@ -102,5 +111,8 @@ reduced_build_config(
 )
 ```
 """,
-    attrs = _ATTRS | TOOL_ATTRS,
+    attrs = _ATTRS | TOOL_ATTRS | {
+        "allow_unknown": attr.bool(doc = "Write it even if the body of a function op is not known."),
+        "format": attr.string(doc = "Another of a plug-in's `listings`.", default = "config"),
+    },
 )

@@ -13,6 +13,9 @@ OPTIONS = {
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
+        "ignore_columns": attr.string_list(
+            doc = "Columns of a table that are not read, and do not change what a row says.",
+        ),
     },
     "cases": {
         "exclude": attr.string_list(
@@ -142,6 +145,9 @@ OPTIONS = {
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
+        "ignore_columns": attr.string_list(
+            doc = "Columns of a table that are not read, and do not change what a row says.",
+        ),
         "macros": attr.string_list(
             doc = "Registration macros with their arguments named, such as `MY_KERNEL(op, _, start, end)`, or the presets `caffe2`, `tensorflow` and `tflite`.",
         ),
@@ -197,6 +203,9 @@ OPTIONS = {
         ),
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "ignore_columns": attr.string_list(
+            doc = "Columns of a table that are not read, and do not change what a row says.",
         ),
         "names": attr.string(
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
@@ -332,6 +341,9 @@ OPTIONS = {
         ),
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
+        ),
+        "ignore_columns": attr.string_list(
+            doc = "Columns of a table that are not read, and do not change what a row says.",
         ),
     },
 }

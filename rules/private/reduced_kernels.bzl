@@ -1,6 +1,7 @@
 """Registration files with only the kernels that a reduced build needs."""
 
 load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags", "run_opcov")
+load(":inputs.bzl", "PLUGIN_ATTRS", "option_flags", "plugin_files", "plugin_flags")
 load(":options.bzl", "OPTIONS")
 
 visibility("//...")
@@ -12,11 +13,13 @@ def _reduce(ctx, src, inputs):
     path = src.short_path.removeprefix(ctx.label.package + "/").replace("../", "external/")
     output = ctx.actions.declare_file("%s/%s" % (ctx.label.name, path))
     options = [each for name, flag in _FLAGS.items() for each in flags(flag, getattr(ctx.attr, name))]
+    options += plugin_flags(ctx) + option_flags(ctx.attr.options)
     run_opcov(
         ctx,
         command = "reduce",
         options = options + [flag for name, flag in _SWITCHES.items() if getattr(ctx.attr, name)],
         inputs = {"--config=": depset([ctx.file.config])} | inputs,
+        more_inputs = plugin_files(ctx),
         output = output,
         mnemonic = "OpcovReduce",
         progress_message = "Reducing %s for %%{label}" % src.basename,
@@ -53,7 +56,7 @@ reduced_kernels(
 )
 ```
 """,
-    attrs = TOOL_ATTRS | {name: OPTIONS["kernels"][name] for name in _FLAGS} | {
+    attrs = TOOL_ATTRS | PLUGIN_ATTRS | {name: OPTIONS["kernels"][name] for name in _FLAGS} | {
         "all_entries": attr.bool(
             doc = "Also reduce the contrib entries that ONNX Runtime's own reducer always keeps.",
         ),

@@ -1,6 +1,7 @@
 """The private rules behind `coverage_report`."""
 
 load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags", "run_opcov")
+load(":inputs.bzl", "PLUGIN_FILE_ATTRS", "plugin_files", "plugin_flags")
 
 visibility("//...")
 
@@ -12,7 +13,8 @@ def _merge_impl(ctx):
     run_opcov(
         ctx,
         command = "report",
-        options = ["--format=pb"] + ctx.attr.settings,
+        options = ["--format=pb"] + ctx.attr.settings + plugin_flags(ctx),
+        more_inputs = plugin_files(ctx),
         flag = "--facts",
         inputs = _facts(ctx),
         output = report,
@@ -38,7 +40,7 @@ _DEPS = {"deps": attr.label_list(allow_empty = False, providers = [OpFactsInfo])
 merged_report = rule(
     implementation = _merge_impl,
     doc = "The report as a message, from which every format is made.",
-    attrs = TOOL_ATTRS | _DEPS | {
+    attrs = TOOL_ATTRS | PLUGIN_FILE_ATTRS | _DEPS | {
         "fail_on": attr.string_list(),
         "known_findings": attr.label_list(allow_files = True),
         "settings": attr.string_list(),

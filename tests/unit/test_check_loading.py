@@ -135,7 +135,8 @@ def test_the_casts_of_an_extension_are_at_the_models_opset(check):
 
 
 def test_a_config_says_which_bodies_it_lacks(check, caplog):
-    check(model(node("Mish")), flags=["--format=config"])
+    assert check(model(node("Mish")), flags=["--format=config"]).code == 3
+    assert check(model(node("Mish")), flags=["--format=config", "--allow-unknown"]).code == 0
     assert "the config lacks what Mish would be expanded to" in caplog.text
 
 

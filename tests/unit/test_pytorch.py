@@ -225,10 +225,12 @@ def test_pyyaml_needs_no_c_extension(opcov, monkeypatch):
     assert column(opcov, "--kernels=n.yaml") == with_c
 
 
-def test_a_misspelled_key_is_named(opcov, caplog):
-    column(opcov, "--kernels=n.yaml", native=NATIVE.replace("dispatch: {}", "dispach: {}"))
-    assert "n.yaml:43: the key 'dispach' is not known" in caplog.text
-    assert "Did you mean dispatch?" in caplog.text
+def test_a_misspelled_key_is_refused_and_a_new_one_is_named(opcov, caplog):
+    opcov.write("n.yaml", NATIVE.replace("dispatch: {}", "dispach: {}"))
+    message = opcov.error("report", "--kernels=n.yaml")
+    assert "n.yaml:43: the key 'dispach' is not known\n  Did you mean dispatch?" in message
+    column(opcov, "--kernels=n.yaml", native=NATIVE.replace("dispatch: {}", "novelty: 1"))
+    assert "n.yaml:43: the key 'novelty' is not known" in caplog.text
 
 
 A = "- func: a() -> ()\n"
@@ -290,3 +292,33 @@ def test_ops_with_another_tag_are_accounted_for_as_filtered_out(opcov):
     assert {left["problem"] for each in accounts for left in each.get("leftovers", ())} == {
         "are of ops that are private or filtered out"
     }
+
+
+def test_executorch_has_built_in_only_what_its_runtime_registers(opcov):
+    stride = "- func: sym_stride.int(Tensor self, int dim) -> SymInt\n  tags: core\n"
+    flags = "--declared=n.yaml", "--kernels", opcov.write("f.yaml", listing("ones.out"))
+    found = column(opcov, *flags, backend="executorch", native=NATIVE + stride)
+    assert (found["sym_numel"], found["sym_stride.int"]) == ("registered built in", "missing")
+
+
+def test_executorch_s_list_of_aten_s_own_kernels_names_only_ops(opcov, caplog):
+    text = "- op: add.out\n- op: ones.out\n  cpp_no_default_args: [x]\n- op: add.out\n"
+    found = executorch(opcov, text, "--fail-on=all")
+    assert (found["add.Tensor"], found["ones"], found["max.dim"]) == (OWN, OWN, "missing")
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("orders", "code"),
+    [("[0, 1, 2, 3]", 0), ("[[0, 2, 3, 1], [0, 1, 2, 3]]", 0), ("[[0, 2, 3, 1]]", 1)],
+)
+def test_executorch_s_dim_orders_are_part_of_what_a_kernel_takes(opcov, orders, code):
+    opcov.write("n.yaml", NATIVE)
+    for name, own in (("old", "[[0, 1, 2, 3]]"), ("new", orders)):
+        text = (
+            f"- op: add.out\n  type_alias: {{T0: [Float]}}\n  dim_order_alias: {{{name}: {own}}}\n"
+            f"  kernels:\n  - arg_meta: {{self: [T0, {name}]}}\n    kernel_name: k\n"
+        )
+        inputs = "--declared=n.yaml", "--kernels", opcov.write("f.yaml", text)
+        opcov.ok("report", *inputs, f"--output={name}.json")
+    assert opcov("diff", "old.json", "new.json").code == code

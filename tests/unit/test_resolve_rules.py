@@ -174,19 +174,30 @@ def test_an_empty_or_broken_file_is_an_error(opcov, text, start):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "state"),
     [
-        (table("['Abs', '', '6+', abs]", "...COMMON"), "rules.ts:3: the rules that are spread"),
-        (RULES + "CPU_OP_RESOLVE_RULES.push(rule);", "rules.ts:9: this change to the rules"),
-        (RULES + MAP, "are all read as rules of cpu"),
+        (table("['Abs', '', '6+', abs]", "...COMMON"), "unknown"),
+        (
+            "const OWN = [['Neg', '', '6+', neg]];" + table("['Abs', '', '6+', a]", "...OWN"),
+            "missing",
+        ),
+        (RULES + "CPU_OP_RESOLVE_RULES.push(rule);", "unknown"),
+        ("const rules = [['Abs', '', '6+', abs]];\nrules.push(['Add', '', '7+', add]);", "unknown"),
+        ("const rules = [['Abs', '', '6+', abs]].concat(OTHERS);", "unknown"),
     ],
 )
-def test_what_cannot_be_followed_gets_a_warning(opcov, caplog, text, warning):
-    assert ("ai.onnx", "Abs") in versions(opcov, text)
-    assert warning in caplog.text
+def test_rules_that_cannot_be_followed_leave_the_other_ops_unknown(opcov, text, state):
+    opcov.write("ops.txt", "Abs\nOther")
+    found = opcov.cells("--declared=ops.txt", "--kernels=cpu=" + opcov.write("rules.ts", text))
+    assert (found["Abs", "cpu"]["state"], found["Other", "cpu"]["state"]) == ("registered", state)
 
 
-@pytest.mark.parametrize("tail", ["];\nrules.push(['Add', '', '7+', add]);", "].concat(OTHERS);"])
-def test_rules_that_are_added_later_get_a_warning(opcov, caplog, tail):
-    versions(opcov, "const rules = [\n  ['Abs', '', '6+', abs],\n" + tail)
-    assert "this change to the rules is not read" in caplog.text
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (RULES + "CPU_OP_RESOLVE_RULES.splice(0, 1);", "rules.ts:9: this may take a rule out"),
+        (RULES + MAP, "are of several backends"),
+    ],
+)
+def test_rules_that_may_not_be_the_backend_s_are_an_error(opcov, text, problem):
+    assert problem in error(opcov, text)

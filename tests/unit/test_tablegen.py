@@ -164,3 +164,27 @@ def test_loops_have_a_limit(opcov, text, monkeypatch):
     monkeypatch.setattr("opcov.families.mlir.loops.MAX_TOKENS", 10_000)
     source = opcov.write("a.td", BASE + text)
     assert "a.td:8: the loops make more" in opcov.error("report", "--declared", source)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'def A : Toy_Op<"a"> { let opName = "d"; }',
+        'let opName = "d" in def A : Toy_Op<"a">;',
+        'let x = 1, opName = "d" in { def A : Toy_Op<"a">; }',
+        'class C<string n> : Toy_Op<"a"> { let opName = n; } def A : C<"d">;',
+        'class C : Toy_Op<"a"> { let opName = "c"; } def A : C { let opName = "d"; }',
+        'let opName = "c" in def N : Case<1>; def A : Toy_Op<"d">;',
+    ],
+)
+def test_an_op_can_set_its_name_itself(opcov, text):
+    assert ops(opcov, BASE + text) == ops(opcov, BASE, text) == ["toy.d"]
+
+
+@pytest.mark.parametrize("name", ["npu::AddOp", "acme::npu::AddOp", "::acme::npu::AddOp"])
+def test_code_names_an_op_by_its_dialect_s_cpp_namespace(opcov, name):
+    dialect = 'def Npu_Dialect : Dialect { let name = "npu_hl"; let cppNamespace = "::acme::npu"; }'
+    opcov.write("d.td", f'{dialect} def Npu_AddOp : Op<Npu_Dialect, "add">;')
+    kernels = "--kernels=x=" + opcov.write("p.cc", f"Lower<{name}> a;")
+    found = opcov.cells("--declared=d.td", kernels, r"--pattern=Lower<(?P<op>[\w:]+)>")
+    assert {key: cell["state"] for key, cell in found.items()} == {("add", "x"): "registered"}

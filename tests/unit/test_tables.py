@@ -53,9 +53,9 @@ def test_errors_name_the_line(opcov, content, message):
     assert f"k.csv{message}" in opcov.error("report", "--kernels", opcov.write("k.csv", content))
 
 
-def test_an_unknown_column_gets_a_warning(opcov, caplog):
-    assert versions(opcov, "op,backend,first\nAdd,cpu,7\n") == {("Add", "cpu"): ""}
-    assert "kernels.csv:1: the column 'first' is ignored" in caplog.text
+def test_a_column_of_remarks_gets_a_warning(opcov, caplog):
+    assert versions(opcov, "op,backend,line\nAdd,cpu,7\n") == {("Add", "cpu"): ""}
+    assert "kernels.csv:1: the column 'line' is ignored" in caplog.text
 
 
 @pytest.mark.parametrize("path", ["my noyaux/算子 é.csv", "my noyaux"])

@@ -139,3 +139,32 @@ def test_a_baseline_of_the_first_release_has_a_column_for_the_default_device(opc
 def test_a_device_can_be_a_string(cells):
     text = kernel("Id", "NPU").replace("DEVICE_NPU", '"NPU"')
     assert cells(text) == {("Id", "npu"): "registered"}
+
+
+@pytest.mark.parametrize("label", ['.Label("x")', " . Label( mkl::kLabel )"])
+def test_a_kernel_with_a_label_is_not_the_op_s_default(opcov, cells, diff, label):
+    other = kernel("Add", "CPU")
+    assert diff(other + kernel("Id", "CPU"), other + kernel("Id", "CPU", label)).code == 1
+    opcov.write("ops.txt", "Id")
+    found = cells(kernel("Id", "CPU", label), "--declared=ops.txt", "--fail-on=leftover")
+    assert found == {("Id", "cpu"): "missing"}
+    assert cells(kernel("Id", "CPU", '.Label("")')) == {("Id", "cpu"): "registered"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "code"),
+    [
+        ("K(Eigen::half)", "TF_CALL_half(K)", 0),
+        ("K(Eigen::bfloat16) K(::tensorflow::int64)", "TF_CALL_bfloat16(K) K(int64_t)", 0),
+        ("K(std::complex<float>) K(complex128)", "TF_CALL_COMPLEX_TYPES(K)", 0),
+        ("K(Variant) K(ResourceHandle)", "TF_CALL_variant(K) TF_CALL_resource(K)", 0),
+        ("K(tstring)", "TF_CALL_string(K)", 0),
+        ("K(float) K(int32)", "TF_CALL_REAL_NUMBER_TYPES(K)", 0),
+        ("TF_CALL_NUMBER_TYPES(K)", "TF_CALL_ALL_TYPES(K)", 0),
+        ("K(float) K(int32)", "TF_CALL_REAL_NUMBER_TYPES_NO_INT32(K)", 1),
+        ("TF_CALL_ALL_TYPES(K)", "TF_CALL_NUMBER_TYPES(K)", 1),
+    ],
+)
+def test_types_compare_however_they_are_written(diff, before, after, code):
+    wrapper = "#define K(t) " + kernel("Op", "CPU", typed("t"))
+    assert diff(wrapper + before, wrapper + after).code == code

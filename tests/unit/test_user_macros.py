@@ -108,7 +108,7 @@ REGISTER(CPU);
     assert read(text, "tensorflow") == {
         ("NoOp", "cpu"): ("", ""),
         ("Pick", "gpu"): ("", "(T=float, I=int32)"),
-        ("Relu", "cpu"): ("", "TF_CALL_INTEGRAL_TYPES; half"),
+        ("Relu", "cpu"): ("", "half; int16; int32; int64; int8; uint16; uint32; uint64; uint8"),
         ("Abs", "gpu"): ("", "double; float"),
         ("OwnCPU", "cpu"): ("", ""),
     }

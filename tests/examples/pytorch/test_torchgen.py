@@ -97,8 +97,11 @@ def test_executorch_has_the_core_ops_whose_out_variants_it_lists():
     }
 
     def state(function):
-        if not any(each.type.is_tensor_like() for each in function.func.returns):
+        # As in ExecuTorch's kernels/prim_ops/register_prim_ops.cpp.
+        if name(function) in ("_local_scalar_dense", "sym_numel", "sym_size.int"):
             return "registered", "built in"
+        if not any(each.type.is_tensor_like() for each in function.func.returns):
+            return "missing", ""
         copy = copies.get(name(function))
         out = GROUPS[(copy or function).func.signature()].get(model.SchemaKind.out)
         if out and name(out) in listed:

@@ -100,6 +100,11 @@ class ModelVerdict:
         return max((verdict.answer for verdict in parts), default=Answer.RUNS)
 
     @property
+    def needs_are_known(self) -> bool:
+        """Whether the verdicts name every op that the runtime may use for the model."""
+        return not any(verdict.body_unknown for verdict in self.verdicts.values())
+
+    @property
     def words(self) -> str:
         """The answer, as one of `VERDICT_WORDS`."""
         return _WORDS[self.answer]

@@ -4,6 +4,7 @@ import argparse
 import pathlib
 from typing import TYPE_CHECKING
 
+from opcov.cli import values
 from opcov.inputs import plugins
 from opcov.inputs.registry import Registry, built_in
 
@@ -17,8 +18,9 @@ def add_flag(parser: argparse._ActionsContainer) -> None:
         "--plugin",
         action="append",
         default=[],
+        type=_module,
         metavar="MODULE",
-        help="a Python module, or a .py file, that adds formats",
+        help="a Python module, or a .py file, that is a plug-in",
     )
 
 
@@ -29,3 +31,7 @@ def registry(flags: argparse.Namespace, project: "Project | None" = None) -> Reg
     families = plugins.load(named)
     flags.files_read += map(pathlib.Path, families)
     return Registry(families) if families else built_in()
+
+
+def _module(text: str) -> str:
+    return str(values.path(text)) if text.startswith(values.RUNFILES) else text

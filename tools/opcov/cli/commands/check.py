@@ -68,7 +68,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help="the verdicts (default), the same as JSON (default for an --output in .json), the "
         "missing ops by how many models each would unblock, or what a build needs for the "
-        "models, which exits 0 whatever the verdicts: "
+        "models, which exits 0, or 3 if it may lack an op: "
         + ", ".join([*_FORMATS, *built_in().listings]),
     )
     output.add_file_flag(parser)
@@ -116,7 +116,9 @@ def run(flags: argparse.Namespace) -> int:
         print(*errors.values(), sep="\n", file=sys.stderr)
         return 2
     answer = max(each.answer for each in judged)
-    if format_ in registry.listings or (flags.allow_unknown and answer == Answer.UNKNOWN):
+    if format_ in registry.listings:
+        answer = Answer.RUNS if all(each.needs_are_known for each in judged) else Answer.UNKNOWN
+    if flags.allow_unknown and answer == Answer.UNKNOWN:
         return 0
     return _EXIT_CODES[answer]
 

@@ -66,7 +66,7 @@ def _in_c(code: Code, stream: list[Token], names: ApiNames) -> Iterator[Token]:
         if "$" not in member.text:
             yield member
         else:
-            code.source.warn(
+            code.source.skip(
                 code.line(member.offset),
                 "this macro calls a member that its argument names, and its uses in other files "
                 "are not counted",
@@ -85,7 +85,7 @@ def _accessed(code: Code, stream: list[Token], names: ApiNames, *, rust: bool) -
         elif source == receiver and not called and names.is_vague(receiver):
             doubtful.setdefault(receiver, member)
     for variable, member in doubtful.items():
-        code.source.warn(
+        code.source.skip(
             code.line(member.offset),
             f"this file does not say which API {variable} is, so calls through it are not counted",
             "Name each macro, accessor or variable that stands for the struct with --call.",

@@ -112,7 +112,7 @@ def _declared_names(code: Code, statement: list[Token], is_function: dict[str, b
         if is_function.get(type_):
             return str(names).split(" , ")
         if not (star or type_ in is_function or _DATA_TYPE.fullmatch(type_)):
-            code.source.warn(
+            code.source.omit(
                 code.line(offset),
                 f"{names} is left out, since this file does not say that {type_} is a function",
                 f"If it is one, say so with --define '{type_}=FUNCTION'.",

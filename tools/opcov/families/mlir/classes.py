@@ -14,6 +14,8 @@ MAX_ANCESTORS = 100
 MAX_TOKENS = 10_000
 MAX_NAME = 1000
 
+_NAMING_FIELDS = ("name", "opName", "cppNamespace")
+
 # By convention, a class for ops is named `Torch_Op`, `Arith_BinaryOp` or `LLVM_IntrOpBase`.
 _OP_CLASS = re.compile(r"Op(?:Base|Impl)?$")
 _OTHER_CLASS = re.compile(
@@ -29,10 +31,11 @@ class _Value(NamedTuple):
 
 
 class _Root(NamedTuple):
-    """`Op`, or else a class that is not defined, with what it is given."""
+    """`Op`, or else a class that is not defined, with its arguments and any `let opName`."""
 
     name: str
     arguments: list[_Value]
+    op_name: _Value | None
 
 
 class OpName(NamedTuple):
@@ -40,6 +43,7 @@ class OpName(NamedTuple):
 
     dialect: str
     mnemonic: str
+    namespace: str = ""
 
 
 class KnownClasses:
@@ -64,10 +68,12 @@ class KnownClasses:
             return None
         first, second, *_ = *root.arguments, _Value(), _Value()
         if root.name != "Op" and "Dialect" not in first.record:
-            return OpName("", first.string or "")
-        dialect = self._known.get(first.record)
-        name = self._value(dialect.fields.get("name", []), {}).string if dialect else ""
-        return OpName(name or "", second.string or "")
+            return OpName("", (root.op_name or first).string or "")
+        fields = dialect.fields if (dialect := self._known.get(first.record)) else {}
+        name = self._value(fields.get("name", []), {}).string
+        written = record.fields.get("cppNamespace") or fields.get("cppNamespace", [])
+        namespace = self._value(written, {}).string
+        return OpName(name or "", (root.op_name or second).string or "", namespace or "")
 
     def _op_root(self, record: Definition) -> _Root | None:
         """Returns the class by which a record is an op, if it is one."""
@@ -82,24 +88,31 @@ class KnownClasses:
 
     def _roots(self, record: Definition) -> Iterator[_Root]:
         scope = {"NAME": _Value(record.name if record.name.isidentifier() else None)}
-        pending = [(parent, scope) for parent in reversed(record.parents)]
+        own = self._op_name(record, scope)
+        pending = [(parent, scope, own) for parent in reversed(record.parents)]
         for _ in range(MAX_ANCESTORS + 1):
             if not pending:
                 return
-            parent, scope = pending.pop()
+            parent, scope, op_name = pending.pop()
             if not (known := self._known.get(parent.name)):
-                yield _Root(parent.name, [self._value(each, scope) for each in parent.arguments])
+                arguments = [self._value(each, scope) for each in parent.arguments]
+                yield _Root(parent.name, arguments, op_name)
                 continue
             inner = self._bind(known, parent, scope)
             if known.name == "Op":
-                yield _Root("Op", [inner[name] for name in known.parameters])
+                yield _Root("Op", [inner[name] for name in known.parameters], op_name)
             else:
-                pending += ((each, inner) for each in reversed(known.parents))
+                op_name = op_name or self._op_name(known, inner)
+                pending += ((each, inner, op_name) for each in reversed(known.parents))
         raise InputError(
             f"{self._file}:{record.line}",
             f"{record.name} derives from more classes than the limit of {MAX_ANCESTORS}",
             "Check that no class derives from itself.",
         )
+
+    def _op_name(self, definition: Definition, scope: Mapping[str, _Value]) -> _Value | None:
+        tokens = definition.fields.get("opName")
+        return self._value(tokens, scope) if tokens else None
 
     def _bind(
         self, known: Definition, parent: Parent, scope: Mapping[str, _Value]
@@ -143,14 +156,23 @@ class KnownClasses:
         return _Value("".join(filter(None, strings)))
 
 
+def slimmed(record: Definition) -> Definition:
+    """Returns a record with the names of its fields, and the values of those that name its op."""
+    return record._replace(fields={name: [] for name in record.fields} | _naming(record))
+
+
+def _naming(definition: Definition) -> dict[str, list[Token]]:
+    return {name: value for name, value in definition.fields.items() if name in _NAMING_FIELDS}
+
+
 def shared(definitions: list[Definition]) -> dict[str, Definition]:
     """Returns what records can depend on, less the bodies that they do not."""
     found = {}
     for each in definitions:
         if each.keyword == "class":
-            found[each.name] = each._replace(fields={})
+            found[each.name] = each._replace(fields=_naming(each))
         elif each.keyword == "defvar":
             found[each.name] = each
         elif any(parent.name == "Dialect" for parent in each.parents):
-            found[each.name] = each._replace(fields={"name": each.fields.get("name", [])})
+            found[each.name] = each._replace(fields=_naming(each))
     return found

@@ -32,8 +32,8 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     by_name: dict[str, dict[OpKey, Origin]] = collections.defaultdict(dict)
     for module in modules:
         classes = KnownClasses(module.file, module.shared, common)
-        for record, declaration in _settle(facts, module, classes, guessed):
-            for name in _names(record, op := OpKey.of(declaration.op)):
+        for record, namespace, declaration in _settle(facts, module, classes, guessed):
+            for name in _names(record, op := OpKey.of(declaration.op), namespace):
                 by_name[name][op] = declaration.origin
     if not by_name:
         raise InputError(
@@ -50,8 +50,8 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
 
 def _settle(
     facts: Facts, module: TableGenModule, classes: KnownClasses, guessed: _ByPlace
-) -> Iterator[tuple[str, Declaration]]:
-    """Yields each op's record and declaration. What turns out to be no op loses its name."""
+) -> Iterator[tuple[str, str, Declaration]]:
+    """Yields each op's record, C++ namespace and declaration. What is no op loses its name."""
     for guess, record in module.records:
         op = classes.op_of(record)
         origin = Origin(label=module.label, file=module.file, line=record.line)
@@ -70,7 +70,7 @@ def _settle(
         if op and op.mnemonic:
             declaration.op.domain = module.domain or op.dialect
             declaration.op.name = declaration.op.name or op.mnemonic
-            yield record.name, declaration
+            yield record.name, op.namespace, declaration
         elif op:
             _leave_out(facts, record.name, origin)
 
@@ -97,12 +97,15 @@ def _add_aliases(facts: Facts, by_name: Mapping[str, Mapping[OpKey, Origin]]) ->
             facts.aliases.add(name=used.message(), op=ops[0].message(), origin=found[ops[0]])
 
 
-def _names(record: str, op: OpKey) -> Iterator[str]:
+def _names(record: str, op: OpKey, namespace: str) -> Iterator[str]:
     """As in `StableHLO_MulOp`, `MulOp`, `Mul`, `stablehlo::MulOp` and `stablehlo.multiply`."""
     class_name = record.partition("_")[2] or record
+    # Code within `acme` writes `npu::AddOp` for `::acme::npu::AddOp`.
+    parts = [part for part in namespace.split("::") if part]
+    scopes = {op.domain, *("::".join(parts[start:]) for start in range(len(parts)))}
     for name in (record, class_name, class_name.removesuffix("Op")):
         yield name
-        yield f"{op.domain}::{name}"
+        yield from (f"{scope}::{name}" for scope in scopes)
     yield f"{op.domain}.{op.name}"
 
 

@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Facts:
             source.skip(each.line, f"an op within `{each.within}` is not expanded", _GIVE_A_LIST)
         elif each.keyword == "def" and (op or each.name):
             mnemonic = op.mnemonic if op else ""
-            records.append((mnemonic, each._replace(fields={name: [] for name in each.fields})))
+            records.append((mnemonic, classes.slimmed(each)))
             if op and mnemonic:
                 facts.declarations.add(
                     op=Op(domain=options[DOMAIN] or op.dialect, name=mnemonic),

@@ -48,11 +48,12 @@ class TableGenFile:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.definitions: list[Definition] = []
-        self._read(loops.expanded(source, read(source)), "")
+        self._read(loops.expanded(source, read(source)), "", {})
 
-    def _read(self, tokens: list[Token], within: str) -> None:
-        """A statement runs from its keyword to a `;` or a block. What comes before it is passed."""
+    def _read(self, tokens: list[Token], within: str, lets: dict[str, list[Token]]) -> None:
+        """A statement runs from its keyword to a `;` or a block. A `let ... in` can come first."""
         statement: list[Token] = []
+        before: list[Token] = []
         repeated = within
         for token in tokens:
             if token.text in ("foreach", "multiclass") and not statement:
@@ -62,19 +63,24 @@ class TableGenFile:
                     raise self._unended(statement)
                 statement = [token]
             elif token.text == "{" and not statement:
-                self._read(token.inner, repeated)
+                self._read(token.inner, repeated, lets | _outer_lets(before))
+                before = []
                 # The braces may be those of `foreach i = {0-3} in`.
                 if not token.inner or not token.inner[0].text.isdigit():
                     repeated = within
             elif statement and token.text in (";", "{"):
-                self._define(statement, token.inner, repeated)
-                statement, repeated = [], within
+                self._define(statement, token.inner, repeated, lets | _outer_lets(before))
+                statement, before, repeated = [], [], within
             elif statement:
                 statement.append(token)
+            else:
+                before.append(token)
         if statement:
             raise self._unended(statement)
 
-    def _define(self, statement: list[Token], body: list[Token], within: str) -> None:
+    def _define(
+        self, statement: list[Token], body: list[Token], within: str, lets: dict[str, list[Token]]
+    ) -> None:
         keyword, *rest = statement
         if keyword.text == "defvar":
             self.definitions += (
@@ -98,7 +104,7 @@ class TableGenFile:
                 keyword.line,
                 {left[-1].text: right[0] if right else [] for left, *right in parameters if left},
                 parents,
-                _assignments(split(body, ";")),
+                lets | _assignments(split(body, ";")),
                 within,
             )
         )
@@ -108,6 +114,12 @@ class TableGenFile:
         return self._source.error(
             statement[0].line, f"{excerpt(words)} never ends", "End it with `;` or a body."
         )
+
+
+def _outer_lets(before: list[Token]) -> dict[str, list[Token]]:
+    """Reads each `let a = 1, b = 2 in`."""
+    clauses = (split(each, "in")[0] for each in split(before, "let")[1:])
+    return _assignments([each for clause in clauses for each in split(clause, ",")])
 
 
 def _assignments(statements: list[list[Token]]) -> dict[str, list[Token]]:

@@ -82,7 +82,7 @@ def _nested(source: Source, tokens: Iterator[Token]) -> list[Token]:
         if token.text == _CLOSING.get(stack[-1].text):
             stack.pop()
         elif token.text in _CLOSING.values():
-            opened = f" the {stack[-1].text} of line {stack[-1].line}" * (len(stack) > 1)
+            opened = f" the {stack[-1].text} of line {stack[-1].line}" if len(stack) > 1 else ""
             raise source.error(
                 token.line,
                 f"this {token.text} does not close{opened or ' anything'}",

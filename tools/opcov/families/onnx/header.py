@@ -66,8 +66,9 @@ def read(source: Source, options: Options) -> Facts:
                     f"the domain of {excerpt(operator_set)} is not known, and is kept as written",
                     "Give it with --domain.",
                 )
-        training = operator_set == _PREVIEW and name in _PREVIEW_TRAINING
-        op = OpKey(domains[operator_set] + ".training" * training, name)
+        op = OpKey(domains[operator_set], name)
+        if operator_set == _PREVIEW and name in _PREVIEW_TRAINING:
+            op = OpKey(f"{op.domain}.training", name)
         found.setdefault(op, (line, set()))[1].add(since)
     if not found:
         raise source.error(

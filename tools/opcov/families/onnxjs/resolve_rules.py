@@ -35,8 +35,11 @@ _STRING = re.compile(r"""(['"`][^\x00-\x7f]+)\s*[,\]]""")
 _MAP = re.compile(r"\bMap\s*(?:<[^;=]{0,200}?>\s*)?\(\s*(?=\[)")
 _FUNCTIONS = re.compile(r"\[\s*[A-Za-z_$(]")
 _TABLE_NAME = re.compile(r"\b(\w+_RESOLVE_RULES)\b(?:\s*:[^;=]{0,200}|\s*)=\s*(?:\[|new\b)")
-_CHANGE = re.compile(
-    r"""RULES\s*\.\s*(?:push|unshift|splice|set|delete)\s*\("""
+_REMOVAL = re.compile(r"RULES\s*\.\s*(?:splice|delete|pop|shift|clear)\s*\(")
+_SPREAD = re.compile(r"\.\.\.\s*(\w*)\s*[,\]]")
+_ARRAY_NAME = re.compile(r"\b(?:const|let|var)\s+(\w+)\s*(?::[^;=]{0,200})?=\s*\[")
+_ADDITION = re.compile(
+    r"""RULES\s*\.\s*(?:push|unshift|set)\s*\("""
     r"""|\.(?:push|unshift)\s*\(\s*\[\s*['"`]|\][\s,]{0,80}\]\s*\.concat\s*\("""
 )
 _ASSIGNED = re.compile(r"\b(\w+)\s*(?::[^;=]*|)=\s*new\s+\Z")
@@ -85,7 +88,7 @@ def read(source: Source, options: Options) -> Facts:
     backend = options.backend or _backend(source)
     for registration in registrations:
         registration.backend = backend
-    _warn_of_doubts(code, backend)
+    _check_whole(code)
     return Facts(registrations=registrations)
 
 
@@ -100,19 +103,17 @@ def _backend(source: Source) -> str:
     )
 
 
-def _warn_of_doubts(code: Code, backend: str) -> None:
-    if len(tables := sorted(set(_TABLE_NAME.findall(code.text)))) > 1:
-        code.source.warn(
-            0,
-            f"the tables {', '.join(tables)} are all read as rules of {backend}",
-            "If this is a bundle of several backends, give each backend's own file.",
-        )
-    for change in _CHANGE.finditer(code.text):
-        code.source.warn(
-            code.line(change.start()),
-            "this change to the rules is not read",
-            "Write each rule in the table itself.",
-        )
+def _check_whole(code: Code) -> None:
+    """Refuses a file whose rules may be too many, and notes where they may be too few."""
+    tables = sorted(set(_TABLE_NAME.findall(code.text)))
+    if len({name.partition("_")[0].lower() for name in tables}.intersection(_KNOWN_BACKENDS)) > 1:
+        problem = f"the tables {', '.join(tables)} are of several backends"
+        raise code.source.error(0, problem, "Give each backend's own file.")
+    remedy = "Write each rule in the table itself."
+    for removal in _REMOVAL.finditer(code.text):
+        raise code.error(removal.start(), "this may take a rule out of the table", remedy)
+    for addition in _ADDITION.finditer(code.text):
+        code.source.skip(code.line(addition.start()), "this addition is not read", remedy)
 
 
 def _arrays(code: Code) -> _Array:
@@ -148,13 +149,14 @@ def _rules(code: Code) -> Iterator[tuple[_Array, bool]]:
         match.end(): _is_named_as_rules(code, match.start()) for match in _MAP.finditer(code.text)
     }
     tables = list(_tables(code, maps))
+    named = set(_ARRAY_NAME.findall(code.text))
     sure = [table for table in tables if maps.get(table.start, True)]
     for table in tables:
         in_map = table.start in maps
         if sure and not maps.get(table.start, True):
-            code.source.warn(
+            code.source.skip(
                 code.line(table.start),
-                "this map is not read, as its name does not say that it holds rules",
+                "the name of this map does not say that it holds rules",
                 "If it does, put `rules`, `ops` or `kernels` in its name.",
             )
             continue
@@ -162,11 +164,10 @@ def _rules(code: Code) -> Iterator[tuple[_Array, bool]]:
             if at in table.inner:
                 yield table.inner[at], in_map
             elif code.text.startswith("...", at):
-                code.source.warn(
-                    code.line(at),
-                    "the rules that are spread here count only if this file spells them out",
-                    "If they are in another file, give that too, for the same backend.",
-                )
+                spread = _SPREAD.match(code.text, at)
+                if not (spread and spread[1] in named):
+                    problem = "this file does not spell out what is spread here"
+                    code.source.skip(code.line(at), problem, "Write those rules in this file.")
             else:
                 raise _unreadable(code, at, in_map)
 

@@ -14,14 +14,20 @@ _KEY = rb"""(?m)^[ \t-]*["']?%b["']?[ \t]*:"""
 _FUNC = re.compile(_KEY % b"func" + rb"[^\n(]{1,200}\(")
 _KERNEL_NAME = re.compile(_KEY % b"kernel_name")
 _OP = re.compile(_KEY % b"op")
+_OUT_VARIANT = re.compile(_KEY % b"op" + rb"[ \t\"']*[\w:]+\.\w*out\b")
 _DISPATCH = re.compile(_KEY % b"dispatch")
 
 
 def is_kernel_list(source: Source, options: Options | None = None) -> bool:
-    """Tells whether a file is one of ExecuTorch's. Its first releases wrote `dispatch`."""
+    """Tells whether a file is one of ExecuTorch's.
+
+    Its first releases wrote `dispatch`, and a list of ATen's own kernels names only the ops.
+    """
     head = _head(source)
     if _OP.search(head):
-        return bool(_KERNEL_NAME.search(head) or _DISPATCH.search(head))
+        return bool(
+            _KERNEL_NAME.search(head) or _DISPATCH.search(head) or _OUT_VARIANT.search(head)
+        )
     return bool(_KERNEL_NAME.search(head) and _FUNC.search(head))
 
 
@@ -71,6 +77,17 @@ class YamlEntry:
             raise self._not(key, "a string or a list of strings")
         return " ".join(texts).replace(",", " ").split()
 
+    def lists(self, key: str) -> list[list[str]]:
+        """Returns a list of lists of strings. A list of strings is taken for one such list."""
+        value = self._mapping.get(key, [])
+        if not (isinstance(value, list) and any(isinstance(each, list) for each in value)):
+            return [self.words(key)] if value else []
+        inner = [each for each in value if isinstance(each, list)]
+        texts = [[word for word in each if isinstance(word, str)] for each in inner]
+        if texts != value:
+            raise self._not(key, "a list of lists of numbers")
+        return texts
+
     def child(self, key: str) -> "YamlEntry | None":
         """Returns a mapping, unless it is absent or null."""
         if (value := self._mapping.get(key, "")) == "":
@@ -101,13 +118,22 @@ class YamlEntry:
         return self.error(key, f"{excerpt(key)} is not {kind}", "Check its value and indentation.")
 
 
-def read(source: Source, *keys: str) -> dict[str, YamlEntry]:
-    """Returns a file's entries by their op, which each names with one of `keys`."""
+def by_op(source: Source, key: str) -> dict[str, YamlEntry]:
+    """Returns the entries of a file that has one for each op."""
+    entries: dict[str, YamlEntry] = {}
+    for name, entry in read(source, key):
+        if (first := entries.setdefault(name, entry)) is not entry:
+            problem = f"{name} already has an entry, on line {first.line}"
+            raise source.error(entry.line, problem, "Join the two.")
+    return entries
+
+
+def read(source: Source, *keys: str) -> Iterator[tuple[str, YamlEntry]]:
+    """Yields a file's entries, each after the op that it names with one of `keys`."""
     library("yaml", "pyyaml", str(source.path))
     from opcov.families.pytorch import yaml_text
 
     remedy = f"Start each entry with {' or '.join(f'`- {key}:`' for key in keys)}."
-    entries: dict[str, YamlEntry] = {}
     line = 0
     for document in filter(None, yaml_text.documents(source)):
         if not isinstance(document, list):
@@ -119,8 +145,4 @@ def read(source: Source, *keys: str) -> dict[str, YamlEntry]:
             entry, line = YamlEntry(source, item), item.line
             if not (key := next((key for key in keys if key in item), "")):
                 raise source.error(line, "this entry names no op", remedy)
-            if (first := entries.setdefault(name := entry.op(key), entry)) is not entry:
-                raise source.error(
-                    line, f"{name} already has an entry, on line {first.line}", "Join the two."
-                )
-    return entries
+            yield entry.op(key), entry

@@ -1,5 +1,6 @@
 """Reads `native_functions.yaml`, as the ops that exist or as each dispatch key's kernels."""
 
+import difflib
 import fnmatch
 from collections.abc import Collection, Mapping
 
@@ -28,6 +29,8 @@ _KEYS = (
 _MOST_WARNINGS = 10
 MAX_GENERATED = 16
 MAX_DISPATCH_KEYS = 256
+# These say which kernels an op has, or which rows there are.
+_DECIDING_KEYS = "autogen dispatch structured structured_delegate tags ufunc_inner_loop".split()
 
 # The keys that each op has a kernel for, with their lines.
 _Stated = Mapping[str, Mapping[str, int]]
@@ -41,7 +44,7 @@ def read(source: Source, options: Options) -> Facts:
             "this is a list of ExecuTorch's kernels, and not of the ops that exist",
             "Give it as kernels, and PyTorch's native_functions.yaml as the declarations.",
         )
-    facts, listed = Facts(), entries.read(source, "func")
+    facts, listed = Facts(), entries.by_op(source, "func")
     if not listed:
         return facts
     _warn_of_unknown_keys(source, listed)
@@ -76,8 +79,11 @@ def read(source: Source, options: Options) -> Facts:
 
 
 def _warn_of_unknown_keys(source: Source, listed: Mapping[str, YamlEntry]) -> None:
-    """An op whose `dispatch` is misspelled would pass for a composite."""
+    """An op whose `dispatch` is misspelled would pass for a composite, so that is refused."""
     unknown = {key: e for e in reversed([*listed.values()]) for key in e if key not in _KEYS}
+    for key, entry in unknown.items():
+        if difflib.get_close_matches(key, _DECIDING_KEYS, cutoff=0.8):
+            raise entry.error(key, f"the key {excerpt(key)} is not known", choose_among(key, _KEYS))
     for key, entry in list(unknown.items())[:_MOST_WARNINGS]:
         problem = f"the key {excerpt(key)} is not known, and is passed over"
         source.warn(entry.line_of(key), problem, choose_among(key, _KEYS))

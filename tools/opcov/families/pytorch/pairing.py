@@ -14,8 +14,8 @@ from opcov.families.pytorch.deferred import AtenOp, KernelList
 from opcov.families.pytorch.signatures import PairingKey
 from opcov.plugin import Facts, Op, Origin, Registration
 
-# These give a size or a number and no tensor. The runtime or the exporter works them out itself.
-_WITH_NO_KERNEL = ("sym_", "_local_scalar_dense")
+# The ops of ATen that ExecuTorch's runtime registers itself, in register_prim_ops.cpp.
+_BUILT_IN = ("_local_scalar_dense", "sym_numel", "sym_size.int")
 
 
 def pair(
@@ -43,7 +43,7 @@ def pair(
                 origin=Origin(label=own.label, file=own.file),
             )
             for name in ops
-            if name in shown and name.startswith(_WITH_NO_KERNEL)
+            if name in shown and name in _BUILT_IN
         )
     facts.registrations.extend(more)
 

@@ -50,7 +50,9 @@ def parse(text: str) -> ParsedSchema:
     if variant := _IN_PLACE.fullmatch(name):
         name = f"__{variant[1]}__" if variant[1] else variant[2] or variant[3]
     written, *returns = _END_OF_ARGUMENTS.split(text.partition("(")[2], maxsplit=1)
-    marked = _ANNOTATION.sub(lambda found: "!" * ("!" in found[0]), _DEFAULT.sub("", written))
+    marked = _ANNOTATION.sub(
+        lambda found: "!" if "!" in found[0] else "", _DEFAULT.sub("", written)
+    )
     positional, _, by_keyword = "".join(marked.split()).partition("*")
     kept = [positional.replace("!", ""), *(a for a in by_keyword.split(",") if "!" not in a)]
     arguments = _TENSOR_OPTIONS.sub("", "".join(f",{a.strip(',')}" for a in kept if a))

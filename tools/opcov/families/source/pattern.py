@@ -79,7 +79,7 @@ def read(source: Source, options: Options) -> Facts:
     if not facts.ListFields() and not _matches_only_dead_code(pattern, code, text):
         if source.searched:
             return facts
-        hint = " Text in comments counts only with `comments`." * (not options[COMMENTS])
+        hint = "" if options[COMMENTS] else " Text in comments counts only with `comments`."
         raise source.error(
             0,
             f"the pattern {excerpt(options[PATTERN])} matches no {_WHAT[options.role]}",
@@ -175,7 +175,7 @@ def _settle_parameters(
     if all(parameters.isdisjoint(re.findall(r"\w+", value)) for value in groups.values()):
         return True
     if match.start("op") > match.string.find(")", span.start):
-        source.warn(
+        source.skip(
             line,
             f"the pattern matches a parameter of {span.macro.name}, which is not expanded",
             f"If the uses of {span.macro.name} register ops, make the pattern match them.",

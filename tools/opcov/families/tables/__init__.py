@@ -25,6 +25,13 @@ OUTCOMES = Option[Mapping[str, str]](
 CLAIMS = Option(
     "claims", "The rows of a table of outcomes are claims of support, and no test ran.", False
 )
+IGNORE_COLUMNS = Option[tuple[str, ...]](
+    "ignore_columns",
+    "Columns of a table that are not read, and do not change what a row says.",
+    (),
+    flag="ignore-column",
+    metavar="HEADING",
+)
 
 _CSV = [".csv", ".tsv"]
 _HAS_OPS = lazy("opcov.families.tables.op_table", "recognizes")
@@ -56,7 +63,7 @@ FAMILY = Family(
             _CSV,
             lazy("opcov.families.tables.kernel_table"),
             _HAS_OPS,
-            [DOMAIN, OPEN_END],
+            [DOMAIN, OPEN_END, IGNORE_COLUMNS],
             doc="CSV with a row for each kernel",
             lacks=_OP_COLUMN,
         ),
@@ -82,7 +89,7 @@ FAMILY = Family(
             ["waivers"],
             [*_CSV, ANY_SUFFIX],
             lazy("opcov.families.tables.waivers"),
-            options=[DOMAIN],
+            options=[DOMAIN, IGNORE_COLUMNS],
             doc="CSV with the columns `op` and `reason`",
         ),
         Format(
@@ -90,6 +97,7 @@ FAMILY = Family(
             ["aliases"],
             [*_CSV, ANY_SUFFIX],
             lazy("opcov.families.tables.aliases"),
+            options=[IGNORE_COLUMNS],
             doc="CSV with the columns `name` and `op`",
         ),
         Format(
@@ -97,7 +105,7 @@ FAMILY = Family(
             ["notes"],
             [*_CSV, ANY_SUFFIX],
             lazy("opcov.families.tables.notes"),
-            options=[DOMAIN],
+            options=[DOMAIN, IGNORE_COLUMNS],
             doc="CSV with the columns `op` and `note`, and optionally `domain` and `backend`",
         ),
     ],

@@ -2,10 +2,39 @@
 
 from opcov.plugin import Family, MacroPreset, lazy
 
-_TYPES = (
-    "bfloat16 bool complex64 complex128 double float half int8 int16 int32 int64 qint8 qint16 "
-    "qint32 quint8 quint16 string tstring uint8 uint16 uint32 uint64 resource variant"
+TYPES = (
+    "bfloat16 bool complex64 complex128 double float float8_e4m3fn float8_e5m2 half int4 int8 "
+    "int16 int32 int64 qint8 qint16 qint32 quint8 quint16 resource string tstring uint4 uint8 "
+    "uint16 uint32 uint64 variant"
 ).split()
+
+# The groups of `register_types.h`, as in TensorFlow 2.16. One in capitals is another group.
+_GROUPS = {
+    "INTEGRAL_TYPES_NO_INT32": "uint64 int64 uint32 uint16 int16 uint8 int8",
+    "INTEGRAL_TYPES": "INTEGRAL_TYPES_NO_INT32 int32",
+    "FLOAT_TYPES": "half bfloat16 float double",
+    "REAL_NUMBER_TYPES": "INTEGRAL_TYPES FLOAT_TYPES",
+    "REAL_NUMBER_TYPES_NO_BFLOAT16": "INTEGRAL_TYPES half float double",
+    "REAL_NUMBER_TYPES_NO_INT32": "INTEGRAL_TYPES_NO_INT32 FLOAT_TYPES",
+    "COMPLEX_TYPES": "complex64 complex128",
+    "NUMBER_TYPES": "REAL_NUMBER_TYPES COMPLEX_TYPES",
+    "NUMBER_TYPES_NO_INT32": "REAL_NUMBER_TYPES_NO_INT32 COMPLEX_TYPES",
+    "POD_TYPES": "NUMBER_TYPES bool",
+    "POD_STRING_TYPES": "POD_TYPES tstring",
+    "ALL_TYPES": "POD_TYPES tstring resource variant",
+    "GPU_NUMBER_TYPES": "FLOAT_TYPES",
+    "GPU_NUMBER_TYPES_NO_HALF": "float double",
+    "GPU_ALL_TYPES": "GPU_NUMBER_TYPES COMPLEX_TYPES bool",
+    "QUANTIZED_TYPES": "qint8 quint8 qint32",
+}
+
+_TYPE_MACROS = {
+    **{f"TF_CALL_{name}(m)": f"m({name})" for name in TYPES},
+    **{
+        f"TF_CALL_{group}(m)": " ".join(f"TF_CALL_{each}(m)" for each in members.split())
+        for group, members in _GROUPS.items()
+    },
+}
 
 _PRESET: MacroPreset = {
     "macros": [
@@ -16,7 +45,7 @@ _PRESET: MacroPreset = {
     "common_macros": [
         f'REGISTER{count}(_, backend, "op", _, types)' for count in ("", *"23456789")
     ],
-    "defines": {f"TF_CALL_{name}(m)": f"m({name})" for name in _TYPES},
+    "defines": _TYPE_MACROS,
     "reader": lazy("opcov.families.tensorflow.kernels", "KernelBuilderCalls"),
 }
 

@@ -4,9 +4,9 @@ import collections
 import json
 from collections.abc import Collection, Iterable, Sequence
 
+from opcov.families.tensorflow.element_types import TENSORFLOW
 from opcov.plugin import (
     FALLBACK_DEVICE,
-    Conventions,
     Deferred,
     Facts,
     Registration,
@@ -31,7 +31,7 @@ def link(facts: Facts, data: Sequence[bytes], _settings: Settings) -> None:
     defaults = [each for each in facts.registrations if each.fallback == each.backend == DEFAULT]
     if not defaults:
         return
-    devices, spelling = _devices(map(json.loads, data)), Spelling(Conventions())
+    devices, spelling = _devices(map(json.loads, data)), Spelling(TENSORFLOW)
     owners: dict[_Takes, set[str]] = collections.defaultdict(set)
     for each in facts.registrations:
         if not (each.fallback or each.conditions or each.types_unknown):

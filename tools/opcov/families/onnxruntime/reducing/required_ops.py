@@ -48,6 +48,7 @@ def _warn_of_unknown_bodies(whole: ModelVerdict) -> None:
         warning = InputError(
             whole.model,
             f"the config lacks what {', '.join(map(whole.spell, ops))} would be expanded to",
-            "Give a report that declares `opcov dump onnx`, or add those ops by hand.",
+            "Give a report that declares `opcov dump onnx`, or add those ops by hand and give "
+            "--allow-unknown.",
         )
         logging.warning("%s", warning)

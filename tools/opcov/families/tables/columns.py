@@ -1,0 +1,34 @@
+"""Columns that are not read. One such as `device` or `status` could narrow what its row says."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from opcov.families.tables import IGNORE_COLUMNS
+from opcov.plugin import Options, Source, excerpt, tables
+
+# These say where a row is from, or describe it.
+_REMARK = re.compile(
+    r"(?:note|comment|remark)s?(?:_.*)?|description|docs?|url|link|file|path|line|source|owner|"
+    r"author|date|issue|ticket|bug|id|category|kernel|kernel_name|class"
+)
+
+
+def rows(
+    source: Source, options: Options, required: Collection[str], optional: Collection[str] = ()
+) -> Iterator[tables.TableRow]:
+    """Yields a table's rows, and refuses one with a value in a column that may matter."""
+    known = [*required, *optional]
+    ignored = tables.column_names(list(options[IGNORE_COLUMNS]))
+    unread = [
+        column
+        for column in tables.CsvFile(source, required).header
+        if column and column not in (*known, *ignored) and not _REMARK.fullmatch(column)
+    ]
+    for row in tables.rows(source, required, [*optional, *ignored, *unread]):
+        if column := next((column for column in unread if row[column]), ""):
+            raise row.error(
+                f"the column {excerpt(column)} is not read, and could narrow what this row says",
+                f"Rename it as one of: {', '.join(known)}. If it changes nothing, name it in "
+                "`ignore_columns` (--ignore-column).",
+            )
+        yield row
