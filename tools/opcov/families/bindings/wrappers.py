@@ -8,7 +8,7 @@ from absl import logging
 
 from opcov.families.bindings import WRAPPERS
 from opcov.families.bindings.api_names import ApiNames
-from opcov.plugin import Facts, InputError, Origin, Settings, place
+from opcov.plugin import Facts, InputError, Settings, place
 from opcov.plugin.c import Code, Token
 
 
@@ -25,30 +25,25 @@ def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> 
         )
     ]
     if found:
-        where = code.source.name, code.line(found[0].offset)
+        where = place(code.source.origin(code.line(found[0].offset)))
         data = [facts.backends_read[0], where, found[0].text, len(found)]
         facts.deferred.add(linker=WRAPPERS, data=json.dumps(data).encode())
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
-    """Leaves the unused members unknown, where the wrapper is used as much as the struct."""
+    """Warns of each binding that uses the wrapper at least as much as the struct."""
     direct = collections.Counter(each.backend for each in facts.registrations)
     wrapped: collections.Counter[str] = collections.Counter()
-    first: dict[str, tuple[tuple[str, int], str]] = {}
+    first: dict[str, tuple[str, str]] = {}
     for binding, where, library, count in map(json.loads, data):
         wrapped[binding] += count
         first.setdefault(binding, (where, library))
-    for binding, ((file, line), library) in first.items():
+    for binding, (where, library) in first.items():
         if wrapped[binding] >= direct[binding]:
-            problem = (
-                f"{binding} mostly calls a wrapper, {library}::, and what that uses is not known"
+            warning = InputError(
+                where,
+                f"{binding} mostly calls a wrapper, {library}::, and what that uses is not counted",
+                "Only direct use of the struct counts. Give the wrapper's sources as used too, to "
+                "see the most that the binding can reach.",
             )
-            remedy = "Give the wrapper's sources as used too, to see the most that it can reach."
-            origin = Origin(file=file, line=line)
-            logging.warning("%s", InputError(place(origin), problem, remedy))
-            for given in (
-                each for each in facts.inputs if file in each.files and binding in each.backends
-            ):
-                given.omissions.add(
-                    problem=problem, remedy=remedy, origin=origin, hides_registrations=True
-                )
+            logging.warning("%s", warning)
