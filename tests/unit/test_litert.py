@@ -482,6 +482,7 @@ def test_an_op_that_a_full_resolver_refuses_is_a_finding(opcov):
     assert column(opcov.cells(*inputs), "program")["ADD"] == "missing"
     findings = json.loads(opcov.ok("report", *inputs, "--format=json"))["findings"]
     assert [(each["kind"], each["op"]["name"]) for each in findings] == [("unlisted", "ADD")]
+    assert "no room left" in findings[0]["problem"]
 
 
 @pytest.mark.parametrize(

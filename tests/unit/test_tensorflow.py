@@ -1,6 +1,7 @@
 """TensorFlow's default device, and its type constraints."""
 
 import json
+import pathlib
 
 import pytest
 
@@ -131,6 +132,10 @@ def test_a_baseline_of_the_first_release_has_a_column_for_the_default_device(opc
         return opcov("ratchet", "new.json", "--baseline=baseline.json")
 
     assert ratchet(text).code == 0
+    as_of_0_2 = json.loads(pathlib.Path("new.json").read_text())
+    for backend in as_of_0_2["backends"]:
+        del backend["falls_back_to"]
+    opcov.ok("ratchet", opcov.write("0.2.json", json.dumps(as_of_0_2)), "--baseline=baseline.json")
     lost = ratchet(text.replace(kernel("Id", "DEFAULT"), ""))
     assert lost.code == 1
     assert "1 regression" in lost.out

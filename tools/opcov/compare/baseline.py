@@ -23,6 +23,7 @@ def baseline(report: Report) -> Report:
         kept.conventions.ClearField(field)
     for backend in kept.backends:
         backend.ClearField("traits")
+        backend.ClearField("falls_back_to")
         if backend.incomplete:
             backend.incomplete[:] = ["an input was read only in part"]
     for row in report.rows:

@@ -8,7 +8,7 @@ from opcov.model import coverage, types
 from opcov.model.conventions import joined
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey, qualified
-from opcov.model.reports import FALLBACK_DEVICE, chosen_opsets, counted_rows, newest_opsets
+from opcov.model.reports import chosen_opsets, counted_rows, newest_opsets
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
@@ -63,7 +63,7 @@ class Snapshot:
         self.unavailable = {*map(str.casefold, report.unavailable_backends)} - self.backends.keys()
         self.falling_back_to: dict[str, list[str]] = {}
         for name, backend in self.backends.items():
-            if device := backend.traits.get(FALLBACK_DEVICE):
+            if device := backend.falls_back_to:
                 self.falling_back_to.setdefault(device, []).append(name)
         # How many rows have a failure, by suite and backend.
         self.failing_rows = collections.Counter[tuple[str, str]]()

@@ -71,6 +71,10 @@ def read_report(source: Source) -> Report:
         from opcov.families.onnx import ONNX
 
         report.conventions.CopyFrom(ONNX)
+    for backend in report.backends:
+        # Release 0.2.0 recorded this only as a trait.
+        if device := backend.traits.get("fallback_device"):
+            backend.falls_back_to = device
     return report
 
 

@@ -26,7 +26,7 @@ from opcov.merge.rows import Rows
 from opcov.model import coverage, shares
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
-from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN, UNNAMED_CUSTOM_OPS
+from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Origin
 from opcov.proto.report_pb2 import Backend, Cell, Finding, Report, Row
@@ -70,8 +70,9 @@ class _Merge:
         if "" in settings.opsets and (domain := self._conventions.default_domain):
             report.settings.opsets[domain] = report.settings.opsets.pop("")
         self._complete = {each.name: coverage.is_complete(each) for each in report.backends}
+        hiding = {trait.name for trait in self._others.traits if trait.hides_custom_ops}
         self._with_unnamed_custom_ops = {
-            each.name for each in report.backends if UNNAMED_CUSTOM_OPS in each.traits
+            each.name for each in report.backends if not hiding.isdisjoint(each.traits)
         }
         ops = map(RowKey, (*self._catalog.declared, *self._kernels.by_op, *self._users))
         keys = sorted({*ops, *self._cases.own, *self._cases.vouching}, key=self._row_order)
@@ -172,6 +173,8 @@ class _Merge:
             for trait in self._others.traits:
                 if trait.backend.casefold() in ("", name.casefold()):
                     backend.traits[trait.name] = trait.value
+                    if trait.names_fallback:
+                        backend.falls_back_to = trait.value
             backends.append(backend)
         return backends
 

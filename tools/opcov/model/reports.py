@@ -14,10 +14,6 @@ FORMAT_VERSION = 1
 
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
-# A trait: the backend has custom ops whose names the inputs do not give.
-UNNAMED_CUSTOM_OPS = "unnamed_custom_ops"
-# A trait: the device, with no column of its own, whose kernels the backend uses if it has none.
-FALLBACK_DEVICE = "fallback_device"
 
 FINDING_KINDS = (
     "overlap gap open-range closed-range no-schema unlisted undeclared stale-waiver "

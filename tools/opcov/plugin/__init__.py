@@ -14,7 +14,6 @@ from opcov.model.formats import ANY_SUFFIX, Format, Unsupported, lazy
 from opcov.model.names import loose
 from opcov.model.ops import OpKey, globs_matching, qualified, spell_op, without_prefix
 from opcov.model.options import Option, Options, check_regex
-from opcov.model.reports import FALLBACK_DEVICE, UNNAMED_CUSTOM_OPS
 from opcov.model.source import MAX_BYTES, Source
 from opcov.model.types import Spelling
 from opcov.model.types import parse as parse_types
@@ -56,13 +55,11 @@ __all__ = [
     "DEFINES",
     "DOMAIN",
     "DOMAIN_CONSTANTS",
-    "FALLBACK_DEVICE",
     "MAX_BYTES",
     "OPEN",
     "OPEN_END",
     "OPEN_ENDS",
     "UNDEFINES",
-    "UNNAMED_CUSTOM_OPS",
     "Alias",
     "CallReader",
     "Conventions",

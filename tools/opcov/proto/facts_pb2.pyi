@@ -472,14 +472,18 @@ class Note(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., text: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Trait(_message.Message):
-    __slots__ = ("backend", "name", "value")
+    __slots__ = ("backend", "name", "value", "hides_custom_ops", "names_fallback")
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
+    HIDES_CUSTOM_OPS_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FALLBACK_FIELD_NUMBER: _ClassVar[int]
     backend: str
     name: str
     value: str
-    def __init__(self, backend: _Optional[str] = ..., name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    hides_custom_ops: bool
+    names_fallback: bool
+    def __init__(self, backend: _Optional[str] = ..., name: _Optional[str] = ..., value: _Optional[str] = ..., hides_custom_ops: _Optional[bool] = ..., names_fallback: _Optional[bool] = ...) -> None: ...
 
 class Deferred(_message.Message):
     __slots__ = ("linker", "data")

@@ -4,6 +4,9 @@ from opcov.plugin import C_SUFFIXES, DEFINES, UNDEFINES, Conventions, Family, Fo
 
 LITERT = Conventions(families=["litert"], versions_per_op=True)
 
+# A trait: the backend has custom ops whose names the inputs do not give.
+UNNAMED_CUSTOM_OPS = "unnamed_custom_ops"
+
 MODEL = Format(
     "tflite",
     ["records"],

@@ -17,14 +17,15 @@ def rows(
     source: Source, options: Options, required: Collection[str], optional: Collection[str] = ()
 ) -> Iterator[tables.TableRow]:
     """Yields a table's rows, and refuses one with a value in a column that may matter."""
-    known = [*required, *optional]
+    file, known = tables.CsvFile(source, required), [*required, *optional]
     ignored = tables.column_names(list(options[IGNORE_COLUMNS]))
     unread = [
         column
-        for column in tables.CsvFile(source, required).header
+        for column in file.header
         if column and column not in (*known, *ignored) and not _REMARK.fullmatch(column)
     ]
-    for row in tables.rows(source, required, [*optional, *ignored, *unread]):
+    file.ignore_all_but([*known, *ignored, *unread])
+    for row in filter(None, (file.row(*record, required) for record in file.records())):
         if column := next((column for column in unread if row[column]), ""):
             raise row.error(
                 f"the column {excerpt(column)} is not read, and could narrow what this row says",

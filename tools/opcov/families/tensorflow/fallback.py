@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 
 from opcov.families.tensorflow.element_types import TENSORFLOW
 from opcov.plugin import (
-    FALLBACK_DEVICE,
     Deferred,
     Facts,
     Registration,
@@ -42,7 +41,7 @@ def link(facts: Facts, data: Sequence[bytes], _settings: Settings) -> None:
         served |= owners[each.op.name, frozenset()]
         each.backend = ", ".join(name for name in devices if name.lower() not in served)
     for name in devices:
-        facts.traits.add(backend=name, name=FALLBACK_DEVICE, value=DEFAULT)
+        facts.traits.add(backend=name, name="fallback_device", value=DEFAULT, names_fallback=True)
     _drop_unused(facts)
     for listed in (facts.backends_read, *(given.backends for given in facts.inputs)):
         if DEFAULT in listed:

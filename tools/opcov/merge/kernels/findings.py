@@ -52,10 +52,14 @@ class KernelFindings:
 
         in_a_table = set(map(key, kernels))
         left = (each for each in classes if key(each) not in in_a_table)
-        problem = "the kernel class of {own} is declared, but is in no table"
-        remedy = "Add its entry to the table, or remove the declaration."
         for span, group in itertools.groupby(left, lambda kernel: kernel.terms.span):
             own = list(group)
+            if own[0].fact.call:
+                problem = "the program adds {op} to a table that has no room left"
+                remedy = "Make the table larger, or remove the call."
+            else:
+                problem = "the kernel class of {own} is declared, but is in no table"
+                remedy = "Add its entry to the table, or remove the declaration."
             yield _finding(
                 Fault("unlisted", span, [k.terms for k in own], problem, remedy), own, ()
             )

@@ -7,11 +7,11 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.families.litert import LITERT
+from opcov.families.litert import LITERT, UNNAMED_CUSTOM_OPS
 from opcov.families.litert.models import model, opcodes, usual_types
 from opcov.families.litert.resolvers import program
 from opcov.families.litert.resolvers.calls import FIXED_SIZE_TYPES, RESOLVES_ALL_OPCODES
-from opcov.plugin import UNNAMED_CUSTOM_OPS, OpKey, Registration, Source, excerpt, versions
+from opcov.plugin import OpKey, Registration, Source, excerpt, versions
 from opcov.plugin.check import (
     UNREAD,
     Answer,

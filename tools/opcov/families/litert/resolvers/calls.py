@@ -3,10 +3,10 @@
 import bisect
 import re
 
-from opcov.families.litert import LITERT
+from opcov.families.litert import LITERT, UNNAMED_CUSTOM_OPS
 from opcov.families.litert.models import opcodes
 from opcov.families.litert.resolvers import borrowing
-from opcov.plugin import UNNAMED_CUSTOM_OPS, Facts, Omission, Options, backends_in, excerpt
+from opcov.plugin import Facts, Omission, Options, backends_in, excerpt
 from opcov.plugin.c import Call, Code, closings, split_arguments, unmask
 
 # A trait: the runtime looks up every opcode that a model lists, even one that no node uses.
@@ -79,7 +79,9 @@ class ResolverCalls:
             )
         for backend in (name for each in facts.backends_read for name in backends_in(each)):
             if self._unnamed:
-                facts.traits.add(backend=backend, name=UNNAMED_CUSTOM_OPS, value="true")
+                facts.traits.add(
+                    backend=backend, name=UNNAMED_CUSTOM_OPS, value="true", hides_custom_ops=True
+                )
             if self.is_micro:
                 facts.traits.add(backend=backend, name=FIXED_SIZE_TYPES, value="true")
             elif self._has_versioned_builtins:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from absl import logging
 from google.protobuf import json_format
 
+from opcov.families.litert import UNNAMED_CUSTOM_OPS
 from opcov.families.litert.models import opcodes
 from opcov.plugin import (
-    UNNAMED_CUSTOM_OPS,
     Facts,
     InputError,
     Registration,
@@ -49,7 +49,9 @@ def link(facts: Facts, data: Sequence[bytes], _settings: Settings) -> None:
         remedy = "Give micro_mutable_op_resolver.h as kernels too."
         logging.warning("%s", InputError(place(called.origin), problem, remedy))
         for backend in backends_in(called.backend):
-            facts.traits.add(backend=backend, name=UNNAMED_CUSTOM_OPS, value="true")
+            facts.traits.add(
+                backend=backend, name=UNNAMED_CUSTOM_OPS, value="true", hides_custom_ops=True
+            )
         for given in facts.inputs:
             if called.origin.file in given.files:
                 given.omissions.add(problem=problem, remedy=remedy, origin=called.origin)

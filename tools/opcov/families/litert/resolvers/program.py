@@ -108,7 +108,7 @@ class Program:
                     if written and variable.is_object:
                         each.conditions.add(text=f"{written} leaves room for it")
                 elif len(sure) >= int(room[:9]) and key(each) not in sure:
-                    each.kind = Registration.UNLISTED
+                    each.kind, each.call = Registration.UNLISTED, each.call or "AddCustom"
                     continue
                 elif len(possible - {key(each)}) >= int(room[:9]):
                     each.conditions.add(text="the resolver is not full")
