@@ -179,3 +179,10 @@ def test_errors(opcov):
 )
 def test_casts_references_and_arrays(opcov, body):
     assert used(opcov, "use.cc", f"void f(void* raw) {{ {body} }}") == "A"
+
+
+def test_members_that_a_header_s_macro_may_call_are_unknown(opcov):
+    opcov.write("api.h", "struct ToyApi { void (*Run)(); void (*Stop)(); };")
+    opcov.write("b.h", "#define CALL(m) api->m()\nvoid f(ToyApi* api) { api->Run(); }")
+    found = opcov.cells("--declared=api.h", "--struct=ToyApi", "--used=c=b.h", "--call=api")
+    assert [cell["state"] for cell in found.values()] == ["registered", "unknown"]

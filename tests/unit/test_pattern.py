@@ -122,3 +122,10 @@ def test_a_folders_files_are_picked_by_what_is_outside_their_comments(opcov):
     opcov.write("k/b.h", "// As in REG(Name).")
     opcov.write("k/c.bin", b"\0\xff")
     assert list(opcov.cells("--kernels=x=k", r"--pattern=REG\(\s*(?P<op>\w+)")) == [("Add", "x")]
+
+
+def test_ops_that_a_macro_may_register_are_unknown(opcov):
+    opcov.write("k.cc", "#define UNARY(f) void f::run() {}\nUNARY(Exp)\nvoid Add::run() {}")
+    inputs = "--declared", opcov.write("ops.txt", "Add\nExp"), "--kernels=cpu=k.cc"
+    found = opcov.cells(*inputs, r"--pattern=(?P<op>\w+)::run\(")
+    assert [cell["state"] for cell in found.values()] == ["registered", "unknown"]
