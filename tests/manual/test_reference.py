@@ -40,7 +40,9 @@ def test_a_table_of_the_project_file_has_the_keys_of_its_rule(role, rule):
 
 
 def test_the_report_table_has_the_keys_of_coverage_report():
-    assert attributes("coverage_report") - set(report_table.KEYS) == {"deps", "**kwargs"}
+    # A project file names its inputs and its plug-ins outside that table.
+    elsewhere = {"deps", "plugins", "plugin_deps", "**kwargs"}
+    assert attributes("coverage_report") - set(report_table.KEYS) == elsewhere
 
 
 def test_the_history_table_has_the_keys_of_coverage_history():
