@@ -174,11 +174,6 @@ def test_a_wrapper_that_one_build_lacks_is_read_for_the_others(read, warnings):
     assert [line for line, _ in warnings] == [5]
 
 
-def test_an_include_in_a_table_is_reported(read, warnings):
-    read('#include "a.h"\n' + table(entry("1, A") + ",", '#include "more.inc"'))
-    assert [line for line, _ in warnings] == [4]
-
-
 def test_classes_in_no_live_entry_are_unlisted(read):
     text = "\n".join(
         [

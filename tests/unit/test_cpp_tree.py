@@ -67,6 +67,23 @@ def test_entries_outside_a_table_count(opcov, tree, text):
     assert tree() == {("Add", "cpu"), ("Sub", "cpu")}
 
 
+@pytest.mark.parametrize("written", ['"more.inc"', '"../cpu/more.inc" // x', "<cpu/more.inc>"])
+def test_an_include_in_a_table_leaves_ops_unknown_until_it_is_given(opcov, caplog, written):
+    text = '#include "a.h"\n' + table(entry("Add"), f"\n#include {written}\n")
+    flags = "--declared", opcov.write("ops.txt", "Add\nSub\nMul\n"), "--kernels=cpu"
+    opcov.write("cpu/kernels.cc", text)
+    line = text.splitlines().index(f"#include {written}") + 1
+    assert opcov.cells(*flags)["Sub", "cpu"]["state"] == "unknown"
+    assert f"kernels.cc:{line}: what this #include adds" in caplog.text
+    assert caplog.text.count("#include") == 1
+
+    caplog.clear()
+    opcov.write("cpu/more.inc", f"{entry('Sub')},")
+    cells = opcov.cells(*flags)
+    assert [cells[op, "cpu"]["state"] for op in ("Sub", "Mul")] == ["registered", "missing"]
+    assert not caplog.text
+
+
 def test_files_can_be_searched_as_a_folder_is(opcov):
     files = [opcov.write(name, "int x;") for name in ("a.cc", "notes.md")]
     assert "found nothing to read" in opcov.error("report", "--search", "--kernels", *files)

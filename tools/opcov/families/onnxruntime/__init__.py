@@ -22,6 +22,7 @@ PRESET = Option(
     choices=["onnxruntime"],
 )
 
+LINKER, INCLUDES_LINKER = "onnxruntime", "onnxruntime-includes"
 
 KNOWN_DOMAINS = {
     "kOnnxDomain": DEFAULT_DOMAIN,
@@ -94,9 +95,12 @@ FAMILY = Family(
             "ORT_CLASS_RELEASE(type)": "void (*Release##type)()",
         },
     },
-    linkers={"onnxruntime": lazy("opcov.families.onnxruntime.linking.linker", "link")},
+    linkers={
+        LINKER: lazy("opcov.families.onnxruntime.linking.linker", "link"),
+        INCLUDES_LINKER: lazy("opcov.families.onnxruntime.linking.linker", "link_includes"),
+    },
     installed=dict.fromkeys(
-        (MODEL, ORT_MODEL), lazy("opcov.families.onnxruntime.installed", "installed")
+        (MODEL, ORT_MODEL), lazy("opcov.families.onnxruntime.dump", "installed")
     ),
     listings={"config": lazy("opcov.families.onnxruntime.reducing.required_ops", "config")},
     reducer=_REDUCER,

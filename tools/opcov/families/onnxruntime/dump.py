@@ -1,5 +1,7 @@
-"""What `opcov dump onnxruntime` writes: the installed package's schemas and kernels."""
+"""The installed onnxruntime's schemas and kernels, for `opcov dump` and `opcov check`."""
 
+import csv
+import io
 import itertools
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,14 +16,32 @@ from opcov.families.onnx import (
     OPSET_TRAIT,
     RUNTIME_TRAIT,
 )
-from opcov.families.onnxruntime import KNOWN_DOMAINS, export_kernels, probes
-from opcov.plugin import OPEN
+from opcov.families.onnxruntime import KNOWN_DOMAINS, probes
+from opcov.plugin import OPEN, InputError
+from opcov.plugin.check import Installed
+
+
+def installed() -> Installed:
+    """Returns its CPU provider, for a check that is given no report."""
+    try:
+        version = probes.runtime().__version__
+    except InputError as error:
+        raise InputError(
+            "opcov check",
+            "there is no report to judge by, and the package onnxruntime cannot be imported",
+            "Give --report or --project, or run `pip install onnxruntime`.",
+        ) from error
+    files = {"declared": next(schemas()), "kernels": next(kernels())}
+    return Installed(f"onnxruntime {version}", files, "cpu", probes.expansion)
 
 
 def kernels() -> Iterator[tuple[str, bytes]]:
     """Yields the kernel table."""
-    probes.runtime()
-    yield "kernels.csv", export_kernels.dump()
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["backend", "domain", "op", "start", "end", "open_end", "types"])
+    writer.writerows(sorted(map(_row, probes.registry().get_all_opkernel_def())))
+    yield "kernels.csv", text.getvalue().encode()
 
 
 def schemas() -> Iterator[tuple[str, bytes]]:
@@ -37,6 +57,19 @@ def schemas() -> Iterator[tuple[str, bytes]]:
     yield "schemas.json", f"{json.dumps(dump, indent=1)}\n".encode()
 
 
+def _backend(provider: str) -> str:
+    return provider.removesuffix("ExecutionProvider").lower()
+
+
+def _row(kernel: Any) -> tuple[Any, ...]:
+    slots = ", ".join(
+        f"{constraint}={'|'.join(sorted(set(types)))}"
+        for constraint, types in sorted(kernel.type_constraints.items())
+    )
+    op = kernel.domain or DEFAULT_DOMAIN, kernel.op_name
+    return _backend(kernel.provider), *op, *kernel.version_range, "this-schema", slots
+
+
 def _op(schema: Any) -> tuple[str, str]:
     return schema.domain or DEFAULT_DOMAIN, schema.name
 
@@ -47,7 +80,7 @@ def _traits(declared: Iterable[str]) -> Iterator[dict[str, str]]:
     traits = {RUNTIME_TRAIT: "onnxruntime", IR_TRAIT: probes.newest_ir_version()}
     traits |= {OPSET_TRAIT + domain: probes.newest_opset(domain) for domain in sorted(domains)}
     providers = {kernel.provider for kernel in probes.registry().get_all_opkernel_def()}
-    for backend in sorted(map(export_kernels.backend_of, providers)):
+    for backend in sorted(map(_backend, providers)):
         for name, value in traits.items():
             if value:
                 yield {"backend": backend, "name": name, "value": str(value)}

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 
-from opcov.families.onnx import ONNX
+from opcov.families.onnxruntime import type_names
 from opcov.families.onnxruntime.cpp.values import (
     ElementType,
     Items,
@@ -14,11 +14,9 @@ from opcov.families.onnxruntime.cpp.values import (
     listed,
     name_of,
 )
-from opcov.plugin import Spelling
 
 _Template = Callable[[Sequence[Value]], Value]
 
-_SPELLING = Spelling(ONNX)
 # Not `Float16` or `Int8`, which are members of enums.
 _CPP_TYPE = re.compile(
     r"\w+_t|float|double|bool|string|int|(?:ML|B)Float16|(?:Float|U?Int)\d[Ex]\w+"
@@ -29,13 +27,8 @@ _NO_LIST = Unknown("a list of types has another form than is known")
 @functools.lru_cache(maxsize=2**12)
 def element(word: str) -> ElementType | None:
     """Returns the element type that a C++ name stands for, if any."""
-    name = _CPP_TYPE.fullmatch(word) and spelled(word.removesuffix("_t"))
+    name = _CPP_TYPE.fullmatch(word) and type_names.element(word)
     return ElementType(name) if name else None
-
-
-def spelled(word: str) -> str | None:
-    """Returns ONNX's name for an element type that is spelled in any way."""
-    return _SPELLING.element(word)
 
 
 def _spell(form: str, types: Sequence[Value]) -> Value:
@@ -53,7 +46,7 @@ def _one(form: str) -> _Template:
 
 def _of_list(form: str) -> _Template:
     def spell(lists: Sequence[Value]) -> Value:
-        types = _union(lists)
+        types = union(lists)
         return _spell(form, types.values) if isinstance(types, Items) else types
 
     return spell
@@ -71,25 +64,21 @@ def _container(types: Sequence[Value]) -> Value:
     return _one("{}")(types) if is_container else doubt_of(*types) or _NO_LIST
 
 
-def _held(type_: ElementType) -> str:
-    return type_.name if "(" in type_.name else f"tensor({type_.name})"
+def _holder(form: str) -> _Template:
+    """Makes a container's type. The last of its arguments is a tensor, unless it is a container."""
+
+    def spell(types: Sequence[Value]) -> Value:
+        names = [each.name for each in types if isinstance(each, ElementType)]
+        if not len(names) == len(types) == form.count("{}"):
+            return doubt_of(*types) or _NO_LIST
+        *keys, held = names
+        return ElementType(form.format(*keys, held if "(" in held else f"tensor({held})"))
+
+    return spell
 
 
-def _map(types: Sequence[Value]) -> Value:
-    match types:
-        case [ElementType() as key, ElementType() as value]:
-            return ElementType(f"map({key.name},{_held(value)})")
-    return doubt_of(*types) or _NO_LIST
-
-
-def _vector(types: Sequence[Value]) -> Value:
-    match types:
-        case [ElementType() as value]:
-            return ElementType(f"seq({_held(value)})")
-    return doubt_of(*types) or _NO_LIST
-
-
-def _union(lists: Sequence[Value]) -> Items | Unknown:
+def union(lists: Sequence[Value]) -> Items | Unknown:
+    """Returns the types that are in any of some lists, each once."""
     values: list[Value] = []
     for each in map(listed, lists):
         if isinstance(each, Unknown):
@@ -102,7 +91,7 @@ def _union(lists: Sequence[Value]) -> Items | Unknown:
 
 def _filter(*, keep_shared: bool) -> _Template:
     def apply(lists: Sequence[Value]) -> Value:
-        first, *others = (_union([each]) for each in lists or [_NO_LIST])
+        first, *others = (union([each]) for each in lists or [_NO_LIST])
         if isinstance(first, Unknown):
             return first
         for other in others:
@@ -114,14 +103,14 @@ def _filter(*, keep_shared: bool) -> _Template:
     return apply
 
 
-union, intersection = _union, _filter(keep_shared=True)
+intersection = _filter(keep_shared=True)
 
 # Each gives a type, or a list of them, from its template arguments.
 TYPES: dict[str, _Template] = {
-    "map": _map,
-    "vector": _vector,
-    **dict.fromkeys("TypeList mp_list mp_push_back mp_push_front mp_append".split(), _union),
-    **dict.fromkeys("mp_unique mp_set_union mp_set_push_back TypeSetUnion".split(), _union),
+    "map": _holder("map({},{})"),
+    "vector": _holder("seq({})"),
+    **dict.fromkeys("TypeList mp_list mp_push_back mp_push_front mp_append".split(), union),
+    **dict.fromkeys("mp_unique mp_set_union mp_set_push_back TypeSetUnion".split(), union),
     **dict.fromkeys(("mp_remove", "mp_set_difference"), _filter(keep_shared=False)),
     "mp_set_intersection": intersection,
 }

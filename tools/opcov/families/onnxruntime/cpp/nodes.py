@@ -74,12 +74,6 @@ class Lambda(NamedTuple):
     body: Callable[[], "Statement"]
 
 
-class Evaluation(NamedTuple):
-    """An expression as a statement."""
-
-    expression: "Expression"
-
-
 class Return(NamedTuple):
     """`return value;`."""
 
@@ -118,4 +112,4 @@ class Located(NamedTuple):
 
 
 Expression = Literal | Name | Member | Call | Braces | Operation | Lambda | Unreadable
-Statement = Declaration | Evaluation | Return | Block | If | ForEach | Unreadable | Located
+Statement = Expression | Declaration | Return | Block | If | ForEach | Located

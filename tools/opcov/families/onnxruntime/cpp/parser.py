@@ -14,7 +14,7 @@ from opcov.families.onnxruntime.cpp.nodes import (
     Statement,
     Unreadable,
 )
-from opcov.families.onnxruntime.cpp.outline import LINE
+from opcov.families.onnxruntime.units import LINE
 from opcov.plugin.c import unmask
 
 _Node = TypeVar("_Node")
@@ -294,8 +294,7 @@ class _Parser:
         declared = self.whole(self._declaration, start, last)
         if isinstance(declared, Declaration) and declared.word:
             return declared
-        found = self.whole(self.expression, start, last)
-        return found if isinstance(found, Unreadable) else nodes.Evaluation(found)
+        return self.whole(self.expression, start, last)
 
     def _loop(self, whole: Unreadable) -> Statement:
         first, last = self._group()

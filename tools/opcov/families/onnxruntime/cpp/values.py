@@ -2,14 +2,14 @@
 
 import copy
 import dataclasses
+import enum
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import KNOWN_DOMAINS
 from opcov.families.onnxruntime.cpp import nodes
-from opcov.families.onnxruntime.reading.units import Unit
+from opcov.families.onnxruntime.units import Unit
 
 
 class Unknown(NamedTuple):
@@ -30,18 +30,16 @@ class ElementType(NamedTuple):
     name: str
 
 
-class Marker(NamedTuple):
+class Marker(enum.Enum):
     """A value of which there is only one."""
 
-    name: str
+    REGISTRY = "a registry of kernels"
+    LISTED = "an entry of a table, which the reader of tables has already"
+    LONE = "an entry that is in no table"
+    SINK = "the parameter of a `ForEachSchema`, which registers the schema that it is called with"
 
 
-REGISTRY = Marker("a registry of kernels")
-# The reader of tables has these already.
-LISTED = Marker("an entry of a table")
-LONE = Marker("an entry that is in no table")
-# The parameter of a `ForEachSchema`.
-SINK = Marker("what registers a schema")
+REGISTRY, LISTED, LONE, SINK = Marker.REGISTRY, Marker.LISTED, Marker.LONE, Marker.SINK
 
 
 @dataclasses.dataclass(eq=False)
@@ -70,6 +68,10 @@ class Chain(Mutable):
     """A `KernelDefBuilder` or an `OpSchema`: the calls made on it, of those that matter."""
 
     calls: list[tuple[str, Sequence["Value"]]] = dataclasses.field(default_factory=list)
+
+    def argument(self, method: str, default: "Value" = None) -> "Value":
+        """Returns the first argument of the last call of a method."""
+        return next(iter(self.last(method)), default)
 
     def last(self, method: str) -> Sequence["Value"]:
         """Returns the arguments of the last call of a method, if there is one."""
@@ -125,13 +127,13 @@ def listed(value: Value) -> list[Value] | Unknown:
     return doubt_of(value) or (value.values if isinstance(value, Items) else [value])
 
 
-def type_names(value: Value) -> list[str] | Unknown:
+def constraint_types(value: Value) -> list[str] | Unknown:
     """Returns the types of a constraint, sorted."""
     values = listed(value)
     if isinstance(values, Unknown):
         return values
     if len(values) == 1 and isinstance(values[0], Items) and values[0] is not value:
-        return type_names(values[0])
+        return constraint_types(values[0])
     names = [each for each in values if isinstance(each, str)]
     if len(names) < len(values):
         return doubt_of(*values) or Unknown("it is not a list of types")
@@ -143,14 +145,8 @@ def name_of(value: Value) -> str:
     return value.name if isinstance(value, Unknown) else ""
 
 
-def domain_of(written: str, unit: Unit) -> str:
-    """Returns the domain that a constant stands for. One that is not known stands for itself."""
-    found = unit.domains.get(written, KNOWN_DOMAINS.get(written, written))
-    return found or DEFAULT_DOMAIN
-
-
 def domain_in(value: Value, unit: Unit) -> str:
     """Returns the domain that a string or a constant gives, or else nothing."""
     if isinstance(value, str):
         return value or DEFAULT_DOMAIN
-    return name_of(value) and domain_of(name_of(value), unit)
+    return name_of(value) and unit.domain(name_of(value))

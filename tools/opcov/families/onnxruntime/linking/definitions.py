@@ -1,14 +1,14 @@
 """Gives each entry of a table the types that its kernel's definition states."""
 
 import collections
-import posixpath
+import functools
 from collections.abc import Iterable, Sequence
 
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
-from opcov.families.onnxruntime.cpp.values import Chain, Unknown, Value, doubt_of, type_names
-from opcov.families.onnxruntime.reading.units import (
+from opcov.families.onnxruntime.cpp.symbols import highest, shared_folders
+from opcov.families.onnxruntime.cpp.values import Chain, Unknown, Value, constraint_types, doubt_of
+from opcov.families.onnxruntime.units import (
     NO_DEFINITION,
-    KernelDefinition,
     Unit,
     kernel_key,
 )
@@ -18,37 +18,26 @@ from opcov.plugin import Registration
 Constraints = tuple[tuple[str, tuple[str, ...]], ...]
 
 
-class Definitions:
-    """The kernel definitions of a tree."""
+def give_types(
+    registrations: Iterable[Registration], units: Sequence[Unit], interpreter: Interpreter
+) -> None:
+    """Replaces the tags of the entries that have a definition, or says why it cannot."""
+    by_key = collections.defaultdict(list)
+    for unit in units:
+        for line, key, builder in unit.definitions:
+            by_key[key].append((unit, line, builder))
 
-    def __init__(self, units: Sequence[Unit], interpreter: Interpreter) -> None:
-        self._interpreter = interpreter
-        self._by_key: dict[str, list[tuple[Unit, KernelDefinition]]] = collections.defaultdict(list)
-        self._known: dict[tuple[Unit, str], Constraints | Unknown] = {}
-        for unit in units:
-            for definition in unit.definitions:
-                self._by_key[definition.key].append((unit, definition))
+    @functools.cache
+    def constraints(unit: Unit, builder: str) -> Constraints | Unknown:
+        return constraints_of(interpreter.evaluate(unit, builder))
 
-    def give_types(self, registrations: Iterable[Registration]) -> None:
-        """Replaces the tags of the entries that have a definition, or says why it cannot."""
-        for entry in registrations if self._by_key else ():
-            if entry.types_unknown != NO_DEFINITION or not (found := self._by_key.get(_key(entry))):
-                continue
-            if len(found) > 1:
-                found = _nearest(found, entry.origin.file)
-            answers = [self._constraints(unit, each.builder) for unit, each in found]
-            answer, (unit, definition) = answers[0], found[0]
-            if any(other != answer for other in answers):
+    for entry in registrations if by_key else ():
+        if entry.types_unknown == NO_DEFINITION and (found := by_key.get(_key(entry))):
+            found = highest(found, functools.partial(_nearness, entry.origin.file))
+            answer, *others = (constraints(unit, builder) for unit, _, builder in found)
+            if any(other != answer for other in others):
                 answer = Unknown("it has several definitions, which differ")
-            if isinstance(answer, Unknown):
-                entry.types_unknown = f"at {unit.file}:{definition.line}, {answer.reason}"
-            else:
-                set_types(entry, answer)
-
-    def _constraints(self, unit: Unit, builder: str) -> Constraints | Unknown:
-        if (unit, builder) not in self._known:
-            self._known[unit, builder] = constraints_of(self._interpreter.evaluate(unit, builder))
-        return self._known[unit, builder]
+            set_types(entry, answer, *found[0][:2])
 
 
 def constraints_of(builder: Value) -> Constraints | Unknown:
@@ -60,15 +49,20 @@ def constraints_of(builder: Value) -> Constraints | Unknown:
         if method == "TypeConstraint":
             if len(arguments) < 2 or not isinstance(arguments[0], str):
                 return Unknown("a constraint's name is not known")
-            types = type_names(arguments[1])
+            types = constraint_types(arguments[1])
             if isinstance(types, Unknown):
                 return types
             found[arguments[0]] = tuple(types)
     return tuple(sorted(found.items()))
 
 
-def set_types(registration: Registration, constraints: Constraints) -> None:
-    """Makes these a registration's types."""
+def set_types(
+    registration: Registration, constraints: Constraints | Unknown, unit: Unit, line: int
+) -> None:
+    """Gives a registration the types that a line states, or the reason why they are not known."""
+    if isinstance(constraints, Unknown):
+        registration.types_unknown = f"at {unit.file}:{line}, {constraints.reason}"
+        return
     registration.types_unknown = ""
     del registration.types[:]
     if constraints:
@@ -77,19 +71,13 @@ def set_types(registration: Registration, constraints: Constraints) -> None:
             slots.add(constraint=name, types=types)
 
 
-def _nearest(
-    found: list[tuple[Unit, KernelDefinition]], table: str
-) -> list[tuple[Unit, KernelDefinition]]:
-    """Chooses among definitions of one name, which are in other namespaces or other builds.
+def _nearness(table: str, definition: tuple[Unit, int, str]) -> tuple[int, bool]:
+    """Ranks definitions of one name, which are in other namespaces or other builds.
 
     A provider's folder `plugin` is for its build as a plug-in, which uses no table.
     """
-    ranks = [
-        (posixpath.commonprefix([unit.file, table]).count("/"), "/plugin/" not in unit.file)
-        for unit, _ in found
-    ]
-    best = max(ranks)
-    return [each for each, rank in zip(found, ranks, strict=True) if rank == best]
+    file = definition[0].file
+    return shared_folders(file, table), "/plugin/" not in file
 
 
 def _key(entry: Registration) -> str:

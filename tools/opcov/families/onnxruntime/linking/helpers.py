@@ -4,31 +4,36 @@ import bisect
 import collections
 import functools
 import itertools
+import operator
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN, UNREAD_EXTENSIONS_TRAIT
+from opcov.families.onnxruntime import directml
 from opcov.families.onnxruntime.cpp import parser
-from opcov.families.onnxruntime.cpp.interpreter import Interpreter
-from opcov.families.onnxruntime.cpp.statements import Registering, is_registry, is_switch
+from opcov.families.onnxruntime.cpp.interpreter import (
+    Interpreter,
+    Registering,
+    depends_on,
+    is_registry,
+    is_switch,
+)
 from opcov.families.onnxruntime.cpp.values import (
     LISTED,
     LONE,
     REGISTRY,
     Chain,
     Items,
-    Unknown,
     Value,
     domain_in,
     doubt_of,
     name_of,
 )
-from opcov.families.onnxruntime.linking import directml
-from opcov.families.onnxruntime.linking.definitions import Constraints, constraints_of, set_types
+from opcov.families.onnxruntime.linking.definitions import constraints_of, set_types
 from opcov.families.onnxruntime.reading.kernels import backend_of
-from opcov.families.onnxruntime.reading.units import Symbol, Unit
+from opcov.families.onnxruntime.units import Conditions, Symbol, Unit
 from opcov.plugin import Facts, Omission, Op, Registration, versions
 from opcov.plugin.c import CodeError
 
@@ -42,18 +47,7 @@ _REMEDY = (
 _OF_OTHER_DOMAINS = re.compile(
     r"definition of Register\w*(?:Contrib|Training|Nhwc)\w* was not read"
 )
-
-
-class _BuiltKernel(NamedTuple):
-    unit: Unit
-    line: int
-    backend: str
-    domain: str
-    name: str
-    span: versions.Span
-    types: Constraints | Unknown
-    cannot_end: bool
-    tests: tuple[str, ...] = ()
+_line_of = operator.attrgetter("origin.line")
 
 
 class _Problem(NamedTuple):
@@ -69,32 +63,27 @@ class _Lone(NamedTuple):
     line: int
 
 
-_Outcome = _BuiltKernel | _Problem | _Lone
-_Conditions = Sequence[tuple[str, int, int]]
+# A kernel is its `Registration`, serialized, so that those of several runs can be compared.
+_Outcome = bytes | _Problem | _Lone
 
 
 def read(
-    units: Sequence[Unit],
-    interpreter: Interpreter,
-    is_dead: Callable[[str, int], bool],
-    facts: Facts,
+    units: Sequence[Unit], interpreter: Interpreter, facts: Facts
 ) -> tuple[list[Registration], list[Omission]]:
     """Returns the kernels, and the places that register in a way which cannot be read.
 
-    Args:
-        units: The files.
-        interpreter: What runs their code.
-        is_dead: Tells whether a line of a file is in a function that is never called.
-        facts: The facts so far. An entry that is registered only in some sessions is told so.
+    An entry in `facts` that is registered only in some sessions gets those conditions.
     """
     found: list[Registration] = []
     problems: set[_Problem] = set()
     entries = functools.cache(functools.partial(_entries_by_file, facts))
     # In a report of ONNX's domains alone, it does not matter that contrib kernels were not given.
     other_domains = functools.cache(functools.partial(_has_other_domains, facts))
-    for outcome, conditions in _outcomes(units, interpreter, is_dead):
-        if isinstance(outcome, _BuiltKernel):
-            found.append(_registration(outcome, conditions))
+    for outcome, conditions in _outcomes(units, interpreter):
+        if isinstance(outcome, bytes):
+            found.append(Registration())
+            _add_conditions(found[-1], conditions)
+            found[-1].MergeFromString(outcome)
         elif isinstance(outcome, _Lone):
             if conditions:
                 _restrict(entries()[outcome.unit.file], outcome.line, conditions)
@@ -129,35 +118,32 @@ def _entries_by_file(facts: Facts) -> dict[str, list[Registration]]:
     return found
 
 
-def _line_of(entry: Registration) -> int:
-    return entry.origin.line
-
-
-def _restrict(entries: Sequence[Registration], line: int, conditions: _Conditions) -> None:
+def _restrict(entries: Sequence[Registration], line: int, conditions: Conditions) -> None:
     """Gives conditions to the first entry from a line on."""
     if (at := bisect.bisect_left(entries, line, key=_line_of)) < len(entries):
         _add_conditions(entries[at], conditions)
 
 
-def _add_conditions(registration: Registration, conditions: _Conditions) -> None:
+def _add_conditions(registration: Registration, conditions: Conditions) -> None:
     for text, conditional, branch in conditions:
         registration.conditions.add(text=text, conditional=conditional, branch=int(branch))
 
 
 def _outcomes(
-    units: Sequence[Unit], interpreter: Interpreter, is_dead: Callable[[str, int], bool]
-) -> Iterator[tuple[_Outcome, _Conditions]]:
+    units: Sequence[Unit], interpreter: Interpreter
+) -> Iterator[tuple[_Outcome, Conditions]]:
     for unit in units:
         for line, code, conditions in unit.rows:
             builder = directml.of_row(interpreter.evaluate(unit, code), unit)
             yield _kernel(builder, unit, line), conditions
     # Only the files with tables are known to be a provider's. The framework registers too.
-    roots = [(unit, unit.symbols[at]) for unit in units if unit.providers for at in unit.registrars]
-    plain = [root for root in roots if _is_plain(root[1])]
-    interpreter.skipped = {(unit, function.line) for unit, function in plain}
-    for unit, function in (*plain, *(root for root in roots if not _is_plain(root[1]))):
+    roots = [(unit, each) for unit in units if unit.providers for each in unit.symbols]
+    roots = [(unit, each) for unit, each in roots if each.registers == "kernels"]
+    interpreter.skipped = {(unit, each.line) for unit, each in roots if _is_plain(each)}
+    # A function that must be told what to register is run by itself only if no other called it.
+    for unit, function in sorted(roots, key=lambda root: not _is_plain(root[1])):
         is_done = not _is_plain(function) and (unit, function.line) in interpreter.called
-        if not (is_done or is_dead(unit.file, function.line)):
+        if not is_done and function.line not in unit.dead:
             yield from _run(unit, function, interpreter)
 
 
@@ -168,7 +154,7 @@ def _is_plain(function: Symbol) -> bool:
 
 def _run(
     unit: Unit, function: Symbol, interpreter: Interpreter
-) -> Iterator[tuple[_Outcome, _Conditions]]:
+) -> Iterator[tuple[_Outcome, Conditions]]:
     """Runs a function with each value of its switches, which are options of a session."""
     parameters = parser.parameters(function.parameters or "")
     switches = [each.word for each in parameters if each.type.word == "bool"][:MAX_SWITCHES]
@@ -176,9 +162,7 @@ def _run(
     for values in itertools.product((False, True), repeat=len(switches)):
         given: dict[str, Value] = dict(zip(switches, values, strict=True))
         arguments = [
-            REGISTRY
-            if is_registry(each.type)
-            else given.get(each.word, Unknown(f"it depends on {each.word}"))
+            REGISTRY if is_registry(each.type) else given.get(each.word, depends_on(each.word))
             for each in parameters
         ]
         interpreter.run(unit, function, arguments)
@@ -203,25 +187,26 @@ def _outcome(event: Registering, unit: Unit, line: int) -> _Outcome:
     if isinstance(builder, Items):
         is_description = "name" in builder.fields
         builder = directml.of_description(builder) if is_description else [*builder.values, None][0]
-    found = _kernel(builder, *(frames[-1] if frames else (unit, line)))
-    if isinstance(found, _BuiltKernel):
-        return found._replace(tests=event.conditions)
+    where, at = frames[-1] if frames else (unit, line)
+    found = _kernel(builder, where, at, event.conditions)
+    if isinstance(found, bytes):
+        return found
     return _Problem(unit, event.frames[0][1] or line if event.frames else line, found.reason)
 
 
-def _kernel(builder: Value, unit: Unit, line: int) -> _BuiltKernel | _Problem:
+def _kernel(builder: Value, unit: Unit, line: int, tests: Sequence[str] = ()) -> bytes | _Problem:
     def problem(*values: Value) -> _Problem:
         doubt = doubt_of(*values, builder)
         return _Problem(unit, line, doubt.reason if doubt else "it is no kernel's definition")
 
     if not isinstance(builder, Chain):
         return problem()
-    name, since = builder.last("SetName"), builder.last("SinceVersion")
-    domain = domain_in([*builder.last("SetDomain"), ""][0], unit)
-    provider = [*builder.last("Provider"), None][0]
+    name, since = builder.argument("SetName"), builder.last("SinceVersion")
+    domain = domain_in(builder.argument("SetDomain", ""), unit)
+    provider = builder.argument("Provider")
     numbers = [each for each in since if type(each) is int and 0 <= each <= versions.OPEN]
-    if not (name and isinstance(name[0], str) and name[0] and domain and since) or numbers != since:
-        return problem(*name, *since)
+    if not (name and isinstance(name, str) and domain and since) or numbers != since:
+        return problem(name, *since)
     span = numbers[0], numbers[1] if len(numbers) > 1 else versions.OPEN
     if span[0] > span[1]:
         return _Problem(unit, line, f"the version range {span[0]}-{span[1]} ends before it starts")
@@ -229,29 +214,18 @@ def _kernel(builder: Value, unit: Unit, line: int) -> _BuiltKernel | _Problem:
         backend = unit.backend or backend_of(name_of(provider))
     except CodeError as error:
         return _Problem(unit, line, error.problem)
-    cannot_end = provider is directml.PROVIDER
-    return _BuiltKernel(
-        unit, line, backend, domain, name[0], span, constraints_of(builder), cannot_end
-    )
-
-
-def _registration(kernel: _BuiltKernel, conditions: _Conditions) -> Registration:
-    registration = Registration(
-        op=Op(domain=kernel.domain, name=kernel.name),
-        backend=kernel.backend,
-        versions=versions.to_range(kernel.span),
+    kernel = Registration(
+        op=Op(domain=domain, name=name),
+        backend=backend,
+        versions=versions.to_range(span),
         matching=Registration.BY_SCHEMA,
-        origin=kernel.unit.origin(kernel.line),
-        cannot_end=kernel.cannot_end,
+        origin=unit.origin(line),
+        cannot_end=provider is directml.PROVIDER,
     )
-    _add_conditions(registration, conditions)
-    for text in kernel.tests:
+    for text in tests:
         # The two branches of a test are told by its text, since the test's line is not kept.
         test = text[2:-1] if text.startswith("!(") else text
         number = zlib.crc32(test.encode(errors="replace"))
-        registration.conditions.add(text=text, conditional=number, branch=int(test != text))
-    if isinstance(kernel.types, Unknown):
-        registration.types_unknown = f"at {kernel.unit.file}:{kernel.line}, {kernel.types.reason}"
-    else:
-        set_types(registration, kernel.types)
-    return registration
+        kernel.conditions.add(text=text, conditional=number, branch=int(test != text))
+    set_types(kernel, constraints_of(builder), unit, line)
+    return kernel.SerializeToString()

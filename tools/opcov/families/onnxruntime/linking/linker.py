@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,17 +10,17 @@ from absl import logging
 
 from opcov.families.onnx import DEFAULT_DOMAIN, RUNTIME_TRAIT
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
+from opcov.families.onnxruntime.cpp.symbols import Symbols
 from opcov.families.onnxruntime.linking import helpers, schemas
-from opcov.families.onnxruntime.linking.definitions import Definitions
+from opcov.families.onnxruntime.linking.definitions import give_types
 from opcov.families.onnxruntime.linking.shaping import shaped
-from opcov.families.onnxruntime.linking.symbols import Symbols
 from opcov.families.onnxruntime.reading.builders import provider_of
-from opcov.families.onnxruntime.reading.units import NO_DEFINITION, Unit
+from opcov.families.onnxruntime.units import NO_DEFINITION, Unit
 from opcov.plugin import Facts, InputError, Omission, OpKey, Registration, Settings, place
 
 # The domains of the nodes that a provider which compiles graphs is offered.
 _OFFERED = (DEFAULT_DOMAIN, "ai.onnx.ml", "com.microsoft", "com.ms.internal.nhwc")
-# For one file.
+# How many omissions of one file get a warning each.
 _WARNINGS = 5
 _LEFT_OUT = ", so it is left out"
 
@@ -28,21 +29,20 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     """Gives table entries their types, and adds the kernels and schemas that code builds."""
     units = [Unit.parse(each) for each in data]
     kernels = [unit for unit in units if unit.role == "kernels"]
-    dead = _DeadFunctions(units)
-    dead.remove(facts.registrations)
+    _remove_entries(facts.registrations, _mark_dead_functions(units))
 
     defined: set[str] = set()
     for role in ("declared", "kernels"):
         own = [unit for unit in units if unit.role == role]
         interpreter = Interpreter(Symbols(own), sum(map(len, data)))
-        declared, problems = schemas.read(own, interpreter, facts, dead.holds)
+        declared, problems = schemas.read(own, interpreter, facts)
         facts.declarations.extend(shaped(declared, own, facts))
         _leave_out(facts, role, problems)
         if role == "declared":
             defined = {each.op.name for each in declared if each.op.domain == DEFAULT_DOMAIN}
 
-    Definitions(kernels, interpreter).give_types(facts.registrations)
-    found, problems = helpers.read(kernels, interpreter, dead.holds, facts)
+    give_types(facts.registrations, kernels, interpreter)
+    found, problems = helpers.read(kernels, interpreter, facts)
     facts.registrations.extend(shaped(found, kernels, facts))
     _leave_out(facts, "kernels", problems)
     if defined:
@@ -55,41 +55,45 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
 
 
-class _DeadFunctions:
-    """The functions that are called only in dead branches, as training's are by default."""
+def link_includes(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
+    """Accounts for each `#include` in a table, unless a file of that name was read as kernels."""
+    files = (file for given in facts.inputs if given.role == "kernels" for file in given.files)
+    read = set(map(posixpath.basename, files))
+    unread = (each for each in map(Omission.FromString, data) if each.name not in read)
+    _leave_out(facts, "kernels", sorted(unread, key=lambda o: (o.origin.file, o.origin.line)))
 
-    def __init__(self, units: Sequence[Unit]) -> None:
-        live: dict[str, set[Unit]] = collections.defaultdict(set)
-        dead: dict[str, set[Unit]] = collections.defaultdict(set)
-        for unit in units:
-            for name in unit.called:
-                live[name].add(unit)
-            for name in unit.not_called:
-                dead[name].add(unit)
-        self._lines: dict[str, set[int]] = collections.defaultdict(set)
-        for unit in units:
-            for name, first, last in unit.extents:
-                # Other files have the last word: its own may call it only to export it.
-                if dead[name] and all(each.file == unit.file for each in live[name]):
-                    self._lines[unit.file].update(range(first, last + 1))
 
-    def holds(self, file: str, line: int) -> bool:
-        return line in self._lines.get(file, ())
+def _mark_dead_functions(units: Sequence[Unit]) -> dict[str, set[int]]:
+    """Returns each file's lines that only dead branches call, as training's are by default."""
+    callers = collections.defaultdict(set)
+    for unit in units:
+        for name in unit.called:
+            callers[name].add(unit.file)
+    not_called = {name for unit in units for name in unit.not_called}
+    lines: dict[str, set[int]] = {}
+    for unit in units:
+        unit.dead = lines.setdefault(unit.file, set())
+        for name, first, last in unit.extents:
+            # Other files have the last word: its own may call it only to export it.
+            if name in not_called and callers[name] <= {unit.file}:
+                unit.dead.update(range(first, last + 1))
+    return {file: dead for file, dead in lines.items() if dead}
 
-    def remove(self, registrations: Any) -> None:
-        """Takes out their entries, and the classes that a file with no other entries declares."""
-        if not self._lines:
-            return
-        of_file = collections.defaultdict(list)
-        for index, each in enumerate(registrations):
-            if each.origin.file in self._lines:
-                of_file[each.origin.file].append((index, each))
-        gone = []
-        for file, own in of_file.items():
-            live = [each for _, each in own if not self.holds(file, each.origin.line)]
-            is_dead = all(each.kind == each.UNLISTED for each in live)
-            gone += [index for index, each in own if is_dead or self.holds(file, each.origin.line)]
-        for index in sorted(gone, reverse=True):
+
+def _remove_entries(registrations: Any, dead: dict[str, set[int]]) -> None:
+    """Takes out those at dead lines, and the classes that a file with no other entries declares."""
+    of_dead_files = [
+        (index, each.origin, each.kind)
+        for index, each in enumerate(registrations if dead else ())
+        if each.origin.file in dead
+    ]
+    alive = {
+        at.file
+        for _, at, kind in of_dead_files
+        if at.line not in dead[at.file] and kind != Registration.UNLISTED
+    }
+    for index, at, _ in reversed(of_dead_files):
+        if at.file not in alive or at.line in dead[at.file]:
             del registrations[index]
 
 

@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
@@ -16,41 +16,33 @@ from opcov.families.onnxruntime.cpp.values import (
     name_of,
 )
 from opcov.families.onnxruntime.linking.definitions import constraints_of
-from opcov.families.onnxruntime.reading.units import Unit
+from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import OPEN, Declaration, Facts, Omission, OpKey, Origin, Parameter, Schema
 from opcov.plugin.c import closing_parenthesis, split_arguments
 
-_MICROSOFT = "com.microsoft"
-_SETS = {"Onnx": DEFAULT_DOMAIN, "Microsoft": _MICROSOFT}
-_MACRO = re.compile(r"\w+")
+_SETS = {"Onnx": DEFAULT_DOMAIN, "Microsoft": "com.microsoft"}
+_NAME = re.compile(r"\w+")
+_REMEDY = "Give the whole tree, or the schemas of `opcov dump onnxruntime`."
 
 _Found = tuple[OpKey, Schema, Origin]
 
 
 def read(
-    units: Sequence[Unit],
-    interpreter: Interpreter,
-    facts: Facts,
-    is_dead: Callable[[str, int], bool],
+    units: Sequence[Unit], interpreter: Interpreter, facts: Facts
 ) -> tuple[list[Declaration], list[Omission]]:
     """Returns the declarations, given those so far, and the schemas that cannot be read."""
     found: list[_Found] = []
     omissions = []
     for unit in units:
-        for line, code, _ in unit.schemas:
-            if is_dead(unit.file, line):
+        for line, code in unit.schemas:
+            if line in unit.dead:
                 continue
             name, expression = _as_chain(code)
             made = _schema(name, interpreter.evaluate(unit, expression), unit)
             if isinstance(made, Unknown):
-                omissions.append(
-                    Omission(
-                        unit="declaration",
-                        problem=f"cannot read the schema of {name}: {made.reason}",
-                        remedy="Give the whole tree, or the schemas of `opcov dump onnxruntime`.",
-                        origin=unit.origin(line),
-                    )
-                )
+                omission = Omission(unit="declaration", remedy=_REMEDY, origin=unit.origin(line))
+                omission.problem = f"cannot read the schema of {name}: {made.reason}"
+                omissions.append(omission)
             else:
                 found.append((*made, unit.origin(line)))
     known = {(OpKey.of(d.op), each.since): each for d in facts.declarations for each in d.schemas}
@@ -92,11 +84,11 @@ def _schema(name: str, chain: Value, unit: Unit) -> tuple[OpKey, Schema] | Unkno
     """A schema that is put together in an unknown way still has its version, if it states that."""
     if not isinstance(chain, Chain):
         return doubt_of(chain) or Unknown("it is no OpSchema")
-    written, since = chain.last("SetDomain"), [*chain.last("SinceVersion"), 1][0]
-    domain = domain_in([*written, ""][0], unit)
-    if chain.doubt and not written:
+    since = chain.argument("SinceVersion", 1)
+    domain = domain_in(chain.argument("SetDomain", ""), unit)
+    if chain.doubt and not chain.last("SetDomain"):
         return chain.doubt
-    if not (domain and type(since) is int and 0 <= since <= OPEN and _MACRO.fullmatch(name)):
+    if not (domain and type(since) is int and 0 <= since <= OPEN and _NAME.fullmatch(name)):
         return doubt_of(since) or Unknown("its name, domain or version is not known")
     methods = {method for method, _ in chain.calls}
     schema = Schema(
@@ -135,7 +127,7 @@ def _copies(
 ) -> Iterator[_Found]:
     """Yields the schemas that are those of another domain, as the NHWC ones are."""
     for unit in units:
-        for function in (unit.symbols[at] for at in unit.schema_sets):
+        for function in (each for each in unit.symbols if each.registers == "schemas"):
             interpreter.run(unit, function, [SINK])
             for chain in (event.value for event in interpreter.events):
                 if not isinstance(chain, Chain):
@@ -149,8 +141,5 @@ def _copies(
                         schema.MergeFrom(known.get(original, schema))
                         schema.ClearField("expansions")
                         schema.function = False
-                        yield (
-                            OpKey(domain_in(domain, unit), name),
-                            schema,
-                            unit.origin(function.line),
-                        )
+                        op = OpKey(domain_in(domain, unit), name)
+                        yield op, schema, unit.origin(function.line)

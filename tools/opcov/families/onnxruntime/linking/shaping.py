@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from opcov.families.onnxruntime.reading.units import Unit
+from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import (
     Declaration,
     Facts,

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from opcov.families.onnxruntime.cpp.outline import Outline
-from opcov.families.onnxruntime.reading.units import Unit
+from opcov.families.onnxruntime.reading.outline import Outline
+from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import Facts, Op
 from opcov.plugin.c import closings, conditions, unmask
 

@@ -5,15 +5,11 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 
-from opcov.families.onnxruntime.cpp.outline import Function, Outline, call_end
-from opcov.families.onnxruntime.cpp.values import domain_of
-from opcov.families.onnxruntime.linking import directml
+from opcov.families.onnxruntime import directml
 from opcov.families.onnxruntime.reading.kernels import backend_of
-from opcov.families.onnxruntime.reading.units import (
+from opcov.families.onnxruntime.reading.outline import Function, Outline, call_end
+from opcov.families.onnxruntime.units import (
     TABLE,
-    Extent,
-    KernelDefinition,
-    Snippet,
     Symbol,
     Unit,
     is_header,
@@ -26,7 +22,7 @@ _CONTROL = (
     r"ORT_SPECIFY_OP_KERNEL_(?:ARG|GLOBAL)_(DEFAULT|REQUIRED|ALLOWED)_TYPE(?:S|_LIST)(_ALL_OPSETS)?"
 )
 _SCHEMA = r"_OPERATOR_(?:SET_)?SCHEMA(?:_EX|_ELSEWHERE)?"
-_KERNEL_CALL, _CONTROL_CALL, SCHEMA_CALL = (
+_KERNEL_CALL, _CONTROL_CALL, _SCHEMA_CALL = (
     re.compile(rf"{name}\s*\(") for name in (_KERNEL, _CONTROL, _SCHEMA)
 )
 _ANY_CALL = re.compile(f"{_KERNEL}|{_CONTROL}|{_SCHEMA}")
@@ -78,6 +74,7 @@ class _Extraction:
     def __init__(self, unit: Unit, outline: Outline) -> None:
         self._unit, self._outline, self._text = unit, outline, outline.text
         self._line = outline.code.line
+        # Each place, with what takes its code. That of functions which register has its lines.
         self._wanted: list[tuple[range, _Taker]] = []
         self._registrars: list[tuple[range, _Taker]] = []
         self._tables: dict[range, str] = {}
@@ -103,7 +100,7 @@ class _Extraction:
         starts = self._outline.offsets(self._outline.wrappers(_ANY_CALL))
         starts += (found.start() for found in _KERNEL_CALL.finditer(text))
         starts += (found.start() for found in _CONTROL_CALL.finditer(text))
-        starts += (word_start(text, found.start()) for found in SCHEMA_CALL.finditer(text))
+        starts += (_word_start(text, found.start()) for found in _SCHEMA_CALL.finditer(text))
         for place in self._outline.calls(sorted(starts)):
             self._wanted.append((place, functools.partial(self._take_calls, place.start)))
 
@@ -111,26 +108,24 @@ class _Extraction:
         unit, line = self._unit, self._line(offset)
         if unit.role == "kernels":
             for call, arguments in _calls(_KERNEL_CALL, code):
-                if definition := self._definition(call, arguments, line):
-                    unit.definitions.append(definition)
+                if definition := self._definition(call, arguments):
+                    unit.definitions.append((line, *definition))
             for call, arguments in _calls(_CONTROL_CALL, code):
                 unit.symbols.append(_type_control(call, arguments, line))
-        for call in SCHEMA_CALL.finditer(code):
-            start = word_start(code, call.start())
+        for call in _SCHEMA_CALL.finditer(code):
+            start = _word_start(code, call.start())
             try:
-                unit.schemas.append(Snippet(line, _brief(code[start : call_end(code, start)])))
+                unit.schemas.append((line, _brief(code[start : call_end(code, start)])))
             except CodeError:
                 return
 
-    def _definition(
-        self, call: re.Match[str], arguments: list[str], line: int
-    ) -> KernelDefinition | None:
+    def _definition(self, call: re.Match[str], arguments: list[str]) -> tuple[str, str] | None:
+        """Returns the key and the builder of the kernel that a macro's call defines."""
         is_cpu, versioned, typed, family = call.groups()
-        if is_cpu:
-            arguments.insert(1, _CPU_DOMAINS[family])
         first_type = 3 + bool(versioned)
         provider = first_type + _TYPE_COUNTS[typed]
         if is_cpu:
+            arguments.insert(1, _CPU_DOMAINS[family])
             arguments.insert(provider, "kCpuExecutionProvider")
         if len(arguments) < provider + 2:
             return None
@@ -142,13 +137,13 @@ class _Extraction:
         domain = unmask(written)[1:-1] if written[:1] == '"' else written.rpartition(":")[2].strip()
         key = kernel_key(
             backend,
-            domain_of(domain, self._unit),
+            self._unit.domain(domain),
             arguments[0].removeprefix(self._unit.strip_prefix) or arguments[0],
             arguments[2],
             arguments[3] if versioned else "",
             "_".join(arguments[first_type:provider]),
         )
-        return KernelDefinition(key, line, _HINT.sub("", " ".join(arguments[provider + 1].split())))
+        return key, _HINT.sub("", " ".join(arguments[provider + 1].split()))
 
     def _find_tables(self) -> None:
         found = list(_TABLE.finditer(self._text))
@@ -163,47 +158,40 @@ class _Extraction:
         for function in self._outline.functions(_IN_FUNCTIONS):
             body = function.body
             if _NAMED_REGISTRAR.fullmatch(f"{function.name}("):
-                unit.extents.append(
-                    Extent(function.name, self._line(body.start), self._line(body.stop))
-                )
+                unit.extents.append((function.name, self._line(body.start), self._line(body.stop)))
             head = function.result + function.parameters
             own = text[body.start : body.stop]
-            calls = "Register" in own or "BuildKernelCreateInfoFn" in own
-            if text.find("GetOpSchema<", body.start, body.stop) >= 0 or function.name.endswith(
-                "::ForEachSchema"
-            ):
-                self._want(function, self._wanted, unit.schema_sets)
-            elif unit.role == "kernels" and calls and self._registers(function):
-                self._want(function, self._registrars, unit.registrars)
-            elif (_BUILDS.search(head) or _REGISTRY.search(function.parameters)) and (
-                unit.role == "kernels" or "OpSchema" in head
-            ):
-                self._want(function, self._wanted, [])
+            builds = _BUILDS.search(head) or _REGISTRY.search(function.parameters)
+            if "GetOpSchema<" in own or function.name.endswith("::ForEachSchema"):
+                self._keep(function, "schemas")
+            elif unit.role == "kernels" and self._registers(function.parameters, own):
+                self._keep(function, "kernels")
+            elif builds and (unit.role == "kernels" or "OpSchema" in head):
+                self._keep(function)
         if unit.providers:
             self._find_loose_registrations()
         live = _registrar_calls(text)
         unit.called = sorted(live)
         unit.not_called = sorted(_registrar_calls(self._outline.code.text) - live)
 
-    def _registers(self, function: Function) -> bool:
-        body = self._text[function.body.start : function.body.stop]
-        if _REGISTRY.search(function.parameters):
+    def _registers(self, parameters: str, body: str) -> bool:
+        if "Register" not in body and "BuildKernelCreateInfoFn" not in body:
+            return False
+        if _REGISTRY.search(parameters):
             return True
         return bool(self._unit.providers and (_REGISTER.search(body) or _REGISTRY.search(body)))
 
-    def _want(
-        self, function: Function, queue: list[tuple[range, _Taker]], numbers: list[int]
-    ) -> None:
+    def _keep(self, function: Function, registers: str = "") -> None:
         def take(code: str) -> None:
             # The shared libraries' stubs only pass a call on to the function of the same name.
             if "g_host" not in code:
-                numbers.append(len(self._unit.symbols))
-                line, templates = self._line(function.body.start), tuple(function.templates)
-                symbol = Symbol(function.name, line, _brief(code), function.parameters, templates)
+                name, _, templates, parameters, body = function
+                line = self._line(body.start)
+                symbol = Symbol(name, line, _brief(code), parameters, templates, registers)
                 self._unit.symbols.append(symbol)
 
         self._bodies.append(function.body)
-        queue.append((function.body, take))
+        (self._registrars if registers == "kernels" else self._wanted).append((function.body, take))
 
     def _find_loose_registrations(self) -> None:
         """Finds each `.Register(...)` that is in no function which was recognized."""
@@ -214,8 +202,8 @@ class _Extraction:
             self._registrars.append((place, take))
 
     def _take_loose(self, line: int, code: str) -> None:
-        self._unit.registrars.append(len(self._unit.symbols))
-        self._unit.symbols.append(Symbol("", line, f"registry.{code};", "KernelRegistry registry"))
+        symbol = Symbol("", line, f"registry.{code};", "KernelRegistry registry", (), "kernels")
+        self._unit.symbols.append(symbol)
 
     def _find_constants(self) -> None:
         text, unit = self._text, self._unit
@@ -247,7 +235,7 @@ class _Extraction:
         self._unit.symbols.append(Symbol(name, line, " ".join(code.split())))
 
 
-def word_start(text: str, offset: int) -> int:
+def _word_start(text: str, offset: int) -> int:
     """Returns where the word that an offset is in starts."""
     while offset and (text[offset - 1].isalnum() or text[offset - 1] == "_"):
         offset -= 1

@@ -2,17 +2,18 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import KNOWN_DOMAINS
+from opcov.families.onnxruntime import INCLUDES_LINKER, KNOWN_DOMAINS
 from opcov.families.onnxruntime.reading import presets
-from opcov.families.onnxruntime.reading.tables import KernelTables, Series, has_table
-from opcov.families.onnxruntime.reading.units import NO_DEFINITION
+from opcov.families.onnxruntime.reading.tables import KernelTables, Mention, has_table
+from opcov.families.onnxruntime.units import NO_DEFINITION
 from opcov.plugin import (
     DOMAIN_CONSTANTS,
     Facts,
+    Omission,
     Op,
     Options,
     Origin,
@@ -42,23 +43,26 @@ def read(source: Source, options: Options, code: Code | None = None) -> Facts:
     """Returns a file's table entries, then the classes that it declares but leaves out."""
     file = KernelFile(source, options, code)
     file.add(file.tables.entries, Registration.KERNEL)
-    file.add(_unlisted(file.tables), Registration.UNLISTED)
+    file.add(list(_unlisted(file.tables)), Registration.UNLISTED)
     file.facts.backends_read.extend(file.backends())
+    for line, name in file.tables.includes:
+        unread = Omission(name=name, origin=source.origin(line), hides_registrations=True)
+        unread.problem = "what this #include adds to the table is not known"
+        unread.remedy = "Give the included file as a kernels file too."
+        file.facts.deferred.add(linker=INCLUDES_LINKER, data=unread.SerializeToString())
     return file.facts
 
 
-def _unlisted(tables: KernelTables) -> Iterator[Series]:
+def _unlisted(tables: KernelTables) -> Iterator[Mention]:
     """Yields each class that is declared and is in no table, once."""
-    listed = set[str]().union(*(series.classes for series in tables.entries))
-    incomplete = [each for each in tables.declarations if not listed.issuperset(each.classes)]
-    seen = set(map(_class_name, listed)) if incomplete else set()
-    for series in incomplete:
-        for index, written in enumerate(series.classes):
-            if written not in listed:
-                name = _class_name(written)
-                if _split(written)[0] not in _MACROS or name not in seen:
-                    yield Series.of_one(written, series.mention(index))
-                seen.add(name)
+    listed = {mention[0] for mention in tables.entries}
+    others = [mention for mention in tables.declarations if mention[0] not in listed]
+    seen = set(map(_class_name, listed)) if others else set()
+    for mention in others:
+        name = _class_name(mention[0])
+        if _split(mention[0])[0] not in _MACROS or name not in seen:
+            yield mention
+        seen.add(name)
 
 
 def _split(written: str) -> tuple[str, str]:
@@ -103,15 +107,31 @@ class KernelFile:
         self._backends: set[str] = set()
         self._providers: dict[tuple[str, str], bytes] = {}
 
-    def add(self, found: Iterable[Series], kind: "Registration.Kind") -> None:
-        """Adds registrations to `facts`."""
+    def add(self, mentions: Sequence[Mention], kind: "Registration.Kind") -> list[Mention]:
+        """Adds a registration to `facts` for each mention that gives one, and returns those."""
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
         common += _part(types_unknown=NO_DEFINITION)
-        for series in found:
-            shared = common
-            if series.context.branches:
-                shared += _part(conditions=conditions(series.context))
-            self.facts.MergeFromString(_as_facts(self._read(series, shared)))
+        added, messages, latest = [], [], None
+        lines = self.code.lines([mention[1] for mention in mentions]) if mentions else []
+        for mention, line in zip(mentions, lines, strict=True):
+            written, start, _, setting = mention
+            if setting is not latest:
+                latest, shared = setting, common + _part(conditions=conditions(setting.context))
+            before, _, op = written[:-1].rpartition(",")
+            try:
+                if not ((shape := _shape(before)) and op.strip()):
+                    raise _wrong_arguments(*_split(written))
+                provider_and_domain, versions_and_types = shape
+                if not (provider := self._providers.get(provider_and_domain)):
+                    provider = self._provider_part(*provider_and_domain, line)
+                    self._providers[provider_and_domain] = provider
+                own = provider + versions_and_types + _op_part(op) + _line_part(line)
+                messages.append(shared + own)
+                added.append(mention)
+            except CodeError as error:
+                self.tables.refuse(start, setting, error)
+        self.facts.MergeFromString(_as_facts(messages))
+        return added
 
     def backends(self) -> list[str]:
         """Returns the backends that the file is about, even if none of its entries is live."""
@@ -123,24 +143,6 @@ class KernelFile:
                 0, "no live entry says which backend the table is for", _NAME_THE_BACKEND
             )
         return sorted(found)
-
-    def _read(self, series: Series, shared: bytes) -> list[bytes]:
-        """Returns the serialized registrations of a series, given the part that they share."""
-        messages, lines = [], self.code.lines(series.starts)
-        for index, written in enumerate(series.classes):
-            before, _, op = written[:-1].rpartition(",")
-            try:
-                if not ((shape := _shape(before)) and op.strip()):
-                    raise _wrong_arguments(*_split(written))
-                provider_and_domain, versions_and_types = shape
-                if not (provider := self._providers.get(provider_and_domain)):
-                    provider = self._provider_part(*provider_and_domain, lines[index])
-                    self._providers[provider_and_domain] = provider
-                line = _line_part(lines[index])
-                messages.append(shared + provider + versions_and_types + _op_part(op) + line)
-            except CodeError as error:
-                self.tables.refuse(series.mention(index), error)
-        return messages
 
     def _provider_part(self, provider: str, domain: str, line: int) -> bytes:
         backend = self._options.backend or backend_of(_as_written(provider))

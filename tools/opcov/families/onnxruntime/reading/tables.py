@@ -34,48 +34,23 @@ _PLAIN_REACH = 2**13
 _WORD = re.compile(r"\w+")
 
 
-class Mention(NamedTuple):
-    """A place that names a kernel class.
+class Setting(NamedTuple):
+    """What surrounds a place that names a kernel class.
 
     Attributes:
-        start: The offset in `Code.text` of the entry or declaration, or of the wrapper's use.
-        end: The offset just past that.
         context: When it is compiled.
         undefined: A macro that has no definition in this context, though it has in others.
         table: The number of the list in braces that it is in, or 0 if it is in none.
     """
 
-    start: int
-    end: int
     context: Context
     undefined: str
     table: int
 
 
-class Series(NamedTuple):
-    """Mentions that follow one another, and differ only in their classes and offsets.
-
-    Attributes:
-        classes: The class of each, as `MACRO(ARGUMENTS)`.
-    """
-
-    classes: Sequence[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
-    context: Context
-    undefined: str
-    table: int
-
-    @classmethod
-    def of_one(cls, written: str, mention: Mention) -> "Series":
-        """Returns the series of one class."""
-        start, end, context, undefined, table = mention
-        return cls([written], [start], [end], context, undefined, table)
-
-    def mention(self, index: int) -> Mention:
-        """Returns one of them."""
-        start, end = self.starts[index], self.ends[index]
-        return Mention(start, end, self.context, self.undefined, self.table)
+# A class as `MACRO(ARGUMENTS)`, and the offsets in `Code.text` at which its entry or declaration,
+# or else its wrapper's use, starts and ends. Plain tuples can be made in bulk.
+Mention = tuple[str, int, int, Setting]
 
 
 class _TextOrigin(NamedTuple):
@@ -86,12 +61,10 @@ class _TextOrigin(NamedTuple):
     end: int | None = None
     undefined: str = ""
 
-    def mention(self, start: int, end: int, table: int = 0) -> Mention:
+    def in_file(self, start: int, end: int) -> tuple[int, int]:
         if self.end is None:
-            start, end = self.start + start, self.start + end
-        else:
-            start, end = self.start, self.end
-        return Mention(start, end, self.context, self.undefined, table)
+            return self.start + start, self.start + end
+        return self.start, self.end
 
 
 class KernelTables:
@@ -101,14 +74,16 @@ class KernelTables:
         entries: The classes that it registers.
         declarations: The classes that it declares.
         placeholders: The entries for `void`, which register nothing.
-        expansions: The texts that each use of a wrapper can stand for, by the use's offset.
+        expansions: The texts that each use of a wrapper can stand for, by the offset of its end.
+        includes: The line of each `#include` in a table, and the name of its file.
     """
 
     def __init__(self, code: Code, preprocessor: Preprocessor) -> None:
-        self.entries: list[Series] = []
-        self.declarations: list[Series] = []
-        self.placeholders: list[Mention] = []
+        self.entries: list[Mention] = []
+        self.declarations: list[Mention] = []
+        self.placeholders: list[Setting] = []
         self.expansions: dict[int, list[str]] = {}
+        self.includes: list[tuple[int, str]] = []
         self._code, self._macros = code, preprocessor.macros
         self._names = self._macros.names()
         self._warned: set[str] = set()
@@ -124,28 +99,24 @@ class KernelTables:
             if not span.directive:
                 self._scan(text, _TextOrigin(span.start, span.context))
             elif span.directive == "include" and self._depth:
-                code.source.warn(
-                    code.line(span.start),
-                    "the entries that this #include adds to the table are not read",
-                    "Give the included file as a kernels file too.",
-                )
+                name = re.split(r'[/"<>]', unmask(text).rstrip().rstrip('">'))[-1]
+                self.includes.append((code.line(span.start), name))
 
-    def refuse(self, mention: Mention, error: CodeError) -> None:
+    def refuse(self, start: int, setting: Setting, error: CodeError) -> None:
         """Raises an error about a mention, unless it is only in a build that lacks a macro."""
-        if not mention.undefined:
-            raise self._code.error(mention.start, error.problem, error.remedy) from error
-        if mention.undefined not in self._warned:
-            self._warned.add(mention.undefined)
+        if not setting.undefined:
+            raise self._code.error(start, error.problem, error.remedy) from error
+        if setting.undefined not in self._warned:
+            self._warned.add(setting.undefined)
             self._code.source.warn(
-                self._code.line(mention.start),
-                f"{mention.undefined} is defined only under some conditions, "
+                self._code.line(start),
+                f"{setting.undefined} is defined only under some conditions, "
                 "so its uses are read only for those",
                 "Settle the conditions with --define or --undefine.",
             )
 
-    @property
-    def _table(self) -> int:
-        return self._opened if self._depth else 0
+    def _setting(self, place: _TextOrigin) -> Setting:
+        return Setting(place.context, place.undefined, self._opened if self._depth else 0)
 
     def _open(self, depth: int) -> None:
         self._depth = depth
@@ -162,7 +133,7 @@ class KernelTables:
             try:
                 at = self._read(text, at, name, place)
             except CodeError as error:
-                start = place.mention(*name.span()).start
+                start = place.in_file(*name.span())[0]
                 raise self._code.error(start, error.problem, error.remedy) from error
 
     def _read_plain(self, text: str, at: int, place: _TextOrigin) -> int:
@@ -184,8 +155,8 @@ class KernelTables:
             starts, ends = offsets[1::2], offsets[2::2]
         else:
             starts, ends = [place.start] * len(classes), [place.end] * len(classes)
-        series = Series(classes, starts, ends, place.context, place.undefined, self._table)
-        (self.entries if self._depth else self.declarations).append(series)
+        mentions = zip(classes, starts, ends, itertools.repeat(self._setting(place)))
+        (self.entries if self._depth else self.declarations).extend(mentions)
         return offsets[-1] - place.start
 
     def _are_plain(self, classes: Sequence[str], place: _TextOrigin) -> bool:
@@ -231,10 +202,8 @@ class KernelTables:
             end = declared.end()
         end = _term_end(text, end)
         term = text[start:end]
-        if place.end is None and not self._names.isdisjoint(_WORD.findall(term)):
-            variants = self._macros.expand(term, place.context)
-        else:
-            variants = []
+        has_macros = place.end is None and not self._names.isdisjoint(_WORD.findall(term))
+        variants = self._macros.expand(term, place.context) if has_macros else []
         if (
             not self._depth
             and place.end is None
@@ -243,39 +212,34 @@ class KernelTables:
         ):
             self._open(1)
             return first
-        depth = self._depth
-        for variant in variants:
+        depth, setting = self._depth, self._setting(place)
+        first, last = place.in_file(start, end)
+        for expansion, context, undefined in variants:
             self._depth = depth
-            self.expansions.setdefault(place.start + start, []).append(variant.text)
-            self._scan(
-                variant.text,
-                _TextOrigin(
-                    place.start + start, variant.context, place.start + end, variant.undefined
-                ),
-            )
+            self.expansions.setdefault(last, []).append(expansion)
+            self._scan(expansion, _TextOrigin(first, context, last, undefined))
         if not variants:
-            mention = place.mention(start, end, self._table)
             try:
-                self._read_term(word, term, mention)
+                self._read_term(word, term, first, last, setting)
             except CodeError as error:
-                self.refuse(mention, error)
+                self.refuse(first, setting, error)
         return end
 
-    def _read_term(self, word: str, term: str, mention: Mention) -> None:
+    def _read_term(self, word: str, term: str, start: int, end: int, setting: Setting) -> None:
         """Reads an entry or a declaration in which no macro is left to expand."""
         if word in ("class", "struct"):
             named = _CLASS.fullmatch(term)
             if named and named[2] is not None and re.fullmatch(_CLASS_MACRO, named[1]):
-                self.declarations.append(Series.of_one(f"{named[1]}({named[2]})", mention))
+                self.declarations.append((f"{named[1]}({named[2]})", start, end, setting))
         elif word == _BUILD and "<" in term:
             inside = term[term.index("<") + 1 : term.rfind(">")]
             named = _CLASS.fullmatch(inside)
             if not named:
                 raise _unknown_entry(term)
             if named[1] == "void":
-                self.placeholders.append(mention)
+                self.placeholders.append(setting)
             else:
-                self.entries.append(Series.of_one(f"{named[1]}({named[2] or ''})", mention))
+                self.entries.append((f"{named[1]}({named[2] or ''})", start, end, setting))
         elif self._depth and word not in ("nullptr", "NULL", "0"):
             raise _unknown_entry(term)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from opcov.families.onnxruntime.reading import kernels, presets, tables
-from opcov.families.onnxruntime.reading.units import Unit, is_header
+from opcov.families.onnxruntime.units import Unit, is_header
 from opcov.plugin import DOMAIN_CONSTANTS, Facts, InputError, Option, Options, Source
 from opcov.plugin.c import Code
 
@@ -118,8 +118,8 @@ def _unit(source: Source, options: Options) -> Unit:
 
 
 def _add_outline(code: Code, options: Options, unit: Unit, facts: Facts) -> None:
-    from opcov.families.onnxruntime.cpp.outline import Outline
     from opcov.families.onnxruntime.reading import builders, extraction
+    from opcov.families.onnxruntime.reading.outline import Outline
 
     try:
         outline = Outline(code, functools.partial(presets.preprocessor, code, options))

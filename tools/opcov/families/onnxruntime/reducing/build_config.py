@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN, ONNX
-from opcov.families.onnxruntime.reducing.type_names import element
 from opcov.families.onnxruntime.reducing.type_rules import REDUCIBLE, Position
+from opcov.families.onnxruntime.type_names import element
 from opcov.plugin import OpKey, Source, excerpt, parse_version, spell_op
 
 # A line asks for each of its ops at each of its opsets, which a short line can make huge.
@@ -24,30 +24,25 @@ _REMEDY = (
 )
 
 
-@dataclasses.dataclass(frozen=True)
-class Need:
-    """One op at one opset. With no `types` and no `combinations`, it is needed for all types.
+class OpTypes(NamedTuple):
+    """The types that an op is needed for. With neither field, it is needed for all.
 
     Attributes:
-        op: The op.
-        opset: The opset.
-        line: Where the config asks for it.
-        types: The element types of some of its inputs and outputs.
+        at: The element types of some of its inputs and outputs.
         combinations: Its `custom` types, each in the order of a kernel's name.
     """
+
+    at: Mapping[Position, frozenset[str]] = {}
+    combinations: frozenset[tuple[str, ...]] = frozenset()
+
+
+class Need(NamedTuple):
+    """One op at one opset, and the line of the config that asks for it."""
 
     op: OpKey
     opset: int
     line: int
-    types: Mapping[Position, frozenset[str]]
-    combinations: frozenset[tuple[str, ...]]
-
-
-class OpTypes(NamedTuple):
-    """The types that an op is needed for, at any opset. They are as those of a `Need`."""
-
-    at: Mapping[Position, frozenset[str]]
-    combinations: frozenset[tuple[str, ...]]
+    types: OpTypes
 
 
 @dataclasses.dataclass
@@ -67,13 +62,12 @@ class BuildConfig:
     def types_by_op(self) -> dict[OpKey, OpTypes]:
         """Adds up the lines' types. A value that some line does not limit is not limited."""
         found: dict[OpKey, OpTypes] = {}
-        for need in self.needs:
-            if need.op in REDUCIBLE:
-                at, whole = found.get(need.op) or (need.types, need.combinations)
-                shared = at.keys() & need.types.keys()
-                found[need.op] = OpTypes(
-                    {position: at[position] | need.types[position] for position in shared},
-                    whole | need.combinations if whole and need.combinations else frozenset(),
+        for op, _, _, new in self.needs:
+            if op in REDUCIBLE:
+                at, whole = found.get(op, new)
+                found[op] = OpTypes(
+                    {each: at[each] | new.at[each] for each in at.keys() & new.at.keys()},
+                    whole | new.combinations if whole and new.combinations else frozenset(),
                 )
         return found
 
@@ -88,8 +82,8 @@ def read(source: Source, *, types: bool = True) -> BuildConfig:
             raise source.error(line, str(error), _REMEDY) from error
     if not types:
         config.allowed_types = None
-        config.needs = [Need(n.op, n.opset, n.line, {}, frozenset()) for n in config.needs]
-    typed = [need for need in config.needs if need.types or need.combinations]
+        config.needs = [need._replace(types=OpTypes()) for need in config.needs]
+    typed = [need for need in config.needs if any(need.types)]
     if typed and config.allowed_types is not None:
         raise source.error(
             typed[0].line,
@@ -125,7 +119,7 @@ def _add(config: BuildConfig, text: str, line: int) -> None:
             raise ValueError(f"the config is past the limit of {MAX_NEEDS:,} pairs of op and opset")
         for name, details in ops:
             wanted = _types(name, details)
-            config.needs += (Need(OpKey(domain, name), opset, line, *wanted) for opset in opsets)
+            config.needs += (Need(OpKey(domain, name), opset, line, wanted) for opset in opsets)
     elif first or rest:
         raise ValueError(f"{excerpt(text)} is not of the form domain;opsets;ops")
 
@@ -148,9 +142,7 @@ def _ops(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
         yield name[1], details
 
 
-def _types(
-    op: str, details: dict[str, Any]
-) -> tuple[dict[Position, frozenset[str]], frozenset[tuple[str, ...]]]:
+def _types(op: str, details: dict[str, Any]) -> OpTypes:
     by_position: dict[Position, frozenset[str]] = {}
     combinations: frozenset[tuple[str, ...]] = frozenset()
     for key, value in details.items():
@@ -166,7 +158,7 @@ def _types(
                 f"cannot read {excerpt(key)} in the types of {op}, "
                 "which takes a map for inputs or outputs, and a list for custom"
             )
-    return by_position, combinations
+    return OpTypes(by_position, combinations)
 
 
 def _elements(listed: object) -> tuple[str, ...]:

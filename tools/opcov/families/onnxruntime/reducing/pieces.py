@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opcov.families.onnxruntime.reading.kernels import KernelFile
-from opcov.families.onnxruntime.reading.tables import Mention, Series
+from opcov.families.onnxruntime.reading.tables import Setting
 from opcov.plugin import Options, Registration, Source
 from opcov.plugin.c import to_bytes
 
@@ -71,42 +71,33 @@ class Entry:
 
 
 class Site(NamedTuple):
-    """An entry as a part of `Code.text`, with a mention for each of its kernels."""
+    """An entry as a part of `Code.text`, with the setting of each of its kernels."""
 
     start: int
     end: int
-    mentions: tuple[Mention, ...]
+    settings: tuple[Setting, ...]
     kernels: tuple[Kernel, ...]
 
 
-class ParsedFile:
-    """A registration file.
-
-    Attributes:
-        file: What the reader found in it.
-        sites: Its entries, in order.
-    """
+class ParsedFile(KernelFile):
+    """A registration file, whose `sites` are its entries, in order."""
 
     def __init__(self, source: Source, options: Options) -> None:
-        self.file = KernelFile(source, options)
+        super().__init__(source, options)
         self.sites: list[Site] = []
-        # One at a time, since an entry that only some builds have may give no registration.
-        pairs, added = [], self.file.facts.registrations
-        for series in self.file.tables.entries:
-            for index, written in enumerate(series.classes):
-                mention, count = series.mention(index), len(added)
-                self.file.add([Series.of_one(written, mention)], Registration.KERNEL)
-                pairs += [(mention, registration) for registration in added[count:]]
-        for (start, end), run in itertools.groupby(
-            pairs, lambda pair: (pair[0].start, pair[0].end)
-        ):
-            mentions, registrations = zip(*run, strict=True)
-            kernels = tuple(map(_kernel, registrations))
-            self.sites.append(Site(self._with_ampersand(start), end, mentions, kernels))
+        mentions = self.add(self.tables.entries, Registration.KERNEL)
+        kernels = map(_kernel, self.facts.registrations)
+        for (start, end), run in itertools.groupby(mentions, lambda mention: mention[1:3]):
+            settings = tuple(setting for *_, setting in run)
+            own = tuple(itertools.islice(kernels, len(settings)))
+            self.sites.append(Site(self._with_ampersand(start), end, settings, own))
+        for line, _ in self.tables.includes:
+            problem = "the entries that this #include adds to the table are not read"
+            source.warn(line, problem, "Give the included file as a kernels file too.")
 
     def pieces(self) -> Iterator[Text | Entry]:
         """Yields the pieces in order. No piece is empty."""
-        code, done, offset = self.file.code, 0, 0
+        code, done, offset = self.code, 0, 0
         for site in self.sites:
             start, end = code.written_span(site.start, site.end)
             if before := to_bytes(code.written[done:start]):
@@ -119,7 +110,7 @@ class ParsedFile:
             yield Text(rest, offset, offset + len(rest))
 
     def _with_ampersand(self, start: int) -> int:
-        text = self.file.code.text
+        text = self.code.text
         before = before_space(text, start)
         is_address = text.endswith("&", 0, before) and not text.endswith("&&", 0, before)
         return before - 1 if is_address else start

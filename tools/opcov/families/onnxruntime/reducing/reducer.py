@@ -11,13 +11,7 @@ from opcov.families.onnxruntime import (
     KNOWN_DOMAINS,
     TYPE_CONTROL,
 )
-from opcov.families.onnxruntime.reducing import (
-    added_ops,
-    build_config,
-    rewriter,
-    spared,
-    type_control,
-)
+from opcov.families.onnxruntime.reducing import added_ops, build_config, rewriter, type_control
 from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile
 from opcov.families.onnxruntime.reducing.selection import Selection
 from opcov.plugin import DOMAIN_CONSTANTS, Declaration, OpKey, Options, Reduction
@@ -40,7 +34,7 @@ def _reduced_tables(asked: Reduction, config: build_config.BuildConfig) -> list[
         config,
         (kernel for each in files for site in each.sites for kernel in site.kernels),
         _schema_starts(asked.declarations),
-        {domain for each in files for domain in each.file.unknown_domains},
+        {domain for each in files for domain in each.unknown_domains},
         added_ops.read(added, domains) if added else (),
     )
     for need, problem in selection.unmet:
@@ -51,7 +45,7 @@ def _reduced_tables(asked: Reduction, config: build_config.BuildConfig) -> list[
 
 
 def _reduced(file: ParsedFile, needed: set[Kernel], options: Options) -> bytes:
-    kept = needed if options[ALL_ENTRIES] else needed.union(spared.kernels(file, needed))
+    kept = needed if options[ALL_ENTRIES] else needed.union(added_ops.spared(file, needed))
     return rewriter.comment_out(file, lambda kernel: kernel not in kept)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from opcov.families.onnxruntime.reading.tables import Mention, is_entry
+from opcov.families.onnxruntime.reading.tables import Setting, is_entry
 from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile, Site, before_space
 from opcov.plugin.c import split_arguments, to_bytes, unmask
 
@@ -31,7 +31,7 @@ class _NeededError(Exception):
 
 def comment_out(parsed: ParsedFile, unwanted: Callable[[Kernel], bool]) -> bytes:
     """Returns the file, with the unwanted kernels commented out."""
-    code, done = parsed.file.code, 0
+    code, done = parsed.code, 0
     pieces: list[str] = []
     first_break = _LINE_BREAK.search(code.written)
     for edit in sorted(_Planner(parsed, unwanted).edits()):
@@ -56,7 +56,7 @@ class _Planner:
     """Decides what to comment out: each unwanted entry, and one comma with it."""
 
     def __init__(self, parsed: ParsedFile, unwanted: Callable[[Kernel], bool]) -> None:
-        self._code, self._tables = parsed.file.code, parsed.file.tables
+        self._code, self._tables = parsed.code, parsed.tables
         self._sites = [
             (site, [not unwanted(each) for each in site.kernels]) for site in parsed.sites
         ]
@@ -64,7 +64,7 @@ class _Planner:
         self._filled: dict[int, set[frozenset[str]]] = collections.defaultdict(set)
         self._fill(*self._tables.placeholders)
         for site, wanted in self._sites:
-            self._fill(*(each for each, stays in zip(site.mentions, wanted, strict=True) if stays))
+            self._fill(*(each for each, stays in zip(site.settings, wanted, strict=True) if stays))
         # Where the run of edits that ends at an offset starts.
         self._runs: dict[int, int] = {}
 
@@ -74,15 +74,15 @@ class _Planner:
                 if not all(wanted):
                     yield from self._edit(site, wanted)
             except _NeededError as reason:
-                self._fill(*site.mentions)
+                self._fill(*site.settings)
                 problem, remedy = reason.args
                 op = site.kernels[wanted.index(False)].op
                 line = self._code.line(site.start)
                 self._code.source.warn(line, f"a kernel of {op} stays, as {problem}", remedy)
 
-    def _fill(self, *mentions: Mention) -> None:
-        for mention in mentions:
-            self._filled[mention.table].add(_conditions(mention))
+    def _fill(self, *settings: Setting) -> None:
+        for setting in settings:
+            self._filled[setting.table].add(_conditions(setting))
 
     def _edit(self, site: Site, wanted: list[bool]) -> list[_Edit]:
         forms = self._forms(site)
@@ -96,8 +96,8 @@ class _Planner:
             stays = iter(wanted)
             kept = [item for item in items if not item or _VOID.search(item) or next(stays)]
             return [_Edit(site.start, site.end, unmask(", ".join(kept)).strip() + " ")]
-        for mention in site.mentions:
-            if not any(sure <= _conditions(mention) for sure in self._filled[mention.table]):
+        for setting in site.settings:
+            if not any(sure <= _conditions(setting) for sure in self._filled[setting.table]):
                 raise _NeededError(
                     "its table could be empty without it, which does not compile",
                     "Start the table with BuildKernelCreateInfo<void>, and skip that in its loop.",
@@ -113,12 +113,12 @@ class _Planner:
         written = self._code.text[site.start : site.end]
         if "#" in written:
             raise _NeededError("a directive cuts its entry", "Put whole entries under the #if.")
-        texts = self._tables.expansions.get(site.mentions[0].start, [written])
+        texts = self._tables.expansions.get(site.end, [written])
         forms = [split_arguments(" ".join(text.split())) for text in texts]
         if written.startswith("&") and not forms[0][0].startswith("&"):
             forms[0][0] = "&" + forms[0][0]
         if (
-            not all(mention.table for mention in site.mentions)
+            not all(setting.table for setting in site.settings)
             or not all(is_entry(item) for form in forms for item in form if item)
             or len({(not form[0], not form[-1]) for form in forms}) > 1
         ):
@@ -144,5 +144,5 @@ class _Planner:
         raise _NeededError("no comma stands beside its entry", "Put a comma after each entry.")
 
 
-def _conditions(mention: Mention) -> frozenset[str]:
-    return frozenset(branch.text for branch in mention.context.branches)
+def _conditions(setting: Setting) -> frozenset[str]:
+    return frozenset(branch.text for branch in setting.context.branches)

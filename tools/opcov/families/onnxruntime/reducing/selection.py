@@ -4,7 +4,8 @@ import collections
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from opcov.families.onnx import DEFAULT_DOMAIN, ONNX
-from opcov.families.onnxruntime.reducing import type_names, type_rules
+from opcov.families.onnxruntime import type_names
+from opcov.families.onnxruntime.reducing import type_rules
 from opcov.families.onnxruntime.reducing.build_config import BuildConfig, Need, OpTypes
 from opcov.families.onnxruntime.reducing.pieces import Kernel
 from opcov.plugin import OpKey, Registration, VersionRange, spell_op, versions
@@ -112,12 +113,12 @@ def _lacking_types(need: Need, fitting: list[Kernel]) -> list[str]:
     owns = [type_names.elements(kernel.types) for kernel in fitting]
     lacking = [
         f"({', '.join(whole)})"
-        for whole in need.combinations
+        for whole in need.types.combinations
         if not any(own == whole or len(own) != len(whole) for own in owns)
     ]
     named = [
         dict(zip(type_rules.positions(need.op.name, len(own)), own, strict=False)) for own in owns
     ]
-    for position, names in need.types.items():
+    for position, names in need.types.at.items():
         lacking += (n for n in names if not any(each.get(position, n) == n for each in named))
     return sorted(set(lacking))

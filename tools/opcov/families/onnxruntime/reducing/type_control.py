@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from opcov.families.onnxruntime import KNOWN_DOMAINS
 from opcov.families.onnxruntime.reducing.build_config import BuildConfig
-from opcov.families.onnxruntime.reducing.type_names import cpp_name
+from opcov.families.onnxruntime.type_names import cpp_name
 from opcov.plugin import Source
 
 _BEGIN, _END = (f"@@insertion_point_{edge}(allowed_types)@@" for edge in ("begin", "end"))

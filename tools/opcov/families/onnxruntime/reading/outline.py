@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from opcov.families.onnxruntime.units import LINE, OPEN
 from opcov.plugin.c import (
     Code,
     CodeError,
@@ -19,11 +20,6 @@ from opcov.plugin.c import (
     formulas,
     mask,
 )
-
-# In a part, code that may or may not be compiled stands in `if (OPEN("condition")) { ... }`.
-OPEN = "__open__"
-# In a part, this and a number say which line of the file the code after them is on.
-LINE = "@"
 
 _OPENING = re.compile(r"\s*\(")
 _LINK = re.compile(r"\s*\.\s*\w+\s*\(")

@@ -1,4 +1,4 @@
-"""The element types that a kernel's class name holds."""
+"""Element types, as C++ and the names of kernel classes spell them."""
 
 import re
 from collections.abc import Sequence

@@ -2,11 +2,13 @@
 
 import collections
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
-from opcov.families.onnxruntime.reading.units import Symbol, Unit, is_header
+from opcov.families.onnxruntime.units import Symbol, Unit, is_header
 
 Found = tuple[Unit, Symbol]
+_Item = TypeVar("_Item")
 
 
 class Symbols:
@@ -40,18 +42,26 @@ class Symbols:
                 if (not scope or symbol.name in (word, f"{scope}::{word}"))
                 and (other is unit or symbol.parameters is not None or is_header(other.file))
             ]
-            ranks = [
-                _nearness(unit, other, "::" in symbol.name and bool(scope))
-                for other, symbol in visible
-            ]
-            best = max(ranks, default=None)
-            self._found[unit, scope, word] = [
-                each for each, rank in zip(visible, ranks, strict=True) if rank == best
-            ]
+            self._found[unit, scope, word] = highest(
+                visible, lambda found: _nearness(unit, scope, *found)
+            )
         return self._found[unit, scope, word]
 
 
-def _nearness(unit: Unit, other: Unit, same_scope: bool) -> tuple[bool, bool, bool, int]:
+def highest(candidates: Sequence[_Item], rank: Callable[[_Item], tuple[int, ...]]) -> list[_Item]:
+    """Returns all that share the highest rank."""
+    if len(candidates) < 2:
+        return list(candidates)
+    best = max(map(rank, candidates))
+    return [each for each in candidates if rank(each) == best]
+
+
+def shared_folders(file: str, other: str) -> int:
+    """Counts the folders that two paths start with alike."""
+    return posixpath.commonprefix([file, other]).count("/")
+
+
+def _nearness(unit: Unit, scope: str, other: Unit, symbol: Symbol) -> tuple[int, ...]:
+    same_scope = bool(scope) and "::" in symbol.name
     included = any(f"/{other.file}".endswith(f"/{name}") for name in unit.includes)
-    shared = posixpath.commonprefix([unit.file, other.file]).count("/")
-    return same_scope, other is unit, included, shared
+    return same_scope, other is unit, included, shared_folders(unit.file, other.file)

@@ -4,10 +4,11 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 
+from opcov.families.onnxruntime import type_names
 from opcov.families.onnxruntime.cpp import library
-from opcov.families.onnxruntime.cpp.outline import Outline
 from opcov.families.onnxruntime.cpp.values import Chain, Items, Unknown, Value, doubt_of, name_of
-from opcov.families.onnxruntime.reading.units import Snippet, Symbol, Unit
+from opcov.families.onnxruntime.reading.outline import Outline
+from opcov.families.onnxruntime.units import Conditions, Symbol, Unit
 from opcov.plugin.c import mask, split_arguments
 
 PROVIDER = Unknown("", "kDmlExecutionProvider")
@@ -66,13 +67,11 @@ def _members(enum: re.Match[str], line: int) -> Iterator[Symbol]:
         yield Symbol(f"{enum[1]}::{name.strip()}", line, f"{{{','.join(own)}}}" if own else value)
 
 
-def _take_row(
-    unit: Unit, line: int, conditions: tuple[tuple[str, int, int], ...], code: str
-) -> None:
+def _take_row(unit: Unit, line: int, conditions: Conditions, code: str) -> None:
     fields = split_arguments(code)
     if len(fields) > max(_COLUMNS):
         code = ",".join(fields[column] for column in _COLUMNS)
-    unit.rows.append(Snippet(line, f"{{{code}}}", conditions))
+    unit.rows.append((line, f"{{{code}}}", conditions))
 
 
 def of_row(row: Value, unit: Unit) -> Value:
@@ -81,16 +80,14 @@ def of_row(row: Value, unit: Unit) -> Value:
         return doubt_of(row) or Unknown("the row has another form than is known")
     name, since, domain, labels, lists = row.values
     chain = _builder(name, domain, since)
-    if isinstance(labels, Items) and isinstance(lists, Items) and not doubt_of(labels, lists):
-        for label, flags in zip(labels.values, lists.values, strict=False):
-            if isinstance(flags, Items) and not (doubt := doubt_of(flags, *flags.values)):
-                flags = Items(
-                    values=[unit.flags[f] for f in map(str, flags.values) if f in unit.flags]
-                )
-                flags.doubt = doubt or (None if unit.flags else Unknown("no flag's type was read"))
-            chain.calls.append(("TypeConstraint", [label, flags]))
-    else:
+    if not (isinstance(labels, Items) and isinstance(lists, Items)) or doubt_of(labels, lists):
         chain.doubt = doubt_of(labels, lists) or Unknown("the row has no lists of types")
+        return chain
+    for label, flags in zip(labels.values, lists.values, strict=False):
+        if isinstance(flags, Items) and not doubt_of(flags, *flags.values):
+            flags = Items(values=[unit.flags[f] for f in map(str, flags.values) if f in unit.flags])
+            flags.doubt = None if unit.flags else Unknown("no flag's type was read")
+        chain.calls.append(("TypeConstraint", [label, flags]))
     return chain
 
 
@@ -110,18 +107,12 @@ def of_description(description: Items) -> Chain:
 
 
 def _builder(name: Value, domain: Value, since: Value) -> Chain:
-    return Chain(
-        calls=[
-            ("SetName", [name]),
-            ("SetDomain", [domain]),
-            ("SinceVersion", [since]),
-            ("Provider", [PROVIDER]),
-        ]
-    )
+    given = {"SetName": name, "SetDomain": domain, "SinceVersion": since, "Provider": PROVIDER}
+    return Chain(calls=[(method, [argument]) for method, argument in given.items()])
 
 
 def _edge(edge: Value) -> Value:
     names = [*map(name_of, edge.values)] if isinstance(edge, Items) else []
-    if len(names) == 2 and names[0] in _FORMS and (element := library.spelled(names[1])):
+    if len(names) == 2 and names[0] in _FORMS and (element := type_names.element(names[1])):
         return _FORMS[names[0]].format(element)
     return Unknown("an edge has another form than is known")

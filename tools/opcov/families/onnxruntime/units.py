@@ -2,15 +2,22 @@
 
 import dataclasses
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnxruntime import KNOWN_DOMAINS, LINKER
 from opcov.plugin import Deferred, Origin
 
-LINKER = "onnxruntime"
 # The `types_unknown` of a table's entry, until the linker finds its definition.
 NO_DEFINITION = "no definition was read"
-# What stands in a symbol's code for a table, which has a reader of its own.
+
+# The code that a unit keeps has these marks. A table, which has a reader of its own, becomes this.
 TABLE = "{BuildKernelCreateInfo}"
+# Code that may or may not be compiled stands in `if (OPEN("condition")) { ... }`.
+OPEN = "__open__"
+# This and a number say which line of the file the code after them is on.
+LINE = "@"
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl")
 
@@ -24,43 +31,19 @@ class Symbol(NamedTuple):
         code: Its value or its body.
         parameters: Those of a function, and None for any other symbol.
         templates: A function's template parameters.
+        registers: "kernels" or "schemas", for a function that the linker runs to find those.
     """
 
     name: str
     line: int
     code: str
     parameters: str | None = None
-    templates: tuple[str, ...] = ()
+    templates: Sequence[str] = ()
+    registers: str = ""
 
 
-class KernelDefinition(NamedTuple):
-    """A kernel's definition.
-
-    Attributes:
-        key: What its entry has too: see `kernel_key`.
-        line: Where it is, or its outermost wrapper.
-        builder: The expression that gives its type constraints.
-    """
-
-    key: str
-    line: int
-    builder: str
-
-
-class Snippet(NamedTuple):
-    """Some code, its line, and the open conditions that it is under, as `Condition` has them."""
-
-    line: int
-    code: str
-    conditions: tuple[tuple[str, int, int], ...] = ()
-
-
-class Extent(NamedTuple):
-    """The first and the last line of a function."""
-
-    name: str
-    first: int
-    last: int
+# Open conditions, each with the text, the conditional and the branch that a `Condition` has.
+Conditions = Sequence[tuple[str, int, int]]
 
 
 @dataclasses.dataclass(eq=False)
@@ -78,17 +61,16 @@ class Unit:
         providers: The backends of its tables.
         includes: The headers that it includes.
         symbols: What other code may use.
-        definitions: Its kernels.
-        registrars: Its functions that register kernels: each one's number among `symbols`.
-        rows: The rows of DirectML's table.
+        definitions: The line, the `kernel_key` and the `KernelDefBuilder` of each of its kernels.
+        rows: The line, the code and the conditions of each row of DirectML's table.
         flags: The type that each of DirectML's flags stands for.
-        schemas: The expressions that each make a schema.
-        schema_sets: The functions that copy schemas, by their numbers among `symbols`.
-        extents: Its functions that register kernels or schemas.
+        schemas: The line and the code of each call of a macro that makes a schema.
+        extents: The name, the first line and the last of each function such as `RegisterKernels`.
         called: Such functions that its live code calls.
         not_called: Those that it calls only in dead branches.
         lists_builders: Its registrations have names with no domain.
         left_out: Why to name it if nothing is known of its provider, and the remedy.
+        dead: The lines of the functions that no live code calls. The linker fills it in.
     """
 
     file: str
@@ -101,23 +83,25 @@ class Unit:
     providers: list[str] = dataclasses.field(default_factory=list)
     includes: list[str] = dataclasses.field(default_factory=list)
     symbols: list[Symbol] = dataclasses.field(default_factory=list)
-    definitions: list[KernelDefinition] = dataclasses.field(default_factory=list)
-    registrars: list[int] = dataclasses.field(default_factory=list)
-    rows: list[Snippet] = dataclasses.field(default_factory=list)
+    definitions: list[tuple[int, str, str]] = dataclasses.field(default_factory=list)
+    rows: list[tuple[int, str, Conditions]] = dataclasses.field(default_factory=list)
     flags: dict[str, str] = dataclasses.field(default_factory=dict)
-    schemas: list[Snippet] = dataclasses.field(default_factory=list)
-    schema_sets: list[int] = dataclasses.field(default_factory=list)
-    extents: list[Extent] = dataclasses.field(default_factory=list)
+    schemas: list[tuple[int, str]] = dataclasses.field(default_factory=list)
+    extents: list[tuple[str, int, int]] = dataclasses.field(default_factory=list)
     called: list[str] = dataclasses.field(default_factory=list)
     not_called: list[str] = dataclasses.field(default_factory=list)
     lists_builders: bool = False
     left_out: list[str] = dataclasses.field(default_factory=list)
+    dead: set[int] = dataclasses.field(default_factory=set)
 
     def says_something(self) -> bool:
         """Tells whether the linker has any use for it."""
-        return any((self.symbols, self.definitions, self.rows, self.schemas, self.extents)) or any(
-            (self.called, self.not_called, self.lists_builders, self.left_out)
-        )
+        code = self.symbols or self.definitions or self.rows or self.schemas or self.extents
+        return bool(code or self.called or self.not_called or self.lists_builders or self.left_out)
+
+    def domain(self, constant: str) -> str:
+        """Returns the domain that a constant stands for. An unknown one stands for itself."""
+        return self.domains.get(constant, KNOWN_DOMAINS.get(constant, constant)) or DEFAULT_DOMAIN
 
     def origin(self, line: int = 0) -> Origin:
         """Returns the origin of a fact at one of its lines."""
@@ -134,10 +118,6 @@ class Unit:
         """Undoes `deferred`."""
         unit = cls(**json.loads(data))
         unit.symbols = [Symbol(*each) for each in unit.symbols]
-        unit.definitions = [KernelDefinition(*each) for each in unit.definitions]
-        unit.rows = [Snippet(*each) for each in unit.rows]
-        unit.schemas = [Snippet(*each) for each in unit.schemas]
-        unit.extents = [Extent(*each) for each in unit.extents]
         return unit
 
 
