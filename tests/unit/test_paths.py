@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from opcov.inputs.folders import paths_below
+from opcov.inputs.searching import paths_below
 from tests.unit.samples import junit
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from opcov.inputs.linking import link
 from opcov.inputs.registry import Registry
 from opcov.merge.report import merge
 from opcov.merge.rows import Rows
@@ -22,5 +21,5 @@ def _linked(parts: Iterable[Facts], registry: Registry, settings: Settings) -> F
     facts = Facts()
     for part in parts:
         facts.MergeFrom(part)
-    link(facts, registry, settings)
+    registry.link(facts, settings)
     return facts

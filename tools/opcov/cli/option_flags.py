@@ -45,11 +45,11 @@ def add_flag(
 
 def add_flags(group: argparse._ArgumentGroup) -> None:
     """Adds the flags that `settings` takes."""
-    registry, added = built_in(), set(_NO_FLAG)
+    registry, added = built_in(), {option.flag for option in _NO_FLAG}
     for role in ROLES.values():
         for option in registry.options_of(role).values():
-            if option not in added:
-                added.add(option)
+            if option.flag not in added:
+                added.add(option.flag)
                 formats = registry.formats_of(role.kind) if option.name == "format" else []
                 add_flag(group, option, [each.name for each in formats])
     group.add_argument(

@@ -5,7 +5,7 @@ import pathlib
 from collections.abc import Sequence
 
 from opcov.cli import progress
-from opcov.gates.result import GateResult
+from opcov.gates import GateResult
 from opcov.model import writing
 from opcov.model.settings import format_of
 from opcov.proto.report_pb2 import Report

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from opcov.audit import findings, request
-from opcov.gates.result import GateResult
+from opcov.gates import GateResult
 from opcov.inputs.description import Input, source_for
 from opcov.inputs.reading import Reading
 from opcov.inputs.registry import built_in

@@ -7,7 +7,7 @@ import pathlib
 import re
 from collections.abc import Mapping, Sequence
 
-from opcov.gates.result import GateResult
+from opcov.gates import GateResult
 from opcov.inputs.description import source_for
 from opcov.model import writing
 from opcov.model.errors import InputError, excerpt, printable

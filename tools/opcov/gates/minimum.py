@@ -3,7 +3,7 @@
 import fractions
 from collections.abc import Mapping, Sequence
 
-from opcov.gates.result import GateResult
+from opcov.gates import GateResult
 from opcov.model import caveats, shares
 from opcov.model.errors import InputError, printable
 from opcov.model.reports import find_backend

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
-from opcov.gates.result import GateResult
+from opcov.gates import GateResult
 from opcov.inputs import stored
 from opcov.inputs.description import source_for
 from opcov.model import writing

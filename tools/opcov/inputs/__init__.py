@@ -1,1 +1,1 @@
-"""From the description of an input to its facts: formats, searching, and opcov.toml."""
+"""From the description of an input to its facts: its files are found, read and shaped."""

@@ -4,7 +4,6 @@ import pathlib
 import re
 from collections.abc import Iterable
 
-from opcov.inputs import plugins
 from opcov.inputs.description import Input
 from opcov.inputs.registry import Registry
 from opcov.model.errors import InputError, choose_among, excerpt
@@ -33,7 +32,7 @@ class Choice:
     """
 
     def __init__(self, registry: Registry, given: Input, options: Options) -> None:
-        self._registry, self._options, self._kind = registry, options, given.role.kind
+        self._options, self._kind = options, given.role.kind
         formats = registry.formats_of(self._kind)
         self.plain = [each for each in formats if not each.when]
         self.asked: Format | None = None
@@ -58,11 +57,11 @@ class Choice:
         # A format that takes any file was meant for this one, if there is no other.
         takes_any = self.asked and ANY_SUFFIX in self.asked.suffixes
         self._may_give_way = not (takes_any and given.alone)
-        self._unsupported = registry.unsupported(self._kind)
+        self._unsupported = [*registry.unsupported(self._kind), COMPRESSED]
         only = [each for each in self.plain if each.only_with and options[each.only_with]]
         self.in_tree = any(each.tree_with and options[each.tree_with] for each in self.plain)
         self.searched = only or [each for each in self.plain if each.recognizes or not self.in_tree]
-        every: list[Format | Unsupported] = [*self.searched, *self._unsupported]
+        every: list[Format | Unsupported] = [*self.searched, *registry.unsupported(self._kind)]
         every += [self.asked] if self.asked else []
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
         self.suffixes += [own + end for own in self.suffixes for end in COMPRESSED.suffixes]
@@ -110,23 +109,13 @@ class Choice:
 
     def denies(self, format_: Format, source: Source) -> bool:
         """Tells whether a format looks at a file's content, and says that it is not one."""
-        if not format_.recognizes:
-            return False
-        if format_ not in self._registry.foreign:
-            return not format_.recognizes(source, self._options)
-        with plugins.blamed(str(source.path)):
-            return not format_.recognizes(source, self._options)
+        return bool(format_.recognizes and not format_.recognizes(source, self._options))
 
     def unsupported(self, path: pathlib.Path) -> Unsupported | None:
         """Returns what a file is by its name, if no format reads such a file."""
         name = path.name.lower()
         return next(
-            (
-                each
-                for each in (*self._unsupported, COMPRESSED)
-                if name.endswith(tuple(each.suffixes))
-            ),
-            None,
+            (each for each in self._unsupported if name.endswith(tuple(each.suffixes))), None
         )
 
     def found_nothing(self, place: str) -> InputError:
@@ -151,7 +140,7 @@ class Choice:
 
     def _refuse_unsupported(self, source: Source) -> None:
         head = source.head()
-        kinds = (each for each in (*self._unsupported, COMPRESSED) if each.signature)
+        kinds = (each for each in self._unsupported if each.signature)
         signed = next((each for each in kinds if re.match(each.signature, head, re.DOTALL)), None)
         if kind := signed or self.unsupported(source.path):
             raise source.error(

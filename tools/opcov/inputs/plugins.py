@@ -9,17 +9,15 @@ import sys
 import traceback
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from opcov.model.errors import InputError
 from opcov.model.formats import Format, Unsupported
-from opcov.model.options import Option
+from opcov.model.options import Option, Options
 from opcov.model.source import Source
 from opcov.model.versions import OPEN, to_span
 from opcov.plugin.family import DumpPart, Family, MacroPreset, Reducer
 from opcov.proto.facts_pb2 import Conventions, Declaration, Facts, Registration, Use
-
-_Key = TypeVar("_Key")
 
 _SHORT_FORM = ("FORMATS", "PRESETS", "UNSUPPORTED")
 _PACKAGE = str(pathlib.Path(__file__).parent.parent)
@@ -35,22 +33,17 @@ def load(named: Iterable[tuple[str, pathlib.Path]]) -> dict[str, Family]:
 def _module(name: str, folder: pathlib.Path) -> types.ModuleType:
     """Returns a plug-in: a `.py` file, or a module in a folder, or else an installed one."""
     path = folder / (name if name.endswith(".py") else f"{name.replace('.', '/')}.py")
-    with blamed(f"plug-in {name}"):
+    with _blamed(f"plug-in {name}"):
         if name.endswith(".py") or os.path.isfile(path):
-            module = _run(path)
-        else:
-            _importable(folder)
-            try:
-                module = importlib.import_module(name)
-            except ModuleNotFoundError as error:
-                if not f"{name}.".startswith(f"{error.name}."):
-                    raise
-                raise InputError(
-                    f"plug-in {name}",
-                    f"there is no {path}, and no such module is installed",
-                    "Correct the name.",
-                ) from error
-    return module
+            return _run(path)
+        _importable(folder)
+        try:
+            return importlib.import_module(name)
+        except ModuleNotFoundError as error:
+            if not f"{name}.".startswith(f"{error.name}."):
+                raise
+            problem = f"there is no {path}, and no such module is installed"
+            raise InputError(f"plug-in {name}", problem, "Correct the name.") from error
 
 
 def _family_of(module: types.ModuleType) -> Family:
@@ -88,12 +81,8 @@ def _misshapen(family: Family) -> Iterator[str]:
     for field, kind in {**lists, "devices": str}.items():
         if not _is_list_of(getattr(family, field), kind):
             yield f"its `{field}` is not a list of `{kind.__name__}`"
-    for field, keys in {
-        "linkers": str,
-        "listings": str,
-        "models": Format,
-        "installed": Format,
-    }.items():
+    dicts = {"linkers": str, "listings": str, "models": Format, "installed": Format}
+    for field, keys in dicts.items():
         if not _is_dict_of(getattr(family, field), keys, callable):
             yield f"its `{field}` is not a dict from `{keys.__name__}` to a function"
     if not _is_dict_of(family.dumps, str, lambda parts: _is_dict_of(parts, str, callable)):
@@ -118,15 +107,17 @@ def _misshapen(family: Family) -> Iterator[str]:
 def _blaming(family: Family, file: str) -> Family:
     """Returns a family whose functions name the plug-in's line if they fail."""
 
-    def guarded(functions: Mapping[_Key, Callable[..., Any]]) -> dict[_Key, Callable[..., Any]]:
-        return {key: blamed(file)(function) for key, function in functions.items()}
+    def guarded(functions: Mapping[Any, Callable[..., Any]]) -> dict[Any, Callable[..., Any]]:
+        return {formats.get(key, key): _blamed(file)(each) for key, each in functions.items()}
 
     def whole(part: DumpPart) -> DumpPart:
-        return blamed(file)(lambda: list(part()))
+        return _blamed(file)(lambda: list(part()))
 
+    formats = {format_: _checked(format_) for format_ in family.formats}
     reducer = family.reducer
     return dataclasses.replace(
         family,
+        formats=list(formats.values()),
         linkers=guarded(family.linkers),
         models=guarded(family.models),
         installed=guarded(family.installed),
@@ -135,12 +126,26 @@ def _blaming(family: Family, file: str) -> Family:
             package: {name: whole(part) for name, part in parts.items()}
             for package, parts in family.dumps.items()
         },
-        reducer=reducer and dataclasses.replace(reducer, reduce=blamed(file)(reducer.reduce)),
+        reducer=reducer and dataclasses.replace(reducer, reduce=_blamed(file)(reducer.reduce)),
     )
 
 
+def _checked(format_: Format) -> Format:
+    """Returns a format whose mistakes are errors about the file that it was given."""
+
+    def read(source: Source, options: Options) -> Facts:
+        facts = _blamed(str(source.path))(format_.read)(source, options)
+        return _completed(facts, source, options.backend)
+
+    def recognizes(source: Source, options: Options) -> bool:
+        assert format_.recognizes
+        return _blamed(str(source.path))(format_.recognizes)(source, options)
+
+    return dataclasses.replace(format_, read=read, recognizes=format_.recognizes and recognizes)
+
+
 @contextlib.contextmanager
-def blamed(place: str) -> Iterator[None]:
+def _blamed(place: str) -> Iterator[None]:
     """Turns whatever a plug-in raises into an error that names its line."""
     try:
         yield
@@ -161,7 +166,7 @@ def blamed(place: str) -> Iterator[None]:
         ) from error
 
 
-def complete(facts: object, source: Source, backend: str) -> Facts:
+def _completed(facts: object, source: Source, backend: str) -> Facts:
     """Checks what a plug-in's reader returned, and fills in the backend and the file."""
     if not isinstance(facts, Facts):
         raise _mistake(source, f"returned {type(facts).__name__}", "Return `Facts`.")

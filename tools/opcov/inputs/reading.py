@@ -2,11 +2,11 @@
 
 import os
 import pathlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from absl import logging
 
-from opcov.inputs import plugins, roles
+from opcov.inputs import roles
 from opcov.inputs.choosing import Choice
 from opcov.inputs.description import Input, Tree
 from opcov.inputs.effects import Effects
@@ -33,7 +33,7 @@ class Reading:
     """
 
     def __init__(self, registry: Registry, given: Input) -> None:
-        self._registry, self._given = registry, given
+        self._given = given
         values = {name: setting.value for name, setting in given.settings.items()}
         self._options = Options(given.role.kind, values, registry.presets)
         self._effects = Effects(given.settings)
@@ -94,20 +94,18 @@ class Reading:
         yield from self._read_found(search.find(trees))
         others, search.others = search.others, []
         if len(self.paths) == count:
-            yield from self._read_found(iter(others))
-        elif self._choice.asked:
+            yield from self._read_found(others)
+        elif asked := self._choice.asked:
             for source, format_ in others:
-                asked = self._choice.asked.name
-                source.leave_out(
-                    f"its format is {format_.name}, and this search is for {asked}", hides=True
-                )
+                reason = f"its format is {format_.name}, and this search is for {asked.name}"
+                source.leave_out(reason, hides=True)
                 search.omissions += source.omissions
         if len(self.paths) == count and not self._given.shard:
             raise self._choice.found_nothing(
                 self._given.label or str(trees[0].path / trees[0].glob)
             )
 
-    def _read_found(self, found: Iterator[tuple[Source, Format]]) -> Iterator[Facts]:
+    def _read_found(self, found: Iterable[tuple[Source, Format]]) -> Iterator[Facts]:
         for source, format_ in found:
             try:
                 facts = self._read(source, format_)
@@ -123,11 +121,7 @@ class Reading:
 
     def _read(self, source: Source, format_: Format) -> Facts:
         logging.info("Reading %s as %s", source.path, format_.name)
-        if format_ not in self._registry.foreign:
-            return format_.read(source, self._options)
-        with plugins.blamed(str(source.path)):
-            facts = format_.read(source, self._options)
-        return plugins.complete(facts, source, self._options.backend)
+        return format_.read(source, self._options)
 
     def _taken(self, source: Source, format_: Format, facts: Facts) -> Facts:
         self.paths.append(source.path)

@@ -1,5 +1,6 @@
 """What the families and the user's plug-ins state, taken together."""
 
+import collections
 import functools
 import importlib
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from opcov.inputs.roles import ROLES, Role
 from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.formats import Format, Unsupported, lazy
 from opcov.model.options import Option
-from opcov.plugin import Family
+from opcov.plugin import Facts, Family, Settings
 
 _KINDS = list(dict.fromkeys(role.kind for role in ROLES.values()))
 _FACTS = Format("binary", ["facts"], [".pb", "*"], lazy("opcov.inputs.stored"))
@@ -20,7 +21,6 @@ class Registry:
     """Has each attribute of `Family`, for all of them. Where two clash, a plug-in's counts.
 
     Attributes:
-        foreign: The formats of the plug-ins.
         devices: Those of opcov's own families come first, starting with `cpu` and `cuda`.
     """
 
@@ -31,17 +31,15 @@ class Registry:
             importlib.import_module(f"opcov.families.{name}").FAMILY for name in FAMILIES
         ]
         self.formats = [*(each for family in own for each in family.formats), _FACTS]
-        self.foreign: set[Format] = set()
         for file, family in reversed(list(plugins.items())):
             for format_ in reversed(family.formats):
                 self._check(file, format_)
                 self.formats.insert(0, format_)
-                self.foreign.add(format_)
         every = [*own, *reversed(list(plugins.values()))]
         self._unsupported = [each for f in (*plugins.values(), *own) for each in f.unsupported]
         self.conventions = [each for family in every for each in family.conventions]
         self.devices = tuple(dict.fromkeys(each for family in every for each in family.devices))
-        self.linkers = {key: each for f in every for key, each in f.linkers.items()}
+        self._linkers = {key: each for f in every for key, each in f.linkers.items()}
         self.models = {key: each for f in every for key, each in f.models.items()}
         self.installed = {key: each for f in every for key, each in f.installed.items()}
         self.listings = {key: each for f in every for key, each in f.listings.items()}
@@ -67,6 +65,18 @@ class Registry:
         for option in (*role.options, *own):
             found.setdefault(option.name, option)
         return found
+
+    def link(self, facts: Facts, settings: Settings) -> None:
+        """Has the families finish the facts that depend on several files, each read alone."""
+        data = collections.defaultdict(set)
+        for each in facts.deferred:
+            data[each.linker].add(each.data)
+        del facts.deferred[:]
+        for name in sorted(data):
+            if name not in self._linkers:
+                problem = f"some facts need the linker {name}"
+                raise InputError("opcov", problem, "Extract them again.")
+            self._linkers[name](facts, sorted(data[name]), settings)
 
     def _check(self, file: str, format_: Format) -> None:
         def refuse(problem: str, remedy: str) -> InputError:

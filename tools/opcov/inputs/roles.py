@@ -87,20 +87,11 @@ def _role(
     name: str, doc: str, *options: Option[Any], kind: str = "", among_data: bool = False
 ) -> Role:
     kind = kind or name
-    chosen = _FORMATS.setdefault(
-        kind,
-        Option(
-            "format",
-            "The files' format, if their extensions and content do not tell.",
-            "",
-            flag=f"{kind}-format",
-            metavar="FORMAT",
-        ),
-    )
-    return Role(name, kind, doc, (chosen, EXCLUDE, *options), among_data)
+    doc_of_format = "The files' format, if their extensions and content do not tell."
+    format_ = Option("format", doc_of_format, "", flag=f"{kind}-format", metavar="FORMAT")
+    return Role(name, kind, doc, (format_, EXCLUDE, *options), among_data)
 
 
-_FORMATS: dict[str, Option[str]] = {}
 _OF_TESTS = BACKEND, NAME_PATTERN, NAMES
 _OF_LISTS = *_OF_TESTS, REST_PASSES
 

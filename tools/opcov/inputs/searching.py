@@ -4,13 +4,12 @@ import dataclasses
 import os
 import pathlib
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from opcov.inputs import globs
 from opcov.inputs.choosing import COMPRESSED, Choice, by_suffix
 from opcov.inputs.description import Input, Tree
 from opcov.inputs.effects import Effects
-from opcov.inputs.folders import paths_below
 from opcov.inputs.roles import EXCLUDE
 from opcov.model.errors import InputError
 from opcov.model.formats import ANY_SUFFIX, Format
@@ -45,16 +44,11 @@ class Search:
         for tree in trees:
             # A glob that spells out an extension asks for such files, whatever the formats have.
             suffix = posixpath.splitext(tree.glob)[1].lower()
-            insists = (
-                ANY_SUFFIX not in searched
-                and bool(suffix)
-                and not globs.is_glob(suffix)
-                and suffix not in searched
-            )
+            is_spelled = suffix and not globs.is_glob(suffix)
+            insists = is_spelled and suffix not in searched and ANY_SUFFIX not in searched
             for path, other in self._paths(tree):
-                if (key := str(path)) in seen or not (
-                    other or insists or key.lower().endswith(self._ends)
-                ):
+                key = str(path)
+                if key in seen or not (other or insists or key.lower().endswith(self._ends)):
                     continue
                 seen.add(key)
                 if self.is_excluded(path, tree.path):
@@ -163,3 +157,44 @@ def _without_nuls(source: Source) -> Source:
     """Returns the ASCII of a file in a wider encoding, which is enough to recognize it by."""
     view = dataclasses.replace(source, searched=False)
     return view.holding(source.data().replace(b"\0", b"").lstrip(b"\xfe\xff"))
+
+
+def paths_below(
+    folder: pathlib.Path, ends: tuple[str, ...], enter: Callable[[str], bool]
+) -> Iterator[tuple[pathlib.Path, str]]:
+    """Yields the files with any of these endings, in order, and the links that are not followed.
+
+    Args:
+        folder: Where to look.
+        ends: In lower case.
+        enter: Tells whether to look in a folder below it.
+
+    Yields:
+        Each path and, unless it is a file, what it is instead.
+    """
+    pending = _entries(folder)
+    while pending:
+        entry = pending.pop()
+        if entry.is_dir(follow_symlinks=False):
+            if enter(entry.path):
+                pending += _entries(entry)
+        elif entry.is_symlink() and os.path.isdir(entry):
+            if not entry.name.startswith("bazel-") and enter(entry.path):
+                yield pathlib.Path(entry.path), "a link to a folder"
+        elif entry.name.lower().endswith(ends):
+            is_file = entry.is_file(follow_symlinks=False) or os.path.isfile(entry)
+            yield pathlib.Path(entry.path), "" if is_file else "a broken link or a special file"
+
+
+def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
+    """Returns what is in a folder and is not hidden, last first."""
+    try:
+        with os.scandir(folder) as entries:
+            shown = [entry for entry in entries if not entry.name.startswith(".")]
+    except OSError as error:
+        raise InputError(
+            os.fspath(folder),
+            f"cannot search the folder: {error.strerror}",
+            "Check that you may read it, or exclude it.",
+        ) from error
+    return sorted(shown, key=lambda entry: entry.name, reverse=True)

@@ -10,8 +10,8 @@ from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.subjects import Subjects
 from opcov.merge.kernels.kernel import kernels_of
 from opcov.merge.ops.record_names import RecordNames
-from opcov.model.backends import backends_in
 from opcov.model.devices import DeviceNames
+from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Settings
 

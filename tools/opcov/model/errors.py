@@ -57,8 +57,8 @@ def did_you_mean(near: str, given: str = "") -> str:
 
 def some_of(shown: Sequence[str], total: int) -> str:
     """Returns `a, b and 3 more`, given those to name and how many there are in all."""
-    more = total - len(shown)
-    return ", ".join(shown) + f" and {more} more" * (more > 0)
+    named, more = ", ".join(shown), total - len(shown)
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def choose_among(given: str, known: Collection[str], most: int = 40) -> str:

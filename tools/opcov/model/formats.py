@@ -1,6 +1,7 @@
 """What a format says of itself."""
 
 import dataclasses
+import functools
 import importlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -69,11 +70,5 @@ class Unsupported(NamedTuple):
 
 def lazy(module: str, function: str = "read") -> Callable[..., Any]:
     """Returns a function that is imported on its first call, so that other inputs do not pay."""
-    found: list[Callable[..., Any]] = []
-
-    def call(*arguments: object) -> Any:
-        if not found:
-            found.append(getattr(importlib.import_module(module), function))
-        return found[0](*arguments)
-
-    return call
+    imported = functools.cache(lambda: getattr(importlib.import_module(module), function))
+    return lambda *arguments: imported()(*arguments)

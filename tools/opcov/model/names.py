@@ -1,4 +1,4 @@
-"""Names that differ a little: the loose form of one, and the nearest among many."""
+"""Names as people write them: lists of backends, loose forms, and the nearest among many."""
 
 import collections
 import functools
@@ -12,6 +12,8 @@ _LONGEST = 80
 _MOST_WORDS = 16
 # Shorter names are all a slip apart from one another.
 _SHORTEST_SLIP = 4
+# A separator within parentheses is part of a name, as in `GPU (A100, fp16)`.
+_BACKEND = re.compile(r"(?:\([^()]*\)|[^,;|])+")
 
 
 def loose(name: str) -> str:
@@ -69,3 +71,12 @@ class NearNames:
 
 def _less_a_letter(form: str) -> set[str]:
     return {form[:at] + form[at + 1 :] for at in range(len(form) + 1)}
+
+
+@functools.lru_cache(maxsize=2**10)
+def backends_in(text: str) -> tuple[str, ...]:
+    """Returns the backends that a text names. `cpu, gpu` and `{CPU | CUDA}` each name two."""
+    names = _BACKEND.findall(text)
+    if len(names) > 1:
+        names = [name.strip().strip("{}[]\"' ") for name in names]
+    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))

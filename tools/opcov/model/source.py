@@ -8,7 +8,7 @@ import itertools
 import os
 import pathlib
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from absl import logging
 
@@ -79,7 +79,7 @@ class Source:
 
     def error(self, line: int, problem: str, remedy: str) -> InputError:
         """Returns an error at `line`, or about the whole file if that is zero."""
-        return InputError(self._place(line), problem, remedy)
+        return InputError(f"{self.path}:{line}" if line else str(self.path), problem, remedy)
 
     def warn(self, line: int, problem: str, remedy: str) -> None:
         """Tells the user of something that was read, but perhaps not as they meant it."""
@@ -91,11 +91,7 @@ class Source:
         In a file of kernels, the ops that have no registration are then unknown and not missing.
         """
         self.warn(line, f"{problem}, so it is left out", remedy)
-        self.omissions.append(
-            Omission(
-                problem=problem, remedy=remedy, origin=self.origin(line), hides_registrations=True
-            )
-        )
+        self._account(line, problem, remedy, hides_registrations=True)
 
     def omit(
         self, line: int, problem: str, remedy: str = "", count: int = 1, *, intended: bool = False
@@ -103,15 +99,7 @@ class Source:
         """Has the report account for entries that give no fact, and warns unless that is meant."""
         if not intended:
             self.warn(line, problem, remedy)
-        self.omissions.append(
-            Omission(
-                problem=problem,
-                remedy=remedy,
-                origin=self.origin(line),
-                count=count,
-                intended=intended,
-            )
-        )
+        self._account(line, problem, remedy, count=count, intended=intended)
 
     def leave_out(
         self,
@@ -130,16 +118,11 @@ class Source:
             hides: It may hold registrations, as for `skip`.
         """
         self.warn(0, f"left out, as {reason}", remedy)
-        self.omissions.append(
-            Omission(
-                unit="file",
-                problem=reason,
-                remedy=remedy,
-                origin=self.origin(),
-                intended=intended,
-                hides_registrations=hides,
-            )
-        )
+        self._account(0, reason, remedy, unit="file", intended=intended, hides_registrations=hides)
+
+    def _account(self, line: int, problem: str, remedy: str, **more: Any) -> None:
+        origin = self.origin(line)
+        self.omissions.append(Omission(problem=problem, remedy=remedy, origin=origin, **more))
 
     def _batches_of_lines(self) -> Iterator[list[str]]:
         try:
@@ -170,12 +153,8 @@ class Source:
     @contextlib.contextmanager
     def _open(self) -> Iterator[BinaryIO]:
         try:
-            with self.path.open("rb") as file:
+            with self.path.open("rb", buffering=0) as file:
                 yield file
         except OSError as error:
-            raise self.error(
-                0, f"cannot read the file: {error.strerror}", "Check the path."
-            ) from error
-
-    def _place(self, line: int) -> str:
-        return f"{self.path}:{line}" if line else str(self.path)
+            problem = f"cannot read the file: {error.strerror}"
+            raise self.error(0, problem, "Check the path.") from error

@@ -8,10 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from opcov.model import types, versions
-from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, choose_among, excerpt, place, some_of
 from opcov.model.formats import ANY_SUFFIX, Format, Unsupported, lazy
-from opcov.model.names import loose
+from opcov.model.names import backends_in, loose
 from opcov.model.ops import OpKey, globs_matching, qualified, spell_op, without_prefix
 from opcov.model.options import Option, Options, check_regex
 from opcov.model.source import MAX_BYTES, Source

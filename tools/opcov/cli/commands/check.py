@@ -22,7 +22,6 @@ from opcov.check import as_json, text
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
 from opcov.check.verdict import Answer
 from opcov.cli import output, plugins, project, reports, values
-from opcov.gates import installed
 from opcov.gates import models as gate
 from opcov.inputs.models import Models
 from opcov.inputs.registry import built_in
@@ -96,9 +95,9 @@ def run(flags: argparse.Namespace) -> int:
         report, _ = reports.saved_or_made(flags, whole=True)
         backends, probe = flags.backend, None
     else:
-        runtime = installed.runtime_for(models)
+        runtime = gate.installed_runtime(models)
         print(f"Judging by the installed {runtime.title}.", file=sys.stderr)
-        report = installed.report_of(runtime, registry)
+        report = gate.installed_report(runtime, registry)
         backends, probe = flags.backend or [runtime.backend], runtime.probe
     weights = not flags.no_weights
     outcomes = list(

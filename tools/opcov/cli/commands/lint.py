@@ -13,7 +13,7 @@ examples:
 import argparse
 
 from opcov.cli import fail_flags, inputs, output, reports, settings, values, workspace
-from opcov.gates import findings, known_findings
+from opcov.gates import findings
 from opcov.model import writing
 from opcov.model.reports import FINDING_KINDS, LEFTOVER
 
@@ -46,8 +46,8 @@ def run(flags: argparse.Namespace) -> int:
     known = table.known_findings
     if flags.update:
         workspace.enter(flags)
-        return output.conclude(known_findings.update(report.findings, known, flags.files_read))
-    new = findings.new(report, known)
+        return output.conclude(findings.update_known(report.findings, known, flags.files_read))
+    new = findings.new(report.findings, known)
     kinds = FINDING_KINDS if table.fail_on is None else table.fail_on
     fatal = findings.lines(report, new, kinds)
     if flags.output:

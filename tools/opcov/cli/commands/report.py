@@ -36,7 +36,9 @@ def write(flags: argparse.Namespace, given: Inputs, table: ReportTable) -> int:
     table = fail_flags.over(table, flags)
     lines = []
     if table.fail_on:
-        lines = findings.lines(report, findings.new(report, table.known_findings), table.fail_on)
+        lines = findings.lines(
+            report, findings.new(report.findings, table.known_findings), table.fail_on
+        )
     if table.known_findings:
         flags.files_read.append(table.known_findings)
     output.write_report(report, flags)

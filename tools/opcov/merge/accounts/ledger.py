@@ -4,8 +4,8 @@ import collections
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.accounts.fates import Cause
-from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, place
+from opcov.model.names import backends_in
 from opcov.model.reports import LEFT_OUT
 from opcov.proto.facts_pb2 import Input, OptionUse
 from opcov.proto.report_pb2 import Account, Leftover

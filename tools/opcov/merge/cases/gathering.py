@@ -14,7 +14,7 @@ from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.repositories import rename_repositories
 from opcov.merge.cases.targets import ReportedTarget, Run, joined, no_backend
 from opcov.merge.ops.record_names import RecordNames
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Rest, Result, Test
 

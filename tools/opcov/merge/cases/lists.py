@@ -10,9 +10,8 @@ from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.name_index import NameIndex
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.ops.record_names import RecordNames
-from opcov.model.backends import backends_in
 from opcov.model.errors import did_you_mean
-from opcov.model.names import NearNames
+from opcov.model.names import NearNames, backends_in
 from opcov.proto.facts_pb2 import Origin, Rest, Result
 from opcov.proto.report_pb2 import Finding
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, Case, Entry, Subject, Target
 from opcov.merge.cases.subjects import Subjects
-from opcov.model.backends import backends_in
 from opcov.model.cases import split_parameters
+from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Rest, Result, Test
 
 _NO_KEYS: Mapping[str, str] = {}

@@ -9,7 +9,7 @@ from opcov.merge.backends import BackendNames
 from opcov.merge.cases.case import Subject
 from opcov.model import cases
 from opcov.model.axes import Axes
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.report_pb2 import Settings
 

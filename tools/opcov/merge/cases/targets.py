@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from opcov.merge.accounts import fates
 from opcov.merge.cases.case import Case, Entry, Target, stronger
 from opcov.merge.cases.reading import CaseReader
-from opcov.model.backends import backends_in
 from opcov.model.errors import InputError, place
+from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Origin, Result, Test
 
 

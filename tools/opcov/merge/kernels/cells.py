@@ -15,7 +15,7 @@ from opcov.merge.kernels.kernel import Kernel
 from opcov.merge.ops.catalog import Scope
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Registration

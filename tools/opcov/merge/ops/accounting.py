@@ -10,7 +10,7 @@ from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
 from opcov.merge.ops.records import Records
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Alias, Note, Origin, Waiver
 

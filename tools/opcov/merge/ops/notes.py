@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.ops.names import Names
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Note
 from opcov.proto.report_pb2 import Cell

@@ -5,7 +5,7 @@ import fnmatch
 import re
 from collections.abc import Sequence
 
-from opcov.model.backends import backends_in
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Waiver
 
