@@ -88,7 +88,9 @@ def of(
     ]
     if found:
         described += found.inputs(registry, defaults)
-    return Inputs(registry, described, defaults, flags.files_read), project.report_table(found)
+    return Inputs(
+        registry, described, defaults, flags.files_read
+    ), found.report if found else ReportTable()
 
 
 def _of_role(flags: argparse.Namespace, role: Role, options: dict[str, Setting]) -> Iterator[Input]:

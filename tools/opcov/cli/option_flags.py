@@ -29,18 +29,17 @@ def add_flag(
     help_ = (option.doc[0].lower() + option.doc[1:].rstrip(".")).replace("%", "%%")
     if option.default is True:
         group.add_argument(f"--{option.flag}", action=argparse.BooleanOptionalAction, help=help_)
-        return
-    if isinstance(option.default, bool):
-        group.add_argument(f"--{option.flag}", action="store_const", const="true", help=help_)
-        return
-    group.add_argument(
-        f"--{option.flag}",
-        action="store" if isinstance(option.default, str | int) else "append",
-        type=values.checked(word),
-        choices=None if isinstance(option.default, dict) else option.choices or None,
-        metavar=option.metavar or None,
-        help=f"{help_}: {', '.join(choices)}" if choices else help_,
-    )
+    elif option.default is False:
+        group.add_argument(f"--{option.flag}", action="store_true", default=None, help=help_)
+    else:
+        group.add_argument(
+            f"--{option.flag}",
+            action="store" if isinstance(option.default, str | int) else "append",
+            type=values.checked(word),
+            choices=None if isinstance(option.default, dict) else option.choices or None,
+            metavar=option.metavar or None,
+            help=f"{help_}: {', '.join(choices)}" if choices else help_,
+        )
 
 
 def add_flags(group: argparse._ArgumentGroup) -> None:
@@ -52,13 +51,12 @@ def add_flags(group: argparse._ArgumentGroup) -> None:
                 added.add(option.flag)
                 formats = registry.formats_of(role.kind) if option.name == "format" else []
                 add_flag(group, option, [each.name for each in formats])
-    group.add_argument(
+    values.add_repeated(
+        group,
         "--option",
-        action="append",
-        default=[],
-        type=values.pair,
-        metavar="[ROLE.]NAME=VALUE",
-        help="any option by its name in opcov.toml, a plug-in's too, for all inputs or one role's",
+        "[ROLE.]NAME=VALUE",
+        "any option by its name in opcov.toml, a plug-in's too, for all inputs or one role's",
+        values.pair,
     )
 
 

@@ -1,10 +1,9 @@
 """Where a command's result goes."""
 
 import argparse
-import pathlib
 from collections.abc import Sequence
 
-from opcov.cli import progress
+from opcov.cli import progress, values
 from opcov.gates import GateResult
 from opcov.model import writing
 from opcov.model.settings import format_of
@@ -14,18 +13,14 @@ from opcov.render import formats
 
 def add_file_flag(parser: argparse._ActionsContainer) -> None:
     """Adds `--output`."""
-    parser.add_argument(
-        "--output", type=pathlib.Path, metavar="FILE", help="by default, the standard output"
-    )
+    values.add_path(parser, "--output", "FILE", "by default, the standard output")
 
 
 def add_flags(parser: argparse.ArgumentParser, choices: Sequence[str] = formats.FORMATS) -> None:
     """Adds `--format` and `--output`."""
     group = parser.add_argument_group("output") if choices == formats.FORMATS else parser
     group.add_argument(
-        "--format",
-        choices=choices,
-        help="by default, the extension of --output, or md",
+        "--format", choices=choices, help="by default, the extension of --output, or md"
     )
     add_file_flag(group)
 

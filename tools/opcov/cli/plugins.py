@@ -14,13 +14,8 @@ if TYPE_CHECKING:
 
 def add_flag(parser: argparse._ActionsContainer) -> None:
     """Adds the flag that `registry` takes."""
-    parser.add_argument(
-        "--plugin",
-        action="append",
-        default=[],
-        type=_module,
-        metavar="MODULE",
-        help="a Python module, or a .py file, that is a plug-in",
+    values.add_repeated(
+        parser, "--plugin", "MODULE", "a Python module, or a .py file, that is a plug-in", _module
     )
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from opcov.cli import values
 from opcov.model.errors import InputError
-from opcov.project.report_table import ReportTable
 
 if TYPE_CHECKING:
     from opcov.project.file import Project
@@ -17,11 +16,11 @@ DEFAULT = pathlib.Path("opcov.toml")
 
 def add_flag(parser: argparse._ActionsContainer) -> None:
     """Adds the flag that `find` takes."""
-    parser.add_argument(
+    values.add_path(
+        parser,
         "--project",
-        type=values.path,
-        metavar="FILE",
-        help=f"a project file that describes the inputs; with nothing else given, ./{DEFAULT}",
+        "FILE",
+        f"a project file that describes the inputs; with nothing else given, ./{DEFAULT}",
     )
 
 
@@ -46,8 +45,3 @@ def find(flags: argparse.Namespace, *, otherwise: str = "") -> "Project | None":
 
     flags.files_read.append(flags.project or DEFAULT)
     return Project(flags.project or DEFAULT)
-
-
-def report_table(project: "Project | None") -> ReportTable:
-    """Returns what a project asks of its report, which with no project is nothing."""
-    return project.report if project else ReportTable()

@@ -33,12 +33,7 @@ def add_argument(parser: argparse.ArgumentParser) -> None:
 
 def add_flag(parser: argparse.ArgumentParser, default: str = "the project's") -> None:
     """Adds the same for a command whose arguments are something else."""
-    parser.add_argument(
-        "--report",
-        type=values.path,
-        metavar="FILE",
-        help=f"a report, as json or pb; by default, {default}",
-    )
+    values.add_path(parser, "--report", "FILE", f"a report, as json or pb; by default, {default}")
     project.add_flag(parser)
 
 
@@ -59,7 +54,7 @@ def saved_or_made(flags: argparse.Namespace, *, whole: bool = False) -> tuple[Re
     """Returns the report that the flags name or else the project's, and the project's table."""
     found = project.find(flags, otherwise="" if flags.report else "a saved report")
     if flags.report:
-        return read(flags, flags.report, whole=whole), project.report_table(found)
+        return read(flags, flags.report, whole=whole), found.report if found else ReportTable()
     # A command that is given a report would pay for these imports.
     from opcov.cli import plugins
     from opcov.inputs.gathering import Inputs

@@ -1,52 +1,13 @@
-"""The flags that shape a report."""
+"""The flags that stand for a project's table `[report]`, and outweigh it."""
 
 import argparse
-from collections.abc import Callable
+import functools
 
 from opcov.cli import values
 from opcov.model import settings
+from opcov.model.reports import FINDING_KINDS, LEFTOVER
+from opcov.project.report_table import ReportTable
 from opcov.proto.report_pb2 import Settings
-
-# The flags that repeat: each with what the help calls a value, its parser, and its help.
-_Repeated = list[tuple[str, str, Callable[[str], object], str]]
-_OF_THE_REPORT: _Repeated = [
-    ("--backend", "NAME[=TITLE]", str, "the first columns, in order"),
-    ("--opset", "[DOMAIN=]N", settings.opset, "report on this one opset"),
-    (
-        "--axis",
-        "NAME=VALUE",
-        settings.axis,
-        "leave out the cases that have another value on this axis, as in `layout=tile`",
-    ),
-    (
-        "--op-link",
-        "DOMAIN=URL",
-        settings.pair,
-        "where ops link to, with {op} to fill in; the domain * stands for all",
-    ),
-    (
-        "--mark",
-        "STATE=MARKUP",
-        settings.mark,
-        "the sign for a state in Markdown; the layout `marks` shows nothing else",
-    ),
-]
-_OF_SUITES: _Repeated = [
-    ("--suite", "NAME[=TITLE]", str, "the first, in order"),
-    ("--row-key", "SUITE=KEY", settings.pair, "the key that names a row; by default, src"),
-    (
-        "--suite-source",
-        "SUITE=FILE",
-        settings.pair,
-        "the file that its rows link to, with {row} to fill in",
-    ),
-    (
-        "--exclude-row",
-        "SUITE=REGEX",
-        settings.excluded_rows,
-        "leave out the rows whose names start with a match",
-    ),
-]
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -59,17 +20,43 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--source-url", default="", metavar="URL", help="the workspace's root, for links to files"
     )
+    add = functools.partial(values.add_repeated, group)
+    add("--backend", "NAME[=TITLE]", "the first columns, in order")
+    add("--opset", "[DOMAIN=]N", "report on this one opset", settings.opset)
+    add(
+        "--axis",
+        "NAME=VALUE",
+        "leave out the cases that have another value on this axis, as in `layout=tile`",
+        settings.axis,
+    )
+    add(
+        "--op-link",
+        "DOMAIN=URL",
+        "where ops link to, with {op} to fill in; the domain * stands for all",
+        settings.pair,
+    )
+    add(
+        "--mark",
+        "STATE=MARKUP",
+        "the sign for a state in Markdown; the layout `marks` shows nothing else",
+        settings.mark,
+    )
     suites = parser.add_argument_group("suites", "How to show tests that have no op.")
-    for where, repeated in ((group, _OF_THE_REPORT), (suites, _OF_SUITES)):
-        for flag, metavar, parse, help_ in repeated:
-            where.add_argument(
-                flag,
-                action="append",
-                default=[],
-                type=values.checked(parse),
-                metavar=metavar,
-                help=help_,
-            )
+    add = functools.partial(values.add_repeated, suites)
+    add("--suite", "NAME[=TITLE]", "the first, in order")
+    add("--row-key", "SUITE=KEY", "the key that names a row; by default, src", settings.pair)
+    add(
+        "--suite-source",
+        "SUITE=FILE",
+        "the file that its rows link to, with {row} to fill in",
+        settings.pair,
+    )
+    add(
+        "--exclude-row",
+        "SUITE=REGEX",
+        "leave out the rows whose names start with a match",
+        settings.excluded_rows,
+    )
 
 
 def over(own: Settings, flags: argparse.Namespace) -> Settings:
@@ -113,3 +100,29 @@ def _suites(flags: argparse.Namespace) -> list[Settings.Suite]:
         )
         for name in dict.fromkeys([*titles, *named])
     ]
+
+
+def add_fail_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that `failing` takes."""
+    parser.add_argument(
+        "--fail-on",
+        action="extend",
+        type=values.checked(settings.kinds),
+        metavar="KIND[,KIND]",
+        help=f"exit with 1 on any of {', '.join(FINDING_KINDS)}, or `all` of those, or `none`; "
+        f"and on `{LEFTOVER}`, for whatever was read and counts in no cell",
+    )
+    values.add_path(
+        parser,
+        "--known-findings",
+        "FILE",
+        "a CSV file of findings that are accepted for now, which `opcov lint --update` writes",
+    )
+
+
+def failing(table: ReportTable, flags: argparse.Namespace) -> ReportTable:
+    """Returns a project's table, with what the flags give in place of its own."""
+    return table._replace(
+        fail_on=table.fail_on if flags.fail_on is None else flags.fail_on,
+        known_findings=flags.known_findings or table.known_findings,
+    )

@@ -1,4 +1,4 @@
-"""Parsers for the values of flags. Each is an argparse `type`."""
+"""The kinds of flag that many commands have, and the parsers of their values."""
 
 import argparse
 import os
@@ -12,6 +12,31 @@ _Value = TypeVar("_Value")
 
 # Starts a path that Bazel gave with $(rlocationpath ...).
 RUNFILES = "runfiles:"
+
+
+def add_repeated(
+    parser: argparse._ActionsContainer,
+    flag: str,
+    metavar: str,
+    help_: str,
+    parse: Callable[[str], object] = str,
+) -> None:
+    """Adds a flag whose value is a list, with an item for each time that it is given."""
+    parser.add_argument(
+        flag, action="append", default=[], type=checked(parse), metavar=metavar, help=help_
+    )
+
+
+def add_path(
+    parser: argparse._ActionsContainer,
+    flag: str,
+    metavar: str,
+    help_: str,
+    *,
+    required: bool = False,
+) -> None:
+    """Adds a flag that names one file or folder."""
+    parser.add_argument(flag, type=path, required=required, metavar=metavar, help=help_)
 
 
 def checked(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:

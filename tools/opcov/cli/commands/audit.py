@@ -22,13 +22,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     reports.add_flag(parser)
     group = parser.add_argument_group("how to read the table")
-    group.add_argument(
+    values.add_repeated(
+        group,
         "--aliases",
-        action="append",
-        default=[],
-        type=values.path,
-        metavar="FILE",
-        help="CSV with the columns `name` and `op`, for the table's own names",
+        "FILE",
+        "CSV with the columns `name` and `op`, for the table's own names",
+        values.path,
     )
     for option in request.OPTIONS:
         option_flags.add_flag(group, option)

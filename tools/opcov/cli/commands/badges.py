@@ -5,22 +5,15 @@ example:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import reports
+from opcov.cli import reports, values
 from opcov.gates import badges
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     reports.add_argument(parser)
-    parser.add_argument(
-        "--output-dir",
-        type=pathlib.Path,
-        required=True,
-        metavar="FOLDER",
-        help="where to write them",
-    )
+    values.add_path(parser, "--output-dir", "FOLDER", "where to write them", required=True)
 
 
 def run(flags: argparse.Namespace) -> int:

@@ -41,26 +41,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", nargs="+", metavar="MODEL", help="a model, or a folder of them")
     reports.add_flag(parser, "the project's or the installed runtime's")
     plugins.add_flag(parser)
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="files and folders to leave out",
+    values.add_repeated(parser, "--exclude", "GLOB", "files and folders to leave out")
+    values.add_repeated(
+        parser, "--backend", "NAME", "a backend to check; by default, all of the report's"
     )
-    parser.add_argument(
-        "--backend",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a backend to check; by default, all of the report's",
-    )
-    parser.add_argument(
+    values.add_repeated(
+        parser,
         "--fallback",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a backend that takes the nodes which the others lack; several are tried in turn",
+        "NAME",
+        "a backend that takes the nodes which the others lack; several are tried in turn",
     )
     parser.add_argument(
         "--format",

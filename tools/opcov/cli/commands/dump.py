@@ -8,9 +8,8 @@ example:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import plugins
+from opcov.cli import plugins, values
 from opcov.inputs import dumps
 from opcov.inputs.registry import built_in
 
@@ -21,12 +20,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "package", metavar="PACKAGE", help=f"what to ask: {', '.join(built_in().dumps)}"
     )
     plugins.add_flag(parser)
-    parser.add_argument(
-        "--output-dir", type=pathlib.Path, required=True, metavar="FOLDER", help="where to write"
-    )
-    parser.add_argument(
-        "--only", action="append", default=[], metavar="NAME", help="just this file or folder of it"
-    )
+    values.add_path(parser, "--output-dir", "FOLDER", "where to write", required=True)
+    values.add_repeated(parser, "--only", "NAME", "just this file or folder of it")
     # For the rules. Bazel makes the folder anew, and passes on every file in it.
     parser.add_argument("--no-list", dest="keep_list", action="store_false", help=argparse.SUPPRESS)
 

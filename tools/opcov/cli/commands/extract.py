@@ -7,9 +7,8 @@ example:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import inputs, progress
+from opcov.cli import inputs, progress, values
 from opcov.inputs import stored
 from opcov.model import writing
 
@@ -17,9 +16,7 @@ from opcov.model import writing
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     inputs.add_flags(parser)
-    parser.add_argument(
-        "--output", type=pathlib.Path, required=True, metavar="FILE", help="the file to write"
-    )
+    values.add_path(parser, "--output", "FILE", "the file to write", required=True)
 
 
 def run(flags: argparse.Namespace) -> int:

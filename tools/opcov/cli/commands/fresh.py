@@ -13,7 +13,7 @@ example:
 import argparse
 import pathlib
 
-from opcov.cli import output, reports, workspace
+from opcov.cli import output, reports, values, workspace
 from opcov.gates import fresh
 
 
@@ -21,13 +21,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     reports.add_argument(parser)
     workspace.add_flags(parser)
-    for flag, help_ in (
-        ("--file", "a whole copy, in the format of its extension"),
-        ("--region", "a Markdown file with one marked region"),
-    ):
-        parser.add_argument(
-            flag, action="append", default=[], type=pathlib.Path, metavar="FILE", help=help_
-        )
+    values.add_repeated(
+        parser, "--file", "FILE", "a whole copy, in the format of its extension", pathlib.Path
+    )
+    values.add_repeated(
+        parser, "--region", "FILE", "a Markdown file with one marked region", pathlib.Path
+    )
 
 
 def run(flags: argparse.Namespace) -> int:

@@ -31,9 +31,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--between", nargs=2, metavar=("OLD", "NEW"), help="compare just these two releases"
     )
-    parser.add_argument(
-        "--backend", action="append", default=[], metavar="NAME", help="follow only these backends"
-    )
+    values.add_repeated(parser, "--backend", "NAME", "follow only these backends")
     parser.add_argument("--title", metavar="TEXT", help="the heading, as plain text")
     parser.add_argument(
         "--command", default="opcov history", metavar="TEXT", help="what pages say generated them"

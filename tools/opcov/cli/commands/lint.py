@@ -12,7 +12,7 @@ examples:
 
 import argparse
 
-from opcov.cli import fail_flags, inputs, output, reports, settings, values, workspace
+from opcov.cli import inputs, output, reports, settings, values, workspace
 from opcov.gates import findings
 from opcov.model import writing
 from opcov.model.reports import FINDING_KINDS, LEFTOVER
@@ -20,16 +20,11 @@ from opcov.model.reports import FINDING_KINDS, LEFTOVER
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    fail_flags.add_flags(parser)
+    settings.add_fail_flags(parser)
     workspace.add_flags(parser, "rewrite the known findings, and do not check")
-    parser.add_argument(
-        "--report", type=values.path, metavar="FILE", help="a saved report, in place of inputs"
-    )
-    parser.add_argument(
-        "--output",
-        type=values.path,
-        metavar="FILE",
-        help="write all the findings here, and print only those that fail",
+    values.add_path(parser, "--report", "FILE", "a saved report, in place of inputs")
+    values.add_path(
+        parser, "--output", "FILE", "write all the findings here, and print only those that fail"
     )
     inputs.add_flags(parser)
     settings.add_flags(parser)
@@ -42,7 +37,7 @@ def run(flags: argparse.Namespace) -> int:
     else:
         given, table = inputs.of(flags)
         report = reports.make(given, settings.over(table.settings, flags), quiet=True)
-    table = fail_flags.over(table, flags)
+    table = settings.failing(table, flags)
     known = table.known_findings
     if flags.update:
         workspace.enter(flags)

@@ -15,13 +15,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     reports.add_argument(parser)
     for measure in settings.MEASURES:
-        parser.add_argument(
+        values.add_repeated(
+            parser,
             f"--{measure}",
-            action="append",
-            default=[],
-            type=values.checked(settings.minimum),
-            metavar="BACKEND=PERCENT",
-            help=f"the least share of ops that are {measure}",
+            "BACKEND=PERCENT",
+            f"the least share of ops that are {measure}",
+            settings.minimum,
         )
 
 

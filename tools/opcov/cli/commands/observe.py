@@ -11,7 +11,6 @@ example:
 
 import argparse
 import itertools
-import pathlib
 import shlex
 
 from opcov.cli import inputs, progress, reports, settings, values
@@ -25,7 +24,7 @@ from opcov.syntax.labels import normal_label
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    parser.add_argument("--output-dir", type=pathlib.Path, metavar="FOLDER", help="where to write")
+    values.add_path(parser, "--output-dir", "FOLDER", "where to write")
     parser.add_argument(
         "--bazel",
         type=shlex.split,

@@ -7,9 +7,8 @@ example:
 """
 
 import argparse
-import pathlib
 
-from opcov.cli import output, reports, workspace
+from opcov.cli import output, reports, values, workspace
 from opcov.gates import ratchet
 from opcov.model.errors import InputError
 
@@ -18,12 +17,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     reports.add_argument(parser)
     workspace.add_flags(parser)
-    parser.add_argument(
-        "--baseline",
-        type=pathlib.Path,
-        metavar="FILE",
-        help="a JSON file; by default, the project's",
-    )
+    values.add_path(parser, "--baseline", "FILE", "a JSON file; by default, the project's")
 
 
 def run(flags: argparse.Namespace) -> int:

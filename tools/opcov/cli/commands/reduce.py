@@ -34,10 +34,9 @@ _REPEATED = {
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
+    needs = "the ops, opsets and types that the build needs"
+    values.add_path(parser, "--config", "FILE", needs, required=True)
     file: dict[str, Any] = {"type": pathlib.Path, "metavar": "FILE"}
-    parser.add_argument(
-        "--config", required=True, help="the ops, opsets and types that the build needs", **file
-    )
     for flag, help_ in _REPEATED.items():
         parser.add_argument(f"--{flag}", action="extend", nargs="+", default=[], help=help_, **file)
     reducer = built_in().reducer
@@ -45,23 +44,22 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{flag}", help=help_, **file)
     outputs = parser.add_mutually_exclusive_group(required=True)
     outputs.add_argument("--output", help="where to write, if there is one file to rewrite", **file)
-    outputs.add_argument(
+    values.add_path(
+        outputs,
         "--output-dir",
-        type=pathlib.Path,
-        metavar="FOLDER",
-        help="where to write each file, at the path that it has from the working directory",
+        "FOLDER",
+        "where to write each file, at the path that it has from the working directory",
     )
     group = parser.add_argument_group("how to read and reduce them")
     for option in reducer.options:
         option_flags.add_flag(group, option)
     plugins.add_flag(group)
-    group.add_argument(
+    values.add_repeated(
+        group,
         "--option",
-        action="append",
-        default=[],
-        type=values.pair,
-        metavar="NAME=VALUE",
-        help="an option or a file that a plug-in's reducer takes",
+        "NAME=VALUE",
+        "an option or a file that a plug-in's reducer takes",
+        values.pair,
     )
 
 

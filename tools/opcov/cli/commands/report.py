@@ -11,7 +11,7 @@ examples:
 import argparse
 import sys
 
-from opcov.cli import fail_flags, inputs, output, reports, settings
+from opcov.cli import inputs, output, reports, settings
 from opcov.gates import findings
 from opcov.inputs.gathering import Inputs
 from opcov.project.report_table import ReportTable
@@ -19,7 +19,7 @@ from opcov.project.report_table import ReportTable
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
-    fail_flags.add_flags(parser)
+    settings.add_fail_flags(parser)
     inputs.add_flags(parser)
     settings.add_flags(parser)
     output.add_flags(parser)
@@ -33,7 +33,7 @@ def run(flags: argparse.Namespace) -> int:
 def write(flags: argparse.Namespace, given: Inputs, table: ReportTable) -> int:
     """Writes the report of some inputs, and returns the exit code."""
     report = reports.make(given, settings.over(table.settings, flags))
-    table = fail_flags.over(table, flags)
+    table = settings.failing(table, flags)
     lines = []
     if table.fail_on:
         lines = findings.lines(
