@@ -82,7 +82,7 @@ def test_every_layout_says_what_is_left_over_and_nothing_if_nothing_is(opcov, in
         "report", *inputs, "--layout", layout
     )
     opcov.write("k.csv", "op\nAdd\n")
-    assert "Not in these figures" not in opcov.ok("report", *inputs[:2], "--layout", layout)
+    assert "About these figures" not in opcov.ok("report", *inputs[:2], "--layout", layout)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from opcov.model.types import Spelling
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import wording
-from opcov.render.html import cell_looks, page, titles
+from opcov.render.html import cell_looks, markup, page
 
 
 def test_equal_inputs_give_equal_bytes(opcov):
@@ -30,12 +30,12 @@ def test_equal_inputs_give_equal_bytes(opcov):
 
 @pytest.mark.parametrize("url", ["https://a/b", "HTTP://a", "../a:b", "/a", "a.html#x:y", "?a:b"])
 def test_web_and_relative_urls_are_links(url):
-    assert titles.href(url) == url
+    assert markup.href(url) == url
 
 
 @pytest.mark.parametrize("url", ["javascript:0", " javascript:0", "java\tscript:0", "file:///a"])
 def test_other_urls_are_not(url):
-    assert titles.href(url) == ""
+    assert markup.href(url) == ""
 
 
 def test_the_picker_skips_a_long_run_of_opsets_that_are_alike():

@@ -67,7 +67,7 @@ def _condition_events(
     needed = {way for kernel in ours.cell.registrations for way in conditions.needs(kernel)}
     # Any of our kernels may be under any condition that is not placed, so take it that all hold.
     unplaced = ours.cell.conditions if _lacks_conditions(ours.cell) else []
-    assumed = frozenset().union(*(way for text in unplaced for way in conditions.ways([text])))
+    assumed = frozenset().union(*(way for text in unplaced for way in conditions.ways(text)))
     for way in needed:
         own = _support(ours, theirs, within, way)
         for build in conditions.builds(way | assumed, theirs.cell.registrations):

@@ -45,31 +45,31 @@ class Caveats(NamedTuple):
 def of_backends(report: Report) -> list[Caveats]:
     """Returns the caveats of each of a report's backends."""
     newest = functools.cache(lambda: newest_opsets(report, report.conventions))
-    conditional: list[list[Row]] = [[] for _ in report.backends]
-    passing: list[list[Cell]] = [[] for _ in report.backends]
-    claims = [backend.claims for backend in report.backends]
+    backends = report.backends[:]
+    conditional: list[list[Row]] = [[] for _ in backends]
+    unreported, claimed = [0] * len(backends), [0] * len(backends)
+    claims = [backend.claims for backend in backends]
     for row in counted_rows(report):
         for column, cell in enumerate(row.cells[:]):
-            if cell.conditions and _is_conditional(report, row, column, newest()):
+            if cell.registered and cell.conditions and _is_conditional(report, row, cell, newest()):
                 conditional[column].append(row)
-            if (cell.unreported or claims[column]) and cell.state == report_pb2.PASSING:
-                passing[column].append(cell)
-    return list(map(functools.partial(_of_backend, report), report.backends, conditional, passing))
-
-
-def _of_backend(
-    report: Report, backend: Backend, conditional: list[Row], passing: list[Cell]
-) -> Caveats:
-    failing = {each.record for each in report.unattributed_failures if each.backend == backend.name}
-    return Caveats(
-        conditional=conditional,
-        unreported=sum(1 for cell in passing if cell.unreported),
-        claimed=sum(is_only_claimed(cell, backend) for cell in passing if not cell.unreported),
-        unplaced_failures=backend.unplaced_failures,
-        failing_records=len(failing),
-        # A module that skips itself hides no more than a skipped case does.
-        gaps=[gap for gap in backend.gaps if not gap.endswith(" were skipped")],
-    )
+            if cell.unreported:
+                unreported[column] += cell.state == report_pb2.PASSING
+            elif claims[column] and cell.state == report_pb2.PASSING:
+                claimed[column] += is_only_claimed(cell, backends[column])
+    failing = {(each.backend, each.record) for each in report.unattributed_failures}
+    return [
+        Caveats(
+            conditional[column],
+            unreported[column],
+            claimed[column],
+            backend.unplaced_failures,
+            failing_records=sum(name == backend.name for name, _ in failing),
+            # A module that skips itself hides no more than a skipped case does.
+            gaps=[gap for gap in backend.gaps if not gap.endswith(" were skipped")],
+        )
+        for column, backend in enumerate(backends)
+    ]
 
 
 def is_only_claimed(cell: Cell, backend: Backend) -> bool:
@@ -77,10 +77,10 @@ def is_only_claimed(cell: Cell, backend: Backend) -> bool:
     return backend.claims and all(run.claims for run in cell.tests if run.passed)
 
 
-def _is_conditional(report: Report, row: Row, column: int, newest: dict[str, int]) -> bool:
-    cell, starts = row.cells[column], coverage.schema_starts_of(row)
-    if not cell.registered or cell.state == report_pb2.WAIVED:
+def _is_conditional(report: Report, row: Row, cell: Cell, newest: dict[str, int]) -> bool:
+    if cell.state == report_pb2.WAIVED:
         return False
+    starts = coverage.schema_starts_of(row)
     opset = chosen_opset(report, row.op.domain)
     if not opset and starts:
         opset = newest[row.op.domain or report.conventions.default_domain]

@@ -19,7 +19,8 @@ _LONGEST = 400
 _NEGATED = re.compile(r"!(defined\(\w+\)|\w+|\(.*\))")
 
 
-def ways(conditions: Iterable[str]) -> list[Build]:
+@functools.lru_cache(maxsize=2**12)
+def ways(*conditions: str) -> list[Build]:
     """Returns the ways for all of some conditions to hold. `A || B` has two, and `A && B` one."""
     texts = [re.sub(r"\s", "", re.sub(r"\bdefined\s+(\w+)", r"defined(\1)", c)) for c in conditions]
     return _all([_ways(text, holds=True) for text in texts], "&&".join(texts), holds=True)
@@ -27,7 +28,7 @@ def ways(conditions: Iterable[str]) -> list[Build]:
 
 def needs(kernel: Registration) -> list[Build]:
     """Returns the ways for a kernel to be compiled."""
-    return ways(each.text for each in kernel.conditions)
+    return ways(*(each.text for each in kernel.conditions))
 
 
 def is_in(build: Build, kernel: Registration) -> bool:
@@ -55,7 +56,6 @@ def is_always_compiled(kernels: Sequence[Registration]) -> bool:
     return all(any(is_in(build, k) for k in kernels) for build in builds(frozenset(), kernels))
 
 
-@functools.lru_cache(maxsize=2**12)
 def _ways(text: str, *, holds: bool) -> list[Build]:
     """Returns the ways for an expression with no spaces to hold, or to fail."""
     if len(text) <= _LONGEST and len(_split(text, "?")) == 1:

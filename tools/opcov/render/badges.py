@@ -9,7 +9,7 @@ from typing import NamedTuple
 from opcov.model import caveats, shares
 from opcov.proto.report_pb2 import Report
 from opcov.render.caveats import notes
-from opcov.render.html import titles
+from opcov.render.html import markup
 
 _HEIGHT = 20
 _PADDING = 7
@@ -43,11 +43,11 @@ def render(report: Report) -> str:
     found = caveats.of_backends(report)
     badges = [
         [
-            _Segment(titles.plain(title) or backend.name, _DARK),
+            _Segment(markup.plain(title) or backend.name, _DARK),
             *_shares(report, column, found[column]),
         ]
         for column, (title, backend) in enumerate(
-            zip(titles.backend_titles(report), report.backends, strict=True)
+            zip(markup.backend_titles(report), report.backends, strict=True)
         )
     ] or [[_Segment("operator coverage", _DARK), _Segment("no backends", _GREY)]]
 

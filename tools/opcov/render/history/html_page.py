@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator
 from opcov.model.errors import without_controls
 from opcov.model.history import History
 from opcov.render.history import Heading, chart, notes, trend
-from opcov.render.html import template
+from opcov.render.html import markup
 
 
 def render(history: History, heading: Heading) -> str:
     """Spells the page."""
     names = [release.name for release in history.releases]
-    return template.page(
+    return markup.page(
         "history.html",
         "history.css",
         plain_title=_text(heading.title),
         title=_text(heading.title),
         command=_text(heading.command),
-        script=template.asset("history.js"),
+        script=markup.asset("history.js"),
         backends=_options(history.backends.values()),
         releases=_options(names),
         trend="\n".join(_trend(history)),
@@ -68,8 +68,8 @@ def _ops(history: History) -> Iterator[str]:
     yield "</tbody></table>"
 
 
-def _row(op: str, backend: str, markup: str) -> str:
-    cells = _cells([_text(backend), markup])
+def _row(op: str, backend: str, content: str) -> str:
+    cells = _cells([_text(backend), content])
     return f'<tr data-backend="{_text(backend)}"><th scope="row">{_text(op)}</th>{cells}</tr>'
 
 
@@ -77,8 +77,8 @@ def _head(titles: Iterable[str]) -> str:
     return f"<thead><tr>{''.join(f'<th>{title}</th>' for title in titles)}</tr></thead>"
 
 
-def _cells(markups: Iterable[str]) -> str:
-    return "".join(f"<td>{markup}</td>" for markup in markups)
+def _cells(contents: Iterable[str]) -> str:
+    return "".join(f"<td>{content}</td>" for content in contents)
 
 
 def _options(names: Iterable[str]) -> str:

@@ -1,14 +1,15 @@
 """How a cell looks in the HTML matrix: as a whole, at each opset, and for each element type."""
 
 import collections
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.model import by_type, coverage, versions
-from opcov.model.reports import chosen_opset, is_of_records
+from opcov.model.reports import chosen_opset, is_of_records, state_name
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Registration
+from opcov.proto.facts_pb2 import Registration, Waiver
 from opcov.proto.report_pb2 import Backend, Cell, Counts, Report, Row
 from opcov.render import cell_text, explanation
 from opcov.render.explanation import Subject
@@ -24,6 +25,15 @@ _SUPPORT = {
     report_pb2.PARTIAL: "some",
     report_pb2.FAILING: "none",
     report_pb2.MISSING: "none",
+}
+
+# The ways in which some of a cell's cases can have ended, each with counts that stand for it.
+_ENDINGS = {
+    "none": Cell(),
+    "passed": Cell(passed=1),
+    "flaky": Cell(passed=1, flaky=1),
+    "mixed": Cell(passed=1, failed=1),
+    "failed": Cell(failed=1),
 }
 
 
@@ -71,7 +81,8 @@ class Timeline(NamedTuple):
     steps: Steps
 
 
-class LookContext(NamedTuple):
+@dataclasses.dataclass(frozen=True, eq=False)
+class LookContext:
     """All that a cell's looks depend on, besides the cell.
 
     Attributes:
@@ -97,6 +108,23 @@ def support(state: report_pb2.State, *, behind: bool) -> str:
     return "some" if found == "full" and behind else found
 
 
+def outcomes(state: report_pb2.State, registered: bool, behind: bool) -> dict[str, tuple[str, str]]:
+    """Returns the state and the support of some of a cell's cases, for each way they can end.
+
+    There are too many ways to combine the filters of axes to work out each one here. So
+    `assets/axes.js` adds up the counts, and looks up the state that they lead to.
+    """
+    found = {}
+    for ending, counts in _ENDINGS.items():
+        part = Cell(waivers=[Waiver()] if state == report_pb2.WAIVED else [])
+        part.MergeFrom(counts)
+        # Having no kernel makes a part missing only if it makes the whole cell so.
+        complete = state == report_pb2.MISSING
+        own = coverage.state_of(part, covered=registered or behind, complete=complete)
+        found[ending] = state_name(own), support(own, behind=behind)
+    return found
+
+
 def opsets(report: Report) -> dict[str, list[int]]:
     """Returns the opsets to pick from, for each domain that the report has not fixed one for."""
     if report.conventions.versions_per_op or not has_parts(report):
@@ -116,9 +144,9 @@ def opsets(report: Report) -> dict[str, list[int]]:
     }
 
 
-def overall(context: LookContext, cell: Cell) -> Timeline:
-    """Returns a cell's look as a whole, with no steps."""
-    return _overall(_subject(context, cell))
+def overall(context: LookContext, cell: Cell, own_steps: Steps) -> Timeline:
+    """Returns a cell's looks, given its `steps`."""
+    return _timeline(_subject(context, cell), own_steps)
 
 
 def steps(context: LookContext, cell: Cell) -> Steps:
@@ -134,30 +162,33 @@ def of_type(
     counts: Counts,
 ) -> Timeline:
     """Returns a cell's looks for one type. See `by_type.of_type`."""
-    wording, row, backend, chosen, _ = context
+    row, backend, chosen = context.row, context.backend, context.chosen
     part, unsure = by_type.of_type(row, cell, backend, chosen, taking, silent, counts)
-    subject = Subject(wording, row, backend, cell, part, taking, chosen, False, True, bool(unsure))
-    return _overall(subject)._replace(steps=_steps(context, subject, unsure))
+    subject = _subject(context, cell)._replace(
+        cell=part, covering=taking, of_type=True, unsure=bool(unsure)
+    )
+    return _timeline(subject, _steps(context, subject, unsure))
 
 
-def _subject(context: LookContext, cell: Cell) -> Subject:
-    wording, row, backend, chosen, _ = context
-    return Subject(wording, row, backend, cell, cell, cell.registrations, chosen)
+def _subject(it: LookContext, cell: Cell) -> Subject:
+    return Subject(it.wording, it.row, it.backend, cell, cell, cell.registrations, it.chosen)
 
 
-def _overall(subject: Subject) -> Timeline:
+def _timeline(subject: Subject, own_steps: Steps) -> Timeline:
     spans = map(versions.to_span, subject.cell.versions[:])
-    return Timeline(_look(subject), versions.spell(spans), ())
+    return Timeline(_look(subject), versions.spell(spans), own_steps)
 
 
 def _steps(context: LookContext, subject: Subject, unsure: Sequence[Span]) -> Steps:
-    wording, row, backend, whole, cell, _, chosen, _, of_type, _ = subject
-    if not (context.in_parts and (row.schemas or whole.versions)):
+    row = context.row
+    if not (context.in_parts and (row.schemas or subject.whole.versions)):
         return ()
     found = []
-    for opset, part, covering in coverage.steps(row, cell, backend, chosen, unsure):
+    for opset, part, covering in coverage.steps(
+        row, subject.cell, context.backend, context.chosen, unsure
+    ):
         doubt = versions.contains(unsure, opset)
-        there = Subject(wording, row, backend, whole, part, covering, chosen, True, of_type, doubt)
+        there = subject._replace(cell=part, covering=covering, at_opset=True, unsure=doubt)
         found.append((opset, _look(there)))
     return tuple(found)
 

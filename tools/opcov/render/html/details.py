@@ -13,7 +13,7 @@ from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Origin, Registration, Result
 from opcov.proto.report_pb2 import CaseRun, Cell, Finding, Report, Row, TestRun
 from opcov.render import explanation, failures, links
-from opcov.render.html import titles
+from opcov.render.html import markup
 from opcov.render.wording import ReportKind, Wording
 from opcov.render.words import listing, plural
 
@@ -150,7 +150,7 @@ class Details:
 
     def url(self, origin: Origin) -> str:
         """Returns the URL of a place, if it has one."""
-        return titles.href(links.source_url(origin, self._report.settings))
+        return markup.href(links.source_url(origin, self._report.settings))
 
     def _types(self, found: Registration) -> str:
         """`float` is as clear as `tensor(float)`, and a list of them far shorter."""
@@ -196,11 +196,6 @@ class Details:
             self.url(origin) if case.line else "",
             " · ".join(_some(", ".join(case.types), *axes.spell(sorted(case.axes.items())), opset)),
         )
-
-
-def has_lists(cell: Cell) -> bool:
-    """Tells whether `of_cell` has anything for a cell, its cases and findings aside."""
-    return bool(cell.waivers or cell.notes or cell.records)
 
 
 def filled(*sections: Section) -> list[Section]:

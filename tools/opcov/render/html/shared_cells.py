@@ -1,26 +1,41 @@
 """Takes each cell apart into what is its own, such as its lines, and what it shares with others.
 
-A large report has few different kernels, tests and cells. Each is worked out once, and the page
-holds it once.
+Without their names, files and lines, a large report has few different kernels and cells. Each is
+worked out once, and the page holds it once. Messages are serialized here to be the keys of caches.
 """
 
 import functools
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
-from opcov.model import by_type
+from opcov.model import by_type, coverage
 from opcov.model.reports import chosen_opset
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Origin, Registration
-from opcov.proto.report_pb2 import Cell, Report, Row, TestRun
-from opcov.render.html import cell_looks, sketches
-from opcov.render.html.axis_filters import VariantNumbers
-from opcov.render.html.cell_looks import LookContext, Timeline
-from opcov.render.html.details import Details, Item, has_lists
-from opcov.render.html.numbering import Numbering
-from opcov.render.html.profiles import NO_CASES, Kernels, Profile, Profiler, TypeGroup
-from opcov.render.html.sketches import Sketch, Slots, Tally
+from opcov.proto.facts_pb2 import Condition, Origin, Registration
+from opcov.proto.report_pb2 import Cell, Counts, Report, Row
+from opcov.render.html import cell_looks
+from opcov.render.html.cell_looks import LookContext, Steps, Timeline
+from opcov.render.html.details import Details, Item
 from opcov.render.wording import Wording
+
+_Value = TypeVar("_Value", bound=Hashable)
+# How many cases passed, failed and were flaky.
+_Tally = tuple[int, int, int]
+# Registrations with neither a place nor types.
+_Kernels = frozenset[bytes]
+# For some types: the positions of the kernels that take them, the positions of those that do not
+# say, and how the cases with one of the types ended.
+_TypeGroup = tuple[tuple[int, ...], tuple[int, ...], _Tally]
+
+_NOT_SHOWN = "backend", "types", "registrations", "passed_ids", "unpassed_ids", "unreported_ids"
+
+
+class Numbering(dict[_Value, int]):
+    """Gives each new key the next number. Iterating gives the keys in that order."""
+
+    def __missing__(self, value: _Value) -> int:
+        number = self[value] = len(self)
+        return number
 
 
 class SharedRow(NamedTuple):
@@ -33,7 +48,7 @@ class SharedRow(NamedTuple):
         kernels: An item's number, a file's number and a line, for each registration.
         tests: The same and a label, for each test.
         listing: The columns of the cells that have lists of their own, such as cases.
-        variants: By column, the counts of each cell whose cases have axes.
+        variants: By column, for each variant of a cell's cases: its number, and their tally.
     """
 
     types: int
@@ -45,130 +60,265 @@ class SharedRow(NamedTuple):
     variants: dict[int, list[tuple[int, int, int, int]]]
 
 
+class _CellParts(NamedTuple):
+    """A cell, once its registrations and its tests' places are taken.
+
+    Attributes:
+        bare: What decides its looks.
+        tests: The number of each test's item.
+        tallies: How the cases of each element type ended.
+        variants: As in `SharedRow`.
+        has_lists: It has cases, waivers, notes or records to list.
+    """
+
+    bare: bytes
+    tests: list[int]
+    tallies: tuple[tuple[str, _Tally], ...]
+    variants: list[tuple[int, int, int, int]]
+    has_lists: bool
+
+
 class SharedCells:
     """Numbers what the cells of one report share.
 
     Attributes:
         timelines: The looks.
-        profiles: Which timeline a cell has for which types.
+        profiles: The numbers of a cell's timelines: for all types, and for each group of types.
         typings: The types of each of a cell's groups. One more group is of all other types.
         items: The entries for registrations and tests.
         files: An origin in each file.
-        variants: The combinations of axes and types that cases have.
+        variants: The values of axes and the element types that cases have together.
     """
 
     def __init__(self, report: Report, wording: Wording, details: Details) -> None:
         self.timelines = Numbering[Timeline]()
-        self.profiles = Numbering[Profile]()
+        self.profiles = Numbering[tuple[int, tuple[int, ...]]]()
         self.typings = Numbering[tuple[tuple[str, ...], ...]]()
         self.items = Numbering[Item]()
         self.files: list[Origin] = []
-        self.variants = VariantNumbers()
+        self.variants = Numbering[tuple[tuple[tuple[str, str], ...], tuple[str, ...]]]()
         self._report, self._wording, self._details = report, wording, details
         self._spelling, self._in_parts = Spelling(report.conventions), cell_looks.has_parts(report)
         self._files: dict[str, int] = {}
-        self._backends = list(map(sketches.of_backend, report.backends))
-        self._kernel = functools.cache(self._number_kernel)
-        self._test = functools.cache(self._number_test)
+        self._row = functools.cache(self._read_row)
+        self._kernel = functools.cache(self._read_kernel)
+        self._cell = functools.lru_cache(maxsize=2**12)(self._read_cell)
         self._typing = functools.cache(self._group_types)
-        self._has_lists = functools.cache(lambda cell: has_lists(cell.message))
-        self._allowed = functools.cache(self._find_allowed)
-        self._profilers = functools.cache(self._new_profilers)
+        self._profile = functools.cache(self._number_profile)
+        self._overall = functools.cache(self._number_overall)
+        self._typed = functools.cache(self._number_typed)
+        self._steps = functools.cache(_steps)
 
-    def of_row(self, row: Row) -> SharedRow:
+    def of_row(self, original: Row) -> SharedRow:
         """Takes a row's cells apart."""
-        sketch = sketches.of_row(row)
-        shared = SharedRow(self._allowed(sketch), [], [], [], [], [], {})
-        profilers = self._profilers(sketch, chosen_opset(self._report, row.op.domain) or 0)
+        outline = Row(kind=original.kind)
+        for each in original.schemas[:]:
+            constraints = each.type_constraints
+            outline.schemas.add(
+                since=each.since, function=each.function, type_constraints=constraints
+            )
+        chosen = chosen_opset(self._report, original.op.domain) or 0
+        allowed, contexts = self._row(outline.SerializeToString(), chosen)
+        shared = SharedRow(allowed, [], [], [], [], [], {})
+        row = Row()
+        row.CopyFrom(original)
         for column, cell in enumerate(row.cells[:]):
-            kernels, taken = self._add_kernels(cell, sketch, shared)
-            tests, names_cases = self._add_tests(cell, shared)
-            typing, groups = self._typing(taken, sketches.tallies(cell.by_type))
-            own = sketches.of_cell(cell, tests)
+            kernels, taken = self._take_kernels(cell, contexts[0], shared)
+            tests = self._take_tests(cell)
+            for field in _NOT_SHOWN:
+                cell.ClearField(field)
+            bare, items, tallies, variants, has_lists = self._cell(cell.SerializeToString())
+            typing, groups = self._typing(taken, tallies)
             shared.typings.append(typing)
-            shared.profiles.append(profilers[column].number(own, kernels, groups))
-            if names_cases or self._has_lists(own):
+            shared.profiles.append(self._profile(contexts[column], bare, kernels, groups))
+            tests[::4] = items
+            shared.tests.append(tests)
+            if has_lists:
                 shared.listing.append(column)
-            if cell.by_axes:
-                shared.variants[column] = self.variants.of_cell(cell)
+            if variants:
+                shared.variants[column] = variants
         return shared
 
-    def _add_kernels(
-        self, cell: Cell, row: Sketch[Row], shared: SharedRow
-    ) -> tuple[Kernels, tuple[by_type.Taken, ...]]:
-        """Returns the sketch of each of a cell's registrations, and the types that each takes."""
+    def _take_kernels(
+        self, cell: Cell, context: LookContext, shared: SharedRow
+    ) -> tuple[tuple[bytes, ...], tuple[by_type.Taken, ...]]:
+        """Returns a cell's registrations without their types, and the types that each takes."""
         places: list[int] = []
         kernels, types = [], []
         for registration in cell.registrations[:]:
-            kernel, origin = sketches.of_kernel(registration), registration.origin
-            item, taken = self._kernel(row, kernel, sketches.types_of(registration))
-            places += item, self._file(origin), origin.line
+            origin = registration.origin
+            file, line = self._files.get(origin.file) or self._add_file(origin), origin.line
+            registration.ClearField("origin")
+            registration.ClearField("op")
+            registration.ClearField("backend")
+            item, kernel, taken = self._kernel(context, registration.SerializeToString())
+            places += item, file, line
             kernels.append(kernel)
             types.append(taken)
         shared.kernels.append(places)
         return tuple(kernels), tuple(types)
 
-    def _add_tests(self, cell: Cell, shared: SharedRow) -> tuple[tuple[Sketch[TestRun], ...], bool]:
-        """Returns the sketch of each of a cell's tests, and whether they name any case."""
+    def _take_tests(self, cell: Cell) -> list[int | str]:
+        """Returns the places of a cell's tests, each after a gap for its item's number."""
         places: list[int | str] = []
-        tests, names_cases = [], False
         for run in cell.tests[:]:
-            test, origin = sketches.of_test(run), run.origin
-            places += self._test(test), self._file(origin), origin.line, run.label
-            tests.append(test)
-            if run.cases or run.failed_cases:
-                names_cases = True
-        shared.tests.append(places)
-        return tuple(tests), names_cases
+            origin = run.origin
+            file = self._files.get(origin.file) or self._add_file(origin)
+            places += 0, file, origin.line, run.label
+            run.ClearField("origin")
+            run.ClearField("label")
+        return places
 
-    def _file(self, origin: Origin) -> int:
+    def _add_file(self, origin: Origin) -> int:
         name = origin.file or origin.label
-        if (number := self._files.get(name)) is None:
-            number = self._files[name] = len(self.files)
+        if name not in self._files:
+            self._files[name] = len(self.files)
             self.files.append(
                 Origin(label=origin.label, file=origin.file, generated=origin.generated)
             )
-        return number
+        return self._files[name]
 
-    def _find_allowed(self, row: Sketch[Row]) -> int:
-        schemas = row.message.schemas if self._in_parts else ()
-        return self.typings[(tuple(sorted(by_type.allowed(schemas, self._spelling))),)]
+    def _read_row(self, serialized: bytes, chosen: int) -> tuple[int, list[LookContext]]:
+        """Returns the typing of a row's schemas, and a context for each column."""
+        row, alike, contexts = Row.FromString(serialized), {}, []
+        for each in self._report.backends:
+            key = each.registrations_read, tuple(each.incomplete), each.claims
+            if key not in alike:
+                alike[key] = LookContext(self._wording, row, each, chosen, self._in_parts)
+            contexts.append(alike[key])
+        allowed = by_type.allowed(row.schemas if self._in_parts else (), self._spelling)
+        return self.typings[(tuple(sorted(allowed)),)], contexts
 
-    def _number_kernel(
-        self, row: Sketch[Row], kernel: Sketch[Registration], types: tuple[Slots, ...]
-    ) -> tuple[int, by_type.Taken]:
-        whole = sketches.with_types(kernel, types)
-        item = self._details.registration(whole, row.message)
-        return self.items[item], by_type.taken(whole, row.message, self._spelling)
+    def _read_kernel(
+        self, context: LookContext, serialized: bytes
+    ) -> tuple[int, bytes, by_type.Taken]:
+        kernel = Registration.FromString(serialized)
+        item = self.items[self._details.registration(kernel, context.row)]
+        taken = by_type.taken(kernel, context.row, self._spelling)
+        kernel.ClearField("types")
+        kernel.ClearField("types_unknown")
+        for condition in kernel.conditions:
+            condition.CopyFrom(Condition(text=condition.text))
+        return item, kernel.SerializeToString(), taken
 
-    def _number_test(self, test: Sketch[TestRun]) -> int:
-        return self.items[self._details.test(test.message)]
+    def _read_cell(self, serialized: bytes) -> _CellParts:
+        cell = Cell.FromString(serialized)
+        tallies = tuple(sorted((name, _tally(counts)) for name, counts in cell.by_type.items()))
+        variants = [
+            (
+                self.variants[tuple(sorted(each.axes.items())), tuple(each.types)],
+                *_tally(each.counts),
+            )
+            for each in cell.by_axes
+        ]
+        has_lists = bool(cell.waivers or cell.notes or cell.records)
+        for run in cell.tests:
+            has_lists |= bool(run.cases or run.failed_cases)
+            run.ClearField("cases")
+            run.ClearField("failed_cases")
+        for field in ("by_type", "by_axes", "types_unknown"):
+            cell.ClearField(field)
+        tests = [self.items[self._details.test(run)] for run in cell.tests]
+        return _CellParts(cell.SerializeToString(), tests, tallies, variants, has_lists)
 
     def _group_types(
-        self, taken: Sequence[by_type.Taken], tested: Sequence[tuple[str, Tally]]
-    ) -> tuple[int, tuple[TypeGroup, ...]]:
+        self, taken: Sequence[by_type.Taken], tallies: Sequence[tuple[str, _Tally]]
+    ) -> tuple[int, tuple[_TypeGroup, ...]]:
         """Groups the types that have the same kernels and counts. Returns their typing too."""
-        counts = dict(tested)
+        counts = dict(tallies)
 
-        def group(name: str) -> TypeGroup:
-            return TypeGroup(
+        def group(name: str) -> _TypeGroup:
+            return (
                 tuple(index for index, each in enumerate(taken) if name in each.named),
                 tuple(index for index, each in enumerate(taken) if each.leaves_open(name)),
-                counts.get(name, NO_CASES),
+                counts.get(name, (0, 0, 0)),
             )
 
-        groups: dict[TypeGroup, list[str]] = {}
+        groups: dict[_TypeGroup, list[str]] = {}
         if self._in_parts:
             for name in sorted(set(counts).union(*(t.named.union(t.unsaid or ()) for t in taken))):
                 groups.setdefault(group(name), []).append(name)
         return self.typings[tuple(map(tuple, groups.values()))], (*groups, group(""))
 
-    def _new_profilers(self, row: Sketch[Row], chosen: int) -> list[Profiler]:
-        """Returns one for each column. Backends that are alike share theirs."""
-        profilers = {}
-        for backend in set(self._backends):
-            context = LookContext(
-                self._wording, row.message, backend.message, chosen, self._in_parts
-            )
-            profilers[backend] = Profiler(context, self.timelines, self.profiles)
-        return [profilers[backend] for backend in self._backends]
+    def _number_profile(
+        self,
+        context: LookContext,
+        cell: bytes,
+        kernels: Sequence[bytes],
+        groups: Sequence[_TypeGroup],
+    ) -> int:
+        every, brief = frozenset(kernels), _without_cases(cell)
+        overall = self._overall(context, cell, every)
+        # A cell with neither kernels nor tests looks the same for every type.
+        if not (self._in_parts and (kernels or Cell.FromString(cell).tests)):
+            return self.profiles[overall, (overall,) * len(groups)]
+        by_group = []
+        for *positions, tally in groups:
+            taking, silent = (frozenset(kernels[at] for at in own) for own in positions)
+            relevant = cell if any(tally) else brief
+            by_group.append(self._typed(context, relevant, every, taking, silent, tally))
+        return self.profiles[overall, tuple(by_group)]
+
+    def _number_overall(self, context: LookContext, cell: bytes, kernels: _Kernels) -> int:
+        whole = _with_kernels(cell, kernels)
+        if not coverage.counts_at_an_opset(context.row, whole, context.chosen):
+            cell = _without_cases(cell)
+        return self.timelines[
+            cell_looks.overall(context, whole, self._steps(context, cell, kernels))
+        ]
+
+    def _number_typed(
+        self,
+        context: LookContext,
+        cell: bytes,
+        kernels: _Kernels,
+        taking: _Kernels,
+        silent: _Kernels,
+        tally: _Tally,
+    ) -> int:
+        counts = Counts(passed=tally[0], failed=tally[1], flaky=tally[2])
+        whole = _with_kernels(cell, kernels)
+        return self.timelines[
+            cell_looks.of_type(context, whole, _parse(taking), _parse(silent), counts)
+        ]
+
+
+def _tally(counts: Counts) -> _Tally:
+    return counts.passed, counts.failed, counts.flaky
+
+
+def _parse(kernels: Iterable[bytes]) -> list[Registration]:
+    return list(map(Registration.FromString, sorted(kernels)))
+
+
+def _with_kernels(cell: bytes, kernels: _Kernels) -> Cell:
+    whole = Cell.FromString(cell)
+    whole.registrations.extend(_parse(kernels))
+    return whole
+
+
+def _steps(context: LookContext, cell: bytes, kernels: _Kernels) -> Steps:
+    return cell_looks.steps(context, _with_kernels(cell, kernels))
+
+
+@functools.lru_cache(maxsize=2**12)
+def _without_cases(serialized: bytes) -> bytes:
+    """Returns all that matters of a cell to a type or an opset that has none of its cases.
+
+    That is whether it has any test, and whether it passes with no kernel. So cells that differ only
+    in their counts share that work.
+    """
+    cell = Cell.FromString(serialized)
+    if not cell.tests:
+        return serialized
+    passed = int(coverage.passes_unregistered(cell))
+    return Cell(
+        passed=passed,
+        skipped=1 - passed,
+        registered=cell.registered,
+        behind=cell.behind,
+        function=cell.function,
+        versions=cell.versions,
+        waivers=cell.waivers,
+        notes=cell.notes,
+    ).SerializeToString()

@@ -2,8 +2,7 @@
 
 import collections
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from opcov.model import shares
 from opcov.proto import report_pb2
@@ -11,17 +10,12 @@ from opcov.proto.report_pb2 import Report
 from opcov.render import scope, wording
 from opcov.render.html.cell_looks import Timeline
 
-# How many of a column's counted cells have each timeline, by its number.
-Column = Mapping[int, int]
+# For each backend: how many of its counted cells have each timeline, by the timeline's number.
+Columns = Sequence[collections.Counter[int]]
+# What the percentages are over, and each backend's.
+Summary = tuple[str, list[list[shares.Share]]]
 
 _Key = tuple[report_pb2.State, bool]
-
-
-class Summary(NamedTuple):
-    """What the percentages are over, and each backend's."""
-
-    scope: str
-    columns: Sequence[Sequence[shares.Share]]
 
 
 def overall(report: Report) -> Summary:
@@ -30,31 +24,38 @@ def overall(report: Report) -> Summary:
     if wording.of(report).kind != wording.ReportKind.SUPPORT:
         # Such a report has no tests to pass.
         columns = [column[:1] for column in columns]
-    return Summary(scope.of(report), columns)
+    return scope.of(report), columns
 
 
 def by_opset(
     report: Report,
     timelines: Sequence[Timeline],
-    own: Sequence[Column],
-    others: Sequence[Column],
-    opsets: Iterable[int],
+    own: Columns,
+    every: Columns,
+    opsets: Sequence[int],
 ) -> dict[int, Summary]:
-    """Sums up a report at each opset of one domain.
+    """Sums up a report at each opset of one domain, given its `own` cells among `every` domain's.
 
-    Args:
-        report: The report.
-        timelines: Those that the columns name.
-        own: For each backend, the cells of the domain.
-        others: Those of the other domains, which count as they do in the report.
-        opsets: The domain's opsets.
+    The cells of other domains count as they do in the whole report.
     """
-    changes = [_changes(timelines, *column) for column in zip(own, others, strict=True)]
-    return {opset: _at(report, changes, opset) for opset in opsets}
+    columns: dict[int, list[list[shares.Share]]] = {opset: [] for opset in opsets}
+    counted = dict.fromkeys(opsets, 0)
+    for backend, part, whole in zip(report.backends, own, every, strict=True):
+        changes = _changes(timelines, part, whole - part)
+        for opset in opsets:
+            census = collections.Counter[_Key]()
+            for (start, key), change in changes.items():
+                if start <= opset:
+                    census[key] += change
+            totals = shares.totals(census)
+            totals.registrations_read = backend.registrations_read
+            columns[opset].append([shares.registered(report, totals)])
+            counted[opset] = census.total()
+    return {opset: (_scope(report, counted[opset], opset), columns[opset]) for opset in opsets}
 
 
 def _changes(
-    timelines: Sequence[Timeline], own: Column, others: Column
+    timelines: Sequence[Timeline], own: Mapping[int, int], others: Mapping[int, int]
 ) -> Mapping[tuple[int, _Key], int]:
     """Returns by how much, at an opset, the count of each key of a `shares.Census` changes."""
     changes: dict[tuple[int, _Key], int] = collections.defaultdict(int)
@@ -69,19 +70,9 @@ def _changes(
     return changes
 
 
-def _at(report: Report, changes: Sequence[Mapping[tuple[int, _Key], int]], opset: int) -> Summary:
-    columns = []
-    census: collections.Counter[_Key] = collections.Counter()
-    for backend, column in zip(report.backends, changes, strict=True):
-        census.clear()
-        for (start, key), change in column.items():
-            if start <= opset:
-                census[key] += change
-        totals = shares.totals(census)
-        totals.registrations_read = backend.registrations_read
-        columns.append([shares.registered(report, totals)])
-    sentences = (
-        f"{scope.over(census.total(), 'op')} Ops that do not exist yet at opset {opset} are left "
-        "out. A case counts only if it is known to be of the schema that its op has there."
-    )
-    return Summary(f"{sentences} {scope.chosen_axes(report)}".rstrip(), columns)
+def _scope(report: Report, counted: int, opset: int) -> str:
+    return (
+        f"{scope.over(counted, 'op')} Ops that do not exist yet at opset {opset} are left out. A "
+        "case counts only if it is known to be of the schema that its op has there. "
+        f"{scope.chosen_axes(report)}"
+    ).rstrip()

@@ -74,9 +74,9 @@ def backend_titles(report: Report, spell: Callable[[str], str] = text) -> list[s
 
 
 def doubts(report: Report) -> str:
-    """Lists what the percentages leave out, to stand beside them. It is empty if nothing is."""
+    """Lists what qualifies the percentages, to stand beside them. It is empty if nothing does."""
     lines = [f"> - {text(line)}" for line in leftovers.beside_percentages(report)]
-    return "\n".join(["> **Not in these figures:**", ">", *lines]) if lines else ""
+    return "\n".join(["> **About these figures:**", ">", *lines]) if lines else ""
 
 
 def page(report: Report, blocks: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-// Reads the data that embedded.py embeds.
+// Reads the data that page.py embeds.
 
 const byId = (id) => document.getElementById(id);
 

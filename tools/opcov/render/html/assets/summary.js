@@ -19,7 +19,7 @@ function showSummary(view, rows) {
 function showDoubts() {
   byId("doubts").hidden = !data.doubts.length;
   byId("doubts").open = !narrow.matches;
-  byId("doubts").firstElementChild.append(`Not in these figures (${data.doubts.length})`);
+  byId("doubts").firstElementChild.append(`About these figures (${data.doubts.length})`);
   byId("doubts-list").append(...data.doubts.map((line) => element("li", {}, line)));
 }
 

@@ -1,7 +1,9 @@
-"""What the HTML page and the badges do with users' titles and URLs."""
+"""The pieces of HTML pages: their files in the folder `assets`, and users' titles and URLs."""
 
 import html
+import importlib.resources
 import re
+import string
 
 from opcov.proto.report_pb2 import Report
 
@@ -23,3 +25,13 @@ def backend_titles(report: Report) -> list[str]:
     """Returns the heading of each of a report's columns, as HTML."""
     titles = {backend.name: backend.title for backend in report.settings.backends}
     return [titles.get(backend.name) or html.escape(backend.name) for backend in report.backends]
+
+
+def asset(name: str) -> str:
+    """Returns the text of one of the files."""
+    return (importlib.resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def page(body: str, style: str, **markup: str) -> str:
+    """Returns a whole page, given the names of its body's template and of its style sheet."""
+    return string.Template(asset("head.html") + asset(body)).substitute(markup, style=asset(style))
