@@ -23,8 +23,17 @@ def render(report: Report) -> str:
 
 
 def _row(row: dict[str, Any]) -> str:
-    cells = ",".join(f"\n   {_spell(cell)}" for cell in row.pop("cells"))
+    cells = ",".join(f"\n   {_spell(_less_empty_axes(cell))}" for cell in row.pop("cells"))
     return f'\n  {_spell(row)[:-1]},"cells":[{cells}]}}'
+
+
+def _less_empty_axes(cell: dict[str, Any]) -> dict[str, Any]:
+    """Most reports have no axes, and need not say so of each cell and case."""
+    if not cell["by_axes"]:
+        del cell["by_axes"], cell["fails_with"]
+    for case in (case for run in cell["tests"] for case in run["cases"] if not case["axes"]):
+        del case["axes"]
+    return cell
 
 
 def _in_full(message: Message) -> dict[str, Any]:

@@ -110,9 +110,9 @@ def no_backend(test: str, origin: Origin) -> InputError:
     return InputError(
         place(origin),
         f"{test} names no backend",
-        "Give its list or its results a backend (`backend = ...`, or BACKEND=FILE), or give the "
-        "test one: a column or a tag `backend`, or a name ...__target_backends__NAME. If the "
-        "backend comes first in the name, with no key, list it in the report's backends.",
+        "Give its file a backend (`backend = ...`, or BACKEND=FILE) or a column `backend`, name it "
+        "...__target_backends__NAME, or tag it backend=NAME. If the backend comes first in the "
+        "name, with no key, list it in the report's backends.",
     )
 
 
