@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from opcov.check.model_verdict import BAD_INPUT, BadModel, Outcome
+from opcov.check.model_verdict import BadModel, Outcome
 
 
 def verdicts(outcomes: Sequence[Outcome]) -> str:
@@ -12,13 +12,13 @@ def verdicts(outcomes: Sequence[Outcome]) -> str:
 
 
 def _entry(outcome: Outcome) -> dict[str, object]:
-    entry: dict[str, object] = {"model": outcome.model, "backend": outcome.backend}
+    entry = {"model": outcome.model, "backend": outcome.backend, "verdict": outcome.words}
     if isinstance(outcome, BadModel):
         reason = f"{outcome.error.problem}. {outcome.error.remedy}"
-        return entry | {"verdict": BAD_INPUT, "reasons": [reason], "details": []}
+        return {**entry, "reasons": [reason], "details": []}
     reasons = outcome.reasons()
-    return entry | {
-        "verdict": outcome.words,
+    return {
+        **entry,
         "reasons": list(map(outcome.sentence, reasons)),
         "details": [
             {

@@ -107,9 +107,8 @@ class Declarations:
 
     def is_constant(self, op: OpKey) -> bool:
         """Tells whether an op only supplies a value."""
-        return (
-            op.domain == self.conventions.default_domain and op.name in self.conventions.constants
-        )
+        conventions = self.conventions
+        return op.domain == conventions.default_domain and op.name in conventions.constants
 
     def _signature(self, op: OpKey, opset: int) -> Signature:
         """Returns the schema in force at an opset, or an empty one if none is known."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from opcov.check.declared import Declarations
 from opcov.check.kernels import judge_kernels
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
-from opcov.model.coverage import is_complete
+from opcov.model.coverage import is_complete, schema_starts_of
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey
 from opcov.model.reports import failure_reasons
@@ -28,9 +28,8 @@ class Judge:
 
     def __init__(self, declarations: Declarations, column: int) -> None:
         self.declarations, self._column = declarations, column
-        self.backend = declarations.report.backends[column].name
-        self._read = declarations.report.backends[column].registrations_read
-        self._incomplete = declarations.report.backends[column].incomplete
+        self._totals = declarations.report.backends[column]
+        self.backend, self._read = self._totals.name, self._totals.registrations_read
         self._spell = declarations.spell
         self._registered = {
             op for op, row in declarations.rows.items() if row.cells[column].registrations
@@ -79,7 +78,7 @@ class Judge:
             return unknown(f"the model imports no opset of {domain}")
         if chosen != use.opset:
             return unknown(f"the report was made for opset {chosen} alone")
-        if use.custom and not row and is_complete(self.declarations.report.backends[self._column]):
+        if use.custom and not row and is_complete(self._totals):
             return blocked(use.op, "no kernel")
         # The sources of a runtime's kernels can define its own ops.
         if not row or not (row.kind == Row.DECLARED or use.custom or (row.custom and row.schemas)):
@@ -107,12 +106,12 @@ class Judge:
             reason = "; ".join(filter(None, (verdict.reason, tests)))
             return dataclasses.replace(verdict, reason=reason)
         if cell.behind:
-            reason = f"{tests}, perhaps only for want of a kernel at the newest opset"
-            return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+            return verdict.doubted(
+                f"{tests}, perhaps only for want of a kernel at the newest opset"
+            )
         if self._read:
             # A test can fail for an attribute or a tolerance that this node has nothing to do with.
-            reason = f"{verdict.reason or 'it has a kernel'}, yet {tests}"
-            return dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+            return verdict.doubted(f"{verdict.reason or 'it has a kernel'}, yet {tests}")
         return blocked(use.op, f"known failing tests: {tests}")
 
     def _by_registrations(self, use: Use) -> Verdict:
@@ -135,12 +134,11 @@ class Judge:
         return verdict
 
     def _by_kernels(self, use: Use) -> Verdict:
-        row, signature = self.declarations.rows[use.op], self.declarations.signature(*use[:2])
-        verdict = judge_kernels(
-            use, signature, row, self._cell(use.op), tables_only=self._tables_only
-        )
-        if verdict.answer == Answer.BLOCKED and self._incomplete:
-            return unknown(f"{verdict.reason}, but {self._incomplete[0]}")
+        signature, found = self.declarations.signature(*use[:2]), self._cell(use.op).registrations
+        starts = schema_starts_of(self.declarations.rows[use.op])
+        verdict = judge_kernels(use, signature, found, starts, tables_only=self._tables_only)
+        if verdict.answer == Answer.BLOCKED and self._totals.incomplete:
+            return unknown(f"{verdict.reason}, but {self._totals.incomplete[0]}")
         return verdict
 
     def _cell(self, op: OpKey) -> Cell:

@@ -7,33 +7,31 @@ from opcov.check import kernel_types
 from opcov.check.declared import Signature
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model import types, versions
-from opcov.model.coverage import reach, schema_starts_of
+from opcov.model.coverage import reach
 from opcov.proto.facts_pb2 import Registration
-from opcov.proto.report_pb2 import Cell, Row
 
 # Nearly every kernel takes these, if its op's schema does.
 _EVERYDAY_TYPES = ("float", "int32", "int64", "bool")
 
 
 def judge_kernels(
-    use: Use, signature: Signature, row: Row, cell: Cell, *, tables_only: bool = False
+    use: Use,
+    signature: Signature,
+    registrations: Sequence[Registration],
+    schema_starts: Sequence[int] = (),
+    *,
+    tables_only: bool = False,
 ) -> Verdict:
-    """Judges a use by the registrations in its cell.
+    """Judges a use by its op's registrations, given the opsets at which its schemas start.
 
-    Args:
-        use: The use.
-        signature: Its schema.
-        row: The row of its op.
-        cell: The backend's cell there.
-        tables_only: The backend's kernels are known by their names alone.
+    With `tables_only`, the backend's kernels are known by their names alone.
     """
-    if not cell.registrations:
+    if not registrations:
         return blocked(use.op, "no kernel")
-    schema_starts = schema_starts_of(row)
-    spans = [reach(each, schema_starts) for each in cell.registrations]
+    spans = [reach(each, schema_starts) for each in registrations]
     serving = [
         each
-        for each, own in zip(cell.registrations, spans, strict=True)
+        for each, own in zip(registrations, spans, strict=True)
         if versions.contains(own, use.opset)
     ]
     if not serving:
@@ -101,10 +99,8 @@ def _spell_types(signature: Signature, use: Use) -> str:
     """Spells a node's types as in `T=float, I=?`, or with no schema as in `float, int64`."""
     named = [f"{p.type}={t or '?'}" for p, t in signature.values(use.inputs, use.outputs)]
     bare = [type_ or "?" for type_ in (*use.inputs, *use.outputs) if type_ is not None]
-    return _short(
-        ", ".join(dict.fromkeys([n for n in named if "(" not in n.split("=")[0]] or bare)),
-        signature,
-    )
+    constrained = [each for each in named if "(" not in each.partition("=")[0]]
+    return _short(", ".join(dict.fromkeys(constrained or bare)), signature)
 
 
 def _short(text: str, signature: Signature, limit: int = 300) -> str:

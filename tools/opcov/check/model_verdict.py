@@ -1,13 +1,12 @@
 """The verdicts on one model for one backend."""
 
 import collections
-import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.check.judge import UNREAD, Judge
 from opcov.check.rules import Model, ModelRules
-from opcov.check.verdict import Answer, Use, Verdict
+from opcov.check.verdict import Answer, Verdict
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 
@@ -42,9 +41,9 @@ class BadModel(NamedTuple):
     model: str
     backend: str
     error: InputError
+    words: str = BAD_INPUT
 
 
-@dataclasses.dataclass(frozen=True)
 class ModelVerdict:
     """One model on one backend.
 
@@ -54,60 +53,34 @@ class ModelVerdict:
         rules: Those of its kind of model.
         loading: The verdicts on the file as a whole.
         verdicts: The verdict on each of the model's uses.
-        nodes: The nodes behind each use that is not sure to run on this backend.
         spell: Spells an op.
         opsets: The opset that the model imports of each domain.
+        answer: Whether it will run.
+        words: That, as one of `VERDICT_WORDS`.
+        needs_are_known: The verdicts name every op that the runtime may use for the model.
     """
 
-    model: str
-    backend: str
-    rules: ModelRules
-    loading: Sequence[Verdict]
-    verdicts: Mapping[Use, Verdict]
-    nodes: Mapping[Use, Sequence[str]]
-    spell: Callable[[OpKey], str]
-    opsets: Mapping[str, int]
-
-    @classmethod
-    def of(
-        cls,
-        name: str,
-        rules: ModelRules,
-        model: Model,
-        judges: Sequence[Judge],
-        *,
-        weights: bool = True,
-    ) -> "ModelVerdict":
+    def __init__(
+        self, name: str, rules: ModelRules, model: Model, judges: Sequence[Judge], *, weights: bool
+    ) -> None:
         """Judges a model for the first backend, which hands what it lacks to the others in turn.
 
         Files of external weights must be there, unless `weights` is false.
         """
-        first = judges[0]
-        verdicts = {use: first.with_fallbacks(use, judges[1:]) for use in model.uses}
-        nodes = {
+        first, *others = judges
+        self.model, self.backend, self.rules = name, first.backend, rules
+        self.spell, self.opsets = first.declarations.spell, model.opsets
+        self.loading = [*model.loading(first), *model.weights(weights)]
+        self.verdicts = {use: first.with_fallbacks(use, others) for use in model.uses}
+        self._nodes = {
             use: list(map(rules.describe, model.uses[use]))
-            for use, verdict in verdicts.items()
+            for use, verdict in self.verdicts.items()
             if _kind(verdict) != CAVEAT
         }
-        loading = [*model.loading(first), *model.weights(weights)]
-        spell = first.declarations.spell
-        return cls(name, first.backend, rules, loading, verdicts, nodes, spell, model.opsets)
-
-    @property
-    def answer(self) -> Answer:
-        """Whether the model will run."""
         parts = (*self.loading, *self.verdicts.values())
-        return max((verdict.answer for verdict in parts), default=Answer.RUNS)
-
-    @property
-    def needs_are_known(self) -> bool:
-        """Whether the verdicts name every op that the runtime may use for the model."""
-        return not any(verdict.body_unknown for verdict in self.verdicts.values())
-
-    @property
-    def words(self) -> str:
-        """The answer, as one of `VERDICT_WORDS`."""
-        return _WORDS[self.answer]
+        self.answer = max((verdict.answer for verdict in parts), default=Answer.RUNS)
+        self.words = _WORDS[self.answer]
+        self.needs_are_known = not any(verdict.body_unknown for verdict in parts)
 
     def reasons(self) -> list[Reason]:
         """Returns all that there is to say, the gravest first."""
@@ -118,7 +91,7 @@ class ModelVerdict:
             if _kind(verdict) == CAVEAT:
                 caveats[verdict.reason].add(use.op)
             elif verdict != UNREAD:
-                groups[_kind(verdict), use.op, use.opset, verdict.reason] += self.nodes[use]
+                groups[_kind(verdict), use.op, use.opset, verdict.reason] += self._nodes[use]
         found = [Reason(_kind(verdict), (), 0, verdict.reason) for verdict in whole]
         found += [
             Reason(kind, (op,), opset, text, list(dict.fromkeys(nodes)))

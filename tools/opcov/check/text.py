@@ -3,14 +3,7 @@
 import collections
 from collections.abc import Iterable, Iterator, Sequence
 
-from opcov.check.model_verdict import (
-    BAD_INPUT,
-    UNKNOWN,
-    VERDICT_WORDS,
-    BadModel,
-    ModelVerdict,
-    Outcome,
-)
+from opcov.check.model_verdict import UNKNOWN, VERDICT_WORDS, BadModel, ModelVerdict, Outcome
 from opcov.check.verdict import Answer
 from opcov.model.errors import printable
 from opcov.model.ops import OpKey
@@ -25,7 +18,7 @@ def verdicts(outcomes: Sequence[Outcome]) -> str:
     for backend, own in _by_backend(outcomes).items():
         if len(own) > 1:
             counts = collections.Counter(dict.fromkeys(VERDICT_WORDS, 0))
-            counts.update(map(_words, own))
+            counts.update(outcome.words for outcome in own)
             totals = ", ".join(f"{count} {words}" for words, count in counts.items())
             lines.append(f"{len(own)} models on {backend}: {totals}")
     return _printable(lines)
@@ -51,12 +44,8 @@ def ranking(outcomes: Sequence[Outcome]) -> str:
     return _printable(lines)
 
 
-def _words(outcome: Outcome) -> str:
-    return BAD_INPUT if isinstance(outcome, BadModel) else outcome.words
-
-
 def _verdict(outcome: Outcome) -> Iterator[str]:
-    yield f"{outcome.model} on {outcome.backend}: {_words(outcome)}"
+    yield f"{outcome.model} on {outcome.backend}: {outcome.words}"
     if isinstance(outcome, BadModel):
         yield f"  {outcome.error.problem}"
         return

@@ -59,6 +59,10 @@ class Verdict:
     falls_back: bool = False
     body_unknown: bool = False
 
+    def doubted(self, reason: str) -> "Verdict":
+        """Returns this with the answer unknown, and another reason."""
+        return dataclasses.replace(self, answer=Answer.UNKNOWN, reason=reason)
+
 
 # Asks a runtime itself about a use. It need not have an answer.
 Probe = Callable[[Use], Verdict | None]
@@ -67,6 +71,11 @@ Probe = Callable[[Use], Verdict | None]
 def blocked(op: OpKey, reason: str) -> Verdict:
     """Returns the verdict on an op that itself needs work."""
     return Verdict(Answer.BLOCKED, reason, frozenset({op}))
+
+
+def refused(reason: str) -> Verdict:
+    """Returns the verdict on a model that no work on an op would make run."""
+    return Verdict(Answer.BLOCKED, reason)
 
 
 def unknown(reason: str) -> Verdict:

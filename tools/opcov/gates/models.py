@@ -58,7 +58,7 @@ def outcomes(
             yield from (BadModel(source.name, report.backends[n].name, error) for n, *_ in chains)
         else:
             for chain in chains:
-                yield ModelVerdict.of(
+                yield ModelVerdict(
                     source.name,
                     models.rules(format_),
                     model,

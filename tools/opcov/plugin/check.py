@@ -5,7 +5,7 @@ from opcov.check.judge import DEPRECATED, UNREAD, Judge
 from opcov.check.kernels import judge_kernels
 from opcov.check.model_verdict import ModelVerdict
 from opcov.check.rules import Installed, Model, ModelRules
-from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, unknown
+from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, refused, unknown
 from opcov.model.conventions import joined
 from opcov.model.coverage import is_complete, reach
 from opcov.proto.report_pb2 import Cell, Row
@@ -32,5 +32,6 @@ __all__ = [
     "judge_kernels",
     "parameter_at",
     "reach",
+    "refused",
     "unknown",
 ]

@@ -5,27 +5,20 @@ import dataclasses
 import functools
 import json
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from opcov.families.litert import LITERT, UNNAMED_CUSTOM_OPS
 from opcov.families.litert.models import model, opcodes, usual_types
 from opcov.families.litert.resolvers import program
 from opcov.families.litert.resolvers.calls import FIXED_SIZE_TYPES, RESOLVES_ALL_OPCODES
-from opcov.plugin import OpKey, Registration, Source, excerpt, versions
+from opcov.plugin import OpKey, Registration, Source, check, excerpt, versions
 from opcov.plugin.check import (
-    UNREAD,
     Answer,
-    Cell,
     Declarations,
-    Judge,
-    Model,
-    ModelRules,
     Row,
+    Types,
     Use,
     Verdict,
-    blocked,
-    judge_kernels,
-    reach,
+    refused,
     unknown,
 )
 
@@ -39,35 +32,25 @@ class Resolution(Verdict):
     method: str = ""
 
 
-class _NodeContext(NamedTuple):
-    """What matters of a node besides its op and its types: see `model.Node`."""
-
-    signature: str
-    flaw: str
-    in_place: bool
-
-
-def rules() -> ModelRules:
+def rules() -> check.ModelRules:
     """Returns what `check` needs to know of these models."""
-    return ModelRules(LITERT, _read, _describe, ResolverJudge, version_word="version")
+    return check.ModelRules(LITERT, _read, _describe, ResolverJudge, version_word="version")
 
 
-def _read(source: Source, declarations: Declarations) -> Model:
+def _read(source: Source, declarations: Declarations) -> check.Model:
     loaded = model.load(source)
 
-    @functools.cache
-    def bare(opcode: model.Opcode) -> Use:
+    def use_of(opcode: model.Opcode, inputs: Types, outputs: Types, context: object) -> Use:
         name = opcode.custom_name or opcodes.name_of(opcode.number, declarations.conventions)
-        return Use(OpKey("", name), opcode.version, (), (), custom=bool(opcode.custom_name))
+        custom = bool(opcode.custom_name)
+        return Use(OpKey("", name), opcode.version, inputs, outputs, custom, context)
 
     uses = collections.defaultdict(list)
     for node in loaded.nodes:
-        context = _NodeContext(node.signature, node.flaw, node.in_place)
-        use = bare(node.opcode)._replace(inputs=node.inputs, outputs=node.outputs, context=context)
-        uses[use].append(node)
+        uses[use_of(node.opcode, node.inputs, node.outputs, node.context)].append(node)
     unused = sorted(set(loaded.opcodes).difference(node.opcode for node in loaded.nodes))
-    idle = [bare(opcode) for opcode in unused if not opcode.custom_name]
-    return Model(uses, functools.partial(_loading, loaded, list(uses), idle))
+    idle = [use_of(opcode, (), (), None) for opcode in unused if not opcode.custom_name]
+    return check.Model(uses, functools.partial(_loading, loaded, list(uses), idle))
 
 
 def _describe(node: model.Node) -> str:
@@ -76,7 +59,7 @@ def _describe(node: model.Node) -> str:
 
 
 def _loading(
-    loaded: model.ModelFile, used: list[Use], idle: list[Use], judge: Judge
+    loaded: model.ModelFile, used: list[Use], idle: list[Use], judge: check.Judge
 ) -> Iterator[Verdict]:
     assert isinstance(judge, ResolverJudge)
     yield from judge.by_each_resolver(used)
@@ -89,28 +72,28 @@ def _loading(
 def _loading_on_micro(loaded: model.ModelFile) -> Iterator[Verdict]:
     if loaded.has_appended_weights:
         reason = "its weights are stored after the FlatBuffer, and tflite-micro reads them as zeros"
-        yield Verdict(Answer.BLOCKED, reason)
+        yield refused(reason)
     of_nodes = {type_ for node in loaded.nodes for type_ in node.inputs + node.outputs}
     for name in _UNSIZED_TYPES:
         if name in loaded.tensor_types - of_nodes:
-            yield Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
+            yield refused(f"tflite-micro has no tensors of {name}")
 
 
 def _loading_on_litert(
     loaded: model.ModelFile, idle: list[Use], judge: "ResolverJudge"
 ) -> Iterator[Verdict]:
     if loaded.misquantized:
-        yield Verdict(Answer.BLOCKED, f"{loaded.misquantized}, which LiteRT refuses")
+        yield refused(f"{loaded.misquantized}, which LiteRT refuses")
     if loaded.version != model.SCHEMA_VERSION:
         reason = f"its schema has version {loaded.version}, and LiteRT loads {model.SCHEMA_VERSION}"
-        yield Verdict(Answer.BLOCKED, reason)
+        yield refused(reason)
     for use in idle:
-        if (verdict := judge.refusal(use)) and verdict != UNREAD:
+        if (verdict := judge.refusal(use)) and verdict != check.UNREAD:
             listed = f"it lists {use.op.name} at version {use.opset}, though no node uses that"
             yield dataclasses.replace(verdict, reason=f"{listed}: {verdict.reason}")
 
 
-class ResolverJudge(Judge):
+class ResolverJudge(check.Judge):
     """One backend of a report, as an op resolver.
 
     Attributes:
@@ -121,7 +104,6 @@ class ResolverJudge(Judge):
     def __init__(self, declarations: Declarations, column: int) -> None:
         super().__init__(declarations, column)
         report = declarations.report
-        self._at, self._totals = column, report.backends[column]
         self.loads_as_litert = RESOLVES_ALL_OPCODES in self._totals.traits
         self.is_micro = FIXED_SIZE_TYPES in self._totals.traits
         self._is_litert = set(LITERT.families) <= set(report.conventions.families)
@@ -131,27 +113,25 @@ class ResolverJudge(Judge):
             for row in sorted(declarations.rows.values(), key=lambda row: not row.op.domain)
             if self._is_litert or not row.op.domain
         }
-        self._resolutions: dict[Use, Verdict] = {}
 
-    def verdict(self, use: Use) -> Verdict:
+    def _decide(self, use: Use) -> Verdict:
         """Judges a use by the registrations. Failing tests are a caveat."""
-        if use not in self._resolutions:
-            row = self._rows.get(use.op.name)
-            verdict = self.refusal(use) or self._served(use, self._rows[use.op.name])
-            known = (each.call for cell in row.cells for each in cell.registrations) if row else ()
-            if method := min(filter(None, known), default=""):
-                verdict = Resolution(**vars(verdict), method=method)
-            self._resolutions[use] = verdict
-        return self._resolutions[use]
+        row = self._rows.get(use.op.name)
+        verdict = self.refusal(use) or self._served(use, self._rows[use.op.name])
+        known = (each.call for cell in row.cells for each in cell.registrations) if row else ()
+        method = min(filter(None, known), default="")
+        return Resolution(**vars(verdict), method=method) if method else verdict
 
     def refusal(self, use: Use) -> Verdict | None:
         """Says why the resolver does not, or may not, have an op at a version."""
         row = self._rows.get(use.op.name)
-        spans = versions.join(span for each in self._registrations(use) for span in reach(each, ()))
+        spans = versions.join(
+            span for each in self._registrations(use) for span in check.reach(each, ())
+        )
         if versions.contains(spans, use.opset):
             return None
         if not self._totals.registrations_read:
-            return UNREAD
+            return check.UNREAD
         if not (row or self._is_litert or use.custom):
             return unknown("the report does not declare this op")
         reason = "no kernel"
@@ -162,7 +142,7 @@ class ResolverJudge(Judge):
         elif use.custom:
             reason = "no kernel for this custom op"
         doubt = self._doubt(use)
-        return unknown(f"{reason}, but {doubt}") if doubt else blocked(use.op, reason)
+        return unknown(f"{reason}, but {doubt}") if doubt else check.blocked(use.op, reason)
 
     def _doubt(self, use: Use) -> str:
         if self._totals.incomplete:
@@ -182,7 +162,7 @@ class ResolverJudge(Judge):
             name
             for name, row in self._rows.items()
             if name not in numbered
-            and not all(each.custom for each in row.cells[self._at].registrations)
+            and not all(each.custom for each in row.cells[self._column].registrations)
         )
 
     def by_each_resolver(self, uses: Sequence[Use]) -> Iterator[Verdict]:
@@ -211,30 +191,29 @@ class ResolverJudge(Judge):
     def _registrations(self, use: Use) -> list[Registration]:
         """A custom op's kernel does not serve the builtin of that name."""
         row = self._rows.get(use.op.name)
-        found = row.cells[self._at].registrations if row else ()
+        found = row.cells[self._column].registrations if row else ()
         return [each for each in found if use.custom or not each.custom]
 
     def _by_types(self, use: Use) -> Verdict:
         """A resolver's kernel is sure to take only the types that are usual for its op."""
         signature, found = self.declarations.signature(*use[:2]), self._registrations(use)
         if not (self.is_micro or self.loads_as_litert):
-            return judge_kernels(use, signature, Row(), Cell(registrations=found))
+            return check.judge_kernels(use, signature, found)
         stated = [each for each in found if each.types and not each.types_unknown]
-        verdict = judge_kernels(use, signature, Row(), Cell(registrations=stated))
+        verdict = check.judge_kernels(use, signature, stated)
         if verdict.answer == Answer.RUNS or len(stated) == len(found):
             return verdict
-        others = [each for each in found if each not in stated and _may_be_usual(each, use)]
         bare = [
             Registration(
                 versions=each.versions if each.HasField("versions") else None,
                 conditions=each.conditions,
             )
-            for each in others
+            for each in found
+            if each not in stated and _may_be_usual(each, use)
         ]
         if not bare:
             return unknown(next(each.types_unknown for each in found if each.types_unknown))
-        verdict = judge_kernels(use, signature, Row(), Cell(registrations=bare))
-        if verdict.answer != Answer.RUNS:
+        if (verdict := check.judge_kernels(use, signature, bare)).answer != Answer.RUNS:
             return verdict
         has = use.context.signature
         is_usual = (use.op.name, has) in usual_types.signatures(micro=self.is_micro)
@@ -243,15 +222,15 @@ class ResolverJudge(Judge):
         return unknown(f"it has the types {has}, and nothing says that its kernel takes them")
 
     def _served(self, use: Use, row: Row) -> Verdict:
-        context: _NodeContext = use.context
+        context: model.NodeContext = use.context
         if context.flaw:
-            return Verdict(Answer.BLOCKED, context.flaw)
+            return refused(context.flaw)
         if context.in_place and self.loads_as_litert and not use.custom:
-            return Verdict(Answer.BLOCKED, "an input is also its output, which LiteRT refuses")
+            return refused("an input is also its output, which LiteRT refuses")
         for name in _UNSIZED_TYPES if self.is_micro else ():
             if name in use.inputs + use.outputs:
-                return Verdict(Answer.BLOCKED, f"tflite-micro has no tensors of {name}")
-        verdict, cell = self._by_types(use), row.cells[self._at]
+                return refused(f"tflite-micro has no tensors of {name}")
+        verdict, cell = self._by_types(use), row.cells[self._column]
         if verdict.answer == Answer.BLOCKED and (doubt := self._doubt(use)):
             return unknown(f"{verdict.reason}, but {doubt}")
         if verdict.answer == Answer.RUNS and cell.failed:

@@ -1,13 +1,12 @@
 """The opcodes and the nodes of a `.tflite` model. Its weights stay on the disk."""
 
-import mmap
-import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.families.litert.models import opcodes, usual_types
-from opcov.families.litert.models.flatbuffer import CorruptError, FlatBuffer, FlatTable
-from opcov.plugin import Source, library
+from opcov.plugin import Source
+from opcov.plugin.check import Types
+from opcov.plugin.flatbuffer import CorruptError, FlatTable, root_of
 
 MAX_ITEMS = 1_000_000
 MAX_NAME_BYTES = 1000
@@ -39,27 +38,27 @@ class Opcode(NamedTuple):
     version: int
 
 
-class Node(NamedTuple):
-    """An operator of a subgraph.
+class NodeContext(NamedTuple):
+    """What matters of a node besides its op and its types.
 
     Attributes:
-        opcode: Its op.
-        inputs: The type of each: empty if it is not known, and None if the input is left out.
-        outputs: Likewise.
         signature: Its types, with how they are quantized, as `usual_types` spells them.
         flaw: Why no runtime takes it, if that is so.
         in_place: One of its inputs is also an output.
-        subgraph: The index of its subgraph.
-        place: Its index there.
-        output_name: The name of its first output.
     """
 
-    opcode: Opcode
-    inputs: tuple[str | None, ...]
-    outputs: tuple[str | None, ...]
     signature: str
     flaw: str
     in_place: bool
+
+
+class Node(NamedTuple):
+    """An operator, with the index of its subgraph, its place there, and its first output's name."""
+
+    opcode: Opcode
+    inputs: Types
+    outputs: Types
+    context: NodeContext
     subgraph: int
     place: int
     output_name: str
@@ -96,15 +95,9 @@ def load(source: Source) -> ModelFile:
     """Reads a model of any size."""
     if not has_identifier(source):
         raise source.error(0, "this is not a LiteRT model: it lacks TFL3 at byte 4", _REMEDY)
-    flatbuffers = library("flatbuffers", "flatbuffers", str(source.path))
     try:
-        if not os.path.isfile(source.path):
-            return _model(source, FlatBuffer(flatbuffers, source.data()))
-        with (
-            source.path.open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            return _model(source, FlatBuffer(flatbuffers, data))
+        with root_of(source) as root:
+            return _model(source, root)
     except OSError as error:
         problem = f"cannot read the file: {error.strerror}"
         raise source.error(0, problem, "Check the path.") from error
@@ -112,8 +105,7 @@ def load(source: Source) -> ModelFile:
         raise source.error(0, f"the model is corrupt or cut short: {error}", _REMEDY) from error
 
 
-def _model(source: Source, buffer: FlatBuffer) -> ModelFile:
-    root = buffer.root()
+def _model(source: Source, root: FlatTable) -> ModelFile:
     lists = _MODEL_OPCODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_SIGNATURES
     _limit(source, sum(len(root.extent(field, 4)) for field in lists), "opcodes and buffers")
     subgraphs = list(root.tables(_MODEL_SUBGRAPHS))
@@ -126,19 +118,18 @@ def _model(source: Source, buffer: FlatBuffer) -> ModelFile:
         weights.extent(_BUFFER_DATA, 1)
         # A large model keeps its weights after the FlatBuffer. Offsets 0 and 1 stand for none.
         if (offset := weights.number(_BUFFER_OFFSET, "Uint64")) > 1:
-            buffer.check(offset, weights.number(_BUFFER_SIZE, "Uint64"))
+            root.buffer.check(offset, weights.number(_BUFFER_SIZE, "Uint64"))
             appended.add(number)
     tensors = [list(each.tables(_SUBGRAPH_TENSORS)) for each in subgraphs]
     codes = [_opcode(each) for each in root.tables(_MODEL_OPCODES)]
     signed = (each.number(_SIGNATURE_SUBGRAPH, "Uint32") for each in root.tables(_MODEL_SIGNATURES))
+    nodes: list[Node] = []
+    for index, subgraph in enumerate(subgraphs):
+        nodes += _nodes(subgraph, index, tensors[index], codes)
     return ModelFile(
         root.number(_MODEL_VERSION, "Uint32"),
         codes,
-        [
-            node
-            for index, each in enumerate(subgraphs)
-            for node in _nodes(each, index, tensors[index], codes)
-        ],
+        nodes,
         {0, *signed},
         next(_misquantized(tensors), ""),
         {_type(each) for own in tensors for each in own},
@@ -148,9 +139,8 @@ def _model(source: Source, buffer: FlatBuffer) -> ModelFile:
 
 def _limit(source: Source, count: int, what: str) -> None:
     if count > MAX_ITEMS:
-        raise source.error(
-            0, f"the model has more than the limit of {MAX_ITEMS:,} {what}", "Split it."
-        )
+        problem = f"the model has more than the limit of {MAX_ITEMS:,} {what}"
+        raise source.error(0, problem, "Split it.")
 
 
 def _opcode(table: FlatTable) -> Opcode:
@@ -161,7 +151,7 @@ def _opcode(table: FlatTable) -> Opcode:
         length = len(table.extent(_OPCODE_CUSTOM_NAME, 1))
         if not 0 < length <= MAX_NAME_BYTES:
             raise CorruptError(f"a custom op has no name, or one of over {MAX_NAME_BYTES} bytes")
-        name = opcodes.custom_op(table.text(_OPCODE_CUSTOM_NAME, length))
+        name = opcodes.custom_op(table.text(_OPCODE_CUSTOM_NAME))
     if version < 0:
         raise CorruptError(f"an op has the version {version}")
     return Opcode(number, name, version)
@@ -175,11 +165,8 @@ def _misquantized(tensors_by_subgraph: Sequence[Sequence[FlatTable]]) -> Iterato
                 continue
             rank = len(tensor.extent(_TENSOR_SHAPE, 4))
             is_affine = not scheme.number(_QUANTIZATION_DETAILS_KIND, "Uint8")
-            if (
-                is_affine
-                and scheme.extent(_QUANTIZATION_SCALES, 4)
-                and (axis < 0 or 0 < rank <= axis)
-            ):
+            has_scales = is_affine and scheme.extent(_QUANTIZATION_SCALES, 4)
+            if has_scales and (axis < 0 or 0 < rank <= axis):
                 which = f"tensor {place} of subgraph {index}"
                 yield f"{which} has rank {rank}, and is quantized along axis {axis}"
 
@@ -222,15 +209,15 @@ def _nodes(
             raise CorruptError(f"node {place} of subgraph {index} has {what} that the model lacks")
         first = next((tensors[at] for at in outputs if at >= 0), None)
         op = opcodes.name_of(codes[code].number)
+        has = usual_types.spell(op, [forms[at] for at in inputs], [forms[at] for at in outputs])
+        squeezes = op == "SQUEEZE" and inputs and inputs[0] >= 0
+        flaw = _bad_squeeze(node, tensors[inputs[0]]) if squeezes else ""
+        in_place = not set(inputs).isdisjoint(at for at in outputs if at >= 0)
         yield Node(
             codes[code],
             tuple(types[at] for at in inputs),
             tuple(types[at] for at in outputs),
-            usual_types.spell(op, [forms[at] for at in inputs], [forms[at] for at in outputs]),
-            _bad_squeeze(node, tensors[inputs[0]])
-            if op == "SQUEEZE" and inputs[:1] > (-1,)
-            else "",
-            not set(inputs).isdisjoint(at for at in outputs if at >= 0),
+            NodeContext(has, flaw, in_place),
             index,
             place,
             first.text(_TENSOR_NAME, _SHOWN_BYTES) if first else "",

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import excerpt
-from opcov.plugin.check import Answer, Verdict
+from opcov.plugin.check import Verdict, refused
 
 _EXTERNAL = 1
 
@@ -18,13 +18,7 @@ def is_external(tensor: onnx.Tensor) -> bool:
 
 
 def judge(model: pathlib.Path, tensors: Iterable[onnx.Tensor], *, look: bool) -> Iterator[Verdict]:
-    """Yields a verdict for each file that keeps a model from loading.
-
-    Args:
-        model: The model's file.
-        tensors: Its external tensors that are in use.
-        look: Look for the files, and do not only judge their names.
-    """
+    """Yields a verdict for each file that is amiss. Without `look`, only names are judged."""
     sizes: dict[str, int] = collections.defaultdict(int)
     for tensor in tensors:
         entries = {each.key: each.value for each in tensor.external_data}
@@ -33,7 +27,7 @@ def judge(model: pathlib.Path, tensors: Iterable[onnx.Tensor], *, look: bool) ->
         sizes[location] = max(sizes[location], end)
     for location, size in sorted(sizes.items()):
         if problem := _misnamed(location) or (look and _unusable(model, location, size)):
-            yield Verdict(Answer.BLOCKED, f"it has weights in {excerpt(location, 200)}, {problem}")
+            yield refused(f"it has weights in {excerpt(location, 200)}, {problem}")
 
 
 def _number(text: str) -> int:

@@ -4,18 +4,9 @@ import dataclasses
 from collections.abc import Sequence
 
 from opcov.families.onnx import FUNCTION_SINCE
-from opcov.families.onnx.checking.context import context_of
-from opcov.plugin import OPEN, Expansion, OpKey, qualified
-from opcov.plugin.check import (
-    DEPRECATED,
-    Answer,
-    Declarations,
-    Judge,
-    Signature,
-    Use,
-    Verdict,
-    unknown,
-)
+from opcov.families.onnx.checking.inference import context_of
+from opcov.plugin import OPEN, Expansion, OpKey, check, qualified
+from opcov.plugin.check import Answer, Declarations, Judge, Use, Verdict, unknown
 
 _MAX_EXPANSION_DEPTH = 20
 
@@ -53,26 +44,21 @@ class FunctionJudge(Judge):
         """Where the declarations of a domain mark no function, ONNX's known ones count."""
         schema = self.declarations.signature(use.op, use.opset).schema
         if schema.type_constraints or use.op.domain in self._domains_that_mark_functions:
-            return (
-                schema.function
-                if schema.since
-                else self.declarations.rows[use.op].cells[0].function
-            )
+            cell = self.declarations.rows[use.op].cells[0]
+            return schema.function if schema.since else cell.function
         return use.opset >= FUNCTION_SINCE.get(use.op, OPEN)
 
     def _by_implementation(self, use: Use) -> Verdict:
         if not self._is_function(use):
             return super()._by_implementation(use)
-        signature = self.declarations.signature(use.op, use.opset)
-        if signature.schema.deprecated:
-            return DEPRECATED
+        if self.declarations.signature(use.op, use.opset).schema.deprecated:
+            return check.DEPRECATED
         kernels = self._by_kernels(use)
-        return (
-            kernels if kernels.answer == Answer.RUNS else self._as_function(use, signature, kernels)
-        )
+        return kernels if kernels.answer == Answer.RUNS else self._as_function(use, kernels)
 
-    def _as_function(self, use: Use, signature: Signature, kernels: Verdict) -> Verdict:
+    def _as_function(self, use: Use, kernels: Verdict) -> Verdict:
         """Judges a function, for which no kernel is sure, by the ops that it expands to."""
+        signature = self.declarations.signature(use.op, use.opset)
         expansions = signature.schema.expansions
         if all(op.domain != use.op.domain for op in self._registered):
             return unknown(f"it is a function, but the backend has no op of {use.op.domain}")
@@ -85,12 +71,9 @@ class FunctionJudge(Judge):
         if not usable:
             return kernels
         body = max(usable, key=lambda expansion: expansion.opset)
-        bound = signature.bind(use.inputs, use.outputs)
+        bound = dict.fromkeys(signature.allowed, "") | signature.bind(use.inputs, use.outputs)
         self._expanding.append(use)
-        steps = [
-            self._step(step, use, {name: bound.get(name, "") for name in signature.allowed})
-            for step in body.steps
-        ]
+        steps = [self._step(step, use, bound) for step in body.steps]
         self._expanding.pop()
         needed = frozenset().union(*({op} | verdict.expands_to for op, verdict in steps))
         answer = max((verdict.answer for _, verdict in steps), default=Answer.RUNS)
@@ -128,5 +111,5 @@ class FunctionJudge(Judge):
         verdict = self.verdict(inner)
         if step.sometimes and verdict.answer == Answer.BLOCKED:
             reason = f"{verdict.reason} (only some forms of the function use it)"
-            return op, dataclasses.replace(verdict, answer=Answer.UNKNOWN, reason=reason)
+            return op, verdict.doubted(reason)
         return op, verdict

@@ -1,11 +1,11 @@
-"""The types that a model does not state: from type constraints, and from attributes."""
+"""What a model does not state of a node: its context, and the types that can be inferred."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnx.checking.context import context_of
-from opcov.families.onnx.models.element_types import tensor_of
-from opcov.plugin import Parameter
+from opcov.families.onnx.models.walker import tensor_of
+from opcov.plugin import OpKey, Parameter
 from opcov.plugin.check import Signature, Types, Use, parameter_at
 
 _FLOAT = "tensor(float)"
@@ -34,6 +34,33 @@ _INT64, _STRING = "tensor(int64)", "tensor(string)"
 _LITERALS = {"value_float": _FLOAT, "value_int": _INT64, "value_string": _STRING}
 _LABELS = {"floats": _FLOAT, "ints": _INT64, "int64s": _INT64, "strings": _STRING}
 _MAPPED = {_INT64: _STRING, _STRING: _INT64}
+
+
+class NodeContext(NamedTuple):
+    """The `context` of a `Use`.
+
+    Attributes:
+        flaw: Why no runtime takes the node.
+        unimported: The model imports no opset of its domain, so the newest stands in.
+        droppable: It is in a branch that may never be loaded.
+        has_graph: It holds a subgraph.
+        final: It is in a model that is optimized already, and is loaded as it is.
+        function: The model's own function that it is in, if any.
+        retyped: An attribute changes the types inside its op's function body.
+    """
+
+    flaw: str = ""
+    unimported: bool = False
+    droppable: bool = False
+    has_graph: bool = False
+    final: bool = False
+    function: OpKey | None = None
+    retyped: bool = False
+
+
+def context_of(use: Use) -> NodeContext:
+    """Returns a use's context. A step of a function's body has the default one."""
+    return use.context or NodeContext()
 
 
 def infer(use: Use, signature: Signature, attributes: Mapping[str, int]) -> Use:

@@ -1,25 +1,30 @@
-"""The verdict on an ONNX node, with what ONNX Runtime does before it looks for kernels."""
+"""The verdict on an ONNX model, with what ONNX Runtime does before it looks for kernels."""
 
-import dataclasses
+from collections.abc import Collection, Iterator
 
-from opcov.families.onnx import DEFAULT_DOMAIN, FUNCTIONS_AS_OF, ONNX, UNREAD_EXTENSIONS_TRAIT
-from opcov.families.onnx.checking.context import context_of
-from opcov.families.onnx.checking.functions import FunctionJudge
-from opcov.families.onnx.checking.runtimes import Runtime
-from opcov.families.onnx.models.element_types import UNKNOWN_ELEMENT
-from opcov.plugin import OpKey
-from opcov.plugin.check import (
-    Answer,
-    Declarations,
-    Types,
-    Use,
-    Verdict,
-    blocked,
-    is_complete,
-    parameter_at,
-    unknown,
+from opcov.families.onnx import (
+    DECLARED_IR_TRAIT,
+    DEFAULT_DOMAIN,
+    FUNCTIONS_AS_OF,
+    IR_TRAIT,
+    ONNX,
+    OPSET_TRAIT,
+    RUNTIME_TRAIT,
+    UNREAD_EXTENSIONS_TRAIT,
 )
+from opcov.families.onnx.checking.functions import FunctionJudge
+from opcov.families.onnx.checking.inference import context_of
+from opcov.families.onnx.models.model_file import ModelFile
+from opcov.families.onnx.models.walker import UNKNOWN_ELEMENT, opsets_of
+from opcov.plugin import OPEN, OpKey, Registration, check
+from opcov.plugin.check import Answer, Declarations, Types, Use, Verdict, blocked, refused, unknown
 
+# As of onnx 1.24, for declarations that do not say.
+_NEWEST_IR_VERSION = 14
+# As of onnxruntime 1.32.
+_NEWEST_ORT_VERSION = 6
+# It has the opsets of the default domain, whether or not they change one of its ops.
+_NHWC = "com.ms.internal.nhwc"
 _CAST = OpKey(DEFAULT_DOMAIN, "Cast")
 _NARROW, _WIDE = "tensor(float16)", "tensor(float)"
 # ONNX Runtime's optimizer takes these out where they change nothing, or are constant.
@@ -27,18 +32,65 @@ _REMOVABLE = {OpKey(DEFAULT_DOMAIN, name) for name in ("Dropout", "Identity", "S
 
 
 class OnnxJudge(FunctionJudge):
-    """One backend of a report about ONNX.
-
-    Attributes:
-        runtime: What is known of it beyond its kernels.
-    """
+    """One backend of a report about ONNX. Its traits or its kernels tell which runtime it is."""
 
     def __init__(self, declarations: Declarations, column: int) -> None:
         super().__init__(declarations, column)
-        self.runtime = Runtime.of(declarations, column, self._registered)
-        backend = declarations.report.backends[column]
-        self._complete = is_complete(backend)
-        self._lacks_extensions = UNREAD_EXTENSIONS_TRAIT in backend.traits or not self._complete
+        traits = self._totals.traits
+        self._numbers = {name: int(value) for name, value in traits.items() if value.isdecimal()}
+        # The newest that it loads of each domain. With any, the report has every op that it knows.
+        self._opsets = {
+            name.removeprefix(OPSET_TRAIT): number
+            for name, number in self._numbers.items()
+            if name.startswith(OPSET_TRAIT)
+        }
+        domains = {
+            op.domain
+            for op in self._registered
+            if self._cell(op).registrations[0].matching == Registration.BY_SCHEMA
+        }
+        # Extensions are ONNX Runtime's own ops, and a provider is one of its backends.
+        self._has_extensions = any(domain.startswith("com.microsoft") for domain in domains)
+        self._is_provider = self._has_extensions or traits.get(RUNTIME_TRAIT) == "onnxruntime"
+        seems_cpu = self.backend.casefold() == "cpu" or "com.microsoft.nchwc" in domains
+        self._is_cpu = self._is_provider and seems_cpu
+        self._complete = check.is_complete(self._totals)
+        self._lacks_extensions = UNREAD_EXTENSIONS_TRAIT in traits or not self._complete
+
+    def loading(self, file: ModelFile, used: Collection[str]) -> Iterator[Verdict]:
+        """Judges a model's versions, given the domains that its nodes use."""
+        yield from self._by_ir_version(file) if file.ort_version is None else self._by_ort(file)
+        newest = self.declarations.newest
+        declared = {**newest, _NHWC: newest.get(DEFAULT_DOMAIN, OPEN)}
+        for domain, opset in sorted(opsets_of(file.model.opset_import).items(), key=str):
+            imports = f"it imports opset {opset} of {domain}"
+            # A model in its own format imports every domain that its converter knew.
+            if file.ort_version is not None and domain not in used:
+                continue
+            if domain in self._opsets:
+                if opset > self._opsets[domain]:
+                    yield refused(f"{imports}, and the runtime loads up to {self._opsets[domain]}")
+            elif domain not in used and opset > declared.get(domain, opset):
+                yield unknown(f"{imports}, and the declarations stop at {declared[domain]}")
+
+    def _by_ir_version(self, file: ModelFile) -> Iterator[Verdict]:
+        has, model = f"it has IR version {file.model.ir_version}", file.model
+        if self._is_provider and not (model.HasField("ir_version") and model.opset_import):
+            yield refused("it must state an IR version and import an opset")
+        elif newest := self._numbers.get(IR_TRAIT):
+            if model.ir_version > newest:
+                yield refused(f"{has}, and the runtime loads up to {newest}")
+        elif model.ir_version > (
+            newest := self._numbers.get(DECLARED_IR_TRAIT, _NEWEST_IR_VERSION)
+        ):
+            yield unknown(f"{has}, and the declarations stop at {newest}")
+
+    def _by_ort(self, file: ModelFile) -> Iterator[Verdict]:
+        has = f"it is in version {file.ort_version} of ONNX Runtime's own format"
+        if not self._is_provider:
+            yield unknown(f"{has}, and the report does not show this backend to be ONNX Runtime")
+        elif file.ort_version not in [*map(str, range(1, _NEWEST_ORT_VERSION + 1))]:
+            yield unknown(f"{has}, which is newer than this opcov")
 
     def _decide(self, use: Use) -> Verdict:
         verdict, function = self._by_node(use), context_of(use).function
@@ -50,13 +102,13 @@ class OnnxJudge(FunctionJudge):
         context = context_of(use)
         if context.flaw:
             return blocked(use.op, context.flaw)
-        if context.unimported and not self.runtime.is_provider:
+        if context.unimported and not self._is_provider:
             return unknown(f"the model imports no opset of {use.op.domain}")
-        if self.runtime.is_provider and self.declarations.is_constant(use.op):
+        if self._is_provider and self.declarations.is_constant(use.op):
             return Verdict(Answer.RUNS)
         if new := UNKNOWN_ELEMENT.search(" ".join(filter(None, (*use.inputs, *use.outputs)))):
             return unknown(f"it has the element type {new[1]}, which is newer than this opcov")
-        if self.runtime.opsets and (surplus := self._surplus(use)):
+        if self._opsets and (surplus := self._surplus(use)):
             return blocked(use.op, surplus)
         verdict = super()._decide(use)
         if verdict.answer == Answer.BLOCKED and context.droppable:
@@ -66,13 +118,13 @@ class OnnxJudge(FunctionJudge):
     def _surplus(self, use: Use) -> str:
         """Its own ops gain inputs from one release to the next, and keep their opset."""
         schema = self.declarations.signature(use.op, use.opset).schema
-        if schema.inputs and use.inputs and not parameter_at(schema.inputs, len(use.inputs) - 1):
+        if 0 < len(schema.inputs) < len(use.inputs) and not schema.inputs[-1].variadic:
             return f"it has {len(use.inputs)} inputs, and the op takes {len(schema.inputs)}"
         return ""
 
     def _outside_report(self, use: Use) -> Verdict | None:
         verdict = super()._outside_report(use)
-        if not (verdict and self.runtime.is_provider):
+        if not (verdict and self._is_provider):
             return verdict
         if verdict.answer == Answer.BLOCKED and self._lacks_extensions:
             return _in_doubt(verdict, "kernels that were not read may have it earlier")
@@ -80,8 +132,8 @@ class OnnxJudge(FunctionJudge):
             return verdict
         row = self.declarations.rows.get(use.op)
         # One of ONNX's ops that is not declared could be a function.
-        is_extension = self.runtime.has_extensions and use.op.domain not in ONNX.op_links
-        if not row and (is_extension or self.runtime.opsets):
+        is_extension = self._has_extensions and use.op.domain not in ONNX.op_links
+        if not row and (is_extension or self._opsets):
             return blocked(use.op, "the runtime has no such op, unless a custom library adds it")
         # It has schemas of its own, also for ONNX's ops at opsets before ONNX had them.
         own = row and not (row.schemas and use.opset >= row.schemas[0].since)
@@ -99,7 +151,7 @@ class OnnxJudge(FunctionJudge):
         if _NARROW in use.inputs and not context.has_graph and _CAST in self._registered:
             verdict = self._widened(use, verdict)
         no_op = use.op in _REMOVABLE or (use.op == _CAST and use.inputs == use.outputs)
-        if verdict.answer == Answer.BLOCKED and self.runtime.is_provider and no_op:
+        if verdict.answer == Answer.BLOCKED and self._is_provider and no_op:
             return _in_doubt(verdict, "the runtime may optimize the node away")
         return verdict
 
@@ -107,7 +159,7 @@ class OnnxJudge(FunctionJudge):
         # A dump of onnxruntime can mark only the functions that this opcov knows of.
         schema = self.declarations.signature(use.op, use.opset).schema
         too_new = use.op.domain == DEFAULT_DOMAIN and schema.since > FUNCTIONS_AS_OF
-        return super()._is_function(use) or (too_new and bool(self.runtime.opsets))
+        return super()._is_function(use) or (too_new and bool(self._opsets))
 
     def _widened(self, use: Use, verdict: Verdict) -> Verdict:
         """Judges a node that has no float16 kernel, and could have a float one between casts."""
@@ -116,14 +168,14 @@ class OnnxJudge(FunctionJudge):
             return tuple(_WIDE if type_ == _NARROW else type_ for type_ in types)
 
         wide = self._by_kernels(use._replace(inputs=widen(use.inputs), outputs=widen(use.outputs)))
-        if wide.answer == Answer.BLOCKED or (self.runtime.is_provider and not self.runtime.is_cpu):
+        if wide.answer == Answer.BLOCKED or (self._is_provider and not self._is_cpu):
             return verdict
         needed = verdict.expands_to | {_CAST}
         # A function is expanded first, and then it is too late for casts round the whole.
         expands = verdict.answer == Answer.BLOCKED and verdict.expands_to
         if _WIDE in use.inputs and not self.declarations.signature(use.op, use.opset).allowed:
             return unknown("it has float16 and float, and no schema says whether they may differ")
-        if self.runtime.is_cpu and wide.answer == Answer.RUNS and not expands:
+        if self._is_cpu and wide.answer == Answer.RUNS and not expands:
             reason = "the runtime computes float16 in float, between casts"
             return Verdict(Answer.RUNS, reason, expands_to=needed)
         if verdict.answer == Answer.BLOCKED:
@@ -133,6 +185,4 @@ class OnnxJudge(FunctionJudge):
 
 
 def _in_doubt(verdict: Verdict, doubt: str) -> Verdict:
-    return dataclasses.replace(
-        verdict, answer=Answer.UNKNOWN, reason=f"{verdict.reason}, but {doubt}"
-    )
+    return verdict.doubted(f"{verdict.reason}, but {doubt}")

@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from opcov.families.onnx import ONNX
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.checking import external_data
-from opcov.families.onnx.checking.branches import Branches
-from opcov.families.onnx.checking.context import NodeContext, context_of
-from opcov.families.onnx.checking.inference import contradiction, infer
+from opcov.families.onnx.checking.inference import NodeContext, context_of, contradiction, infer
 from opcov.families.onnx.checking.judge import OnnxJudge
 from opcov.families.onnx.checking.wiring import flaws, quote, sorted_nodes
 from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
 from opcov.plugin import OpKey, Source, spell_op
-from opcov.plugin.check import Answer, Declarations, Judge, Model, ModelRules, Types, Use, Verdict
+from opcov.plugin.check import Declarations, Judge, Model, ModelRules, Types, Use, Verdict, refused
 
 _FLAWS_SHOWN = 3
 
@@ -36,8 +34,8 @@ def read(source: Source, declarations: Declarations) -> Model:
 
     def loading(judge: Judge) -> Iterable[Verdict]:
         assert isinstance(judge, OnnxJudge)
-        yield from judge.runtime.loading(file, {use.op.domain for use in uses})
-        yield from (Verdict(Answer.BLOCKED, flaw) for flaw in miswired)
+        yield from judge.loading(file, {use.op.domain for use in uses})
+        yield from map(refused, miswired)
 
     weights += _external_initializers([each for nodes in uses.values() for each in nodes])
     return Model(
@@ -55,37 +53,28 @@ def _uses(
     uses: dict[Use, list[Placed]] = {}
     weights: list[onnx.Tensor] = []
     inferred: dict[object, Use] = {}
-    branches, final = Branches(), file.ort_version is not None
+    final = file.ort_version is not None
     for placed in walker.walk(source, file.model, order):
         scope, _, node = placed
         op, outputs = walker.op_of(source, node), node.output[:]
+        # Each attribute's integer, or the element type of the tensor that it holds.
         numbers: dict[str, int] = {}
         has_graph = False
         if node.attribute:
             for name, each in scope.attributes(node).items():
-                numbers[name] = each.i or _element_type(each)
+                numbers[name] = each.i or each.t.data_type or each.sparse_tensor.values.data_type
                 if not numbers[name]:
                     has_graph = has_graph or each.HasField("g")
                 elif each.HasField("t") and external_data.is_external(each.t):
                     weights.append(each.t)
-        stated = Use(
-            op,
-            scope.opsets.get(op.domain, 0),
-            _types(scope, node.input[:]),
-            _types(scope, outputs),
-        )
-        droppable = bool(scope.owner) and not final and branches.may_be_dropped(scope)
+        opset, inputs = scope.opsets.get(op.domain, 0), _types(scope, node.input[:])
+        stated = Use(op, opset, inputs, _types(scope, outputs))
+        droppable = not final and scope.may_be_dropped
         key = stated, scope.function, droppable, has_graph, *numbers.items()
         if not (use := inferred.get(key)):
             newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
-            context = NodeContext(
-                contradiction(stated, numbers),
-                newest > 0,
-                droppable,
-                has_graph,
-                final,
-                scope.function,
-            )
+            flaw = contradiction(stated, numbers)
+            context = NodeContext(flaw, newest > 0, droppable, has_graph, final, scope.function)
             use = stated._replace(opset=stated.opset or newest, context=context)
             use = inferred[key] = infer(use, declarations.signature(op, use.opset), numbers)
         for name, type_ in zip(outputs, use.outputs, strict=True):
@@ -107,8 +96,8 @@ def _miswired(file: model_file.ModelFile, uses: Iterable[Use]) -> Iterator[str]:
 
 def _external_initializers(nodes: Sequence[Placed]) -> Iterator[onnx.Tensor]:
     """Yields those that are in use. A runtime drops the others unread."""
-    scopes = {id(scope): scope for scope, _, _ in nodes}
-    graphs = [each.body for each in scopes.values() if isinstance(each.body, onnx.Graph)]
+    scopes = dict.fromkeys(scope for scope, _, _ in nodes)
+    graphs = [each.body for each in scopes if isinstance(each.body, onnx.Graph)]
     found = [t for graph in graphs for t in graph.initializer if external_data.is_external(t)]
     if found:
         used = {name for graph in graphs for node in graph.node for name in node.input}
@@ -131,8 +120,3 @@ def describe(placed: Placed) -> str:
 
 def _types(scope: Scope, names: Iterable[str]) -> Types:
     return tuple(None if name in scope.omitted else scope.types[name] for name in names)
-
-
-def _element_type(attribute: onnx.Attribute) -> int:
-    """Returns that of the tensor that an attribute holds, or zero."""
-    return attribute.t.data_type or attribute.sparse_tensor.values.data_type

@@ -2,20 +2,23 @@
 
 import collections
 import dataclasses
+import functools
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import DEFAULT_DOMAIN, ELEMENT_TYPES
 from opcov.families.onnx import onnx_model_pb2 as onnx
-from opcov.families.onnx.models.element_types import element_name, tensor_of
 from opcov.families.onnx.models.model_file import MAX_GRAPH_DEPTH, REMEDY, TOO_DEEP, load
 from opcov.plugin import InputError, OpKey, Source
 
 MAX_CALL_DEPTH = 100
 # A function is walked once for each way it is called, which a small model can make huge.
 MAX_FUNCTION_NODES = 1_000_000
+# How an element type that has no name yet is spelled.
+UNKNOWN_ELEMENT = re.compile(r"\btype(\d+)")
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Scope:
     """A graph or a function's body, as its nodes see it.
 
@@ -47,6 +50,33 @@ class Scope:
             for each in node.attribute
             if not each.ref_attr_name or each.ref_attr_name in self.arguments
         }
+
+    @functools.cached_property
+    def may_be_dropped(self) -> bool:
+        """Whether it is within an `If` whose condition may be a constant."""
+        if not self.owner:
+            return False
+        outer, _, node, _ = self.owner
+        if node.op_type == "If" and node.input and not outer.varies(node.input[0]):
+            return True
+        return outer.may_be_dropped
+
+    def varies(self, name: str) -> bool:
+        """Tells whether a value depends on the model's inputs."""
+        return name in self._varying or bool(self.owner and self.owner[0].varies(name))
+
+    @functools.cached_property
+    def _varying(self) -> set[str]:
+        body, outer, varying = self.body, self.owner and self.owner[0], set()
+        # A function can be called with constants.
+        if isinstance(body, onnx.Graph):
+            varying = {each.name for each in body.input} - {each.name for each in body.initializer}
+        for node in body.node:
+            varies = any(name in varying or (outer and outer.varies(name)) for name in node.input)
+            # What `Shape` and `Size` give is constant wherever the shape of their input is.
+            if varies and node.op_type not in ("Shape", "Size"):
+                varying.update(filter(None, node.output))
+        return varying
 
 
 # A node, after its scope and its index there.
@@ -110,11 +140,8 @@ class _Walk:
                     yield from self._subgraph(attribute.g, (scope, index, node, attribute.name))
                 for graph in attribute.graphs:
                     yield from self._subgraph(graph, (scope, index, node, attribute.name))
-            if (
-                self._functions
-                and (key := (node.domain or DEFAULT_DOMAIN, node.op_type, node.overload))
-                in self._functions
-            ):
+            key = self._functions and (node.domain or DEFAULT_DOMAIN, node.op_type, node.overload)
+            if key and key in self._functions:
                 yield from self._call(key, node, scope)
             else:
                 yield scope, index, node
@@ -215,20 +242,33 @@ def _value_types(values: Iterable[onnx.Value]) -> dict[str, str]:
     return {value.name: type_ for value in values if (type_ := _spell(value.type)) and value.name}
 
 
+@functools.lru_cache
+def tensor_of(number: int) -> str:
+    """Spells the tensor whose element type has this number in a model. Zero gives nothing."""
+    return f"tensor({_element_name(number)})" if number > 0 else ""
+
+
+def _element_name(number: int) -> str:
+    """Spells the element type that has this number in a model. Zero gives nothing."""
+    if number <= 0:
+        return ""
+    return ELEMENT_TYPES[number] if number < len(ELEMENT_TYPES) else f"type{number}"
+
+
 def _spell(type_: onnx.Type) -> str:
     """Spells a type as ONNX's runtimes do. It is empty if the model leaves any part out."""
     match type_.WhichOneof("value"):
         case "tensor_type":
             return tensor_of(type_.tensor_type.elem_type)
         case "sparse_tensor_type":
-            return _of("sparse_tensor", element_name(type_.sparse_tensor_type.elem_type))
+            return _of("sparse_tensor", _element_name(type_.sparse_tensor_type.elem_type))
         case "sequence_type":
             return _of("seq", _spell(type_.sequence_type.elem_type))
         case "optional_type":
             return _of("optional", _spell(type_.optional_type.elem_type))
         case "map_type":
             key, value = type_.map_type.key_type, type_.map_type.value_type
-            return _of("map", element_name(key), _spell(value))
+            return _of("map", _element_name(key), _spell(value))
     return ""
 
 
