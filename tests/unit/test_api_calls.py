@@ -151,6 +151,13 @@ def test_what_may_be_use_gets_a_warning(opcov, caplog, text, warning):
     assert warning in caplog.text
 
 
+def test_members_are_unknown_if_a_directive_cuts_a_macro_that_may_call_them(opcov, caplog):
+    text = "#define CALL(name, x) api->name(x)\nCALL(A,\n#if X\n1\n#else\n2\n#endif\n);"
+    found = cells(opcov.ok(*command(opcov, "a.cc", text, "OrtApi"), "--format=csv"))
+    assert {cell["state"] for cell in found.values()} == {"unknown"}
+    assert "a.cc:2: what macros give up to the next directive is not known" in caplog.text
+
+
 def test_a_variable_named_for_the_main_struct_gets_no_warning(opcov, caplog):
     assert used(opcov, "a.h", "ort_api_->A();", struct="OrtTrainingApi") == ""
     assert not caplog.text

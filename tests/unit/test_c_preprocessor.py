@@ -6,7 +6,7 @@ from opcov.model.errors import InputError
 from opcov.model.source import Source
 from opcov.syntax.c import expansion
 from opcov.syntax.c.lexing import Code, CodeError, unmask
-from opcov.syntax.c.preprocessor import Preprocessor
+from opcov.syntax.c.preprocessor import LiveCode, Preprocessor
 
 
 @pytest.fixture
@@ -138,3 +138,11 @@ def test_bad_input_and_limits(run, monkeypatch, text, problem):
     with pytest.raises((InputError, CodeError)) as raised:
         run(text)
     assert problem in raised.value.problem
+
+
+def test_a_text_can_be_expanded_as_at_any_earlier_place(tmp_path):
+    text = "a\n#define N 1\nb\n#undef N\nc\n#define N 2\nd"
+    (tmp_path / "a.cc").write_text(text)
+    live = LiveCode(Preprocessor(Code(Source(tmp_path / "a.cc", "a.cc")), {}, ()))
+    found = {at: live.expand("N", live.text.index(at))[0].text for at in "dbca"}
+    assert found == {"a": "N", "b": "1", "c": "N", "d": "2"}

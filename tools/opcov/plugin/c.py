@@ -2,19 +2,18 @@
 
 from opcov.syntax.c import formulas, languages, tokens
 from opcov.syntax.c.calls import Call, CallFinder
-from opcov.syntax.c.expansion import Macros
 from opcov.syntax.c.formulas import Context, conditions
 from opcov.syntax.c.lexing import (
     Code,
     CodeError,
-    closing_parenthesis,
+    arguments_at,
     closings,
     mask,
     split_arguments,
     to_bytes,
     unmask,
 )
-from opcov.syntax.c.preprocessor import Preprocessor, Stretch
+from opcov.syntax.c.preprocessor import LiveCode, Preprocessor, Stretch
 from opcov.syntax.c.tokens import Token, is_name
 
 __all__ = [
@@ -23,11 +22,11 @@ __all__ = [
     "Code",
     "CodeError",
     "Context",
-    "Macros",
+    "LiveCode",
     "Preprocessor",
     "Stretch",
     "Token",
-    "closing_parenthesis",
+    "arguments_at",
     "closings",
     "conditions",
     "formulas",

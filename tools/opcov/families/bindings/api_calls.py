@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from opcov.families.bindings import CALLS, STRUCT, member_access, struct_bodies, wrappers
+from opcov.families.bindings import CALLS, STRUCT, api_struct, member_access, wrappers
 from opcov.families.bindings.api_names import ApiNames
 from opcov.plugin import DOMAIN, UNDEFINES, Facts, Options, Source, definitions
 from opcov.plugin.c import Code, Preprocessor, Token, conditions, tokens
@@ -17,9 +17,7 @@ _RUST_MACRO = re.compile(
 
 def recognizes(source: Source, options: Options) -> bool:
     """In a folder, the file that defines the struct is no part of the binding."""
-    return not source.searched or options[STRUCT] not in struct_bodies.bodies(
-        tokens.code_of(source)
-    )
+    return not source.searched or not api_struct.recognizes(source, options)
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -52,7 +50,7 @@ def _in_rust(code: Code, stream: list[Token], names: ApiNames) -> Iterator[Token
 
 def _expanded(code: Code, names: ApiNames, options: Options) -> list[Token]:
     file = tokens.Expanded(
-        code, Preprocessor(code, definitions(options), options[UNDEFINES], opaque=names.given)
+        Preprocessor(code, definitions(options), options[UNDEFINES], opaque=names.given)
     )
     return [*file.tokens, *file.idle_macros(besides=names.given)]
 

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from opcov.families.bindings import STRUCT, struct_bodies
+from opcov.families.bindings import STRUCT
 from opcov.plugin import (
     DOMAIN,
     UNDEFINES,
@@ -16,12 +16,24 @@ from opcov.plugin import (
     excerpt,
     some_of,
 )
-from opcov.plugin.c import Code, Preprocessor, Token, tokens
+from opcov.plugin.c import Code, Preprocessor, Token, closings, tokens
 
 _STRUCTS_NAMED = 20
 # Conditional compilation can define a struct more than once.
 MAX_DEFINITIONS = 32
 
+_HEAD = re.compile(
+    r"""
+    \b(?P<typedef>typedef\s+(?:const\s+)?)?(?:struct|class)\b\s*
+    (?:\w+\s*\(\(?[^()]*\)\)?\s*|\[\[[^][]*\]\]\s*|[A-Z_]+\s+(?!final\b|where\b)(?=\w)){0,4}
+    (?:(?P<name>\w+)\s*(?:final\s*)?)?
+    (?:(?:[:<]|\bwhere\b)[^;{}]{0,1000})?  # bases, or generics
+    \{
+    """,
+    re.VERBOSE,
+)
+_NAME_AFTER = re.compile(r"\s*(\w+)")
+_ALIAS = re.compile(r"\btypedef\s+struct\s+(\w+)\s+(\w+)\s*;")
 _RUST_FIELD = re.compile(r"\bpub\b\s*(?:\([^()]*\)\s*)?(?:r#)?(\w+)\s*:")
 
 # These match tokens that are joined by spaces, with parentheses and braces emptied of inner ones.
@@ -34,13 +46,13 @@ _DATA_TYPE = re.compile(r"bool|char|double|float|int|long|short|unsigned|u?int\w
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file in a folder defines the struct."""
-    return options[STRUCT] in struct_bodies.bodies(tokens.code_of(source))
+    return options[STRUCT] in _bodies(tokens.code_of(source))
 
 
 def read(source: Source, options: Options) -> Facts:
     """Returns a declaration for each member of `options[STRUCT]`."""
     code, struct = tokens.code_of(source), options[STRUCT]
-    structs = struct_bodies.bodies(code)
+    structs = _bodies(code)
     if struct not in structs:
         raise _unknown_struct(source, struct, structs)
     bodies = structs[struct]
@@ -67,6 +79,24 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
+def _bodies(code: Code) -> dict[str, list[range]]:
+    """Returns the offsets inside each struct's braces, under its tag and its typedefs.
+
+    Conditional compilation can give a name several bodies. One that never closes runs to the end.
+    """
+    text, closing = code.text, closings(code.text, "{", "}")
+    found: dict[str, list[range]] = {}
+    for head in _HEAD.finditer(text):
+        body = range(head.end(), closing.get(head.end(), len(text)))
+        after = _NAME_AFTER.match(text, body.stop + 1) if head["typedef"] else None
+        for name in filter(None, {head["name"], after and after[1]}):
+            found.setdefault(name, []).append(body)
+    for tag, alias in _ALIAS.findall(text):
+        if tag in found:
+            found.setdefault(alias, found[tag])
+    return found
+
+
 def _unknown_struct(source: Source, struct: str, there: Collection[str]) -> InputError:
     problem = f"the file defines no struct {excerpt(struct)}"
     if not there:
@@ -86,7 +116,7 @@ def _c_members(code: Code, bodies: list[range], options: Options) -> Iterator[To
     preprocessor = Preprocessor(
         code, {**options.presets(STRUCT), **definitions(options)}, options[UNDEFINES]
     )
-    stream = tokens.Expanded(code, preprocessor, within=bodies).tokens
+    stream = tokens.Expanded(preprocessor, within=bodies).tokens
     is_function = dict(_typedefs(stream))
     for body in bodies:
         for statement in _statements(token for token in stream if token.offset in body):

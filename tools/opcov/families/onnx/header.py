@@ -17,7 +17,7 @@ from opcov.plugin import (
     excerpt,
     parse_version,
 )
-from opcov.plugin.c import Code, Preprocessor, split_arguments, unmask
+from opcov.plugin.c import Code, LiveCode, Preprocessor, split_arguments, unmask
 
 _DECLARATION = re.compile(
     r"\bclass\s+(?:\w+\s+)?(ONNX_\w*)(?<=OPERATOR_SET_SCHEMA_CLASS_NAME)\b\s*(?:\(([^()]*)\))?"
@@ -92,10 +92,9 @@ def read(source: Source, options: Options) -> Facts:
 
 def _schemas(code: Code, options: Options) -> Iterator[tuple[int, str, int, str]]:
     """Yields the line, operator set, version and op of each class that may be compiled."""
-    preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
-    spans = list(preprocessor.spans())
-    text = preprocessor.text_of([span for span in spans if not span.directive])
-    wrappers = {s.macro.name for s in spans if s.macro and _DECLARATION.search(s.macro.body)}
+    live = LiveCode(Preprocessor(code, definitions(options), options[UNDEFINES]))
+    text = live.text
+    wrappers = {s.macro.name for s in live.spans if s.macro and _DECLARATION.search(s.macro.body)}
     for word in re.finditer(r"\w+", text) if wrappers else ():
         if word[0] in wrappers:
             raise code.error(

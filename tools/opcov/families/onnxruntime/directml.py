@@ -1,14 +1,13 @@
 """DirectML's own table, and the kernels that it describes field by field."""
 
-import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from opcov.families.onnxruntime import type_names
 from opcov.families.onnxruntime.cpp import library
 from opcov.families.onnxruntime.cpp.values import Chain, Items, Unknown, Value, doubt_of, name_of
 from opcov.families.onnxruntime.reading.outline import Outline
-from opcov.families.onnxruntime.units import Conditions, Symbol, Unit
+from opcov.families.onnxruntime.units import Symbol, Unit
 from opcov.plugin.c import mask, split_arguments
 
 PROVIDER = Unknown("", "kDmlExecutionProvider")
@@ -29,8 +28,8 @@ _FORMS = {
 _COLUMNS = (0, 1, 2, 6, 7)
 
 
-def places(unit: Unit, outline: Outline) -> Iterator[tuple[range, Callable[[str], None]]]:
-    """Adds a file's constants to its unit, and yields each row with what takes its code."""
+def fill(unit: Unit, outline: Outline) -> None:
+    """Adds to a unit the constants and the rows that its file has."""
     text, line = outline.text, outline.code.line
     scope = ""
     for found in _SINCE.finditer(text) if "sc_sinceVer_" in text else ():
@@ -51,8 +50,11 @@ def places(unit: Unit, outline: Outline) -> Iterator[tuple[range, Callable[[str]
         unit.flags[flag] = _FORMS[kind].format(element.name if element else word)
     closed, at = outline.closed, table.end()
     while (at := text.find("{", at, closed.get(table.end(), 0)) + 1) and at in closed:
-        conditions = tuple(branch[:3] for branch in outline.context(at).branches)
-        yield range(at, closed[at]), functools.partial(_take_row, unit, line(at), conditions)
+        code = outline.part(range(at, closed[at]))
+        if len(fields := split_arguments(code)) > max(_COLUMNS):
+            code = ",".join(fields[column] for column in _COLUMNS)
+        conditions = [branch[:3] for branch in outline.span_at(at).context.branches]
+        unit.rows.append((line(at), f"{{{code}}}", conditions))
         at = closed[at]
 
 
@@ -65,13 +67,6 @@ def _members(enum: re.Match[str], line: int) -> Iterator[Symbol]:
     for name, value in members:
         own = [bits[name.strip()]] if "<<" in value else bits.values() if "-" in value else ()
         yield Symbol(f"{enum[1]}::{name.strip()}", line, f"{{{','.join(own)}}}" if own else value)
-
-
-def _take_row(unit: Unit, line: int, conditions: Conditions, code: str) -> None:
-    fields = split_arguments(code)
-    if len(fields) > max(_COLUMNS):
-        code = ",".join(fields[column] for column in _COLUMNS)
-    unit.rows.append((line, f"{{{code}}}", conditions))
 
 
 def of_row(row: Value, unit: Unit) -> Value:

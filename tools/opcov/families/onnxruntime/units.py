@@ -23,7 +23,7 @@ _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl")
 
 
 class Symbol(NamedTuple):
-    """A type list, a constant or a function. Its code is as `Outline.parts` gives it.
+    """A type list, a constant or a function. Its code is as `Outline.part` gives it.
 
     Attributes:
         name: With its class or namespace, if that is needed to tell it apart.

@@ -1,7 +1,7 @@
 """What the readers of registrations in source code share."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from opcov.plugin import (
     DOMAIN,
@@ -58,10 +58,10 @@ def _domain(written: str, options: Options) -> str:
     return (written if domain is None else domain) or options[DOMAIN]
 
 
-def as_declarations(registrations: Iterable[Registration]) -> Facts:
-    """Returns what was matched as declarations. Where it has a version, a schema starts there."""
-    facts = Facts()
-    for each in registrations:
+def as_declarations(matched: Facts) -> Facts:
+    """Turns registrations into declarations. Where one has a version, a schema starts there."""
+    facts = Facts(notes=matched.notes)
+    for each in matched.registrations:
         schemas = [Schema(since=each.versions.start)] if each.HasField("versions") else []
         facts.declarations.add(op=each.op, schemas=schemas, origin=each.origin)
     return facts

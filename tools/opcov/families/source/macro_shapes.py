@@ -1,8 +1,8 @@
 """A user's description of a registration macro, such as `MY_KERNEL(op, _, start, end)`."""
 
-import dataclasses
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from opcov.plugin import InputError, excerpt
 from opcov.plugin.c import unmask
@@ -21,34 +21,30 @@ _STRINGS = r'(?:"[\uf000-\uf07f\x80-\uefff]*\s*)+'
 _ANY = ".*?"
 
 
-@dataclasses.dataclass(frozen=True)
-class _Link:
+class _Link(NamedTuple):
     """An argument, or one call in a chain such as `Name(op).Device(backend)`."""
 
     pattern: re.Pattern[str]
     fields: tuple[str, ...]
 
 
-@dataclasses.dataclass(frozen=True)
-class MacroShape:
+class MacroShape(NamedTuple):
     """One way to call a macro.
 
     Attributes:
-        description: As the user wrote it.
         name: The macro's name.
         arguments: The links of each argument.
         takes_rest: The last argument stands for all that are left.
         defaults: The fields that the call itself does not give.
     """
 
-    description: str
     name: str
     arguments: tuple[tuple[_Link, ...], ...]
     takes_rest: bool
     defaults: dict[str, str]
 
     @classmethod
-    def parse(cls, description: str, presets: Iterable[str] = ()) -> "MacroShape":
+    def parse(cls, description: str, presets: Iterable[str]) -> "MacroShape":
         """Reads a description, which the user may have meant for one of the presets.
 
         Raises:
@@ -82,7 +78,7 @@ class MacroShape:
                 raise ValueError(f"{field} is named twice")
         if "op" not in fields:
             raise ValueError("no argument is named op")
-        return cls(description, match[1], arguments, written[-1] in _REST, defaults)
+        return cls(match[1], arguments, written[-1] in _REST, defaults)
 
     def match(self, written: str) -> dict[str, str] | None:
         """Returns the fields in what a call has between its parentheses, if it has this shape."""
@@ -101,9 +97,9 @@ class MacroShape:
                     return None
                 for match in matches:
                     found += zip(link.fields, map(_value, match.groups()), strict=True)
-        return self._fields(found)
+        return self._completed(found)
 
-    def _fields(self, found: list[tuple[str, str]]) -> dict[str, str]:
+    def _completed(self, found: list[tuple[str, str]]) -> dict[str, str]:
         fields = {**self.defaults, **dict(found)}
         slots = [value for field, value in found if field == _REPEATABLE]
         if "type" in fields:
@@ -135,7 +131,8 @@ def _link(written: str) -> _Link:
         else:
             field, part = None, (_SCOPE if token.isidentifier() else "") + re.escape(token)
         parts.append(part)
-        fields += [] if field is None else [field]
+        if field is not None:
+            fields.append(field)
     return _Link(re.compile(" ?".join(parts), re.DOTALL), tuple(fields))
 
 

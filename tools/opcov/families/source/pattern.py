@@ -1,9 +1,8 @@
 """Reads registrations, declarations or notes that a user's regular expression describes."""
 
-import bisect
 import pathlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from opcov.families.source import COMMENTS, MIN_OPSET, PATTERN, code_facts
@@ -18,7 +17,16 @@ from opcov.plugin import (
     excerpt,
     parse_version,
 )
-from opcov.plugin.c import Code, Context, Preprocessor, Stretch, conditions, languages, unmask
+from opcov.plugin.c import (
+    Code,
+    Context,
+    LiveCode,
+    Preprocessor,
+    Stretch,
+    conditions,
+    languages,
+    unmask,
+)
 
 _GROUPS = ("op", "domain", "backend", "start", "end", "types", "note")
 _OF_LATEST = {"start", "end", "types"}
@@ -53,13 +61,12 @@ def read(source: Source, options: Options) -> Facts:
     pattern = _compile(source, options)
     language = _language(source, options)
     code = Code(source, language)
-    text, spans = code.text, [Stretch(0, len(code.text), Context())]
+    live = None
     if language is languages.C:
         preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
-        spans = list(preprocessor.spans())
-        text = preprocessor.text_of(spans)
-    facts = Facts()
-    for found in _ops(code, pattern.finditer(unmask(text)), spans):
+        live = LiveCode(preprocessor, directives=True)
+    text, facts = (live or code).text, Facts()
+    for found in _ops(code, pattern.finditer(unmask(text)), live):
         if registration := _registration(source, found, options):
             facts.registrations.append(registration)
             for line, note in found.notes:
@@ -70,10 +77,7 @@ def read(source: Source, options: Options) -> Facts:
                     origin=source.origin(line),
                 )
     if options.role == "declared" and facts.registrations:
-        return Facts(
-            declarations=code_facts.as_declarations(facts.registrations).declarations,
-            notes=facts.notes,
-        )
+        return code_facts.as_declarations(facts)
     if options.role == "notes":
         facts = Facts(notes=facts.notes)
     if not facts.ListFields() and not _matches_only_dead_code(pattern, code, text):
@@ -96,15 +100,15 @@ def _language(source: Source, options: Options) -> re.Pattern[str]:
     return languages.language_of(pathlib.PurePath() if options[COMMENTS] else source.path)
 
 
-def _ops(code: Code, matches: Iterable[re.Match[str]], spans: Sequence[Stretch]) -> list[_Found]:
+def _ops(code: Code, matches: Iterable[re.Match[str]], live: LiveCode | None) -> list[_Found]:
     """A match that leaves the group `op` out says more about the op before it."""
-    source, starts = code.source, [span.start for span in spans]
+    source, whole = code.source, Stretch(0, len(code.text), Context())
     ops: list[_Found] = []
     latest = None
     for match in matches:
         # A pattern such as `^\s*...` takes in the blank lines before a registration.
         line = code.line(match.end() - len(match[0].lstrip()))
-        span = spans[bisect.bisect_right(starts, max(match.start("op"), match.start())) - 1]
+        span = live.span_at(max(match.start("op"), match.start())) if live else whole
         groups = {name: value.strip() for name, value in match.groupdict("").items()}
         note = " ".join(groups.pop("note", "").split())
         stated = {name: value for name, value in groups.items() if value}

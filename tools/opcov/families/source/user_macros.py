@@ -27,7 +27,7 @@ _DESCRIBE = (
 )
 
 
-class _Described(NamedTuple):
+class _MacroSet(NamedTuple):
     """The user's macros: shapes and readers by name, those that no file redefines, and wrappers."""
 
     shapes: dict[str, list[MacroShape]]
@@ -38,16 +38,14 @@ class _Described(NamedTuple):
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file names one of the macros, or a wrapper that the user defined."""
-    data, wrappers = (
-        source.data(),
-        (name.partition("(")[0] for name in definitions(options) if "(" in name or source.searched),
-    )
-    return any(name.encode() in data for name in (*_describe(options).shapes, *wrappers))
+    defined = definitions(options)
+    wrappers = (name.partition("(")[0] for name in defined if "(" in name or source.searched)
+    return any(name.encode() in source.data() for name in (*_describe(options).shapes, *wrappers))
 
 
 def read(source: Source, options: Options) -> Facts:
     """Returns a registration or declaration for each call outside comments and dead branches."""
-    scan = _Scan(source, options)
+    scan = _FileCalls(source, options)
     facts = scan.facts
     if not facts.registrations and not source.searched:
         if scan.unread:
@@ -61,7 +59,7 @@ def read(source: Source, options: Options) -> Facts:
     for line, problem in scan.unread:
         source.skip(line, problem, _DESCRIBE)
     if options.role == "declared" or (source.searched and not facts.registrations):
-        return code_facts.as_declarations(facts.registrations)
+        return code_facts.as_declarations(facts)
     own = [each for each in facts.registrations if not each.fallback]
     backends = sorted({name for each in own for name in backends_in(each.backend)})
     if options.backend:
@@ -77,7 +75,7 @@ def read(source: Source, options: Options) -> Facts:
             registration.backend = options.backend
     facts.backends_read.extend([options.backend] if options.backend else backends)
     facts.backends_read.extend(sorted({each.fallback for each in facts.registrations} - {""}))
-    for reader in scan.readers:
+    for reader in scan.readers.values():
         reader.finish(facts)
     return facts
 
@@ -91,17 +89,14 @@ def _is_another_device(options: Options, backends: list[str]) -> bool:
 
 
 @functools.lru_cache(maxsize=1)
-def _describe(options: Options) -> _Described:
-    described = _Described({}, set(), {}, {})
+def _describe(options: Options) -> _MacroSet:
+    described = _MacroSet({}, set(), {}, {})
     presets: Mapping[str, MacroPreset] = options.presets(MACROS)
     for macro in options[MACROS]:
         preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
         described.defines.update(preset.get("defines", {}))
         own = [MacroShape.parse(each, presets) for each in preset.get("macros", ())]
-        shapes = [
-            *own,
-            *(MacroShape.parse(each, presets) for each in preset.get("common_macros", ())),
-        ]
+        shapes = own + [MacroShape.parse(each, presets) for each in preset.get("common_macros", ())]
         calls = preset.get("calls", ())
         described.opaque.update(calls, (shape.name for shape in own))
         for name in (*calls, *(shape.name for shape in shapes)):
@@ -113,7 +108,7 @@ def _describe(options: Options) -> _Described:
     return described
 
 
-class _Scan:
+class _FileCalls:
     """A file's calls.
 
     Attributes:
@@ -126,8 +121,7 @@ class _Scan:
         self.facts = Facts()
         self.unread: dict[tuple[int, str], None] = {}
         self._shapes, opaque, defines, self._reader_of = _describe(options)
-        self._readers: dict[object, CallReader] = {}
-        self.readers = self._readers.values()
+        self.readers: dict[object, CallReader] = {}
         self._code, self._options = Code(source), options
         defines = {**defines, **definitions(options)}
         for call in CallFinder(
@@ -145,9 +139,9 @@ class _Scan:
         matches = (shape.match(call.arguments) for shape in self._shapes[call.name])
         fields = next(filter(None, matches), None)
         if make := self._reader_of.get(call.name):
-            if make not in self._readers:
-                self._readers[make] = make(self._code, self._options)
-            if (fields := self._readers[make].fields(call, fields)) == {}:
+            if make not in self.readers:
+                self.readers[make] = make(self._code, self._options)
+            if (fields := self.readers[make].fields(call, fields)) == {}:
                 return
         if not fields or not fields["op"]:
             use = excerpt(unmask(" ".join(f"{call.name}({call.arguments})".split())))

@@ -1,18 +1,17 @@
 """Finds the calls of chosen macros in a C file, through the file's own wrappers."""
 
-import collections
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from opcov.syntax.c.expansion import MAX_DEPTH
+from opcov.syntax.c.expansion import MAX_DEPTH, Macros
 from opcov.syntax.c.formulas import Context
-from opcov.syntax.c.lexing import Code, CodeError, closing_parenthesis, closings
-from opcov.syntax.c.macros import Macro
-from opcov.syntax.c.preprocessor import Preprocessor
+from opcov.syntax.c.lexing import Code, CodeError, arguments_at, closings
+from opcov.syntax.c.preprocessor import LiveCode, Preprocessor
 
 _WORD = re.compile(r"\w+")
 _OPENING = re.compile(r"\s*\(")
+_PASTED = re.compile(r"\b(\w+) ?##")
 _CALLER = re.compile(r"\b(\w+)\s*\((?:[^();]*,)?\s*\Z")
 _CALLER_REACH = 200
 
@@ -51,9 +50,7 @@ class CallFinder:
         self._code, self._names = code, names
         self._preprocessor = Preprocessor(code, defines, undefines, opaque)
         self._macros = self._preprocessor.macros
-        given = [Macro.parse(f"{name} {body}") for name, body in defines.items()]
-        spans = Preprocessor(code, defines, undefines, opaque).spans()
-        self._leads = _leads(names, [*given, *(span.macro for span in spans if span.macro)])
+        self._leads = _leads(names, LiveCode(Preprocessor(code, defines, undefines, opaque)).macros)
 
     def calls(self) -> Iterator[Call]:
         """Yields the calls in live code, in order."""
@@ -69,20 +66,14 @@ class CallFinder:
             ):
                 continue
             place = Call("", None, start + word.start(), context, ())
-            try:
-                end = self._term_end(text, word, closed)
+            with self._code.errors_at(place.offset):
+                # Only the arguments of a lead have to be whole.
+                opening, end = _OPENING.match(text, word.end()), word.end()
+                if opening and (opening.end() in closed or word[0] in self._leads):
+                    _, end = arguments_at(text, end)
                 term = text[word.start() : end]
                 if not self._leads.isdisjoint(_WORD.findall(term)):
                     yield from self._expand(term, _caller(text, word), place)
-            except CodeError as error:
-                raise self._code.error(place.offset, error.problem, error.remedy) from error
-
-    def _term_end(self, text: str, word: re.Match[str], closed: Collection[int]) -> int:
-        """Passes over a name's arguments. Only those of a lead have to be whole."""
-        opening = _OPENING.match(text, word.end())
-        if opening and (opening.end() in closed or word[0] in self._leads):
-            return closing_parenthesis(text, opening.end() - 1)
-        return word.end()
 
     def _expand(self, term: str, caller: str, place: Call) -> Iterator[Call]:
         if len(place.stand_ins) > MAX_DEPTH:
@@ -98,10 +89,9 @@ class CallFinder:
 
     def _at_lead(self, text: str, word: re.Match[str], caller: str, place: Call) -> Iterator[Call]:
         """Yields what a lead that is left in expanded text stands for."""
-        if opening := _OPENING.match(text, word.end()):
+        if _OPENING.match(text, word.end()):
             if word[0] in self._names:
-                end = closing_parenthesis(text, opening.end() - 1)
-                yield place._replace(arguments=text[opening.end() : end - 1])
+                yield place._replace(arguments=arguments_at(text, word.end())[0])
         elif caller and (wrapper := self._macros.latest(word[0])) and wrapper.parameters:
             use = f"{wrapper.name}({', '.join([caller] * len(wrapper.parameters))})"
             yield from self._expand(use, "", place._replace(stand_ins=(*place.stand_ins, caller)))
@@ -115,20 +105,10 @@ def _caller(text: str, word: re.Match[str]) -> str:
     return found[1] if found else ""
 
 
-def _leads(names: Collection[str], macros: list[Macro]) -> set[str]:
-    """Returns the names, and every macro that may expand to one of them."""
-    users = collections.defaultdict(list)
-    pending = list(names)
+def _leads(names: Collection[str], macros: Macros) -> set[str]:
+    """Returns the names, and every macro that may expand to one of them or paste one together."""
+    every = macros.every()
     starts = {name[:length] for name in names for length in range(1, len(name))}
-    starts |= {macro.name[:length] for macro in macros for length in range(1, len(macro.name[:80]))}
-    for macro in macros:
-        for word in _WORD.findall(macro.body):
-            users[word].append(macro.name)
-        if not starts.isdisjoint(re.findall(r"\b(\w+) ?##", macro.body)):
-            pending.append(macro.name)
-    leads: set[str] = set()
-    while pending:
-        if (name := pending.pop()) not in leads:
-            leads.add(name)
-            pending += users[name]
-    return leads
+    starts |= {macro.name[:length] for macro in every for length in range(1, len(macro.name[:80]))}
+    pasting = (each.name for each in every if not starts.isdisjoint(_PASTED.findall(each.body)))
+    return macros.leading_to([*names, *pasting])

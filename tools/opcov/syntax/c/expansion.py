@@ -1,13 +1,15 @@
 """The macros in force, and their expansion in every way that open conditions allow."""
 
+import bisect
+import collections
 import functools
 import re
-from collections.abc import Iterator, KeysView
+from collections.abc import Iterable, Iterator, KeysView
 from typing import NamedTuple
 
 from opcov.syntax.c import formulas
 from opcov.syntax.c.formulas import FALSE, TRUE, Context, Formula, Logic
-from opcov.syntax.c.lexing import CodeError, closing_parenthesis
+from opcov.syntax.c.lexing import CodeError, arguments_at
 from opcov.syntax.c.macros import Macro
 
 MAX_DEPTH = 100
@@ -57,11 +59,18 @@ class _UndecidedError(Exception):
 
 
 class Macros:
-    """Every `#define` and `#undef` so far. Each method can raise `CodeError`."""
+    """Every `#define` and `#undef` so far. Each method can raise `CodeError`.
+
+    Attributes:
+        offset: The directives up to here are in force. It can be set back once all are known.
+    """
 
     def __init__(self, logic: Logic, file_size: int) -> None:
         self._logic = logic
+        self.offset = 0
+        # What the directives about each name have made it, and their offsets.
         self._history: dict[str, list[_Meaning]] = {}
+        self._offsets: dict[str, list[int]] = {}
         # What each `#pragma push_macro` saved, and when it is compiled.
         self._pushed: dict[str, list[tuple[list[_Meaning], Context]]] = {}
         self._limit = BASE_BUDGET + BUDGET_PER_CHARACTER * file_size
@@ -75,11 +84,27 @@ class Macros:
         """Returns what the last directive about a name defined, under whatever condition."""
         return self._history[name][-1].macro if name in self._history else None
 
-    def set(self, name: str, macro: Macro | None, context: Context) -> None:
+    def every(self) -> list[Macro]:
+        """Returns all that was ever defined."""
+        return [each.macro for own in self._history.values() for each in own if each.macro]
+
+    def leading_to(self, words: Iterable[str]) -> set[str]:
+        """Returns some words, and each macro that has one of them in its body, at any remove."""
+        users = collections.defaultdict(list)
+        for macro in self.every():
+            for word in _WORD.findall(macro.body):
+                users[word].append(macro.name)
+        found, pending = set(), list(words)
+        while pending:
+            if (word := pending.pop()) not in found:
+                found.add(word)
+                pending += users[word]
+        return found
+
+    def record(self, name: str, macro: Macro | None, context: Context, stated: bool = True) -> None:
         """Defines a name in a context or, given no macro, undefines it."""
-        if context.formula == TRUE:
-            self._history[name] = []
-        self._history.setdefault(name, []).append(_Meaning(macro, context))
+        self._history.setdefault(name, []).append(_Meaning(macro, context, stated))
+        self._offsets.setdefault(name, []).append(self.offset)
 
     def push(self, name: str, context: Context) -> None:
         """Saves what a name means in a context, as `#pragma push_macro` does."""
@@ -95,10 +120,8 @@ class Macros:
                 continue
             for macro, when, stated in meanings:
                 there = logic.within(context, *when.branches)
-                if there.formula == TRUE:
-                    self._history[name] = []
                 if there.formula != FALSE:
-                    self._history.setdefault(name, []).append(_Meaning(macro, there, stated))
+                    self.record(name, macro, there, stated)
             if both == where.formula:
                 del stack[index]
             else:
@@ -152,12 +175,9 @@ class Macros:
             pieces.append(text[end : word.start()])
             name, end = word[0], word.end()
             while name not in active and (macro := self._lookup(name, context)):
-                written = ""
-                if macro.parameters is not None:
-                    if not (opening := _OPENING.match(text, end)):
-                        break
-                    end = closing_parenthesis(text, opening.end() - 1)
-                    written = text[opening.end() : end - 1]
+                written, end = ("", end) if macro.parameters is None else arguments_at(text, end)
+                if written is None:
+                    break
                 body = self._join(macro.substitute(written, expand_argument))
                 body = self._expand(context, (*active, name), depth + 1, body)
                 # A body can end in the name of a macro whose arguments follow the call.
@@ -183,10 +203,14 @@ class Macros:
             taken.append(piece)
         return "".join(taken)
 
+    def _in_force(self, name: str) -> int:
+        """Counts the directives about a name, up to `offset`."""
+        return bisect.bisect_right(self._offsets.get(name, ()), self.offset)
+
     def _lookup(self, name: str, context: Context) -> Macro | None:
-        if name not in self._history:
+        if not (count := self._in_force(name)):
             return None
-        latest = self._history[name][-1]
+        latest = self._history[name][count - 1]
         if latest.context.formula in (TRUE, context.formula):
             return latest.macro
         meanings = self._meanings(name, context)
@@ -199,7 +223,8 @@ class Macros:
         logic, meanings = self._logic, []
         remaining = context.formula
         skipped: list[formulas.Branch] = []
-        for macro, where, stated in reversed(self._history.get(name, ())):
+        for index in reversed(range(self._in_force(name))):
+            macro, where, stated = self._history[name][index]
             self._spend(_STEP_COST * (1 + len(skipped)))
             if logic.both(remaining, where.formula) == FALSE:
                 continue

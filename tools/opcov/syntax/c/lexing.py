@@ -2,11 +2,12 @@
 
 import bisect
 import codecs
+import contextlib
 import functools
 import itertools
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from opcov.model.errors import InputError
 from opcov.model.source import Source
@@ -18,6 +19,7 @@ _CONTINUATION = re.compile(r"\\[ \t]*\n")
 _LEFT_OUT = re.compile(r"\A\ufeff|\\[ \t]*(?:\r\n?|\n)|\r(?=\n)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _COMMENT_MARK = re.compile(r"/\*|\*/")
+_OPENING = re.compile(r"\s*\(")
 _PARENTHESIS = re.compile(r"[()]")
 
 # Masking moves ASCII into a private use area, where it is no word, space or punctuation.
@@ -88,6 +90,14 @@ class Code:
     def error(self, offset: int, problem: str, remedy: str) -> InputError:
         """Returns an error at an offset."""
         return self.source.error(self.line(offset), problem, remedy)
+
+    @contextlib.contextmanager
+    def errors_at(self, offset: int) -> Iterator[None]:
+        """Gives any `CodeError` its place."""
+        try:
+            yield
+        except CodeError as error:
+            raise self.error(offset, error.problem, error.remedy) from error
 
     def written_span(self, start: int, end: int) -> tuple[int, int]:
         """Returns where a non-empty part of a C file's `text` is in `written`."""
@@ -161,6 +171,14 @@ def closing_parenthesis(text: str, opening: int) -> int:
         "a parenthesis here is not closed, or is cut off by a directive",
         "Close it. If an #if cuts it, settle that with --define or --undefine.",
     )
+
+
+def arguments_at(text: str, at: int) -> tuple[str | None, int]:
+    """Returns what is between the parentheses that follow an offset, if any do, and their end."""
+    if not (opening := _OPENING.match(text, at)):
+        return None, at
+    end = closing_parenthesis(text, opening.end() - 1)
+    return text[opening.end() : end - 1], end
 
 
 def closings(text: str, opening: str, closing: str) -> dict[int, int]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from opcov.model.errors import excerpt
-from opcov.syntax.c.lexing import CodeError, closing_parenthesis, mask, split_arguments, unmask
+from opcov.syntax.c.lexing import CodeError, arguments_at, mask, split_arguments, unmask
 
 _DEFINITION = re.compile(r"([^\W\d]\w*)(?:\(([^()]*)\)|(?![\w(])) ?(.*)")
 _TOKEN = re.compile(r"( ?## ?|# ?\w+|\w+)")
@@ -114,8 +114,8 @@ def _settle_optional(body: str, keep: bool) -> str:
     pieces, end = [], 0
     while optional := _OPTIONAL.search(body, end):
         pieces.append(body[end : optional.start()])
-        end = closing_parenthesis(body, optional.end())
-        pieces.append(body[optional.end() + 1 : end - 1] + " " if keep else " ")
+        text, end = arguments_at(body, optional.end())
+        pieces.append(f"{text} " if keep else " ")
     return "".join(pieces) + body[end:]
 
 

@@ -1,5 +1,6 @@
 """Follows a file's directives, to say which parts of it may be compiled, and when."""
 
+import bisect
 import dataclasses
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from opcov.model.errors import InputError
 from opcov.syntax.c import expressions, formulas
-from opcov.syntax.c.expansion import Macros
+from opcov.syntax.c.expansion import Macros, Variant
 from opcov.syntax.c.formulas import FALSE, Branch, Context
 from opcov.syntax.c.lexing import Code, CodeError, mask, unmask
 from opcov.syntax.c.macros import Macro
@@ -59,6 +60,7 @@ class Preprocessor:
     """One pass over a C or C++ file. It reads no `#include`.
 
     Attributes:
+        code: The file.
         macros: The macros in force at the span or region that was yielded last.
     """
 
@@ -70,7 +72,7 @@ class Preprocessor:
         opaque: Collection[str] = (),
     ) -> None:
         """Starts a pass. A `#define` of a name in `opaque` is ignored: the caller knows it."""
-        self._code, self._opaque = code, opaque
+        self.code, self._opaque = code, opaque
         self._logic = formulas.Logic()
         self._open: list[_Conditional] = []
         self._context = Context()
@@ -79,14 +81,14 @@ class Preprocessor:
         self._directives = list(_directives(code.text))
         self.macros = Macros(self._logic, len(code.text))
         for name in (*_include_guard(code.text, self._directives), *undefines):
-            self.macros.set(name, None, self._context)
+            self.macros.record(name, None, self._context)
         for name, value in defines.items():
             body = _STRING.sub(lambda string: '"' + mask(string[1]), value or "1")
             try:
                 macro = Macro.parse(f"{name} {body}")
             except CodeError as error:
                 raise InputError("--define", error.problem, "Write NAME or NAME=VALUE.") from error
-            self.macros.set(macro.name, macro, self._context)
+            self.macros.record(macro.name, macro, self._context)
 
     def spans(self) -> Iterator[Stretch]:
         """Yields the live parts in order. A directive takes effect after it is yielded."""
@@ -97,43 +99,36 @@ class Preprocessor:
             try:
                 yield from self._obey(directive)
             except CodeError as error:
-                raise self._code.error(directive.start(), error.problem, error.remedy) from error
+                raise self.code.error(directive.start(), error.problem, error.remedy) from error
             end = directive.end()
         if self._open:
-            raise self._code.source.error(
+            raise self.code.source.error(
                 self._open[-1].line, "this #if has no #endif", "Add the #endif."
             )
-        yield Stretch(end, len(self._code.text), self._context)
+        yield Stretch(end, len(self.code.text), self._context)
 
     def regions(self) -> Iterator[tuple[Stretch, str]]:
         """Yields spans with their text, joined where only settled conditionals divide them."""
         run: list[Stretch] = []
         for span in self.spans():
             if run and (span.directive or span.context != run[0].context):
-                yield run[0]._replace(end=run[-1].end), self.text_of(run, run[0].start)
+                yield run[0]._replace(end=run[-1].end), _text_of(self.code, run, run[0].start)
                 run = []
             if span.directive:
-                yield span, self._code.text[span.start : span.end]
+                yield span, self.code.text[span.start : span.end]
             else:
                 run.append(span)
-        yield run[0]._replace(end=run[-1].end), self.text_of(run, run[0].start)
-
-    def text_of(self, spans: list[Stretch], start: int = 0) -> str:
-        """Returns the text from `start` to the end of the spans, blank where they leave gaps."""
-        pieces: list[str] = []
-        for span in spans:
-            pieces += " " * (span.start - start), self._code.text[span.start : span.end]
-            start = span.end
-        return "".join(pieces)
+        yield run[0]._replace(end=run[-1].end), _text_of(self.code, run, run[0].start)
 
     def _obey(self, directive: re.Match[str]) -> Iterator[Stretch]:
         word, rest = directive.groups()
+        self.macros.offset = directive.end()
         if word in _OPENERS:
             if len(self._open) >= MAX_NESTING:
                 raise CodeError(
                     f"conditionals nest deeper than the limit of {MAX_NESTING}", "Flatten them."
                 )
-            line = self._code.line(directive.start())
+            line = self.code.line(directive.start())
             self._open.append(_Conditional(line, self._context, self._context.formula))
             self._context = self._enter(self._open[-1], word, rest)
         elif word in _ALTERNATIVES or word == "endif":
@@ -147,7 +142,7 @@ class Preprocessor:
             macro = Macro.parse(rest) if word == "define" else None
             yield Stretch(*directive.span(), self._context, word, macro)
             if word != "include" and (name := _name(word, rest)) not in self._opaque:
-                self.macros.set(name, macro, self._context)
+                self.macros.record(name, macro, self._context)
                 self._evaluated.clear()
         elif word == "pragma" and self._context.formula != FALSE:
             saving = _PUSH_OR_POP.match(unmask(rest))
@@ -193,6 +188,48 @@ class Preprocessor:
         if key not in self._evaluated:
             self._evaluated[key] = expressions.evaluate(text, context, self.macros, self._logic)
         return self._evaluated[key]
+
+
+class LiveCode:
+    """All of a file that may be compiled, after one pass over it.
+
+    Attributes:
+        code: The file.
+        macros: All that it defines.
+        spans: Its live parts, in order.
+        text: `Code.text` with dead branches blank, and directives too unless they are asked for.
+    """
+
+    def __init__(self, preprocessor: Preprocessor, *, directives: bool = False) -> None:
+        self.code, self.macros = preprocessor.code, preprocessor.macros
+        self.spans = list(preprocessor.spans())
+        self._starts = [span.start for span in self.spans]
+        self.text = _text_of(self.code, [s for s in self.spans if directives or not s.directive])
+
+    def span_at(self, offset: int) -> Stretch:
+        """Returns the part that a live offset is in."""
+        return self.spans[bisect.bisect_right(self._starts, offset) - 1]
+
+    def code_between(self, start: int, end: int) -> Iterator[Stretch]:
+        """Yields the parts that are no directives, cut to some offsets."""
+        first = bisect.bisect_right(self._starts, start) - 1
+        for span in self.spans[first : bisect.bisect_left(self._starts, end)]:
+            if not span.directive:
+                yield Stretch(max(start, span.start), min(end, span.end), span.context)
+
+    def expand(self, text: str, offset: int) -> list[Variant]:
+        """Expands a text with the macros that are in force at an offset."""
+        self.macros.offset = offset
+        return self.macros.expand(text, self.span_at(offset).context)
+
+
+def _text_of(code: Code, spans: list[Stretch], start: int = 0) -> str:
+    """Returns the text from `start` to the end of the spans, blank where they leave gaps."""
+    pieces: list[str] = []
+    for span in spans:
+        pieces += " " * (span.start - start), code.text[span.start : span.end]
+        start = span.end
+    return "".join(pieces)
 
 
 def _directives(text: str) -> Iterator[re.Match[str]]:

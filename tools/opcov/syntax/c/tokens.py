@@ -8,7 +8,7 @@ from opcov.model.source import Source
 from opcov.syntax.c import languages
 from opcov.syntax.c.expansion import Macros
 from opcov.syntax.c.formulas import Context
-from opcov.syntax.c.lexing import Code, CodeError, closing_parenthesis
+from opcov.syntax.c.lexing import Code, CodeError, arguments_at
 from opcov.syntax.c.macros import Macro
 from opcov.syntax.c.preprocessor import Preprocessor, Stretch
 
@@ -17,7 +17,6 @@ from opcov.syntax.c.preprocessor import Preprocessor, Stretch
 _NAME = r"[^\s\x00-#%-/:-@\[-^`{-\x7f\uf000-\uf07f]+"
 _TOKEN = re.compile(rf"""{_NAME}|->|::|&&|\|\||\.\.+|[=!]=|["'][\uf000-\uf07f]*|\S""")
 _WORD = re.compile(r"\w+")
-_OPENING = re.compile(r"\s*\(")
 _ALWAYS = Context()
 
 
@@ -58,12 +57,10 @@ class Expanded:
         tokens: The code, without its directives.
     """
 
-    def __init__(
-        self, code: Code, preprocessor: Preprocessor, within: Sequence[range] | None = None
-    ) -> None:
+    def __init__(self, preprocessor: Preprocessor, within: Sequence[range] | None = None) -> None:
         """Reads the file. Given `within`, it expands only the macros used at those offsets."""
         self.tokens: list[Token] = []
-        self._code, self._within = code, within
+        self._code, self._within = preprocessor.code, within
         self._defined: dict[str, list[tuple[Macro, Stretch]]] = {}
         self._mentioned: list[str] = []
         for span, text in preprocessor.regions():
@@ -84,10 +81,8 @@ class Expanded:
         for definitions in idle.values():
             for macro, span in definitions:
                 arguments = ", ".join(f"${name}" for name in macro.parameters or ())
-                try:
+                with self._code.errors_at(span.start):
                     body = "".join(macro.substitute(arguments, str))
-                except CodeError as error:
-                    raise self._code.error(span.start, error.problem, error.remedy) from error
                 yield from _all_at(f"; {{ {body} ; }}", span.start, span.context)
 
     def _add(self, span: Stretch, text: str, macros: Macros) -> None:
@@ -100,14 +95,10 @@ class Expanded:
                 continue
             self.tokens += split(text[end : word.start()], span.start + end, span.context)
             try:
-                opening = _OPENING.match(text, word.end())
-                end = closing_parenthesis(text, opening.end() - 1) if opening else word.end()
+                _, end = arguments_at(text, word.end())
             except CodeError as error:
-                self._code.source.warn(
-                    self._code.line(offset),
-                    f"macros are not expanded from here to the next directive: {error.problem}",
-                    error.remedy,
-                )
+                problem = f"what macros give up to the next directive is not known: {error.problem}"
+                self._code.source.skip(self._code.line(offset), problem, error.remedy)
                 end = word.start()
                 break
             self._expand(text[word.start() : end], offset, span.context, macros)
@@ -115,10 +106,8 @@ class Expanded:
 
     def _expand(self, use: str, offset: int, context: Context, macros: Macros) -> None:
         self._mentioned += _WORD.findall(use)
-        try:
+        with self._code.errors_at(offset):
             variants = macros.expand(use, context)
-        except CodeError as error:
-            raise self._code.error(offset, error.problem, error.remedy) from error
         for text in dict.fromkeys(variant.text for variant in variants):
             self.tokens += _all_at(text, offset, context)
 

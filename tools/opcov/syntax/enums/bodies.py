@@ -1,6 +1,5 @@
 """The members of an enum in C, C++, FlatBuffers or protobuf."""
 
-import bisect
 import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -11,7 +10,7 @@ from opcov.model.source import Source
 from opcov.syntax.c import tokens
 from opcov.syntax.c.formulas import Context
 from opcov.syntax.c.lexing import Code, closings
-from opcov.syntax.c.preprocessor import Preprocessor
+from opcov.syntax.c.preprocessor import LiveCode, Preprocessor
 from opcov.syntax.c.tokens import Token
 from opcov.syntax.enums import names
 from opcov.syntax.enums.names import Enum, Member
@@ -46,13 +45,8 @@ def find(
     """Returns the members of every branch of an #if that defines the enum."""
     code, suffix = Code(source), source.path.suffix.lower()
     is_c = suffix not in (".fbs", ".proto")
-
-    def preprocessor() -> Preprocessor:
-        return Preprocessor(code, defines, undefines)
-
-    stretches = list(preprocessor().spans())
-    text = preprocessor().text_of([each for each in stretches if not each.directive])
-    bodies = list(_bodies(text, is_c=is_c))
+    live = LiveCode(Preprocessor(code, defines, undefines))
+    bodies = list(_bodies(live.text, is_c=is_c))
     found = [body for body in bodies if names.fits(body.path, name)]
     if not found:
         if source.searched:
@@ -60,9 +54,8 @@ def find(
         qualified = len(names.parts(name)) > 1
         there = {"::".join(body.path if qualified else body.path[-1:]) for body in bodies}
         raise names.no_such(source, "enum", name, there)
-    starts = [each.start for each in stretches]
     enums = [Enum(body.path, code.line(body.offsets.start), []) for body in found]
-    contexts = [stretches[bisect.bisect_left(starts, b.offsets.start) - 1].context for b in found]
+    contexts = [live.span_at(body.offsets.start - 1).context for body in found]
     for (first, when), (second, then) in itertools.pairwise(zip(enums, contexts, strict=True)):
         if first.path != second.path or not _are_alternatives(when, then):
             raise names.several(source, name, first, second)
@@ -70,18 +63,19 @@ def find(
         problem = f"{name} is defined more than the limit of {MAX_DEFINITIONS} times"
         raise source.error(enums[MAX_DEFINITIONS].line, problem, "Settle the #if with --define.")
     ranges = [body.offsets for body in found]
-    if ranges[-1].stop == len(text):
+    if ranges[-1].stop == len(live.text):
         raise code.error(ranges[-1].start, f"enum {name} never ends", "Close its brace.")
-    for each in stretches:
+    for each in live.spans:
         if each.directive == "include" and any(each.start in body for body in ranges):
             source.skip(
                 code.line(each.start),
                 "the members that this #include adds are not known",
                 "Give the included file as declarations too, with `macros` or a `pattern`.",
             )
-    stream = (
-        tokens.Expanded(code, preprocessor(), within=ranges).tokens if is_c else tokens.split(text)
-    )
+    if is_c:
+        stream = tokens.Expanded(Preprocessor(code, defines, undefines), within=ranges).tokens
+    else:
+        stream = tokens.split(live.text)
     separator = ";" if suffix == ".proto" else ","
     enums[0].members.extend(
         _member(code, item, is_c=is_c)

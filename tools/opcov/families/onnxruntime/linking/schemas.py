@@ -18,7 +18,7 @@ from opcov.families.onnxruntime.cpp.values import (
 from opcov.families.onnxruntime.linking.definitions import constraints_of
 from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import OPEN, Declaration, Facts, Omission, OpKey, Origin, Parameter, Schema
-from opcov.plugin.c import closing_parenthesis, split_arguments
+from opcov.plugin.c import arguments_at, split_arguments
 
 _SETS = {"Onnx": DEFAULT_DOMAIN, "Microsoft": "com.microsoft"}
 _NAME = re.compile(r"\w+")
@@ -67,9 +67,9 @@ def read(
 
 def _as_chain(code: str) -> tuple[str, str]:
     """Returns the op that a macro's call defines, and the expression that the call stands for."""
-    macro, opening = code.partition("(")[0].strip(), code.index("(")
-    end = closing_parenthesis(code, opening)
-    name, *rest = split_arguments(code[opening + 1 : end - 1])
+    macro = code.partition("(")[0].strip()
+    arguments, end = arguments_at(code, code.index("("))
+    name, *rest = split_arguments(arguments or "")
     if macro.endswith("_EX") and len(rest) > 4:
         return name, f"({','.join(rest[4:])}).SetDomain({rest[1]}).SinceVersion({rest[2]})"
     if macro.endswith("SET_SCHEMA") and len(rest) > 1:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from opcov.families.onnxruntime.reading.outline import Outline
 from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import Facts, Op
-from opcov.plugin.c import closings, conditions, unmask
+from opcov.plugin.c import conditions, unmask
 
 _WORDS = ("OpBuilder", "_OP_BUILDER", "SupportedOp", "_ops_map_")
 _STRING = r'"([^\x00-\x7f]*)'
@@ -25,7 +25,7 @@ def add(facts: Facts, unit: Unit, outline: Outline) -> None:
     text, source = outline.text, outline.code.source
     if not any(word in text for word in _WORDS):
         return
-    found = list(_names(text))
+    found = list(_names(outline))
     if not any(name for _, name in found):
         return
     backend = unit.backend or provider_of(unit.file) or _namespace(text)
@@ -46,7 +46,7 @@ def add(facts: Facts, unit: Unit, outline: Outline) -> None:
             op=Op(name=name),
             backend=backend,
             run_time=True,
-            conditions=conditions(outline.context(offset)),
+            conditions=conditions(outline.span_at(offset).context),
             origin=source.origin(line),
         )
 
@@ -62,12 +62,11 @@ def _namespace(text: str) -> str:
     return found[1].lower().removesuffix("_ep") if found else ""
 
 
-def _names(text: str) -> Iterator[tuple[int, str]]:
+def _names(outline: Outline) -> Iterator[tuple[int, str]]:
     """Yields each op's offset and name, which is empty if it is not written out."""
+    text = outline.text
     found = list(_CALL.finditer(text))
-    if lists := list(_LIST.finditer(text)):
-        closed = closings(text, "{", "}")
-        for each in lists:
-            found += _ROW.finditer(text, each.end(), closed.get(each.end(), 0))
+    for each in _LIST.finditer(text):
+        found += _ROW.finditer(text, each.end(), outline.closed.get(each.end(), 0))
     for match in found:
         yield match.start(), unmask(match[1] or "")[:-1]

@@ -91,7 +91,7 @@ class KernelFile:
 
     def __init__(self, source: Source, options: Options, code: Code | None = None) -> None:
         self.code = code or Code(source)
-        self.tables = KernelTables(self.code, presets.preprocessor(self.code, options, _MACROS))
+        self.tables = KernelTables(presets.preprocessor(self.code, options, _MACROS))
         if not self.tables.entries and not has_table(self.code.text):
             raise source.error(
                 0,

@@ -4,25 +4,14 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from opcov.families.onnxruntime.units import LINE, OPEN
-from opcov.plugin.c import (
-    Code,
-    CodeError,
-    Context,
-    Macros,
-    Preprocessor,
-    Stretch,
-    closing_parenthesis,
-    closings,
-    formulas,
-    mask,
-)
+from opcov.families.onnxruntime.units import LINE, OPEN, TABLE
+from opcov.plugin.c import CodeError, Context, LiveCode, arguments_at, closings, formulas, mask
 
-_OPENING = re.compile(r"\s*\(")
-_LINK = re.compile(r"\s*\.\s*\w+\s*\(")
+_LINK = re.compile(r"\s*\.\s*\w+\s*(?=\()")
+_TABLE = re.compile(r"BuildKernelCreateInfoFn\b[\s>,\d]*(\w*)[^;(){}]{0,1000}\{")
 _BRACE = re.compile(r"[{}]")
 _WORD = re.compile(r"\w+")
 _LINE_START = re.compile(r"\n[^\S\n]*(?=\S)")
@@ -50,56 +39,19 @@ class Function(NamedTuple):
     body: range
 
 
-class _Replacement(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-class Outline:
-    """A file's live code.
-
-    Attributes:
-        code: The file.
-        text: `Code.text` up to its last live code, with directives and dead branches blank.
-        macros: The bodies of the macros that it defines, by name.
-    """
-
-    def __init__(self, code: Code, preprocessor: Callable[[], Preprocessor]) -> None:
-        self.code, self._preprocessor = code, preprocessor
-        first = preprocessor()
-        given = {name: first.macros.latest(name) for name in first.macros.names()}
-        spans = list(first.spans())
-        self._spans = [span for span in spans if not span.directive]
-        self._starts = [span.start for span in self._spans]
-        self.text = first.text_of(self._spans)
-        self.macros: dict[str, list[str]] = {}
-        for macro in filter(None, (*given.values(), *(span.macro for span in spans))):
-            self.macros.setdefault(macro.name, []).append(macro.body)
+class Outline(LiveCode):
+    """A file's live code, with ways to find its parts."""
 
     @functools.cached_property
     def closed(self) -> dict[int, int]:
         """The offset of each closing brace, by the offset just past the one that it closes."""
         return closings(self.text, "{", "}")
 
-    def context(self, offset: int) -> Context:
-        """Returns when the code at an offset is compiled."""
-        return self._span(offset).context
-
-    def wrappers(self, wanted: re.Pattern[str]) -> set[str]:
-        """Returns the macros whose expansion may hold a match."""
-        users: dict[str, list[str]] = {}
-        bodies = {name: " ".join(own) for name, own in self.macros.items()}
-        for name, body in bodies.items():
-            for word in self.macros.keys() & _WORD.findall(body):
-                users.setdefault(word, []).append(name)
-        pending = [name for name, body in bodies.items() if wanted.search(body)]
-        found: set[str] = set()
-        while pending:
-            if (name := pending.pop()) not in found:
-                found.add(name)
-                pending += users.get(name, ())
-        return found
+    @functools.cached_property
+    def tables(self) -> dict[int, re.Match[str]]:
+        """The head of each table of kernel classes, by its brace's offset. Group 1 is its name."""
+        heads = _TABLE.finditer(self.text)
+        return {head.end() - 1: head for head in heads if head.end() in self.closed}
 
     def offsets(self, names: Iterable[str]) -> list[int]:
         """Returns where any of some words stands."""
@@ -152,93 +104,51 @@ class Outline:
                     body,
                 )
 
-    def parts(
-        self,
-        places: Sequence[range],
-        *,
-        replace: Mapping[range, str] | None = None,
-        lines: bool = False,
-    ) -> list[str]:
-        """Returns the code at each place, with the file's macros expanded.
-
-        Args:
-            places: They can overlap.
-            replace: Text to put in place of some of their code.
-            lines: Mark the start of each line.
-        """
-        edits = [_Replacement(at.start, at.stop, text) for at, text in (replace or {}).items()]
-        edits = sorted([*edits, *self._expansions(places, replace or ())])
-        starts = [edit.start for edit in edits]
-        parts = []
-        for place in places:
-            own = edits[
-                bisect.bisect_left(starts, place.start) : bisect.bisect_left(starts, place.stop)
-            ]
-            parts.append(self._spliced(place, own, lines))
-        return parts
-
-    def _span(self, offset: int) -> Stretch:
-        return self._spans[max(0, bisect.bisect_right(self._starts, offset) - 1)]
-
-    def _spliced(self, place: range, edits: Sequence[_Replacement], lines: bool) -> str:
-        outer, at = self.context(place.start), place.start
-        if not (edits or lines) and place.stop <= self._span(at).end:
-            return self.text[at : place.stop]
+    def part(self, place: range, *, lines: bool = False) -> str:
+        """Returns some code with macros expanded and tables left out, marking `lines` if asked."""
         pieces: list[tuple[Context, str]] = []
-        for edit in (*edits, _Replacement(place.stop, place.stop, "")):
-            if edit.start >= at:
-                pieces += self._between(at, edit.start, lines)
-                pieces.append((self.context(edit.start), edit.text))
-                at = edit.end
-        return "".join(
-            _under(context, outer, "".join(text for _, text in group))
-            for context, group in itertools.groupby(pieces, lambda piece: piece[0])
-        )
+        at = place.start
+        first, last = (bisect.bisect_left(self._replaced, each) for each in (at, place.stop))
+        for start in self._replaced[first:last]:
+            if start >= at:
+                try:
+                    end, text = self._replacement(start)
+                except CodeError:
+                    break
+                pieces += (*self._pieces(at, start, lines), (self.span_at(start).context, text))
+                at = end
+        return self._joined(place.start, [*pieces, *self._pieces(at, place.stop, lines)])
 
-    def _between(self, start: int, end: int, lines: bool) -> Iterator[tuple[Context, str]]:
-        index = max(0, bisect.bisect_right(self._starts, start) - 1)
-        while index < len(self._spans) and (span := self._spans[index]).start < end:
-            first = max(start, span.start)
-            text = self.text[first : min(end, span.end)]
-            yield span.context, self._marked(text, first) if lines else text
-            index += 1
+    @functools.cached_property
+    def _replaced(self) -> list[int]:
+        """Where each table starts, and each use of a macro."""
+        return sorted([*self.tables, *self.offsets(each.name for each in self.macros.every())])
+
+    def _replacement(self, start: int) -> tuple[int, str]:
+        """Returns where a table or a macro's use ends, and the text that takes its place."""
+        if start in self.tables:
+            return self.closed[start + 1] + 1, TABLE
+        end, outer = call_end(self.text, start, chain=False), self.span_at(start).context
+        use = self._joined(start, self._pieces(start, end, lines=False))
+        try:
+            variants = self.expand(use, start)
+        except CodeError:
+            return end, use
+        return end, " ".join(_under(each.context, outer, each.text) for each in variants)
+
+    def _pieces(self, start: int, end: int, lines: bool) -> Iterator[tuple[Context, str]]:
+        for span in self.code_between(start, end):
+            text = self.text[span.start : span.end]
+            yield span.context, self._marked(text, span.start) if lines else text
 
     def _marked(self, text: str, start: int) -> str:
         return _LINE_START.sub(lambda at: f" {LINE}{self.code.line(start + at.end())} ", text)
 
-    def _expansions(
-        self, places: Sequence[range], besides: Iterable[range]
-    ) -> Iterator[_Replacement]:
-        if not self.macros:
-            return
-        offsets = self.offsets(self.macros)
-        wanted = _within(offsets, places) - _within(offsets, besides)
-        if not wanted:
-            return
-        preprocessor, pending, end = self._preprocessor(), sorted(wanted, reverse=True), 0
-        for span in preprocessor.spans():
-            while pending and pending[-1] < span.end:
-                if (start := pending.pop()) >= end:
-                    try:
-                        edit = self._expansion(start, span, preprocessor.macros)
-                    except CodeError:
-                        return
-                    end = edit.end
-                    yield edit
-            if not pending:
-                return
-
-    def _expansion(self, start: int, span: Stretch, macros: Macros) -> _Replacement:
-        end = call_end(self.text, start, chain=False)
-        use = (
-            self.text[start:end] if end <= span.end else self._spliced(range(start, end), (), False)
-        )
-        try:
-            variants = macros.expand(use, span.context)
-        except CodeError:
-            return _Replacement(start, end, use)
-        return _Replacement(
-            start, end, " ".join(_under(v.context, span.context, v.text) for v in variants)
+    def _joined(self, start: int, pieces: Iterable[tuple[Context, str]]) -> str:
+        outer = self.span_at(start).context
+        return "".join(
+            _under(context, outer, "".join(text for _, text in group))
+            for context, group in itertools.groupby(pieces, lambda piece: piece[0])
         )
 
 
@@ -249,22 +159,10 @@ def call_end(text: str, start: int, *, chain: bool = True) -> int:
         CodeError: A parenthesis is not closed.
     """
     word = _WORD.match(text, start)
-    end = word.end() if word else start
-    opening = _OPENING.match(text, end)
-    while opening:
-        end = closing_parenthesis(text, opening.end() - 1)
-        opening = _LINK.match(text, end) if chain else None
+    arguments, end = arguments_at(text, word.end() if word else start)
+    while chain and arguments is not None and (link := _LINK.match(text, end)):
+        _, end = arguments_at(text, link.end())
     return end
-
-
-def _within(offsets: Sequence[int], places: Iterable[range]) -> set[int]:
-    return {
-        offset
-        for place in places
-        for offset in offsets[
-            bisect.bisect_left(offsets, place.start) : bisect.bisect_left(offsets, place.stop)
-        ]
-    }
 
 
 def _under(context: Context, outer: Context, text: str) -> str:

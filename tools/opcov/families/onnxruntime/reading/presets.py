@@ -1,6 +1,5 @@
 """The defines of ONNX Runtime's default build."""
 
-import functools
 import re
 from collections.abc import Collection
 
@@ -29,12 +28,7 @@ def preprocessor(code: Code, options: Options, opaque: Collection[str] = ()) -> 
     """Starts a pass over a file, with the user's defines and those of the preset."""
     defines, undefines = definitions(options), [*options[UNDEFINES]]
     if options[PRESET]:
-        tested = sorted(_tested(code) - {*undefines})
+        tested = sorted({*_WORD.findall(" ".join(_TEST.findall(code.text)))} - {*undefines})
         defines = {name: _ON[name] for name in tested if name in _ON} | defines
         undefines += [name for name in tested if _OFF.fullmatch(name) and name not in defines]
     return Preprocessor(code, defines, undefines, opaque)
-
-
-@functools.lru_cache(maxsize=1)
-def _tested(code: Code) -> frozenset[str]:
-    return frozenset(_WORD.findall(" ".join(_TEST.findall(code.text))))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.plugin import excerpt
-from opcov.plugin.c import Code, CodeError, Context, Preprocessor, closing_parenthesis, unmask
+from opcov.plugin.c import CodeError, Context, Preprocessor, arguments_at, unmask
 
 _BUILD = "BuildKernelCreateInfo"
 _TABLE_TYPE = "BuildKernelCreateInfoFn"
@@ -19,7 +19,6 @@ _ITEM = re.compile(rf"{_SCOPE}(\w+)|[{{}});]")
 _TABLE = re.compile(r"[^;(){}]{0,1000}\{")
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>;{}]*(?:<[^<>;{}]*>[^<>;{}]*)*>")
 _ANGLE = re.compile(r"\s*<")
-_OPENING = re.compile(r"\s*\(")
 _CLASS = re.compile(rf"\s*(?:(?:class|struct)\s+)?{_SCOPE}(\w+)\s*(?:\((.*)\)\s*)?", re.DOTALL)
 _ENTRY = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}{_TEMPLATE_ARGUMENTS.pattern}\s*")
 _STARTS_LIST = re.compile(rf"[\s&]*{_SCOPE}{_BUILD}\s*<(?![^;]*?>\s*\()")
@@ -78,13 +77,13 @@ class KernelTables:
         includes: The line of each `#include` in a table, and the name of its file.
     """
 
-    def __init__(self, code: Code, preprocessor: Preprocessor) -> None:
+    def __init__(self, preprocessor: Preprocessor) -> None:
         self.entries: list[Mention] = []
         self.declarations: list[Mention] = []
         self.placeholders: list[Setting] = []
         self.expansions: dict[int, list[str]] = {}
         self.includes: list[tuple[int, str]] = []
-        self._code, self._macros = code, preprocessor.macros
+        self._code, self._macros = preprocessor.code, preprocessor.macros
         self._names = self._macros.names()
         self._warned: set[str] = set()
         # How many braces of a table are open, and how many have been opened.
@@ -100,7 +99,7 @@ class KernelTables:
                 self._scan(text, _TextOrigin(span.start, span.context))
             elif span.directive == "include" and self._depth:
                 name = re.split(r'[/"<>]', unmask(text).rstrip().rstrip('">'))[-1]
-                self.includes.append((code.line(span.start), name))
+                self.includes.append((self._code.line(span.start), name))
 
     def refuse(self, start: int, setting: Setting, error: CodeError) -> None:
         """Raises an error about a mention, unless it is only in a build that lacks a macro."""
@@ -267,8 +266,8 @@ def _term_end(text: str, end: int) -> int:
             "this entry's brackets do not close, or a directive cuts it",
             "Close them. If an #if cuts the entry, settle that with --define or --undefine.",
         )
-    while opening := _OPENING.match(text, end):
-        end = closing_parenthesis(text, opening.end() - 1)
+    while (after := arguments_at(text, end)[1]) > end:
+        end = after
     return end
 
 

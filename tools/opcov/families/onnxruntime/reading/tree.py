@@ -1,6 +1,5 @@
 """Which files of an ONNX Runtime source tree to read, and with which readers."""
 
-import functools
 import re
 from collections.abc import Sequence
 
@@ -122,7 +121,7 @@ def _add_outline(code: Code, options: Options, unit: Unit, facts: Facts) -> None
     from opcov.families.onnxruntime.reading.outline import Outline
 
     try:
-        outline = Outline(code, functools.partial(presets.preprocessor, code, options))
+        outline = Outline(presets.preprocessor(code, options))
     except InputError as error:
         if not code.source.searched:
             raise
