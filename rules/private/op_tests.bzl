@@ -4,7 +4,7 @@ This is a query and not an aspect. An aspect would miss the suites' tag filters,
 test that is incompatible with the host would make the whole report incompatible.
 """
 
-load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS")
+load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags")
 load(":helpers.bzl", "GATE_TAG", "helper_attrs", "helper_name")
 load(":inputs.bzl", "PLUGIN_ATTRS", "backend_prefix", "facts_providers", "option_flags", "read")
 load(":options.bzl", "OPTIONS")
@@ -39,9 +39,9 @@ def _op_tests_impl(ctx):
         facts.append(read(ctx, "tests", "tests", queries, leave = ("exclude", "format", "keys")))
     saved = dict(failing = files.failing_labels, passing = files.passing_labels, skipped = files.skipped)
     if any(saved.values()) or files.manifests:
-        format = option_flags({"tests.format": ctx.attr.format})
+        own = option_flags({"tests.format": ctx.attr.format}) + flags("ignore-column", ctx.attr.ignore_columns)
         inputs = _lists(ctx, **saved) | {"--cases=": depset(files.manifests)}
-        facts.append(read(ctx, "tests", "saved", inputs, format, leave = ("format",)))
+        facts.append(read(ctx, "tests", "saved", inputs, own, leave = ("format",)))
     if files.collected:
         inputs = {backend_prefix(ctx): depset(files.collected)}
         leave = ("exclude", "format", "keys") if any(saved.values()) else ()
@@ -50,7 +50,7 @@ def _op_tests_impl(ctx):
 
 _op_tests = rule(
     implementation = _op_tests_impl,
-    attrs = TOOL_ATTRS | PLUGIN_ATTRS | OPTIONS["tests"] | {
+    attrs = TOOL_ATTRS | PLUGIN_ATTRS | OPTIONS["tests"] | {"ignore_columns": attr.string_list()} | {
         name: attr.label_list(allow_files = True)
         for name in "collected failing failing_labels manifests passing passing_labels skipped".split(" ")
     },
@@ -100,6 +100,7 @@ def op_tests(
         collected = [],
         rest_passes = False,
         keys = [],
+        ignore_columns = [],
         **kwargs):
     """The tests that are expected to pass, and to fail. None is built or run.
 
@@ -130,6 +131,7 @@ def op_tests(
         failing or skipped tests names are expected to pass.
       rest_passes: The same holds for the report's records, if no tests are collected.
       keys: The keys of a JSON file that list the tests, as in `cpu.broken`.
+      ignore_columns: Columns of `manifests` that are not read, and do not change what a row says.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default.
     """
     if not (passing or failing or passing_labels or failing_labels or skipped or collected):
@@ -154,5 +156,6 @@ def op_tests(
         collected = collected,
         rest_passes = rest_passes,
         keys = keys,
+        ignore_columns = ignore_columns,
         **attrs
     )

@@ -24,6 +24,9 @@ OPTIONS = {
         "format": attr.string(
             doc = "The files' format, if their extensions and content do not tell.",
         ),
+        "ignore_columns": attr.string_list(
+            doc = "Columns of a table that are not read, and do not change what a row says.",
+        ),
     },
     "collected": {
         "backend": attr.string(

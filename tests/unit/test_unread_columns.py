@@ -13,7 +13,11 @@ def files(opcov):
 
 @pytest.mark.parametrize(
     ("rows", "expected"),
-    [("Add,yes\nMul,no", ["registered", "missing"]), ("Add,0\nMul,", ["missing", "missing"])],
+    [
+        ("Add,yes\nMul,no", ["registered", "missing"]),
+        ("Add,x\nMul,", ["registered", "missing"]),
+        ("Add,0\nMul,", ["missing", "missing"]),
+    ],
 )
 def test_a_row_that_is_not_supported_registers_nothing(opcov, rows, expected):
     opcov.write("k.csv", f"op,Supported\n{rows}")
@@ -38,12 +42,14 @@ def test_versions_are_read(opcov, table, expected):
     ("role", "table", "problem"),
     [
         ("kernels=cpu", "op,supported\nAdd,partly", "`supported` is 'partly'"),
+        ("kernels=cpu", "op,supported\nMul,x\nAdd,yes", "may mean no"),
         ("kernels=cpu", "op,versions\nAdd,1 7", "does not say what is covered"),
         ("kernels=cpu", "op,versions,start\nAdd,1-6,1", "does not say what is covered"),
         ("kernels=cpu", "op,status\nAdd,todo", "the column 'status' is not read"),
         ("kernels=cpu", "op,dtype\nAdd,float", "the column 'dtype' is not read"),
         ("waivers", "op,device,reason\nMul,gpu,slow", "the column 'device' is not read"),
         ("waivers", "op,reason,until\nMul,slow,2020", "the column 'until' is not read"),
+        ("cases", "test,case,enabled\n//t:a,add,no", "the column 'enabled' is not read"),
         ("notes", "op,note,device\nMul,slow,gpu", "the column 'device' is not read"),
         ("aliases", "name,op,backend\nplus,Add,gpu", "the column 'backend' is not read"),
     ],

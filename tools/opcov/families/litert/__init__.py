@@ -52,8 +52,8 @@ FAMILY = Family(
     },
     linkers={
         "litert-opcodes": lazy("opcov.families.litert.models.opcodes", "link"),
-        "litert-borrowing": lazy("opcov.families.litert.resolvers.borrowing", "link"),
-        "litert-methods": lazy("opcov.families.litert.resolvers.methods", "link"),
+        "litert-borrowing": lazy("opcov.families.litert.resolvers.linking", "link_borrowing"),
+        "litert-methods": lazy("opcov.families.litert.resolvers.linking", "link_methods"),
     },
     models={MODEL: lazy("opcov.families.litert.models.judge", "rules")},
     listings={"resolver": lazy("opcov.families.litert.models.listing", "header")},

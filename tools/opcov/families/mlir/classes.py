@@ -14,8 +14,6 @@ MAX_ANCESTORS = 100
 MAX_TOKENS = 10_000
 MAX_NAME = 1000
 
-_NAMING_FIELDS = ("name", "opName", "cppNamespace")
-
 # By convention, a class for ops is named `Torch_Op`, `Arith_BinaryOp` or `LLVM_IntrOpBase`.
 _OP_CLASS = re.compile(r"Op(?:Base|Impl)?$")
 _OTHER_CLASS = re.compile(
@@ -156,23 +154,10 @@ class KnownClasses:
         return _Value("".join(filter(None, strings)))
 
 
-def slimmed(record: Definition) -> Definition:
-    """Returns a record with the names of its fields, and the values of those that name its op."""
-    return record._replace(fields={name: [] for name in record.fields} | _naming(record))
-
-
-def _naming(definition: Definition) -> dict[str, list[Token]]:
-    return {name: value for name, value in definition.fields.items() if name in _NAMING_FIELDS}
-
-
 def shared(definitions: list[Definition]) -> dict[str, Definition]:
-    """Returns what records can depend on, less the bodies that they do not."""
-    found = {}
-    for each in definitions:
-        if each.keyword == "class":
-            found[each.name] = each._replace(fields=_naming(each))
-        elif each.keyword == "defvar":
-            found[each.name] = each
-        elif any(parent.name == "Dialect" for parent in each.parents):
-            found[each.name] = each._replace(fields=_naming(each))
-    return found
+    """Returns what records can depend on: classes, variables and dialects."""
+    return {
+        each.name: each
+        for each in definitions
+        if each.keyword in ("class", "defvar") or any(p.name == "Dialect" for p in each.parents)
+    }

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from absl import logging
 
-from opcov.families.mlir import deferred
 from opcov.families.mlir.classes import KnownClasses
-from opcov.families.mlir.deferred import TableGenModule
+from opcov.families.mlir.ops import TableGenModule, load
 from opcov.plugin import Declaration, Facts, InputError, OpKey, Origin, Settings, place
 
 _ByPlace = dict[tuple[str, str, int], collections.deque[Declaration]]
@@ -15,10 +14,9 @@ _ByPlace = dict[tuple[str, str, int], collections.deque[Declaration]]
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     """Corrects the declarations, and adds an alias for each C++ name that another input uses."""
-    modules = list(map(deferred.load, data))
-    counts = collections.Counter(
-        name for _, name in {(m.file, n) for m in modules for n in m.shared}
-    )
+    modules = list(map(load, data))
+    defined = {(module.file, name) for module in modules for name in module.shared}
+    counts = collections.Counter(name for _, name in defined)
     common = {k: v for module in modules for k, v in module.shared.items() if counts[k] == 1}
     guessed: _ByPlace = collections.defaultdict(collections.deque)
     seen = set()

@@ -101,11 +101,8 @@ class _Expander:
     def _spend(self, count: int, tokens: list[Token]) -> None:
         self._left -= count
         if self._left < 0:
-            raise self._source.error(
-                tokens[0].line if tokens else 0,
-                f"the loops make more than the limit of {MAX_TOKENS:,} tokens",
-                "Split the file.",
-            )
+            problem = f"the loops make more than the limit of {MAX_TOKENS:,} tokens"
+            raise self._source.error(tokens[0].line if tokens else 0, problem, "Split the file.")
 
 
 def _end_of_statement(tokens: list[Token], start: int) -> int:

@@ -36,7 +36,25 @@ def read(source: Source) -> list[Token]:
         raise source.error(
             0, "the file is larger than the limit of 16 MiB for TableGen", "Split it."
         )
-    return _nested(source, _tokens(source))
+    stack = [Token("", 0, [])]
+    for token in _tokens(source):
+        if token.text == _CLOSING.get(stack[-1].text):
+            stack.pop()
+        elif token.text in _CLOSING.values():
+            opened = f" the {stack[-1].text} of line {stack[-1].line}" if len(stack) > 1 else ""
+            problem = f"this {token.text} does not close{opened or ' anything'}"
+            raise source.error(token.line, problem, "Balance the brackets.")
+        else:
+            stack[-1].inner.append(token)
+            if token.text in _CLOSING:
+                stack.append(token)
+        if len(stack) > MAX_DEPTH + 1:
+            raise source.error(
+                token.line, f"brackets nest deeper than the limit of {MAX_DEPTH}", "Use fewer."
+            )
+    if len(stack) > 1:
+        raise _unclosed(source, stack[-1].line, stack[-1].text)
+    return stack[0].inner
 
 
 def split(tokens: list[Token], separator: str) -> list[list[Token]]:
@@ -74,31 +92,6 @@ def _comment_end(source: Source, text: str, start: int, line: int) -> int:
         if not depth:
             return mark.end()
     raise _unclosed(source, line, "/*")
-
-
-def _nested(source: Source, tokens: Iterator[Token]) -> list[Token]:
-    stack = [Token("", 0, [])]
-    for token in tokens:
-        if token.text == _CLOSING.get(stack[-1].text):
-            stack.pop()
-        elif token.text in _CLOSING.values():
-            opened = f" the {stack[-1].text} of line {stack[-1].line}" if len(stack) > 1 else ""
-            raise source.error(
-                token.line,
-                f"this {token.text} does not close{opened or ' anything'}",
-                "Balance the brackets.",
-            )
-        else:
-            stack[-1].inner.append(token)
-            if token.text in _CLOSING:
-                stack.append(token)
-        if len(stack) > MAX_DEPTH + 1:
-            raise source.error(
-                token.line, f"brackets nest deeper than the limit of {MAX_DEPTH}", "Use fewer."
-            )
-    if len(stack) > 1:
-        raise _unclosed(source, stack[-1].line, stack[-1].text)
-    return stack[0].inner
 
 
 def _unclosed(source: Source, line: int, opening: str) -> InputError:

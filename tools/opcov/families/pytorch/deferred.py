@@ -35,11 +35,7 @@ class NativeFunctions(NamedTuple):
 
 
 class KernelList(NamedTuple):
-    """One of ExecuTorch's files.
-
-    Attributes:
-        schemas: Those that it states, by op.
-    """
+    """One of ExecuTorch's files, with the schemas that it states, by op."""
 
     label: str
     file: str
@@ -49,9 +45,8 @@ class KernelList(NamedTuple):
 
 def defer(facts: Facts, data: NativeFunctions | KernelList) -> None:
     """Adds something to the facts of a file."""
-    facts.deferred.add(
-        linker=LINKER, data=json.dumps([isinstance(data, NativeFunctions), *data]).encode()
-    )
+    text = json.dumps([isinstance(data, NativeFunctions), *data])
+    facts.deferred.add(linker=LINKER, data=text.encode())
 
 
 def load(data: Iterable[bytes]) -> tuple[list[NativeFunctions], list[KernelList]]:

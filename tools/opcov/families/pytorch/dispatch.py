@@ -3,9 +3,8 @@
 import functools
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from opcov.families.pytorch.entries import YamlEntry
+from opcov.families.pytorch.yaml_text import YamlEntry
 from opcov.plugin import excerpt
 
 IMPLICIT = "CompositeImplicitAutograd"
@@ -20,13 +19,7 @@ _OF_NO_DEVICE = re.compile(r"Composite|Autograd|Autocast|ZeroTensor|Conjugate|Ne
 _LAYOUT = re.compile(r"Sparse(?:Csr)?|Quantized|NestedTensor|Mkldnn|")
 
 
-class DispatchKernel(NamedTuple):
-    """The line that gives an op its kernel, and whether that works only through other ops."""
-
-    line: int
-    composite: bool
-
-
+@functools.cache
 def layout_and_device(key: str) -> tuple[str, str]:
     """Splits `SparseCsrCPU` in two. A key such as `ZeroTensor` is of no device."""
     if _OF_NO_DEVICE.match(key):
@@ -57,22 +50,22 @@ def stated(entry: YamlEntry) -> dict[str, int]:
     return keys
 
 
-def kernel(key: str, own: Mapping[str, int], delegate: Mapping[str, int]) -> DispatchKernel | None:
-    """Returns an op's kernel, given the keys that it and its `structured_delegate` state."""
+def kernel(
+    key: str, own: Mapping[str, int], delegate: Mapping[str, int]
+) -> tuple[int, bool] | None:
+    """Returns the line of an op's kernel, and whether that works only through other ops.
+
+    It takes the keys that the op and its `structured_delegate` state.
+    """
     if key in own:
-        return DispatchKernel(own[key], False)
+        return own[key], False
     composites = _composites_of(key)
-    if key in delegate and _is_dense(key):
-        return DispatchKernel(delegate[key], False)
+    if key in delegate and not layout_and_device(key)[0]:
+        return delegate[key], False
     # Under other keys, a delegating op has only generated code that calls its out variant.
     if key in delegate and _NON_FUNCTIONAL in composites:
-        return DispatchKernel(delegate[key], True)
-    return next((DispatchKernel(own[each], True) for each in composites if each in own), None)
-
-
-@functools.cache
-def _is_dense(key: str) -> bool:
-    return not layout_and_device(key)[0]
+        return delegate[key], True
+    return next(((own[each], True) for each in composites if each in own), None)
 
 
 @functools.cache

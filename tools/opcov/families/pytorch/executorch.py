@@ -2,7 +2,7 @@
 
 from opcov.families.pytorch import entries
 from opcov.families.pytorch.deferred import KernelList, defer
-from opcov.families.pytorch.entries import YamlEntry
+from opcov.families.pytorch.yaml_text import YamlEntry
 from opcov.plugin import Facts, Op, Options, Source, TypeCombination, excerpt
 
 

@@ -126,11 +126,6 @@ def _fold(facts: Facts, rows: Mapping[str, str], ops: Collection[str]) -> None:
     for (row, backend), found in has.items():
         if lacking := sorted(set(overloads[row]) - found):
             listed = ", ".join(name if "." in name else f"{name}.default" for name in lacking)
-            facts.notes.add(
-                op=Op(name=row),
-                backend=backend,
-                text=f"{'may lack' if backend in partial else 'lacks'} {listed}",
-                origin=min(
-                    origins[row, backend], key=lambda each: (each.file, each.line, each.label)
-                ),
-            )
+            text = f"{'may lack' if backend in partial else 'lacks'} {listed}"
+            first = min(origins[row, backend], key=lambda each: (each.file, each.line, each.label))
+            facts.notes.add(op=Op(name=row), backend=backend, text=text, origin=first)

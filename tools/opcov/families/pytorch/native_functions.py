@@ -11,10 +11,10 @@ from opcov.families.pytorch import (
     OP_TAGS,
     dispatch,
     entries,
-    signatures,
 )
 from opcov.families.pytorch.deferred import AtenOp, NativeFunctions, defer
-from opcov.families.pytorch.entries import YamlEntry
+from opcov.families.pytorch.signatures import name_in
+from opcov.families.pytorch.yaml_text import YamlEntry
 from opcov.plugin import Facts, Op, Options, Source, choose_among, excerpt
 
 # Other devices register most of their kernels in a repository of their own, or from Python.
@@ -65,16 +65,9 @@ def read(source: Source, options: Options) -> Facts:
             facts.declarations.add(
                 op=Op(name=op.name), private=private, origin=source.origin(op.line)
             )
-    table = NativeFunctions(
-        label=source.label,
-        file=source.name,
-        ops=ops,
-        untagged=_untagged(source, options[OP_TAGS], listed, stated),
-        fold=options[FOLD_OVERLOADS],
-        autogen=options[AUTOGEN],
-        pending=pending,
-    )
-    defer(facts, table)
+    untagged = _untagged(source, options[OP_TAGS], listed, stated)
+    fold, autogen = options[FOLD_OVERLOADS], options[AUTOGEN]
+    defer(facts, NativeFunctions(source.label, source.name, ops, untagged, fold, autogen, pending))
     return facts
 
 
@@ -93,15 +86,12 @@ def _generated(entry: YamlEntry, keys: Collection[str]) -> list[str]:
     """PyTorch generates nothing for an op that always decomposes, unless it is of Core ATen."""
     if "autogen" not in entry or (dispatch.IMPLICIT in keys and "core" not in entry.words("tags")):
         return []
-    names = [signatures.name_in(word, whole=False) for word in entry.words("autogen")]
+    names = [name_in(word, whole=False) for word in entry.words("autogen")]
     if not all(names):
         raise entry.error("autogen", "this is not a list of ops", "Write `autogen: add.out`.")
     if len(names) > MAX_GENERATED:
-        raise entry.error(
-            "autogen",
-            f"this names more ops than the limit of {MAX_GENERATED}",
-            "Give them entries.",
-        )
+        problem = f"this names more ops than the limit of {MAX_GENERATED}"
+        raise entry.error("autogen", problem, "Give them entries.")
     return names
 
 
@@ -134,12 +124,9 @@ def _register(
         delegate = _delegate(listed[name], stated) if name in listed else {}
         for key, backend in columns.items():
             if kernel := dispatch.kernel(key, own, delegate):
-                facts.registrations.add(
-                    op=op,
-                    backend=backend,
-                    composite=kernel.composite,
-                    origin=source.origin(kernel.line),
-                )
+                line, composite = kernel
+                origin = source.origin(line)
+                facts.registrations.add(op=op, backend=backend, composite=composite, origin=origin)
     facts.backends_read.extend(columns.values())
     for key, backend in columns.items():
         # A file with no CPU kernels is that device's own, as torch-xpu-ops' is.
@@ -155,11 +142,8 @@ def _delegate(entry: YamlEntry, stated: _Stated) -> Mapping[str, int]:
     if not entry.text("structured_delegate"):
         return {}
     if (name := entry.op("structured_delegate")) not in stated:
-        raise entry.error(
-            "structured_delegate",
-            f"the delegate {name} has no entry",
-            "Correct its name, or give the whole file.",
-        )
+        remedy = "Correct its name, or give the whole file."
+        raise entry.error("structured_delegate", f"the delegate {name} has no entry", remedy)
     return stated[name]
 
 
@@ -173,19 +157,11 @@ def _columns(source: Source, options: Options, known: list[str]) -> dict[str, st
         keys += found
     if options.backend:
         if len(set(keys)) > 1:
-            raise source.error(
-                0,
-                f"several dispatch keys cannot be the one backend {excerpt(options.backend)}",
-                "Give one key, or no backend.",
-            )
+            problem = f"several dispatch keys cannot be the one backend {excerpt(options.backend)}"
+            raise source.error(0, problem, "Give one key, or no backend.")
         return {keys[0]: options.backend}
-    keys = keys or [
-        key for key in known if key != "Meta" and not dispatch.layout_and_device(key)[0]
-    ]
-    if not keys:
-        raise source.error(
-            0,
-            "no op here has a kernel for a device",
-            "Choose other keys with `dispatch_keys`, or give the file as declarations.",
-        )
+    devices = [key for key in known if key != "Meta" and not dispatch.layout_and_device(key)[0]]
+    if not (keys := keys or devices):
+        remedy = "Choose other keys with `dispatch_keys`, or give the file as declarations."
+        raise source.error(0, "no op here has a kernel for a device", remedy)
     return {key: key for key in keys}

@@ -37,6 +37,18 @@ _CSV = [".csv", ".tsv"]
 _HAS_OPS = lazy("opcov.families.tables.op_table", "recognizes")
 _OP_COLUMN = "a header with the column op"
 
+
+def _side_table(role: str, columns: str, *options: Option[str]) -> Format:
+    return Format(
+        "table",
+        [role],
+        [*_CSV, ANY_SUFFIX],
+        lazy("opcov.families.tables.side_tables", f"read_{role}"),
+        options=[*options, IGNORE_COLUMNS],
+        doc=f"CSV with the columns {columns}",
+    )
+
+
 FAMILY = Family(
     formats=[
         Format(
@@ -77,37 +89,10 @@ FAMILY = Family(
             doc="CSV with a row for each case, and the columns `outcome` and `op` or `name`",
             lacks="a header with the columns outcome and op",
         ),
-        Format(
-            "table",
-            ["cases"],
-            [*_CSV, ANY_SUFFIX],
-            lazy("opcov.families.tables.manifest"),
-            doc="CSV with the columns `test` and `case`, and optionally `reason`",
-        ),
-        Format(
-            "table",
-            ["waivers"],
-            [*_CSV, ANY_SUFFIX],
-            lazy("opcov.families.tables.waivers"),
-            options=[DOMAIN, IGNORE_COLUMNS],
-            doc="CSV with the columns `op` and `reason`",
-        ),
-        Format(
-            "table",
-            ["aliases"],
-            [*_CSV, ANY_SUFFIX],
-            lazy("opcov.families.tables.aliases"),
-            options=[IGNORE_COLUMNS],
-            doc="CSV with the columns `name` and `op`",
-        ),
-        Format(
-            "table",
-            ["notes"],
-            [*_CSV, ANY_SUFFIX],
-            lazy("opcov.families.tables.notes"),
-            options=[DOMAIN, IGNORE_COLUMNS],
-            doc="CSV with the columns `op` and `note`, and optionally `domain` and `backend`",
-        ),
+        _side_table("cases", "`test` and `case`, and optionally `reason`"),
+        _side_table("waivers", "`op` and `reason`", DOMAIN),
+        _side_table("aliases", "`name` and `op`"),
+        _side_table("notes", "`op` and `note`, and optionally `domain` and `backend`", DOMAIN),
     ],
     unsupported=[
         Unsupported(

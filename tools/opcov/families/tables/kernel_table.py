@@ -34,6 +34,10 @@ def read(source: Source, options: Options) -> Facts:
     # The largest int is an open end as registries that match by schema spell it.
     implied = "this-schema" if any(row["end"] == str(OPEN) for row in rows) else ""
     has_supported = any("supported" in row.cells for row in rows)
+    marks = {row["supported"].lower(): row for row in rows if row.flag("supported")}
+    if "x" in marks and len(marks) > 1:
+        problem = "`supported` is 'x', which beside another word for yes may mean no"
+        raise marks["x"].error(problem, "Write true or false.")
     facts, denied = Facts(), []
     for row in rows:
         if not (backend := options.backend or row["backend"]):
@@ -62,10 +66,8 @@ def read(source: Source, options: Options) -> Facts:
             denied[0].line, "the row says `supported` is no", count=len(denied), intended=True
         )
         facts.backends_read.extend(sorted({options.backend or row["backend"] for row in rows}))
-    if (
-        options.backend
-        and len({name for row in rows for name in backends_in(row["backend"].lower())}) > 1
-    ):
+    named = {name for row in rows for name in backends_in(row["backend"].lower())}
+    if options.backend and len(named) > 1:
         raise source.error(
             0,
             f"the table has kernels of several backends, and was given as {options.backend!r}",

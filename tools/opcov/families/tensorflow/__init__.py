@@ -1,8 +1,8 @@
-"""TensorFlow's registration macros."""
+"""TensorFlow's registration macros, and the C++ names of its element types."""
 
-from opcov.plugin import Family, MacroPreset, lazy
+from opcov.plugin import Conventions, Family, MacroPreset, lazy
 
-TYPES = (
+_TYPES = (
     "bfloat16 bool complex64 complex128 double float float8_e4m3fn float8_e5m2 half int4 int8 "
     "int16 int32 int64 qint8 qint16 qint32 quint8 quint16 resource string tstring uint4 uint8 "
     "uint16 uint32 uint64 variant"
@@ -29,12 +29,37 @@ _GROUPS = {
 }
 
 _TYPE_MACROS = {
-    **{f"TF_CALL_{name}(m)": f"m({name})" for name in TYPES},
+    **{f"TF_CALL_{name}(m)": f"m({name})" for name in _TYPES},
     **{
         f"TF_CALL_{group}(m)": " ".join(f"TF_CALL_{each}(m)" for each in members.split())
         for group, members in _GROUPS.items()
     },
 }
+
+_OTHER_NAMES = {
+    "half": "float16",
+    "tstring": "string",
+    "resourcehandle": "resource",
+    "int32_t": "int32",
+    "int64_t": "int64",
+}
+# The element type that each C++ name stands for, in lower case.
+_SPELLINGS = {
+    "std::complex<float>": "complex64",
+    "std::complex<double>": "complex128",
+    **{
+        f"{namespace}{name}": _OTHER_NAMES.get(name, name)
+        for name in (*_TYPES, *_OTHER_NAMES)
+        for namespace in ("", "eigen::", "::eigen::", "tensorflow::", "::tensorflow::")
+        if "eigen" not in namespace or name in ("half", "bfloat16")
+    },
+}
+
+TENSORFLOW = Conventions(
+    families=["tensorflow"],
+    type_spellings={name: type_ for name, type_ in _SPELLINGS.items() if name != type_},
+    element_types=["variant", "resource", "qint8", "qint16", "qint32", "quint8", "quint16"],
+)
 
 _PRESET: MacroPreset = {
     "macros": [

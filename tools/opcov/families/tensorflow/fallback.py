@@ -4,15 +4,8 @@ import collections
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from opcov.families.tensorflow.element_types import TENSORFLOW
-from opcov.plugin import (
-    Deferred,
-    Facts,
-    Registration,
-    Settings,
-    Spelling,
-    backends_in,
-)
+from opcov.families.tensorflow import TENSORFLOW
+from opcov.plugin import Deferred, Facts, Registration, Settings, Spelling, backends_in
 
 DEFAULT = "default"
 

@@ -2,8 +2,7 @@
 
 import re
 
-from opcov.families.tensorflow import fallback
-from opcov.families.tensorflow.element_types import TENSORFLOW
+from opcov.families.tensorflow import TENSORFLOW, fallback
 from opcov.plugin import Facts, Options, excerpt
 from opcov.plugin.c import Call, Code, unmask
 

@@ -63,6 +63,12 @@ def name_of(number: int, conventions: Conventions | None = None) -> str:
     return BUILTINS[number] if 0 <= number < len(BUILTINS) else f"{UNNAMED}{number}"
 
 
+def builtin_of(method: str) -> str:
+    """Returns the builtin that a method such as `AddConv2D` is named for, if any."""
+    name = BY_LOOSE_NAME.get(loose(method.removeprefix("Add")), "")
+    return "" if name in NOT_OPS else name
+
+
 def custom_op(name: str) -> str:
     """Returns a custom op's name in a report: `RELU-custom`, if a builtin is called `RELU` too."""
     return f"{name}{CUSTOM_MARK}" if name in _BUILTIN_NAMES else name

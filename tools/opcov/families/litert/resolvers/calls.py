@@ -3,9 +3,9 @@
 import bisect
 import re
 
-from opcov.families.litert import LITERT, UNNAMED_CUSTOM_OPS
+from opcov.families.litert import LITERT
 from opcov.families.litert.models import opcodes
-from opcov.families.litert.resolvers import borrowing
+from opcov.families.litert.resolvers import linking
 from opcov.plugin import Facts, Omission, Options, backends_in, excerpt
 from opcov.plugin.c import Call, Code, closings, split_arguments, unmask
 
@@ -62,14 +62,14 @@ class ResolverCalls:
         if self.is_micro and not (versions and versions[0].isdigit()):
             return found | {"call": self._method_at(call.offset)}
         self._has_versioned_builtins |= not custom
-        start, end = (versions or ["1"])[0], (versions or ["1"])[-1]
-        return found | {"start": start, "end": end}
+        versions = versions or ["1"]
+        return found | {"start": versions[0], "end": versions[-1]}
 
     def finish(self, facts: Facts) -> None:
         """Adds what holds for the file's backend as a whole."""
         source = self._code.source
         facts.conventions.append(LITERT)
-        borrowing.note(facts, self._code)
+        linking.note_borrowing(facts, self._code)
         for line, written in self._unnamed.items():
             problem = f"the name of this custom op, {excerpt(written)}, is not known"
             remedy = """Give it as in --define 'kName="MyOp"' or --define 'GetName()="MyOp"'."""
@@ -79,9 +79,7 @@ class ResolverCalls:
             )
         for backend in (name for each in facts.backends_read for name in backends_in(each)):
             if self._unnamed:
-                facts.traits.add(
-                    backend=backend, name=UNNAMED_CUSTOM_OPS, value="true", hides_custom_ops=True
-                )
+                linking.mark_unnamed_ops(facts, backend)
             if self.is_micro:
                 facts.traits.add(backend=backend, name=FIXED_SIZE_TYPES, value="true")
             elif self._has_versioned_builtins:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from opcov.families.litert.resolvers import methods
+from opcov.families.litert.models import opcodes
 from opcov.plugin import Registration
 from opcov.plugin.c import Call, closings
 
@@ -64,6 +64,8 @@ class Program:
         self._variables: dict[str, list[_Variable]] = collections.defaultdict(list)
         for each in sorted(self._declared()):
             self._variables[each.name].append(each)
+        objects = [each for own in self._variables.values() for each in own if each.is_object]
+        self._only_object = objects[0] if len(objects) == 1 else None
         self._receivers = {call.start(2): call[1] for call in _CALL.finditer(text)}
         self._held: dict[_Variable, list[Registration]] = collections.defaultdict(list)
 
@@ -72,7 +74,7 @@ class Program:
         found = {
             call[2]
             for call in _CALL.finditer(self._text)
-            if self._is_resolver(call[1]) or methods.builtin_of(call[2])
+            if self._is_resolver(call[1]) or opcodes.builtin_of(call[2])
         }
         if _SUBCLASS.search(self._text):
             found.update(_BARE_CALL.findall(self._text))
@@ -88,7 +90,7 @@ class Program:
     def place(self, call: Call, registration: Registration) -> None:
         """Notes a call's resolver, and gives its registration the conditions of being reached."""
         name = self._receivers.get(call.offset)
-        variable = self._variable(name, call.offset) if name else self._only_object()
+        variable = self._variable(name, call.offset) if name else self._only_object
         if name and not self._is_resolver(name) and call.name not in GENERAL_METHODS:
             registration.conditions.add(text=f"{name} is a resolver")
         elif variable:
@@ -144,17 +146,10 @@ class Program:
         """A parameter stands for the file's one resolver, if the file makes just one."""
         declared = self._variables.get(name) or [_Variable(0, name)]
         variable = declared[max(0, bisect.bisect(declared, (offset,)) - 1)]
-        only = self._only_object()
+        only = self._only_object
         if only and not variable.is_object and variable.capacity in ("", only.capacity):
             return only
         return variable
-
-    def _only_object(self) -> _Variable | None:
-        return self._objects[0] if len(self._objects) == 1 else None
-
-    @functools.cached_property
-    def _objects(self) -> list[_Variable]:
-        return [each for own in self._variables.values() for each in own if each.is_object]
 
     @functools.cached_property
     def _of_other_types(self) -> set[str]:
@@ -163,12 +158,10 @@ class Program:
 
     def _may_be_passed_over(self, offset: int, declared: int) -> bool:
         """Tells whether a call is in a branch that its resolver's declaration is not in."""
-        if _SHORT_CIRCUIT.search(self._text, self._statement_start(offset), offset):
+        statement = self._ends[bisect.bisect(self._ends, offset) - 1]
+        if _SHORT_CIRCUIT.search(self._text, statement, offset):
             return True
         return any(offset in body and declared not in body for body in self._branches)
-
-    def _statement_start(self, offset: int) -> int:
-        return self._ends[bisect.bisect(self._ends, offset) - 1]
 
     @functools.cached_property
     def _ends(self) -> list[int]:
@@ -181,9 +174,8 @@ class Program:
         parentheses, braces = closings(text, "(", ")"), closings(text, "{", "}")
         for head in _BRANCH.finditer(text):
             start = parentheses.get(head.end(), head.end()) if head[0].endswith("(") else head.end()
-            is_directive = (
-                text[max(0, head.start() - 20) : head.start()].rstrip(" \t").endswith("#")
-            )
+            before = text[max(0, head.start() - 20) : head.start()]
+            is_directive = before.rstrip(" \t").endswith("#")
             if not is_directive and (at := bisect.bisect(self._ends, start)) < len(self._ends):
                 bodies.append(range(start, braces.get(self._ends[at], self._ends[at])))
         return bodies

@@ -2,7 +2,7 @@
 
 import re
 
-from opcov.families.litert.resolvers import calls, methods
+from opcov.families.litert.resolvers import calls, linking
 from opcov.families.litert.resolvers.program import GENERAL_METHODS, Program
 from opcov.plugin import (
     UNDEFINES,
@@ -59,7 +59,7 @@ def read(source: Source, options: Options) -> Facts:
         if registration.op.name:
             facts.registrations.append(registration)
         else:
-            methods.add(facts, registration)
+            linking.add_method(facts, registration)
     for name, value in program.traits(source.name):
         for each in backends_in(backend):
             facts.traits.add(backend=each, name=name, value=value)
