@@ -2,12 +2,11 @@
 
 import enum
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from opcov.audit import ranges
+from opcov.model import versions
 from opcov.model.reports import state_name
-from opcov.model.versions import Span
+from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell
 from opcov.syntax import markdown
@@ -25,13 +24,6 @@ class Claim(enum.Enum):
 
 
 SUPPORTING = (Claim.YES, Claim.PARTIAL, Claim.SOME)
-
-
-class CellClaim(NamedTuple):
-    """A cell's claim, if its mark is known, and any versions that it names."""
-
-    claim: Claim | None
-    versions: list[Span]
 
 
 _USUAL = {
@@ -56,6 +48,8 @@ _PHRASES = {
     "not tested": Claim.NOTHING,
     "not fully": Claim.PARTIAL,
 }
+_VERSION_WORD = re.compile(r"(?:opsets?|versions?|v) ?", re.IGNORECASE)
+_RANGE = re.compile(r"([1-9][0-9]{0,5})(?: ?[\u2013-] ?([1-9][0-9]{0,5})|( ?\+| ?[\u2013-] ?\*?))?")
 _BLANK = re.compile(r"[\s\u2013\u2014-]*")
 
 _CLAIM_OF_STATE = {
@@ -80,24 +74,25 @@ class Marks:
         text = _plain(cell.text)
         if own := self._own.get(text) or self._own.get(_plain(cell.written)):
             return own
-        if ranges.named_in(cell.text):
+        if _versions_in(cell.text):
             return Claim.SOME
         if not (first := _FIRST_MARK.match(text.replace("[ ]", "[]"))):
             return None
         return self._own.get(first[0]) or _PHRASES.get(first[0]) or _CLAIMS.get(first[0])
 
-    def of_column(self, cells: Sequence[markdown.Cell]) -> list[CellClaim]:
-        """Where a column has no mark for `no`, a blank is one. Beside `0`, `1` is no version."""
+    def of_column(
+        self, cells: Sequence[markdown.Cell]
+    ) -> Iterator[tuple[Claim | None, list[Span]]]:
+        """Yields each cell's claim, if its mark is known, and any versions that it names.
+
+        Where a column has no mark for `no`, a blank is one. Beside `0`, `1` is no version.
+        """
         found = [self.claim(cell) for cell in cells]
         blank = Claim.NOTHING if Claim.NO in found else Claim.NO
         is_binary = {cell.text for cell in cells} - {""} == {"0", "1"}
-        return [
-            CellClaim(
-                claim or (blank if is_blank(cell) else None),
-                [] if is_binary or _plain(cell.text) in self._own else ranges.named_in(cell.text),
-            )
-            for cell, claim in zip(cells, found, strict=True)
-        ]
+        for cell, claim in zip(cells, found, strict=True):
+            named = [] if is_binary or _plain(cell.text) in self._own else _versions_in(cell.text)
+            yield claim or (blank if is_blank(cell) else None), named
 
 
 def is_blank(cell: markdown.Cell) -> bool:
@@ -119,6 +114,16 @@ def holds(claim: Claim, cell: Cell) -> bool | None:
 def is_supported(cell: Cell) -> bool:
     """Tells whether a backend is known to have an op, wholly or in part."""
     return _CLAIM_OF_STATE.get(state_name(cell.state)) in (Claim.YES, Claim.PARTIAL)
+
+
+def _versions_in(text: str) -> list[Span]:
+    """Reads `7+`, `6 - *` or `1-10, 13`. A text that has anything more names no versions."""
+    spans = []
+    for part in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        if not (found := _RANGE.fullmatch(_VERSION_WORD.sub("", part, count=1))):
+            return []
+        spans.append((int(found[1]), OPEN if found[3] else int(found[2] or found[1])))
+    return versions.join(spans) if all(start <= end for start, end in spans) else []
 
 
 def _plain(mark: str) -> str:

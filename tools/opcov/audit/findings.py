@@ -2,7 +2,6 @@
 
 import bisect
 import collections
-import dataclasses
 import fnmatch
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,38 +35,12 @@ class Finding(NamedTuple):
     text: str
 
 
-@dataclasses.dataclass
-class Audit:
-    """What came of one page.
-
-    Attributes:
-        findings: In the order of their lines.
-        rows: How many rows were read.
-        checked: How many cells were found true or false, by their column's header and its backend.
-        unchecked: How many cells of those columns claim something that could not be judged.
-        other_columns: The headers of the columns of marks that are about no backend of the report.
-        other_tables: The lines of the tables that have no column of ops.
-    """
-
-    findings: list[Finding] = dataclasses.field(default_factory=list)
-    rows: int = 0
-    checked: dict[tuple[str, str], int] = dataclasses.field(default_factory=dict)
-    unchecked: int = 0
-    other_columns: list[str] = dataclasses.field(default_factory=list)
-    other_tables: list[int] = dataclasses.field(default_factory=list)
-
-
 class _RowName(NamedTuple):
     """One name in a row, with the ops that it stands for."""
 
     row: markdown.Row
     name: str
     ops: list[OpKey]
-
-
-def audit(source: Source, report: Report, request: Request, aliases: Iterable[Alias]) -> Audit:
-    """Compares the tables of a page with a report."""
-    return _Auditor(source, report, request, aliases).result
 
 
 def _unchecked_column(table: OpTable, header: str) -> Finding:
@@ -78,7 +51,18 @@ def _unchecked_column(table: OpTable, header: str) -> Finding:
     return Finding(table.table.header.line, UNCHECKED, text)
 
 
-class _Auditor:
+class Audit:
+    """What comes of comparing the tables of a page with a report.
+
+    Attributes:
+        findings: In the order of their lines.
+        rows: How many rows were read.
+        checked: How many cells were found true or false, by their column's header and its backend.
+        unchecked: How many cells of those columns claim something that could not be judged.
+        other_columns: The headers of the columns of marks that are about no backend of the report.
+        other_tables: The lines of the tables that have no column of ops.
+    """
+
     def __init__(
         self, source: Source, report: Report, request: Request, aliases: Iterable[Alias]
     ) -> None:
@@ -87,26 +71,28 @@ class _Auditor:
         self._judge = Judge(report, self._names.rows)
         self._marks = Marks(request.marks, report.settings.marks)
         tables, others = columns.find(source, report, self._names, self._marks, request.columns)
-        self.result = Audit(other_tables=others)
+        self.findings: list[Finding] = []
+        self.checked: dict[tuple[str, str], int] = {}
+        self.unchecked, self.other_tables = 0, others
         listed: list[_RowName] = []
         for table in tables:
             named = list(self._named(table))
             listed += named
             kept = [each for each in named if not self._is_ignored(each.name)]
-            self.result.findings += self._stale(table, [each for each in kept if not each.ops])
+            self.findings += self._stale(table, [each for each in kept if not each.ops])
             if request.only_supported and not (table.backends or table.unchecked):
-                self.result.findings += self._check_list(kept)
-            self.result.findings += (_unchecked_column(table, each) for each in table.unchecked)
+                self.findings += self._check_list(kept)
+            self.findings += (_unchecked_column(table, each) for each in table.unchecked)
             for column, backend in table.backends.items():
                 self._check(table, column, backend, [each for each in kept if each.ops])
         backends = {index for table in tables for index in table.backends.values()}
-        self.result.findings += self._absent(listed, backends)
+        self.findings += self._absent(listed, backends)
         if where := self._judge.left_out:
             text = f"more ops may be absent, since a declaration could not be read ({where})"
-            self.result.findings.append(Finding(tables[0].table.header.line, UNCHECKED, text))
-        self.result.findings.sort()
-        self.result.rows = len({each.row.line for each in listed})
-        self.result.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
+            self.findings.append(Finding(tables[0].table.header.line, UNCHECKED, text))
+        self.findings.sort()
+        self.rows = len({each.row.line for each in listed})
+        self.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
 
     def _named(self, table: OpTable) -> Iterator[_RowName]:
         for row in table.table.rows:
@@ -124,9 +110,6 @@ class _Auditor:
         globs = self._request.ignore
         return any(fnmatch.fnmatchcase(name, glob) for glob in globs for name in names)
 
-    def _spell(self, op: OpKey) -> str:
-        return spell_op(op, self._report.conventions)
-
     def _stale(self, table: OpTable, unknown: Sequence[_RowName]) -> Iterator[Finding]:
         """A report shows that an op does not exist only if it has every declaration."""
         for row, name, _ in unknown:
@@ -135,7 +118,7 @@ class _Auditor:
             if self._judge.left_out:
                 yield Finding(row.line, UNCHECKED, f"{text}, but may have left it out")
             elif self._judge.declares or not table.backends or any(m in SUPPORTING for m in marks):
-                near = self._names.near(name)
+                near = self._names.near.nearest(name)
                 offer = f"If it means {near}, give" if near else "Remove it, or give"
                 yield Finding(row.line, STALE_ROW, f"{text}. {offer} it an alias")
 
@@ -155,21 +138,21 @@ class _Auditor:
             ):
                 continue
             before = max(bisect.bisect(places, (op.name.casefold(), 0)) - 1, 0)
-            text = f"{self._spell(op)} has no row"
+            text = f"{spell_op(op, self._report.conventions)} has no row"
             text += f", though it is on {', '.join(having)}" if having else ""
             text += f" ({place(row.origins[0])})" if row.origins else ""
             yield Finding(places[before][1] if places else 0, ABSENT_OP, text)
 
     def _check(self, table: OpTable, column: int, backend: int, listed: Sequence[_RowName]) -> None:
         header = table.table.header.cells[column].text
-        stated = self._marks.of_column([each.row.cells[column] for each in listed])
+        stated = list(self._marks.of_column([each.row.cells[column] for each in listed]))
         # `Conv3d` can be absent, though its op is there for `Conv2d`.
         affirmed: dict[OpKey, set[str]] = collections.defaultdict(set)
         for each, (claim, _) in zip(listed, stated, strict=True):
             for op in each.ops if claim in SUPPORTING else ():
                 affirmed[op].add(each.name)
         key = header, self._report.backends[backend].name
-        self.result.checked.setdefault(key, 0)
+        self.checked.setdefault(key, 0)
         open_lines: dict[str, list[int]] = collections.defaultdict(list)
         for each, (claim, named) in zip(listed, stated, strict=True):
             mark, line = each.row.cells[column].text, each.row.line
@@ -188,17 +171,15 @@ class _Auditor:
                 if holds is None:
                     open_lines[why].append(line)
                     continue
-                self.result.checked[key] += 1
+                self.checked[key] += 1
                 if not holds:
                     says = f"has {excerpt(mark)}" if mark else "is empty"
                     text = f"{each.name} {says} under {header}, but {why}"
-                    self.result.findings.append(Finding(line, FALSE_CLAIM, text))
+                    self.findings.append(Finding(line, FALSE_CLAIM, text))
         for reason, lines in open_lines.items():
-            self.result.unchecked += len(lines)
+            self.unchecked += len(lines)
             more = f" (and {len(lines) - 1} more)" if len(lines) > 1 else ""
-            self.result.findings.append(
-                Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}")
-            )
+            self.findings.append(Finding(lines[0], UNCHECKED, f"under {header}{more}, {reason}"))
 
     def _check_list(self, listed: Sequence[_RowName]) -> Iterator[Finding]:
         """In a table of only the supported ops, with no marks, to have a row is the claim."""

@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Mapping, Sequence
 
-from opcov.audit import claims, ranges
+from opcov.audit import claims
 from opcov.audit.claims import Claim
 from opcov.model import conditions, coverage, versions
 from opcov.model.errors import place
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import LEFT_OUT, newest_opsets, state_name
-from opcov.model.versions import Span
+from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
@@ -52,11 +52,31 @@ class Judge:
         if not (holds and named):
             return holds, f"{name} is {state_name(cell.state)} on {cell.backend}{_evidence(cell)}"
         domain = qualified(row.op, self._report.conventions).domain
-        holds = ranges.agree(named, row, cell, self._newest.get(domain, 0))
+        spans = coverage.covered_by(cell.registrations, row)
+        holds = _agree(named, spans, row, cell, self._newest.get(domain, 0))
         if holds is None or not (holds or coverage.is_complete(self._report.backends[backend])):
             return None, "the op is there, but the report does not bear out its versions"
-        spans = versions.spell(ranges.covered(row, cell))
-        return holds, f"the kernels of {name} cover {spans} on {cell.backend}{_place(cell)}"
+        covered = versions.spell(spans)
+        return holds, f"the kernels of {name} cover {covered} on {cell.backend}{_place(cell)}"
+
+
+def _agree(
+    named: Sequence[Span], spans: list[Span], row: Row, cell: Cell, newest: int
+) -> bool | None:
+    """Tells whether a table names the `spans` of the kernels, up to the newest declared, if any.
+
+    With fewer it is not known, since `13` can be the oldest, the newest or the only one tested.
+    """
+    if not spans or spans[0][0] == 0:
+        return None
+    life = min(coverage.schema_starts_of(row), default=1), newest or OPEN
+    claimed, served = versions.common(named, [life]), versions.common(spans, [life])
+    if claimed == served:
+        return True
+    # With no newest opset, nothing says how far `7+` goes.
+    certain = [(start, start if end == OPEN else end) for start, end in claimed]
+    is_function = cell.function or any(schema.function for schema in row.schemas)
+    return None if is_function or versions.join([*served, *certain]) == served else False
 
 
 def _without_waivers(cell: Cell, backend: Backend) -> Cell:

@@ -78,9 +78,10 @@ class RowNames:
                 return self._choose(alike, context)
         return []
 
-    def near(self, name: str) -> str:
-        """Returns the name of the op that is most like one, if any is."""
-        return self._near.nearest(name)
+    @functools.cached_property
+    def near(self) -> NearNames:
+        """Finds the op whose name is most like another."""
+        return NearNames(self._exact)
 
     def _spellings(self, name: str) -> Iterator[tuple[str, str]]:
         """Where the report has no domains, `aten.abs` is `abs`, though `max.dim` is not `dim`."""
@@ -106,10 +107,6 @@ class RowNames:
             if named := [op for op in ops if op.domain in words]:
                 return named
         return ops
-
-    @functools.cached_property
-    def _near(self) -> NearNames:
-        return NearNames(self._exact)
 
 
 def _ends(name: str) -> tuple[bool, bool]:

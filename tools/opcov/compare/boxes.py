@@ -9,23 +9,20 @@ import collections
 import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from opcov.model import types, versions
+from opcov.model import versions
+from opcov.model.types import Spelling
 from opcov.model.versions import Span
-from opcov.proto.facts_pb2 import TypeCombination, TypeSet
+from opcov.proto.facts_pb2 import TypeCombination
 
+_Key = TypeVar("_Key")
 # The canonical types of each slot.
 _Slots = tuple[frozenset[str], ...]
 
 
 class Box(NamedTuple):
-    """One combination, in one spelling.
-
-    Attributes:
-        slots: The canonical types of each slot.
-        names: Each slot's constraint, which may be empty.
-    """
+    """One combination: the canonical types of each slot, and its constraint, which may be empty."""
 
     slots: _Slots
     names: tuple[str, ...]
@@ -36,19 +33,19 @@ Boxes = Mapping[Box, list[Span]]
 
 
 @functools.lru_cache(maxsize=2**12)
-def read(serialized: bytes, spelling: types.Spelling) -> tuple[Box, TypeCombination]:
+def read(serialized: bytes, spelling: Spelling) -> tuple[Box, TypeCombination]:
     """Returns a combination's box, and the combination with a slot for each of the box's."""
     slots = list(spelling.unfuse_slots(TypeCombination.FromString(serialized).slots))
     box = Box(tuple(spelling.slot_types(slots)), tuple(slot.constraint for slot in slots))
     return box, TypeCombination(slots=slots)
 
 
-def gather(found: Iterable[tuple[Box, Sequence[Span]]]) -> Boxes:
-    """Returns each box once, with all its opsets. One that has none is left out."""
-    spans_of: dict[Box, list[Span]] = collections.defaultdict(list)
-    for box, spans in found:
-        spans_of[box] += spans
-    return {box: versions.join(spans) for box, spans in spans_of.items() if spans}
+def gather(found: Iterable[tuple[_Key, Sequence[Span]]]) -> dict[_Key, list[Span]]:
+    """Returns each key once, with all its opsets. One that has none is left out."""
+    spans_of: dict[_Key, list[Span]] = collections.defaultdict(list)
+    for key, spans in found:
+        spans_of[key] += spans
+    return {key: versions.join(spans) for key, spans in spans_of.items() if spans}
 
 
 def subtract(ours: Boxes, theirs: Boxes) -> Iterator[tuple[Box, _Slots, list[Span]]]:
@@ -57,28 +54,22 @@ def subtract(ours: Boxes, theirs: Boxes) -> Iterator[tuple[Box, _Slots, list[Spa
     for box, taken in ours.items():
         spans = versions.without(taken, theirs.get(box, ()))
         near = index.near(box, spans)
-        parts: dict[_Slots, list[Span]] = collections.defaultdict(list)
+        parts = []
         for span, (_, *numbers) in versions.overlay([spans, *(where for _, where in near)]):
             rest = [box.slots]
             for number in numbers:
                 rest = [part for whole in rest for part in _subtract(whole, near[number - 1][0])]
-            for part in rest:
-                parts[part].append(span)
-        for part, where in parts.items():
-            yield box, part, versions.join(where)
+            parts += [(part, [span]) for part in rest]
+        yield from ((box, part, where) for part, where in gather(parts).items())
 
 
-def as_written(written: TypeCombination, part: _Slots, spelling: types.Spelling) -> TypeCombination:
+def as_written(written: TypeCombination, part: _Slots, spelling: Spelling) -> TypeCombination:
     """Returns a part of a combination's box, in the combination's own words."""
-    return TypeCombination(
-        slots=[
-            TypeSet(
-                constraint=slot.constraint,
-                types=[name for name in slot.types if spelling.canonical(name) in kept],
-            )
-            for slot, kept in zip(written.slots, part, strict=True)
-        ]
-    )
+    found = TypeCombination()
+    for slot, kept in zip(written.slots, part, strict=True):
+        names = [name for name in slot.types if spelling.canonical(name) in kept]
+        found.slots.add(constraint=slot.constraint, types=names)
+    return found
 
 
 class _BoxIndex:
@@ -116,13 +107,11 @@ class _BoxIndex:
             for start, end in spans
         ]
         by_slot = ([self._having[name] for name in slot] for slot in box.slots)
-        fewest: Sequence[Sequence[int]] = min([by_opsets, *by_slot], key=_size)
+        fewest: Sequence[Sequence[int]] = min(
+            [by_opsets, *by_slot], key=lambda own: sum(map(len, own))
+        )
         found = set().union(*fewest)
         return {self._numbers[at] for at in found} if fewest is by_opsets else found
-
-
-def _size(lists: Iterable[Sequence[int]]) -> int:
-    return sum(map(len, lists))
 
 
 def _by_name(names: Sequence[str], others: Sequence[str]) -> list[int]:
@@ -141,7 +130,8 @@ def _reshaped(theirs: Boxes, ours: Boxes) -> Iterator[tuple[Box, list[Span]]]:
     `float` and `T=float, I=int64` can be the same kernel. A slot that only one side states is not
     known to have lost anything.
     """
-    our_widths, their_widths = _widths(ours), _widths(theirs)
+    our_widths = gather((len(box.slots), spans) for box, spans in ours.items())
+    their_widths = gather((len(box.slots), spans) for box, spans in theirs.items())
     for width, their_width in itertools.product(sorted(our_widths), sorted(their_widths)):
         opsets = versions.common(
             versions.without(our_widths[width], their_widths.get(width, ())),
@@ -158,14 +148,6 @@ def _reshaped(theirs: Boxes, ours: Boxes) -> Iterator[tuple[Box, list[Span]]]:
                 for at, union in enumerate(our_slots)
             )
             yield Box(tuple(slots), ("",) * width), spans
-
-
-def _widths(boxes: Boxes) -> dict[int, list[Span]]:
-    """Returns the opsets at which there is a box of each number of slots."""
-    found: dict[int, list[Span]] = collections.defaultdict(list)
-    for box, spans in boxes.items():
-        found[len(box.slots)] += spans
-    return {width: versions.join(spans) for width, spans in found.items()}
 
 
 def _of_width(boxes: Boxes, width: int, opsets: list[Span]) -> Boxes:

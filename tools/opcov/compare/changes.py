@@ -21,17 +21,12 @@ def changes(old_report: Report, new_report: Report) -> list[Change]:
         happened = [event for topic in TOPICS for event in events(topic, key, old, new)]
         remarks = list(_remarks(key, old, new))
         if happened or remarks or _summary(was) != _summary(now):
-            change = Change(
-                op=key.op,
-                suite=key.suite,
-                backend=now.cell.backend or was.cell.backend,
-                before=None if was is ABSENT else was.cell,
-                after=None if now is ABSENT else now.cell,
-                events=happened,
-                remarks=remarks,
-                lowers=_lowers(was, now, old.backend(key)),
+            before, after = (None if each is ABSENT else each.cell for each in (was, now))
+            backend = now.cell.backend or was.cell.backend
+            lowers = _lowers(was, now, old.backend(key))
+            found.append(
+                Change(key.op, key.suite, backend, before, after, happened, remarks, lowers)
             )
-            found.append(change)
     return found
 
 

@@ -8,9 +8,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from opcov.compare.events import TOPICS, events
 from opcov.compare.snapshot import CellKey, Snapshot, snapshots
-from opcov.model.changes import Event, Kind, Move
+from opcov.model.changes import CellEvent, Event, History, Kind, Move, Release
 from opcov.model.errors import InputError, choose_among
-from opcov.model.history import CellEvent, History, Release
 from opcov.model.ops import OpKey
 from opcov.model.reports import state_name
 from opcov.proto.report_pb2 import Cell, Report
@@ -33,9 +32,8 @@ def history(reports: Mapping[str, Report], only: Collection[str] = ()) -> Histor
     for (name, report), new in zip(reports.items(), series, strict=True):
         keys.update(key for key in new.cells if key.backend in backends)
         found = [each for pair in backends.items() for each in _of_backend(*pair, earlier, new)]
-        found += [
-            each for key in keys for each in _of_cell(key, backends[key.backend], earlier, new)
-        ]
+        for key in keys:
+            found += _of_cell(key, backends[key.backend], earlier, new)
         found.sort(key=lambda each: (each.suite, each.op, each.backend))
         releases.append(Release(name, report, found))
         earlier.append((name, new))

@@ -7,6 +7,7 @@ from opcov.compare.support import Support
 from opcov.model import conditions, types, versions
 from opcov.model.changes import Event, Kind, Move
 from opcov.model.coverage import EVERY_OPSET, schema_starts_of
+from opcov.model.types import Spelling
 from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Schema, TypeCombination, TypeSet
 from opcov.proto.report_pb2 import Cell
@@ -21,13 +22,14 @@ def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     chosen = new.opsets.get(key.op.domain)
     within = (chosen, chosen) if chosen else EVERY_OPSET
     before, after = _support(was, now, within), _support(now, was, within)
-    for move, ours, theirs in ((Move.LOST, was, now), (Move.ARRIVED, now, was)):
-        own, other = (before, after) if move == Move.LOST else (after, before)
+    for move, ours, theirs, own, other in (
+        (Move.LOST, was, now, before, after),
+        (Move.ARRIVED, now, was, after, before),
+    ):
         if own.spans and not other.spans:
             spans = list(map(versions.to_span, ours.cell.versions))
-            yield Event(
-                move, Kind.OP, spans, sorted(map(spelling.unwrap, own.opsets_by_type(spelling)))
-            )
+            names = sorted(map(spelling.unwrap, own.opsets_by_type(spelling)))
+            yield Event(move, Kind.OP, spans, names)
             continue
         if own.is_same(other) and not theirs.cell.conditions:
             continue
@@ -59,7 +61,7 @@ def _record_events(was: Cell, now: Cell) -> Iterator[Event]:
 
 
 def _condition_events(
-    move: Move, ours: CellInRow, theirs: CellInRow, within: Span, spelling: types.Spelling
+    move: Move, ours: CellInRow, theirs: CellInRow, within: Span, spelling: Spelling
 ) -> Iterator[Event]:
     """Yields an event if some build has a kernel of ours, and need not have theirs for it."""
     if _lacks_conditions(theirs.cell):
@@ -110,11 +112,7 @@ def _horizon(ours: CellInRow, theirs: CellInRow) -> int:
 
 
 def _type_events(
-    move: Move,
-    own: Support,
-    other: Support,
-    their_schemas: Sequence[Schema],
-    spelling: types.Spelling,
+    move: Move, own: Support, other: Support, their_schemas: Sequence[Schema], spelling: Spelling
 ) -> Iterator[Event]:
     """Yields the types, and then the combinations, that only `own` takes.
 
@@ -140,9 +138,7 @@ def _type_events(
                 yield Event(move, Kind.COMBINATION, where, [rest])
 
 
-def _types_in_no_slot(
-    own: Support, other: Support, spelling: types.Spelling
-) -> dict[str, list[Span]]:
+def _types_in_no_slot(own: Support, other: Support, spelling: Spelling) -> dict[str, list[Span]]:
     """Returns the types that the other report names in no slot, with the opsets of each.
 
     At an opset that the other report lacks, only a type that is new to the op is worth naming.
@@ -155,7 +151,7 @@ def _types_in_no_slot(
     return found
 
 
-def _allowed(schemas: Sequence[Schema], spelling: types.Spelling) -> set[str]:
+def _allowed(schemas: Sequence[Schema], spelling: Spelling) -> set[str]:
     """Returns every type that an op's schemas allow, or none if one of them does not say."""
     if not all(schema.type_constraints for schema in schemas):
         return set()
@@ -165,10 +161,7 @@ def _allowed(schemas: Sequence[Schema], spelling: types.Spelling) -> set[str]:
 
 
 def _unexplained(
-    whole: TypeCombination,
-    where: list[Span],
-    alone: Mapping[str, list[Span]],
-    spelling: types.Spelling,
+    whole: TypeCombination, where: list[Span], alone: Mapping[str, list[Span]], spelling: Spelling
 ) -> str:
     """Spells what is left of a combination without the types that are told of on their own."""
     slots = []

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from opcov.compare import boxes
 from opcov.model import types, versions
 from opcov.model.coverage import reach
+from opcov.model.types import Spelling
 from opcov.model.versions import OPEN, Span
 from opcov.proto.facts_pb2 import Registration, TypeCombination
 from opcov.proto.report_pb2 import Cell
@@ -59,13 +60,8 @@ class Support:
     def doubts(self, later: "Support") -> Iterator[str]:
         """Describes the changes to types that may be a loss, and may be only a change of words."""
         if narrowed := versions.common(self.untyped(), later._typed()):
-            taken = (
-                whole
-                for spans, combinations in later._extents
-                if versions.common(spans, narrowed)
-                for whole in combinations
-            )
-            named = "; ".join(dict.fromkeys(types.spell([whole]) for whole in taken))
+            taken = (own for spans, own in later._extents if versions.common(spans, narrowed))
+            named = "; ".join(dict.fromkeys(types.spell([whole]) for own in taken for whole in own))
             yield f"types may be lost: it named none, and now takes only {named}"
         elif versions.common(self._typed(), later.untyped()):
             yield "its types are no longer named"
@@ -80,16 +76,13 @@ class Support:
         """Returns the opsets of the kernels that name no types, and so might take any."""
         return versions.join(span for spans, typed in self._extents if not typed for span in spans)
 
-    def opsets_by_type(self, spelling: types.Spelling) -> dict[str, list[Span]]:
+    def opsets_by_type(self, spelling: Spelling) -> dict[str, list[Span]]:
         """Returns where each canonical type is taken, in whichever slot."""
-        found: dict[str, list[Span]] = collections.defaultdict(list)
-        for box, _, spans in self._boxes(spelling):
-            for name in frozenset().union(*box.slots):
-                found[name] += spans
-        return {name: versions.join(spans) for name, spans in found.items()}
+        taken = ((frozenset().union(*box.slots), at) for box, _, at in self._boxes(spelling))
+        return boxes.gather((name, spans) for names, spans in taken for name in names)
 
     def types_not_in(
-        self, other: "Support", spelling: types.Spelling
+        self, other: "Support", spelling: Spelling
     ) -> list[tuple[list[TypeCombination], list[Span]]]:
         """Returns the combinations that only this one takes, at opsets that both cover.
 
@@ -127,9 +120,7 @@ class Support:
         wholes = (whole for _, combinations in self._extents for whole in combinations)
         return {slot.constraint for whole in wholes for slot in whole.slots} - {""}
 
-    def _boxes(
-        self, spelling: types.Spelling
-    ) -> Iterator[tuple[boxes.Box, TypeCombination, list[Span]]]:
+    def _boxes(self, spelling: Spelling) -> Iterator[tuple[boxes.Box, TypeCombination, list[Span]]]:
         for spans, combinations in self._extents:
             for whole in combinations:
                 yield *boxes.read(whole.SerializeToString(), spelling), spans

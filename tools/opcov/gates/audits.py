@@ -87,7 +87,7 @@ def check(report: Report, audited: Sequence[Page]) -> GateResult:
         asked, source = request.Request(**page.options), source_for(page.path)
         reading = Reading(built_in(), Input(ROLES["aliases"], "--aliases", page.aliases))
         aliases = [alias for facts in reading.facts() for alias in facts.aliases]
-        audit = findings.audit(source, report, asked, aliases)
+        audit = findings.Audit(source, report, asked, aliases)
         counts = collections.Counter(each.kind for each in audit.findings)
         failed |= any(counts[kind] for kind in findings.KINDS)
         lines += [f"{source.name}:{line}: {kind}: {text}." for line, kind, text in audit.findings]

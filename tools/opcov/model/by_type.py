@@ -90,9 +90,7 @@ def of_type(
     starts = coverage.schema_starts_of(row)
 
     def spans(found: Sequence[Registration]) -> list[Span]:
-        if not found:
-            return []
-        joined = versions.join(span for each in found for span in coverage.reach(each, starts))
+        joined = coverage.covered_by(found, row)
         return [span for span in joined if not chosen or span[0] <= chosen <= span[1]]
 
     covering, unsure = [each for each in taking if spans([each])], spans(silent)

@@ -1,4 +1,4 @@
-"""What changed in a cell between two reports."""
+"""What changed in a cell between two reports, and along a series of them."""
 
 import enum
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from opcov.model.ops import OpKey
 from opcov.model.versions import Span
-from opcov.proto.report_pb2 import Cell
+from opcov.proto.facts_pb2 import Conventions
+from opcov.proto.report_pb2 import Cell, Report
 
 
 class Kind(enum.Enum):
@@ -79,7 +80,6 @@ class Change(NamedTuple):
     Attributes:
         op: The op or, within `suite`, the row of tests.
         suite: Empty for an op.
-        backend: The backend.
         before: The cell in the old report, if that has it.
         after: The cell in the new report, if that has it.
         events: What happened to it.
@@ -105,3 +105,51 @@ class Change(NamedTuple):
     def gain(self) -> bool:
         """Tells whether something was gained, and at no cost."""
         return any(event.gain for event in self.events) and not (self.regression or self.lowers)
+
+
+class CellEvent(NamedTuple):
+    """An event, and the cell that it happened to.
+
+    Attributes:
+        suite: Empty for an op.
+        op: The op or, within `suite`, the row of tests. It is empty for a whole backend.
+        previous: The release that this one was compared with, which is the last whose report knew.
+            Empty if none did.
+        event: What happened.
+        score: For passes, how the cell stands now, as in "partial, 1 of 2".
+    """
+
+    suite: str
+    op: OpKey
+    backend: str
+    previous: str
+    event: Event
+    score: str = ""
+
+    @property
+    def detail(self) -> str:
+        """Returns all that the event says in words."""
+        score = f"now {self.score}" if self.score else ""
+        return "; ".join(filter(None, (self.event.detail, self.event.doubt, score)))
+
+
+class Release(NamedTuple):
+    """A report, under the name that the user gave it, and what happened in it."""
+
+    name: str
+    report: Report
+    events: list[CellEvent]
+
+
+class History(NamedTuple):
+    """Some releases.
+
+    Attributes:
+        releases: The oldest first.
+        backends: The name of each backend that any has, by that name in lower case.
+        conventions: Those of all the reports.
+    """
+
+    releases: list[Release]
+    backends: dict[str, str]
+    conventions: Conventions

@@ -48,6 +48,12 @@ def reach(registration: Registration, schema_starts: Sequence[int]) -> Sequence[
     return ((max(start, first), end),) if end >= first else ()
 
 
+def covered_by(registrations: Iterable[Registration], row: Row) -> list[Span]:
+    """Returns the opsets that any of some registrations of a row's op covers."""
+    starts = schema_starts_of(row)
+    return versions.join(span for each in registrations for span in reach(each, starts))
+
+
 def mark(cell: Cell, covering: Sequence[Registration]) -> None:
     """Fills in how a cell is covered, given the registrations that cover it."""
     if covering:

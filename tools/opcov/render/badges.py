@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.model import caveats, shares
+from opcov.model.errors import without_controls
 from opcov.proto.report_pb2 import Report
 from opcov.render.caveats import notes
 from opcov.render.html import markup
@@ -40,16 +41,11 @@ class _Segment(NamedTuple):
 
 def render(report: Report) -> str:
     """Draws the badges."""
-    found = caveats.of_backends(report)
-    badges = [
-        [
-            _Segment(markup.plain(title) or backend.name, _DARK),
-            *_shares(report, column, found[column]),
-        ]
-        for column, (title, backend) in enumerate(
-            zip(markup.backend_titles(report), report.backends, strict=True)
-        )
-    ] or [[_Segment("operator coverage", _DARK), _Segment("no backends", _GREY)]]
+    found, badges = caveats.of_backends(report), []
+    for column, title in enumerate(markup.backend_titles(report)):
+        name = _Segment(markup.plain(title) or report.backends[column].name, _DARK)
+        badges.append([name, *_shares(report, column, found[column])])
+    badges = badges or [[_Segment("operator coverage", _DARK), _Segment("no backends", _GREY)]]
 
     shapes, left = [], 0
     for parts in badges:
@@ -82,9 +78,8 @@ def _shares(report: Report, column: int, found: caveats.Caveats) -> Iterator[_Se
             sure = found.sure_part(measure, backend)
             text = f"{share.value} {share.name}"
             colour = next(own for least, own in _COLOURS if 100 * sure >= least * share.whole)
-            if measure == "passing" and (
-                found.may_hide_failures or found.claimed == share.part > 0
-            ):
+            is_unsure = found.may_hide_failures or found.claimed == share.part > 0
+            if measure == "passing" and is_unsure:
                 colour = _GREY
         labels = ", ".join(note.label for note in beside if note.measure == measure)
         yield _Segment(f"{text} ({labels})" if labels else text, colour)
@@ -116,4 +111,4 @@ def _width(character: str) -> float:
 
 
 def _text(value: str) -> str:
-    return html.escape(_NOT_IN_XML.sub("\ufffd", value))
+    return html.escape(without_controls(_NOT_IN_XML.sub("\ufffd", value)))

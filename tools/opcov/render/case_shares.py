@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from opcov.model import shares
@@ -56,54 +56,46 @@ def of(report: Report) -> CaseShares | None:
     if not any(cell.by_axes for row in rows for cell in row.cells[:]):
         return None
     overall = _Totals(len(report.backends))
-    by_axis: dict[str | None, _Totals] = collections.defaultdict(
-        lambda: _Totals(len(report.backends))
+    by_axis: dict[str | None, dict[str, _Totals]] = collections.defaultdict(
+        lambda: collections.defaultdict(lambda: _Totals(len(report.backends)))
     )
     for row in rows:
         for column, cell in enumerate(row.cells[:]):
             # The cases of an indirect cell are those of other ops, and would count twice.
             if not (cell.waivers or cell.indirect):
-                overall.add("", column, cell)
-                for axis, value, counts in _counts(cell):
-                    by_axis[axis].add(value, column, counts)
+                overall.add(column, cell)
+                for name, counts in cell.by_type.items():
+                    by_axis[None][name].add(column, counts)
+                for entry in cell.by_axes:
+                    for axis, value in entry.axes.items():
+                        by_axis[axis][value].add(column, entry.counts)
     names = [None, *in_order(axis for axis in by_axis if axis is not None)]
     breakdowns = [_breakdown(report, axis, by_axis[axis]) for axis in names if axis in by_axis]
-    return CaseShares(overall.shares(""), breakdowns)
+    return CaseShares(overall.shares(), breakdowns)
 
 
 class _Totals:
-    """For each value of one axis and each backend: how many cases pass, and how many there are."""
+    """For each backend: how many of some cases pass, and how many there are."""
 
     def __init__(self, columns: int) -> None:
-        self._passed: dict[str, list[int]] = collections.defaultdict(lambda: [0] * columns)
-        self.cases: dict[str, list[int]] = collections.defaultdict(lambda: [0] * columns)
+        self._passed, self.cases = [0] * columns, [0] * columns
 
-    def add(self, value: str, column: int, counts: Cell | Counts) -> None:
-        self._passed[value][column] += counts.passed
-        self.cases[value][column] += counts.passed + counts.failed
+    def add(self, column: int, counts: Cell | Counts) -> None:
+        self._passed[column] += counts.passed
+        self.cases[column] += counts.passed + counts.failed
 
-    def shares(self, value: str) -> list[shares.Share]:
+    def shares(self) -> list[shares.Share]:
         return [
             shares.Share("passing", shares.percent(part, whole), part, whole)
             if whole
             else shares.Share("passing", "no cases")
-            for part, whole in zip(self._passed[value], self.cases[value], strict=True)
+            for part, whole in zip(self._passed, self.cases, strict=True)
         ]
 
 
-def _counts(cell: Cell) -> Iterator[tuple[str | None, str, Counts]]:
-    for name, counts in cell.by_type.items():
-        yield None, name, counts
-    for entry in cell.by_axes:
-        for axis, value in entry.axes.items():
-            yield axis, value, entry.counts
-
-
-def _breakdown(report: Report, axis: str | None, totals: _Totals) -> Breakdown:
-    values = types_in_order(report, totals.cases) if axis is None else in_order(totals.cases)
-    commonest = set(sorted(values, key=lambda value: -sum(totals.cases[value]))[:MOST_VALUES])
-    lines = [(value, totals.shares(value)) for value in values if value in commonest]
-    left_out = ""
-    if len(lines) < len(values):
-        left_out = f"Of {len(values)} values, these are the {len(lines)} with the most cases."
-    return Breakdown(axis, lines, left_out)
+def _breakdown(report: Report, axis: str | None, totals: dict[str, _Totals]) -> Breakdown:
+    values = types_in_order(report, totals) if axis is None else in_order(totals)
+    commonest = set(sorted(values, key=lambda value: -sum(totals[value].cases))[:MOST_VALUES])
+    lines = [(value, totals[value].shares()) for value in values if value in commonest]
+    left_out = f"Of {len(values)} values, these are the {len(lines)} with the most cases."
+    return Breakdown(axis, lines, left_out if len(lines) < len(values) else "")

@@ -26,52 +26,35 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
     name = backend.name
     if reasons := backend.incomplete:
         more = f", and {plural(len(reasons) - 1, 'other reason')}" if len(reasons) > 1 else ""
-        yield Note(
-            "registered",
-            "partial input",
+        said = (
             f"{name} may register more than it seems to, so its ops with no registration are "
-            f"unknown: {reasons[0]}{more}.",
+            f"unknown: {reasons[0]}{more}."
         )
+        yield Note("registered", "partial input", said)
     if count := len(found.conditional):
         ops = [spell_op(row.op, report.conventions) for row in found.conditional[:_EXAMPLES]]
-        yield Note(
-            "registered",
-            f"{count} conditional",
+        said = (
             f"Whether a build of {name} has {plural(count, 'conditional op')}, counted here, "
-            f"depends on an #if that is not settled: {some_of(ops, count)}.",
+            f"depends on an #if that is not settled: {some_of(ops, count)}."
         )
+        yield Note("registered", f"{count} conditional", said)
     if count := backend.unreported:
-        yield Note(
-            "passing",
-            f"{plural(count, 'test')} unreported",
-            f"The results for {name} lack {plural(count, 'listed test')}, for which the "
-            "expectation counts.",
-        )
+        tests = plural(count, "listed test")
+        said = f"The results for {name} lack {tests}, for which the expectation counts."
+        yield Note("passing", f"{plural(count, 'test')} unreported", said)
     if count := found.claimed:
-        yield Note(
-            "passing",
-            "only claimed" if count == backend.passing else f"{count} only claimed",
-            f"No test ran for {plural(count, 'passing op')} of {name}: support is only claimed.",
-        )
+        said = f"No test ran for {plural(count, 'passing op')} of {name}: support is only claimed."
+        label = "only claimed" if count == backend.passing else f"{count} only claimed"
+        yield Note("passing", label, said)
     if count := found.unplaced_failures:
-        yield Note(
-            "passing",
-            f"{plural(count, 'failure')} not placed",
-            f"{name} has {plural(count, 'failing case')} that no op could be found for.",
-        )
+        said = f"{name} has {plural(count, 'failing case')} that no op could be found for."
+        yield Note("passing", f"{plural(count, 'failure')} not placed", said)
     if count := found.failing_records:
-        yield Note(
-            "passing",
-            plural(count, "failing record"),
-            f"{name} fails {plural(count, 'record')} of several ops, for which no op is blamed.",
-        )
-    if found.gaps:
-        yield Note(
-            "passing",
-            "incomplete run",
-            f"The results for {name} may lack some failures: "
-            f"{some_of(found.gaps[:1], len(found.gaps))}.",
-        )
+        said = f"{name} fails {plural(count, 'record')} of several ops, for which no op is blamed."
+        yield Note("passing", plural(count, "failing record"), said)
+    if gaps := found.gaps:
+        said = f"The results for {name} may lack some failures: {some_of(gaps[:1], len(gaps))}."
+        yield Note("passing", "incomplete run", said)
 
 
 def sentences(report: Report) -> list[str]:

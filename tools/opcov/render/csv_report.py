@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 
 from opcov.model import types, versions
 from opcov.model.errors import without_controls
@@ -17,35 +18,38 @@ _HEADER = (
 
 def render(report: Report) -> str:
     """Spells the cells in the report's order."""
+    return spell(_HEADER, (_values(row, cell) for row in report.rows for cell in row.cells))
+
+
+def spell(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    """Returns a CSV file in which every value is text."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(_HEADER)
-    for row in report.rows:
-        for cell in row.cells:
-            values = (
-                row.op.domain,
-                row.op.name,
-                cell.backend,
-                state_name(cell.state),
-                versions.spell(map(versions.to_span, cell.versions)),
-                types.spell(cell.types),
-                row.suite,
-                Row.Kind.Name(row.kind).lower(),
-                Evidence.Name(cell.evidence).lower() if cell.evidence else "",
-                str(cell.passed),
-                str(cell.failed),
-                "; ".join([*notes(cell), *(waiver.reason for waiver in cell.waivers)]),
-                _why_unknown(cell) if cell.types_unknown else "",
-            )
-            writer.writerow(map(as_text, values))
+    writer.writerow(header)
+    writer.writerows(map(_as_text, row) for row in rows)
     return output.getvalue()
 
 
-def _why_unknown(cell: Cell) -> str:
-    return "; ".join(sorted({each.types_unknown for each in cell.registrations} - {""}))
+def _values(row: Row, cell: Cell) -> Iterable[str]:
+    unread = {each.types_unknown for each in cell.registrations} if cell.types_unknown else set()
+    return (
+        row.op.domain,
+        row.op.name,
+        cell.backend,
+        state_name(cell.state),
+        versions.spell(map(versions.to_span, cell.versions)),
+        types.spell(cell.types),
+        row.suite,
+        Row.Kind.Name(row.kind).lower(),
+        Evidence.Name(cell.evidence).lower() if cell.evidence else "",
+        str(cell.passed),
+        str(cell.failed),
+        "; ".join([*notes(cell), *(waiver.reason for waiver in cell.waivers)]),
+        "; ".join(sorted(unread - {""})),
+    )
 
 
-def as_text(value: str) -> str:
+def _as_text(value: str) -> str:
     """Keeps a spreadsheet from running a value as a formula."""
     value = without_controls(value.replace("\r", "\n"))
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -80,7 +80,7 @@ def _passing(it: Subject) -> _Clauses:
 
 def _partial(it: Subject) -> _Clauses:
     cell = it.cell
-    part = f"{cell.failed} of its {_tests(it, cell.passed + cell.failed)}{_where(it)}"
+    part = f"{cell.failed} of its {plural(cell.passed + cell.failed, _noun(it))}{_where(it)}"
     those = "the one" if cell.failed == 1 else "those"
     which = [f"with {' or '.join(cell.fails_for)}"] if cell.fails_for else []
     if cell.fails_with:
@@ -145,8 +145,7 @@ def _missing(it: Subject) -> _Clauses:
     at = f" at {word} {it.chosen}" if it.chosen and not it.at_opset else ""
     if it.wording.kind == ReportKind.RECORDS:
         return f"no serialized case uses it{at}", "one that does would make it recorded"
-    starts = coverage.schema_starts_of(it.row)
-    spans = versions.join(s for each in whole.registrations for s in coverage.reach(each, starts))
+    spans = coverage.covered_by(whole.registrations, it.row)
     if not whole.registrations:
         why = "the backend registers no kernel for it"
     elif not spans:
@@ -224,22 +223,11 @@ def _where(it: Subject) -> str:
     return _for_type(it) + (f" at this {it.wording.opset}" if it.at_opset else "")
 
 
-def _of_this(it: Subject) -> str:
-    parts = ["type"] if it.of_type else []
-    if it.at_opset:
-        parts.append(it.wording.opset)
-    return f"of this {listing(parts)}"
-
-
 def _noun(it: Subject) -> str:
     """A test whose cases are not known counts as one."""
     runs = it.whole.tests
     by_case = any(run.claims or run.passed + run.failed + run.skipped > 1 for run in runs)
     return "case" if by_case or it.whole.by_opset or it.whole.indirect else "test"
-
-
-def _tests(it: Subject, count: int) -> str:
-    return plural(count, _noun(it))
 
 
 def _all(it: Subject) -> str:
@@ -285,22 +273,26 @@ def _stops(it: Subject) -> str:
 
 def _mending(it: Subject) -> str:
     which = "that is" if it.cell.failed == 1 else "those are"
-    if it.cell.evidence == report_pb2.EXPECTED:
-        return f"it will be passing once {which} fixed and no longer listed as failing"
-    return f"it will be passing once {which} fixed"
+    listed = " and no longer listed as failing" if it.cell.evidence == report_pb2.EXPECTED else ""
+    return f"it will be passing once {which} fixed{listed}"
 
 
 def _untested(it: Subject) -> str:
     cell, whole = it.cell, it.whole
     if cell.skipped:
-        tests = f"its {_tests(it, cell.skipped)}" if cell.skipped > 1 else f"its one {_noun(it)}"
+        tests = (
+            f"its {plural(cell.skipped, _noun(it))}" if cell.skipped > 1 else f"its one {_noun(it)}"
+        )
         if it.row.kind == Row.TEST and cell.skipped == 1:
             tests = "the test"
         if cell.unavailable == cell.skipped:
             return f"{tests} could not run on that host"
         return f"{tests} {'was' if cell.skipped == 1 else 'were'} skipped or gave no result"
     if whole.passed or whole.failed or whole.skipped:
-        return f"no test with a result is known to be {_of_this(it)}"
+        parts = [
+            word for word, is_of in (("type", it.of_type), (it.wording.opset, it.at_opset)) if is_of
+        ]
+        return f"no test with a result is known to be of this {listing(parts)}"
     return "it has no test"
 
 

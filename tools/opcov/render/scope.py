@@ -29,9 +29,7 @@ def of(report: Report) -> str:
             f"The results{whose} are claims of support: a case passes if the backend says that it "
             "supports it, and no output was checked."
         )
-    if len(claiming) == len(report.backends):
-        return " ".join(sentences)
-    if evidence := _evidence(report):
+    if len(claiming) < len(report.backends) and (evidence := _evidence(report)):
         sentences.append(_EVIDENCE[evidence])
     return " ".join(sentences)
 

@@ -1,13 +1,13 @@
 """The words of each kind of report: of kernels and tests, of claims, of records or of an API."""
 
-import dataclasses
 import enum
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from opcov.model.reports import is_of_records, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import cell_text
+from opcov.render.cell_text import MEANINGS, NOTE_MEANINGS
 
 
 class ReportKind(enum.Enum):
@@ -18,8 +18,7 @@ class ReportKind(enum.Enum):
     API = enum.auto()
 
 
-@dataclasses.dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     """What a report calls things.
 
     Attributes:
@@ -40,9 +39,9 @@ class Wording:
     column: str = "backend"
     opset: str = "opset"
     registrations: str = "Registrations"
-    labels: Mapping[report_pb2.State, str] = dataclasses.field(default_factory=dict)
-    states: Mapping[report_pb2.State, str] = dataclasses.field(default_factory=dict)
-    notes: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    labels: Mapping[report_pb2.State, str] = {}
+    states: Mapping[report_pb2.State, str] = MEANINGS
+    notes: Mapping[str, str] = NOTE_MEANINGS
     score: str = "How many of its cases, or else of its test targets, pass."
     case_shares: str = "Cases that pass"
 
@@ -51,21 +50,15 @@ class Wording:
         return self.labels.get(state) or state_name(state)
 
 
-_SUPPORT = Wording(
-    states=cell_text.MEANINGS,
-    notes=cell_text.NOTE_MEANINGS,
-)
-
-_CLAIMS = dataclasses.replace(
-    _SUPPORT,
+_CLAIMS = Wording(
     states={
-        **_SUPPORT.states,
+        **MEANINGS,
         report_pb2.PASSING: "The backend claims to support every case that was probed.",
         report_pb2.PARTIAL: "It claims some of the cases, and refuses others.",
         report_pb2.FAILING: "It refuses every case that was probed.",
     },
     notes={
-        **_SUPPORT.notes,
+        **NOTE_MEANINGS,
         "fails": "It refuses every case with these types, and claims the others.",
         "fails with": "It refuses every case with one of these values, and claims the others.",
     },
@@ -73,10 +66,9 @@ _CLAIMS = dataclasses.replace(
     score="How many of the cases that were probed it claims to support.",
 )
 
-_RECORDS = dataclasses.replace(
-    _SUPPORT,
+_RECORDS = Wording(
     kind=ReportKind.RECORDS,
-    states={**_SUPPORT.states, report_pb2.MISSING: "No serialized case uses it."},
+    states={**MEANINGS, report_pb2.MISSING: "No serialized case uses it."},
 )
 
 _API = Wording(
@@ -86,11 +78,11 @@ _API = Wording(
     registrations="Uses",
     labels={report_pb2.REGISTERED: "used", report_pb2.MISSING: "unused"},
     states={
-        **_SUPPORT.states,
+        **MEANINGS,
         report_pb2.REGISTERED: "The binding's sources use it.",
         report_pb2.MISSING: "The binding's sources never use it.",
     },
-    notes={**_SUPPORT.notes, "if": "Some of its uses are compiled only under this condition."},
+    notes={**NOTE_MEANINGS, "if": "Some of its uses are compiled only under this condition."},
 )
 
 
@@ -101,8 +93,7 @@ def of(report: Report) -> Wording:
     if is_of_records(report):
         return _RECORDS
     claims = report.backends and all(backend.claims for backend in report.backends)
-    return dataclasses.replace(
-        _CLAIMS if claims else _SUPPORT,
+    return (_CLAIMS if claims else Wording())._replace(
         row="test" if all(row.kind == Row.TEST for row in report.rows) else "op",
         opset="version" if report.conventions.versions_per_op else "opset",
     )

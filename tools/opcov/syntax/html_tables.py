@@ -1,8 +1,6 @@
 """The cells of the HTML tables in a text, with their markup as it is."""
 
-import dataclasses
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 # A comment and Markdown's inline code are matched only to be passed over.
@@ -21,12 +19,11 @@ class Cell(NamedTuple):
     rows: int
 
 
-@dataclasses.dataclass
-class Row:
+class Row(NamedTuple):
     """A `tr`."""
 
     line: int
-    cells: list[Cell] = dataclasses.field(default_factory=list)
+    cells: list[Cell]
 
 
 def tables(text: str) -> list[list[Row]]:
@@ -34,7 +31,7 @@ def tables(text: str) -> list[list[Row]]:
     found: list[list[Row]] = []
     within: list[list[Row]] = []
     cell, line, counted = None, 1, 0
-    for tag in _tags(text):
+    for tag in (part for part in _PART.finditer(f"{text}</table>") if part["tag"]):
         line, counted = line + text.count("\n", counted, tag.start()), tag.start()
         if cell:
             within[-1][-1].cells.append(_cell(cell, text[cell.end() : tag.start()]))
@@ -46,13 +43,9 @@ def tables(text: str) -> list[list[Row]]:
             within.pop()
         elif within and name in ("tr", "td", "th"):
             if name == "tr" or not within[-1]:
-                within[-1].append(Row(line))
+                within[-1].append(Row(line, []))
             cell = None if name == "tr" else tag
     return [kept for rows in found if (kept := [row for row in rows if row.cells])]
-
-
-def _tags(text: str) -> Iterator[re.Match[str]]:
-    return (part for part in _PART.finditer(f"{text}</table>") if part["tag"])
 
 
 def _cell(tag: re.Match[str], markup: str) -> Cell:

@@ -3,7 +3,7 @@
 import importlib
 from typing import NamedTuple
 
-from opcov.model.history import History
+from opcov.model.changes import History
 
 # For each format, the module here that has its `render(history, heading)`.
 _MODULES = {

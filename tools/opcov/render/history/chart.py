@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from opcov.model.changes import History
 from opcov.model.errors import printable
-from opcov.model.history import History
 from opcov.render.history import Heading, trend
 from opcov.render.history.trend import Point
 
@@ -185,7 +185,8 @@ def _line(axes: _Axes, measure: str, values: dict[int, tuple[int, str]]) -> Iter
     yield f'<g {style.paint}><path d="{path}" fill="none" {style.stroke}/>'
     radius = 3.5 if len(axes.names) <= _MOST_MARKED else 1.5
     for release, (count, percent) in values.items():
-        words = f"{axes.names[release]}, {measure}: {count}{f' ({percent})' * bool(percent)}"
+        amount = f"{count} ({percent})" if percent else count
+        words = f"{axes.names[release]}, {measure}: {amount}"
         yield (
             f'<circle cx="{axes.x(release)}" cy="{axes.y(count)}" r="{radius}">'
             f"<title>{_text(words)}</title></circle>"

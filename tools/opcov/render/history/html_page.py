@@ -3,8 +3,8 @@
 import html
 from collections.abc import Iterable, Iterator
 
+from opcov.model.changes import History
 from opcov.model.errors import without_controls
-from opcov.model.history import History
 from opcov.render.history import Heading, chart, notes, trend
 from opcov.render.html import markup
 

@@ -3,7 +3,7 @@
 import json
 
 from opcov.model import versions
-from opcov.model.history import CellEvent, History
+from opcov.model.changes import CellEvent, History
 from opcov.render.history import Heading, trend
 
 FORMAT_VERSION = 1

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opcov.model import versions
-from opcov.model.changes import Kind, Move
-from opcov.model.history import CellEvent, History, Release
+from opcov.model.changes import CellEvent, History, Kind, Move, Release
 from opcov.model.ops import spell_op
 from opcov.render.words import listing, plural, several
 
@@ -38,14 +37,7 @@ _ARRIVALS = {
 
 
 class Line(NamedTuple):
-    """What happened to one cell in one release, in one way.
-
-    Attributes:
-        op: The op, or the row of tests.
-        backend: The backend.
-        move: That way.
-        phrases: What it happened to.
-    """
+    """What happened to one cell in one release, in one way, and a phrase for each thing."""
 
     op: str
     backend: str
@@ -53,14 +45,8 @@ class Line(NamedTuple):
     phrases: list[str]
 
 
-class Notes(NamedTuple):
-    """The notes of one release.
-
-    Attributes:
-        release: Its name.
-        summary: A few sentences.
-        sections: The lines under each heading.
-    """
+class ReleaseNotes(NamedTuple):
+    """A release's name, a few sentences on it, and the lines under each heading."""
 
     release: str
     summary: str
@@ -68,18 +54,13 @@ class Notes(NamedTuple):
 
 
 class Story(NamedTuple):
-    """One cell, through all the releases.
-
-    Attributes:
-        since: When the backend got the op, in a few words.
-        lines: What happened, each after the name of its release.
-    """
+    """One cell: when the backend got the op, in a few words, and each line after its release."""
 
     since: str
     lines: list[tuple[str, Line]]
 
 
-def by_release(history: History) -> list[Notes]:
+def by_release(history: History) -> list[ReleaseNotes]:
     """Returns the notes of each release but the first, the newest first."""
     return [_notes(history, *pair) for pair in itertools.pairwise(history.releases)][::-1]
 
@@ -126,7 +107,7 @@ def _update(since: dict[Kind, str], found: CellEvent, release: str) -> None:
         since[kind] += f"; lost in {release}"
 
 
-def _notes(history: History, previous: Release, release: Release) -> Notes:
+def _notes(history: History, previous: Release, release: Release) -> ReleaseNotes:
     wholes = (each for each in release.events if each.event.kind == Kind.BACKEND)
     sentences = [f"{each.backend}: {each.detail}." for each in wholes]
     grouped = {heading: list[CellEvent]() for heading in _SECTIONS}
@@ -144,7 +125,7 @@ def _notes(history: History, previous: Release, release: Release) -> Notes:
     ]
     counted = listing(counts) or "nothing is known to have arrived or been lost"
     summary = " ".join([f"Since {previous.name}: {counted}.", *sentences])
-    return Notes(release.name, summary, sections)
+    return ReleaseNotes(release.name, summary, sections)
 
 
 def _lines(history: History, events: Iterable[CellEvent], before: str) -> Iterator[Line]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opcov.model import shares
-from opcov.model.history import History, Release
+from opcov.model.changes import History, Release
 from opcov.model.shares import Share
 from opcov.render import leftovers
 from opcov.render.words import listing

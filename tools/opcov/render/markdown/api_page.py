@@ -1,6 +1,6 @@
 """The page for API bindings. It is plain enough to read in a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from opcov.model import shares
 from opcov.model.errors import place
@@ -13,7 +13,13 @@ from opcov.render.markdown import markup as md
 def render(report: Report) -> str:
     """Spells the page. Each binding's section ends with its coverage line."""
     titles = md.backend_titles(report)
-    blocks = [md.doubts(report), *_side_by_side(report, titles), *_stale_waivers(report)]
+    stale = md.bullets(
+        f"{_place(finding.origins[0], report)}: {md.text(f'{finding.problem}. {finding.remedy}')}"
+        for finding in report.findings
+        if finding.kind == "stale-waiver"
+    )
+    blocks = [md.doubts(report), *_side_by_side(report, titles)]
+    blocks += md.section("## Stale waivers", [stale])
     for index, title in enumerate(titles):
         blocks += f"## {title}", *_binding(report, index)
     return md.page(report, blocks)
@@ -27,27 +33,13 @@ def _side_by_side(report: Report, titles: list[str]) -> Iterator[str]:
         for row in report.rows
         if row.kind == Row.DECLARED and any(_word(cell) != "used" for cell in row.cells)
     ]
-    lines = [
-        ["Member", *titles],
-        *lines,
-        ["All members", *(_share(report, each) for each in report.backends)],
-    ]
+    totals = ["All members", *(_share(report, each) for each in report.backends)]
+    lines = [["Member", *titles], *lines, totals]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     header, *rows = (list(map(str.ljust, line, widths)) for line in lines)
     yield "## Side by side"
     yield "Members that every binding uses have no row."
     yield md.table(header, rows)
-
-
-def _stale_waivers(report: Report) -> Iterator[str]:
-    lines = [
-        f"- {_place(finding.origins[0], report)}: {md.text(f'{finding.problem}. {finding.remedy}')}"
-        for finding in report.findings
-        if finding.kind == "stale-waiver"
-    ]
-    if lines:
-        yield "## Stale waivers"
-        yield "\n".join(lines)
 
 
 def _binding(report: Report, index: int) -> Iterator[str]:
@@ -64,19 +56,16 @@ def _binding(report: Report, index: int) -> Iterator[str]:
             unused.append(name)
         elif uses and all(use.conditions for use in uses):
             conditional.append(f"{name}: {', '.join(map(md.code, cell.conditions))}")
-    yield from _list("Used only under a condition, and counted", conditional)
-    yield from _list("Used but not declared, and not counted", undeclared)
-    yield from _list("Waived, and not counted", waived)
-    yield from _list("Unused", unused)
+    for heading, lines in (
+        ("Used only under a condition, and counted", conditional),
+        ("Used but not declared, and not counted", undeclared),
+        ("Waived, and not counted", waived),
+        ("Unused", unused),
+    ):
+        yield from md.section(f"{heading} ({len(lines)}):", [md.bullets(lines)])
     if unused and not any(row.cells[index].registrations for row in report.rows):
         yield "No call was found. If it has some, name their macro or accessor with `--call`."
     yield f"Coverage: {_share(report, report.backends[index])}"
-
-
-def _list(heading: str, lines: Sequence[str]) -> Iterator[str]:
-    if lines:
-        yield f"{heading} ({len(lines)}):"
-        yield "\n".join(f"- {line}" for line in lines)
 
 
 def _word(cell: Cell) -> str:

@@ -2,13 +2,13 @@
 
 import collections
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from opcov.model import versions
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Cell, Row, Settings
+from opcov.proto.report_pb2 import Cell, Report, Row, Settings
 from opcov.render import cell_text
 from opcov.render.markdown import markup as md
 
@@ -23,7 +23,6 @@ _MARKS = {
     report_pb2.UNKNOWN: "❔",
     report_pb2.WAIVED: "💤",
 }
-COMPOSITE, _COMPOSITE_MARK = "composite", "🔸"
 
 
 def best_first(states: Iterable[report_pb2.State]) -> list[report_pb2.State]:
@@ -35,13 +34,6 @@ def best_first(states: Iterable[report_pb2.State]) -> list[report_pb2.State]:
 def mark(state: report_pb2.State, settings: Settings) -> str:
     """Returns the sign for a state: the user's, or else ours."""
     return settings.marks.get(state_name(state)) or _MARKS[state]
-
-
-def mark_alone(cell: Cell, settings: Settings) -> str:
-    """Returns the one sign for a cell. A composite with no tests has a sign of its own."""
-    if cell.composite and cell.state == report_pb2.REGISTERED:
-        return settings.marks.get(COMPOSITE) or _COMPOSITE_MARK
-    return mark(cell.state, settings)
 
 
 def label(state: report_pb2.State, settings: Settings) -> str:
@@ -73,12 +65,15 @@ class MatrixCell(NamedTuple):
 _shared_look = functools.lru_cache(maxsize=2**14)(MatrixCell)
 
 
-def look_of(cell: Cell) -> MatrixCell:
-    """Returns what the matrix shows of a cell."""
-    spans = tuple(map(versions.to_span, cell.versions[:]))
-    written = tuple(note.text for note in cell.notes) if cell.notes else ()
-    notes = tuple(cell_text.own_notes(cell))
-    return _shared_look(cell.state, cell.passed, cell.failed, spans, notes, written)
+def looks_of(row: Row) -> list[MatrixCell]:
+    """Returns what the matrix shows of each of a row's cells."""
+    found = []
+    for cell in row.cells[:]:
+        spans = tuple(map(versions.to_span, cell.versions[:]))
+        written = tuple(note.text for note in cell.notes) if cell.notes else ()
+        notes = tuple(cell_text.own_notes(cell))
+        found.append(_shared_look(cell.state, cell.passed, cell.failed, spans, notes, written))
+    return found
 
 
 def verdict(cell: Cell | MatrixCell, settings: Settings) -> str:
@@ -94,7 +89,16 @@ def in_full(look: MatrixCell, settings: Settings) -> str:
     return verdict(look, settings) + (f"<br><sub>{details}</sub>" if details else "")
 
 
-def row_notes(row: Row, titles: Sequence[str]) -> str:
+def marks_table(
+    report: Report, heading: str, rows: Iterable[Row], spell: Callable[[Cell], str]
+) -> str:
+    """Returns a table with a short mark in each cell, and the inputs' notes beside them."""
+    titles = md.backend_titles(report)
+    lines = ([md.op_link(row, report), *map(spell, row.cells), _notes(row, titles)] for row in rows)
+    return md.table([md.text(heading), *titles, "Notes"], lines, optional=len(titles) + 1)
+
+
+def _notes(row: Row, titles: Sequence[str]) -> str:
     """Returns the notes that the inputs have for a row. Each names its backends, unless on all."""
     backends = collections.defaultdict(list)
     for title, cell in zip(titles, row.cells, strict=True):

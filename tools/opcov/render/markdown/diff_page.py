@@ -36,24 +36,18 @@ def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
 
 
 def _totals(old: Report, new: Report) -> str:
-    before, after = _shares(old), _shares(new)
+    before = {backend.name.casefold(): _shares(old, at) for at, backend in enumerate(old.backends)}
     lines = []
-    for title, (name, now) in zip(
-        md.backend_titles(new, md.comment_text), after.items(), strict=True
-    ):
-        pairs = zip(before.get(name, now), now, strict=True)
+    for column, title in enumerate(md.backend_titles(new, md.comment_text)):
+        now = _shares(new, column)
+        pairs = zip(before.get(new.backends[column].name.casefold(), now), now, strict=True)
         lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
     return md.table(["Backend", "Registered", "Passing"], lines)
 
 
-def _shares(report: Report) -> dict[str, tuple[str, str]]:
-    return {
-        backend.name.casefold(): (
-            shares.registered(report, backend).value,
-            shares.passing(report, at).value,
-        )
-        for at, backend in enumerate(report.backends)
-    }
+def _shares(report: Report, column: int) -> tuple[str, str]:
+    registered = shares.registered(report, report.backends[column])
+    return registered.value, shares.passing(report, column).value
 
 
 def _table(

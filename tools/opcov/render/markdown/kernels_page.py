@@ -1,7 +1,6 @@
 """The page of kernels: parameters, versions and types, for each backend and domain."""
 
 import collections
-import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from opcov.proto.facts_pb2 import Registration, Schema
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 from opcov.render import links, scope
 from opcov.render.markdown import markup as md
-from opcov.render.markdown import summary_page
 
 _KEY = (
     "*Opsets* are those that the kernels serve. Where an op's schemas are declared, an open-ended "
@@ -24,8 +22,6 @@ _KEY = (
     "with no constraint's name are as the registrations write them, and those in parentheses go "
     "together. *Not stated* means that a registration names none."
 )
-
-_text = functools.lru_cache(maxsize=2**12)(md.text)
 
 
 class _LineKey(NamedTuple):
@@ -36,13 +32,8 @@ class _LineKey(NamedTuple):
     note: str
 
 
-class _OpHeading(NamedTuple):
-    """The markup that starts an op's first line, for every backend."""
-
-    name: str
-    parameters: str
-
-
+# The markup that starts an op's first line, for every backend: its name and its parameters.
+_OpHeading = tuple[str, str]
 _KernelsByLine = dict[_LineKey, list[Registration]]
 
 
@@ -50,10 +41,7 @@ def render(report: Report) -> str:
     """Spells the page."""
     titles = md.backend_titles(report)
     declared = any(row.origins for row in report.rows)
-    heads = [
-        _OpHeading(md.link(md.text(row.op.name), links.op_url(row, report)), _parameters(row))
-        for row in report.rows
-    ]
+    heads = [(md.op_link(row, report), _parameters(row)) for row in report.rows]
     sections = [_BackendSection(report, index, heads) for index in range(len(titles))]
     summary = md.table(
         ["Backend", "Kernels", "Ops with a kernel", "Declared ops registered"],
@@ -72,7 +60,7 @@ def render(report: Report) -> str:
 
 def _share(report: Report, backend: Backend) -> str:
     share = shares.registered(report, backend)
-    return "unknown" if share.part is None else summary_page.spell(share)
+    return "unknown" if share.part is None else md.share(share)
 
 
 class _BackendSection:
@@ -148,7 +136,7 @@ class _BackendSection:
         return [
             md.link(opsets, links.source_url(first.origin, self._report.settings)),
             self._types(found),
-            "; ".join(map(_text, filter(None, notes))),
+            "; ".join(map(md.text, filter(None, notes))),
         ]
 
     def _types(self, found: Sequence[Registration]) -> str:
@@ -168,10 +156,10 @@ class _BackendSection:
                     for slot in slots:
                         named[slot.constraint].update(slot.types[:])
         constraints = (
-            f"**{_text(name)}** = {_text(', '.join(sorted(own)))}"
+            f"**{md.text(name)}** = {md.text(', '.join(sorted(own)))}"
             for name, own in sorted(named.items())
         )
-        others = _text(types.spell(self._spelling.distinct(unnamed))) if unnamed else ""
+        others = md.text(types.spell(self._spelling.distinct(unnamed))) if unnamed else ""
         return "; ".join(filter(None, ("<br>".join(constraints), others, *sorted(remarks))))
 
 
@@ -190,7 +178,7 @@ def _parameters(row: Row) -> str:
 
 def _signature(schema: Schema) -> str:
     return "<br>".join(
-        f"*{direction}* {_text(each.name)}: **{_text(each.type)}**"
+        f"*{direction}* {md.text(each.name)}: **{md.text(each.type)}**"
         for direction, parameters in (("in", schema.inputs), ("out", schema.outputs))
         for each in parameters
     )

@@ -1,4 +1,4 @@
-"""The pieces of GitHub's Markdown. Only the first three functions take what a user wrote."""
+"""The pieces of GitHub's Markdown. Text that a user wrote goes through `text` or `code`."""
 
 import functools
 import re
@@ -6,8 +6,10 @@ import urllib.parse
 from collections.abc import Callable, Iterable, Sequence
 
 from opcov.model.errors import without_controls
-from opcov.proto.report_pb2 import Report
-from opcov.render import leftovers
+from opcov.model.ops import spell_op
+from opcov.model.shares import Share
+from opcov.proto.report_pb2 import Report, Row
+from opcov.render import leftovers, links
 
 _SPECIAL = re.compile(
     r"""
@@ -46,6 +48,30 @@ def link(markup: str, url: str) -> str:
     return f"[{markup}]({urllib.parse.quote(url, safe='/:#?&=%+@,;~')})" if url else markup
 
 
+def op_link(row: Row, report: Report, *, qualified: bool = False) -> str:
+    """Returns a row's name, linked to its specification or its source."""
+    name = spell_op(row.op, report.conventions) if qualified else row.op.name
+    return link(text(name), links.op_url(row, report))
+
+
+def share(found: Share) -> str:
+    """Spells a share, with the counts behind it."""
+    if found.part is None:
+        return found.value
+    return f"**{found.value}** ({found.part} of {found.whole})"
+
+
+def section(heading: str, blocks: Iterable[str]) -> list[str]:
+    """Returns a heading and those of its blocks that are not empty, or nothing if all are."""
+    filled = list(filter(None, blocks))
+    return [heading, *filled] if filled else []
+
+
+def bullets(items: Iterable[str]) -> str:
+    """Lists some markup."""
+    return "\n".join(f"- {item}" for item in items)
+
+
 def table(
     header: Sequence[str], rows: Iterable[Sequence[str]], *, optional: int | None = None
 ) -> str:
@@ -75,8 +101,12 @@ def backend_titles(report: Report, spell: Callable[[str], str] = text) -> list[s
 
 def doubts(report: Report) -> str:
     """Lists what qualifies the percentages, to stand beside them. It is empty if nothing does."""
-    lines = [f"> - {text(line)}" for line in leftovers.beside_percentages(report)]
-    return "\n".join(["> **About these figures:**", ">", *lines]) if lines else ""
+    return about_the_figures(map(text, leftovers.beside_percentages(report)))
+
+
+def about_the_figures(remarks: Iterable[str]) -> str:
+    """Sets some markup apart as remarks on the percentages, if there is any."""
+    return "\n".join(section("> **About these figures:**\n>", (f"> - {each}" for each in remarks)))
 
 
 def page(report: Report, blocks: Iterable[str]) -> str:

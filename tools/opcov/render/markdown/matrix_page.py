@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.model.ops import spell_op
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell, Report, Row
-from opcov.render import cell_text, failures, findings, links
-from opcov.render.markdown import axes_section, cell_markup, reasons_section, summary_page
+from opcov.render import cell_text, failures
+from opcov.render.markdown import cell_markup, sections, summary_page
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
 
@@ -20,30 +19,27 @@ _CASES_SHOWN = 3
 def render(report: Report) -> str:
     """Spells the page."""
     page = _MatrixPage(report)
-    return md.page(
-        report,
-        itertools.chain(
-            ["## Summary", summary_page.render(report).rstrip()]
-            if report.backends
-            else [md.doubts(report)],
-            axes_section.section(report),
-            page.matrix(),
-            page.suites(),
-            page.legend(),
-            page.attention(),
-            reasons_section.section(report),
-            findings.section(report),
-            page.waivers(),
-            page.uncounted(),
-        ),
-    )
+    summary = ["## Summary", summary_page.render(report).rstrip()]
+    blocks = [
+        *(summary if report.backends else [md.doubts(report)]),
+        *sections.by_axis(report),
+        *page.matrix(),
+        *md.section("## Tests with no single op", page.suites()),
+        *md.section("## Legend", page.legend()),
+        *md.section("## Registered, yet failing or untested", page.attention()),
+        *sections.reasons(report),
+        *sections.findings(report),
+        *md.section("## Waived", page.waivers()),
+        *md.section("## Not counted", page.uncounted()),
+    ]
+    return md.page(report, blocks)
 
 
 class _MatrixRow(NamedTuple):
-    """A row of the report, with the URL of its op and the look of each of its cells."""
+    """A row of the report, with its linked name and the look of each of its cells."""
 
     row: Row
-    url: str
+    name: str
     looks: list[cell_markup.MatrixCell]
 
 
@@ -51,10 +47,9 @@ class _MatrixPage:
     """Each public method yields the blocks of one section, or none if it has nothing to say."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
-        self._titles = md.backend_titles(report)
+        self._report, self._titles = report, md.backend_titles(report)
         self._all = [
-            _MatrixRow(row, links.op_url(row, report), list(map(cell_markup.look_of, row.cells[:])))
+            _MatrixRow(row, md.op_link(row, report, qualified=True), cell_markup.looks_of(row))
             for row in report.rows
         ]
         looks = {look for line in self._all for look in line.looks}
@@ -64,19 +59,15 @@ class _MatrixPage:
     def matrix(self) -> Iterator[str]:
         declared = self._lines(Row.DECLARED)
         for domain, group in itertools.groupby(declared, key=lambda line: line.row.op.domain):
-            lines = list(group)
+            lines = [line._replace(name=md.op_link(line.row, self._report)) for line in group]
             yield f"## {md.text(domain) or 'Operators'}"
             if count := sum(len(line.row.schemas) for line in lines):
                 yield f"{plural(len(lines), 'op')}, with {plural(count, 'schema version')}."
             yield self._table(lines)
 
     def suites(self) -> Iterator[str]:
-        if lines := self._lines(Row.TEST):
-            yield "## Tests with no single op"
-            yield md.table(
-                ["Suite", "Test", *self._titles],
-                ([md.text(x.row.suite), self._name(x), *self._cells(x)] for x in lines),
-            )
+        if rows := [[md.text(x.row.suite), x.name, *self._cells(x)] for x in self._lines(Row.TEST)]:
+            yield md.table(["Suite", "Test", *self._titles], rows)
 
     def legend(self) -> Iterator[str]:
         states = {look.state for look in self._markup}
@@ -93,71 +84,57 @@ class _MatrixPage:
             lines.append(["4-6, 8+", f"The {word}s that its kernels cover, if they name any."])
         lines += [[n, text] for n, text in cell_text.NOTE_MEANINGS.items() if n in topics]
         if lines:
-            yield "## Legend"
             yield md.table(["In a cell", "Meaning"], lines)
 
     def attention(self) -> Iterator[str]:
         # With no tests at all, this would list every registered op once more.
-        if not self._has_tests:
-            return
-        blocks, declared = [], self._lines(Row.DECLARED)
+        declared = self._lines(Row.DECLARED) if self._has_tests else []
         for column, title in enumerate(self._titles):
             failing, untested = [], []
-            for line in declared:
-                look = line.looks[column]
+            for row, name, looks in declared:
+                look = looks[column]
                 if look.state == report_pb2.REGISTERED:
-                    untested.append(self._name(line))
+                    untested.append(name)
                 elif look.failed and look.state != report_pb2.WAIVED:
-                    cell = line.row.cells[column]
+                    cell = row.cells[column]
                     if cell.registered or cell.behind:
                         verdict = cell_markup.verdict(look, self._report.settings)
-                        failing.append([self._name(line), verdict, _what_fails(cell)])
+                        failing.append([name, verdict, _what_fails(cell)])
             if failing or untested:
-                blocks.append(f"### {title}")
+                yield f"### {title}"
             if failing:
-                blocks.append(md.table(["Op", "Tests", "What fails"], failing))
+                yield md.table(["Op", "Tests", "What fails"], failing)
             if untested:
-                blocks.append(f"Untested ({len(untested)}): {', '.join(untested)}")
-        if blocks:
-            yield "## Registered, yet failing or untested"
-            yield from blocks
+                yield f"Untested ({len(untested)}): {', '.join(untested)}"
 
     def waivers(self) -> Iterator[str]:
         waived = [
-            [self._name(line), self._titles[column], md.text(waiver.reason)]
-            for line in self._all
-            for column, look in enumerate(line.looks)
+            [name, self._titles[column], md.text(waiver.reason)]
+            for row, name, looks in self._all
+            for column, look in enumerate(looks)
             if look.state == report_pb2.WAIVED
-            for waiver in line.row.cells[column].waivers
+            for waiver in row.cells[column].waivers
         ]
         if waived:
-            yield "## Waived"
             yield md.table(["Op", "Backend", "Reason"], waived)
 
     def uncounted(self) -> Iterator[str]:
         undeclared = self._lines(Row.UNDECLARED)
-        blocks = [
-            md.folded(
-                f"{plural(len(lines), noun)} {what}".rstrip(), self._table(lines, qualified=True)
-            )
-            for lines, noun, what in (
-                ([line for line in undeclared if not line.row.custom], "op", "not declared"),
-                ([line for line in undeclared if line.row.custom], "custom op", ""),
-                (self._lines(Row.SCHEMALESS), "op", "with no schema"),
-            )
-            if lines
-        ]
+        for lines, noun, what in (
+            ([line for line in undeclared if not line.row.custom], "op", " not declared"),
+            ([line for line in undeclared if line.row.custom], "custom op", ""),
+            (self._lines(Row.SCHEMALESS), "op", " with no schema"),
+        ):
+            if lines:
+                yield md.folded(plural(len(lines), noun) + what, self._table(lines))
         if blameless := self._report.unattributed_failures:
-            lines = (
+            rows = (
                 [title, ", ".join(md.text(name) for name in dict.fromkeys(names))]
                 for title, backend in zip(self._titles, self._report.backends, strict=True)
                 if (names := [f.record for f in blameless if f.backend == backend.name])
             )
             summary = f"{plural(len(blameless), 'failure')} in cases of several ops, blaming no op"
-            blocks.append(md.folded(summary, md.table(["Backend", "Cases"], lines)))
-        if blocks:
-            yield "## Not counted"
-            yield from blocks
+            yield md.folded(summary, md.table(["Backend", "Cases"], rows))
 
     def _lines(self, kind: Row.Kind) -> list[_MatrixRow]:
         return [line for line in self._all if line.row.kind == kind]
@@ -165,16 +142,8 @@ class _MatrixPage:
     def _cells(self, line: _MatrixRow) -> list[str]:
         return [self._markup[look] for look in line.looks]
 
-    def _name(self, line: _MatrixRow, *, qualified: bool = True) -> str:
-        op = line.row.op
-        name = spell_op(op, self._report.conventions) if qualified else op.name
-        return md.link(md.text(name), line.url)
-
-    def _table(self, lines: Sequence[_MatrixRow], *, qualified: bool = False) -> str:
-        rows = (
-            [self._name(line, qualified=qualified), cell_text.schemas(line.row), *self._cells(line)]
-            for line in lines
-        )
+    def _table(self, lines: Sequence[_MatrixRow]) -> str:
+        rows = ([line.name, cell_text.schemas(line.row), *self._cells(line)] for line in lines)
         return md.table(["Op", "Schemas", *self._titles], rows, optional=1)
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from opcov.model import shares
-from opcov.model.ops import spell_op
 from opcov.model.reports import is_of_records
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import links, scope
+from opcov.render import scope
 from opcov.render.markdown import markup as md
 
 
@@ -19,9 +18,7 @@ def render(report: Report) -> str:
         blocks.extend(_column(report, index))
     if not report.backends:
         blocks += ["## Summary", "Coverage is unknown: the inputs hold no record and no backend."]
-    if uncounted := list(_uncounted(report)):
-        blocks += ["## Not counted", *uncounted]
-    return md.page(report, blocks)
+    return md.page(report, [*blocks, *md.section("## Not counted", _uncounted(report))])
 
 
 def _column(report: Report, index: int) -> Iterator[str]:
@@ -44,7 +41,7 @@ def _column(report: Report, index: int) -> Iterator[str]:
     uncovered: list[str] = []
     waived = []
     for row in rows:
-        cell, name = row.cells[index], _name(report, row)
+        cell, name = row.cells[index], md.op_link(row, report, qualified=True)
         if notes := dict.fromkeys(md.text(note.text) for note in cell.notes):
             name += f" ({'; '.join(notes)})"
         if cell.waivers:
@@ -53,11 +50,8 @@ def _column(report: Report, index: int) -> Iterator[str]:
             counts = cell.state == report_pb2.PASSING if tested else cell.registered
             (covered if counts else uncovered).append(name)
 
-    share = (
-        shares.passing(report, index)
-        if tested
-        else shares.registered(report, report.backends[index])
-    )
+    backend = report.backends[index]
+    share = shares.passing(report, index) if tested else shares.registered(report, backend)
     part, total = share.part or 0, share.whole
     if rows and not any(row.origins for row in rows):
         yield f"Operators covered: **{part}**. With no op list, the total is unknown."
@@ -72,11 +66,10 @@ def _column(report: Report, index: int) -> Iterator[str]:
 
 def _uncounted(report: Report) -> Iterator[str]:
     for kind, summary in ((Row.SCHEMALESS, "Schemaless"), (Row.UNDECLARED, "Not in the op list")):
-        items = [
-            _name(report, row) + (" (recorded)" if any(cell.records for cell in row.cells) else "")
-            for row in report.rows
-            if row.kind == kind
-        ]
+        items = []
+        for row in (row for row in report.rows if row.kind == kind):
+            name = md.op_link(row, report, qualified=True)
+            items.append(f"{name} (recorded)" if any(cell.records for cell in row.cells) else name)
         yield from _folded(summary, items)
 
 
@@ -85,10 +78,6 @@ def _cut(part: int, whole: int) -> str:
     return shares.percent(max(1000 * part // whole, min(part, 1)), 1000)
 
 
-def _name(report: Report, row: Row) -> str:
-    return md.link(md.text(spell_op(row.op, report.conventions)), links.op_url(row, report))
-
-
 def _folded(summary: str, items: Sequence[str]) -> Iterator[str]:
     if items:
-        yield md.folded(f"{summary} ({len(items)})", "\n".join(f"- {item}" for item in items))
+        yield md.folded(f"{summary} ({len(items)})", md.bullets(items))

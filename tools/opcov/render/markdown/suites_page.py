@@ -6,28 +6,20 @@ from collections.abc import Iterator
 from opcov.model.reports import state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Row, Settings
-from opcov.render import cell_text, findings, links, scope
-from opcov.render.markdown import cell_markup, reasons_section
+from opcov.render import cell_text, scope
+from opcov.render.markdown import cell_markup, sections
 from opcov.render.markdown import markup as md
 
 
 def render(report: Report) -> str:
     """Spells the page."""
-    return md.page(
-        report,
-        [
-            md.doubts(report),
-            md.text(scope.chosen_axes(report)),
-            *_tables(report),
-            *_legend(report),
-            *reasons_section.section(report),
-            *findings.section(report),
-        ],
-    )
+    blocks = [md.doubts(report), md.text(scope.chosen_axes(report)), *_tables(report)]
+    blocks += _legend(report), *sections.reasons(report), *sections.findings(report)
+    return md.page(report, blocks)
 
 
 def _tables(report: Report) -> Iterator[str]:
-    settings, titles = report.settings, md.backend_titles(report)
+    settings = report.settings
     rows: dict[str | None, list[Row]] = collections.defaultdict(list)
     for row in report.rows:
         rows[row.suite if row.kind == Row.TEST else None].append(row)
@@ -36,16 +28,8 @@ def _tables(report: Report) -> Iterator[str]:
         suite = configured.get(name or "") or Settings.Suite(name=name or "Operators")
         yield f"## {suite.title or md.text(suite.name)}"
         heading = "op" if name is None else suite.row_key or "test"
-        lines = [
-            [
-                md.link(md.text(row.op.name), links.op_url(row, report)),
-                *(_cell(cell, settings) for cell in row.cells),
-                cell_markup.row_notes(row, titles),
-            ]
-            for row in rows[name]
-        ]
-        table = md.table([md.text(heading), *titles, "Notes"], lines, optional=len(titles) + 1)
-        yield table if lines else "This suite has no tests."
+        table = cell_markup.marks_table(report, heading, rows[name], lambda c: _cell(c, settings))
+        yield table if rows[name] else "This suite has no tests."
 
 
 def _cell(cell: Cell, settings: Settings) -> str:
@@ -55,9 +39,9 @@ def _cell(cell: Cell, settings: Settings) -> str:
     return mark
 
 
-def _legend(report: Report) -> Iterator[str]:
+def _legend(report: Report) -> str:
     words = {report_pb2.UNKNOWN: "not tested"}
-    yield " · ".join(
+    return " · ".join(
         f"{cell_markup.mark(state, report.settings)} {words.get(state, state_name(state))}"
         for state in cell_markup.best_first(c.state for row in report.rows for c in row.cells)
     )

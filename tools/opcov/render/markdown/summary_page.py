@@ -20,15 +20,8 @@ def render(report: Report) -> str:
         counts = collections.Counter(row[index] for row in rows)
         own = shares.of_backend(report, index)
         names = [share.name for share in own]
-        lines.append([f"**{title}**", *map(spell, own), *(str(counts[s]) for s in states)])
+        lines.append([f"**{title}**", *map(md.share, own), *(str(counts[s]) for s in states)])
     header = ["Backend", *map(str.capitalize, names)]
     header += [cell_markup.label(state, report.settings) for state in states]
     blocks = md.table(header, lines), md.doubts(report), md.text(scope.of(report))
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def spell(share: shares.Share) -> str:
-    """Spells a share, with the counts behind it."""
-    if share.part is None:
-        return share.value
-    return f"**{share.value}** ({share.part} of {share.whole})"

@@ -1,12 +1,15 @@
-"""The section of a page that says why cases fail."""
+"""The sections that say more of a report's cases and findings, below its tables of ops."""
 
+import html
+import itertools
 from collections.abc import Iterator
 
-from opcov.model.errors import some_of
+from opcov.model.errors import place, some_of
 from opcov.model.ops import spell_op
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render import failures
+from opcov.render import case_shares, failures, links, wording
+from opcov.render.findings import problem_of
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
 
@@ -14,10 +17,46 @@ from opcov.render.words import plural
 _CASES_SHOWN = 10
 
 
-def section(report: Report) -> Iterator[str]:
-    """Yields a folded table for each backend that has a reason for any failure."""
-    if not report.reasons:
+def by_axis(report: Report) -> Iterator[str]:
+    """Yields the share of cases that pass, in a table for each axis, if any case has one."""
+    if not (found := case_shares.of(report)):
         return
+    titles = md.backend_titles(report)
+    yield f"## {wording.of(report).case_shares}"
+    yield md.table(["Cases", *titles], [["All", *map(md.share, found.overall)]])
+    for axis, lines, left_out in found.breakdowns:
+        yield md.table(
+            ["Element type" if axis is None else md.text(axis), *titles],
+            ([md.text(value), *map(md.share, shares)] for value, shares in lines),
+        )
+        yield left_out
+
+
+def findings(report: Report) -> Iterator[str]:
+    """Yields a folded table for each kind of finding."""
+    if report.findings:
+        yield "## Findings"
+    for kind, group in itertools.groupby(report.findings, key=lambda finding: finding.kind):
+        lines = [
+            [
+                md.text(finding.backend),
+                md.text(problem_of(finding, report.conventions.default_domain)),
+                md.text(finding.remedy),
+                ", ".join(
+                    md.link(md.text(place(origin)), links.source_url(origin, report.settings))
+                    for origin in finding.origins[:1]
+                ),
+            ]
+            for finding in group
+        ]
+        table = md.table(["Backend", "Problem", "Remedy", "Place"], lines)
+        yield md.folded(f"{html.escape(kind)} ({len(lines)})", table)
+
+
+def reasons(report: Report) -> list[str]:
+    """Returns a folded table for each backend that has a reason for any failure."""
+    if not report.reasons:
+        return []
     columns: list[list[tuple[Row, failures.CaseGroup]]] = [[] for _ in report.backends]
     for row in report.rows:
         for found, cell in zip(columns, row.cells[:], strict=True):
@@ -32,9 +71,7 @@ def section(report: Report) -> Iterator[str]:
             )
             count = plural(sum(len(group.cases) for _, group in found), "failing case")
             blocks += [f"### {title}", md.folded(count, md.table(["Op", "Reason", "Cases"], lines))]
-    if blocks:
-        yield "## Why cases fail"
-        yield from blocks
+    return md.section("## Why cases fail", blocks)
 
 
 def _has_cause(group: failures.CaseGroup) -> bool:
