@@ -108,6 +108,16 @@ def test_xml_that_events_lead_to_has_the_same_gap(opcov, xml):
     assert read(opcov, "events.json", by_events("r.xml"))[1] == gaps
 
 
+def test_a_gap_is_on_the_backends_of_its_file_and_on_no_other(opcov):
+    twins = '<testcase name="Add_cpu"/><testcase name="Add_cuda"/>'
+    opcov.write("cut.xml", f'<testsuite tests="5">{twins}</testsuite>')
+    opcov.write("whole.xml", case())
+    flags = "--results=cpu=cut.xml", "--results=cpu_ref=whole.xml", "--format=json"
+    backends = json.loads(opcov.ok("report", "--name-pattern=(?P<op>Add)", *flags))["backends"]
+    has_gaps = {each["name"]: bool(each["gaps"]) for each in backends}
+    assert has_gaps == {"cpu": True, "cuda": True, "cpu_ref": False}
+
+
 def test_a_passing_target_whose_xml_is_not_understood(opcov):
     opcov.write("r.xml", case('status="blocked"'))
     (gap,) = read(opcov, "events.json", by_events("r.xml"))[1]

@@ -14,14 +14,12 @@ from opcov.merge.cases.cells import CaseCells
 from opcov.merge.cases.placing import Placing, RowKey
 from opcov.merge.cases.resolving import Resolver
 from opcov.merge.kernels.cells import KernelCells
-from opcov.merge.ops.accounting import OtherAccounts
 from opcov.merge.ops.catalog import Catalog, Declared, namesakes_in
-from opcov.merge.ops.findings import RowFindings
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
-from opcov.merge.ops.notes import Notes
+from opcov.merge.ops.notes import CellNotes
 from opcov.merge.ops.records import Records
-from opcov.merge.ops.waivers import Waivers, waives
+from opcov.merge.ops.waivers import Waivers
 from opcov.merge.rows import Rows
 from opcov.model import coverage, shares
 from opcov.model.errors import InputError
@@ -77,7 +75,7 @@ class _Merge:
         ops = map(RowKey, (*self._catalog.declared, *self._kernels.by_op, *self._users))
         keys = sorted({*ops, *self._cases.own, *self._cases.vouching}, key=self._row_order)
         parts = [self._row(key).SerializeToString() for key in keys]
-        self._finish(report)
+        self._finish(report, keys)
         return b"".join([report.SerializeToString(), *parts])
 
     def _resolve(self, known: Iterable[Conventions]) -> None:
@@ -108,26 +106,18 @@ class _Merge:
         namesakes = namesakes_in(by_file.values())
         self._catalog = Catalog(others.declarations, mentions, settings.opsets, default, namesakes)
         self._names = Names(self._catalog, others.aliases, self._conventions)
-        self._records = Records(
-            others.records,
-            rows.records,
-            self._catalog,
-            self._names,
-            self._ledger,
-            self._conventions,
-        )
+        self._records = Records(others.records, rows.records, self._names, self._ledger)
         self._records.add_manifest(others.cases, rows.tests.labels)
 
     def _group(self) -> None:
         """Puts each row in its cells, and counts its fate."""
         rows, catalog, names, records = self._rows, self._catalog, self._names, self._records
-        self._waivers = Waivers(self._others.waivers, self._conventions.default_domain)
-        self._notes = Notes(self._others.notes, names, self._ledger)
+        self._notes = CellNotes(self._others.notes, names, self._ledger)
         self._kernels = KernelCells(
             rows.kernels, self._columns, names, self._ledger, self._spelling
         )
         custom = self._kernels.custom.union(catalog.with_kernels, records.custom)
-        self._kinds = OpKinds(catalog, names, self._conventions, custom)
+        self._kinds = OpKinds(names, self._ledger, custom)
         self._kernels.account(self._kinds)
         rows.kernels.clear()
 
@@ -137,21 +127,20 @@ class _Merge:
                 self._users[op].append(record.name)
         self._records_only = bool(records.by_file and not self._columns.ordered)
 
-        tests, resolver = rows.tests, Resolver(catalog, names, records)
+        tests, resolver = rows.tests, Resolver(names, records)
         cases = resolver.cases(tests)
         ops = {*catalog.declared, *self._kernels.by_op, *self._users}
         ops.update(op for case in cases for op in case.ops)
-        self._cases = Placing(
-            rows.settings, self._columns, catalog, self._kinds, tests.subjects, rows.records.devices
-        )
+        self._cases = Placing(rows, self._columns, catalog, self._kinds)
         self._cases.place(cases, has_ops=Row.DECLARED in map(self._kinds.kind, ops))
         self._cases.account(tests.entries)
         self._case_cells = CaseCells(self._spelling, self._cases.reporting)
-        self._test_findings = [*tests.findings, *resolver.findings, *self._cases.findings]
+        self._findings = [*tests.findings, *resolver.findings, *self._cases.findings]
+        for finding in self._findings:
+            if self._columns.knows(finding.backend):
+                finding.backend = self._columns[finding.backend]
         self._tested = set[str]().union(*self._cases.own.values(), *self._cases.vouching.values())
-        self._row_findings = RowFindings(
-            catalog, names, self._waivers, self._conventions, self._tested
-        )
+        self._waivers = Waivers(self._others.waivers, names, self._tested)
         for used_up in (tests.cases, tests.runs, tests.entries, tests.labels):
             used_up.clear()
 
@@ -197,46 +186,46 @@ class _Merge:
         is_function = declared.is_function(scope.chosen) and not self._records_only
         cases, vouching = self._cases.own.pop(key, {}), self._cases.vouching.pop(key, {})
         users = sorted(self._users.get(op, ())) if self._records_only else []
-        waivers = self._waivers.of(op)
-        for name, complete in self._complete.items():
-            cell = row.cells.add(backend=name)
+        cells, covered = [row.cells.add(backend=name) for name in self._complete], set()
+        for name, cell in zip(self._complete, cells, strict=True):
             if is_function:
                 cell.function = True
-            covered = name in kernels and self._kernels.decide(cell, kernels[name], op, scope)
+            if name in kernels and self._kernels.decide(cell, kernels[name], op, scope):
+                covered.add(name)
             if name in cases or name in vouching:
                 self._case_cells.decide(cell, op, cases.get(name, []), vouching.get(name, ()))
-            if waivers:
-                cell.waivers.extend(waiver for waiver in waivers if waives(waiver, name))
             if users:
                 cell.records.extend(users)
                 cell.registered = True
+        self._waivers.add_to(op, row)
+        self._notes.add_to(op, cells)
+        for (name, complete), cell in zip(self._complete.items(), cells, strict=True):
             if users or not is_op or (is_custom and name in self._with_unnamed_custom_ops):
                 complete = False
-            cell.state = coverage.state_of(cell, covered=covered, complete=complete)
-        self._notes.add_to(op, row.cells)
-        self._row_findings.look_at(row)
+            cell.state = coverage.state_of(cell, covered=name in covered, complete=complete)
+        if kind == Row.UNDECLARED:
+            self._findings += self._kinds.uses_of_undeclared(row)
         return report
 
-    def _finish(self, report: Report) -> None:
+    def _finish(self, report: Report, keys: Iterable[RowKey]) -> None:
+        kinds = self._kinds
         report.reasons.extend(self._case_cells.reasons.texts())
         report.unavailable_backends.extend(sorted(self._rows.tests.unavailable_backends))
         report.unattributed_failures.extend(
             sorted(self._cases.unattributed, key=lambda f: (f.backend, f.record, f.test))
         )
 
-        for finding in self._test_findings:
-            if self._columns.knows(finding.backend):
-                finding.backend = self._columns[finding.backend]
-        found = *self._kernels.findings, *self._test_findings, *self._row_findings.findings()
+        shown = {key.op for key in keys if key.suite is None and kinds.kind(key.op) is not None}
+        found = *self._kernels.findings, *self._findings, *self._waivers.findings(shown)
         report.findings.extend(sorted(found, key=_finding_order))
 
-        accounts = OtherAccounts(self._ledger, self._catalog, self._kinds)
-        accounts.declarations()
+        for op, declared in self._catalog.declared.items():
+            kinds.count("declared", [(kinds.fate(op), "", origin) for origin in declared.origins])
         run = self._cases.records_run
-        accounts.records(self._records, run if run or self._tested else None)
-        accounts.notes(self._notes.joined, self._columns, self._row_findings.shown)
-        accounts.waivers(self._waivers.all, self._row_findings.needed)
-        accounts.aliases(self._others.aliases, self._names)
+        kinds.count("records", self._records.fates(kinds, run if run or self._tested else None))
+        kinds.count("notes", self._notes.fates(self._columns, shown))
+        kinds.count("waivers", self._waivers.fates())
+        kinds.count("aliases", self._names.fates_of_aliases())
         report.accounts.extend(self._ledger.accounts())
 
     def _row_order(self, key: RowKey) -> tuple[bool, str, bool, OpKey]:

@@ -34,8 +34,8 @@ def totals(census: Census) -> Backend:
     for (state, is_registered), count in census.items():
         if state != report_pb2.WAIVED:
             found.counted += count
-            found.registered += count * is_registered
-            found.passing += count * (state == report_pb2.PASSING)
+            found.registered += count if is_registered else 0
+            found.passing += count if state == report_pb2.PASSING else 0
     return found
 
 
@@ -59,24 +59,16 @@ def registered(report: Report, backend: Backend) -> Share:
     name = "used" if report.settings.layout == "api" else "registered"
     if is_of_records(report):
         name = "recorded"
-    if not backend.registrations_read:
-        return Share(name, "unknown")
-    return _share(name, backend.registered, backend.counted)
-
-
-def with_own_kernel(backend: Backend) -> Share:
-    """Returns how much a backend registers, less the ops that work only through others."""
-    name = "without composites"
-    if not backend.registrations_read:
-        return Share(name, "unknown")
-    return _share(name, backend.registered - backend.composite, backend.counted)
+    return _of_kernels(name, backend)
 
 
 def of_backend(report: Report, column: int) -> list[Share]:
     """Returns the shares that a summary gives for one backend."""
-    backend, has_composites = report.backends[column], any(b.composite for b in report.backends)
-    own = [with_own_kernel(backend)] if has_composites else []
-    return [registered(report, backend), *own, passing(report, column)]
+    backend = report.backends[column]
+    found = [registered(report, backend)]
+    if any(each.composite for each in report.backends):
+        found.append(_of_kernels("without composites", backend, less=backend.composite))
+    return [*found, passing(report, column)]
 
 
 def passing(report: Report, column: int) -> Share:
@@ -94,6 +86,12 @@ def percent(part: int, whole: int, decimals: int = 1) -> str:
     if 0 < part < whole:
         steps = min(max(steps, 1), scale - 1)
     return f"{steps / 10**decimals:.{decimals}f}%"
+
+
+def _of_kernels(name: str, backend: Backend, less: int = 0) -> Share:
+    if not backend.registrations_read:
+        return Share(name, "unknown")
+    return _share(name, backend.registered - less, backend.counted)
 
 
 def _share(name: str, part: int, whole: int) -> Share:

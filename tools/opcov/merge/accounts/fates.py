@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from opcov.model.ops import OpKey
+from opcov.proto.facts_pb2 import Origin
 
 
 class Cause(NamedTuple):
@@ -22,6 +23,8 @@ class Fate(NamedTuple):
 
 
 LANDED = Fate()
+# A fact's fate, what to call the fact if that names no op, and where it was read.
+Fated = tuple[Fate, str, Origin]
 
 UNDECLARED = Cause(
     "joined no declared op",

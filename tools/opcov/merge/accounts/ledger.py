@@ -1,4 +1,4 @@
-"""Counts, for each input, what was read and what became of it."""
+"""Tally, for each input, what was read and what became of it."""
 
 import collections
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,23 +38,24 @@ _NOT_IN_EFFECT = {
 }
 
 
-class Counts:
+class Tally:
     """One account, as it grows.
 
     Attributes:
         loose: The names of its input join ops loosely.
-        landed: How many things are in a cell that counts.
+        backends: Those that its results are on.
+        landed: How many things are in a cell that tally.
         left: How many are left over for each cause.
         items: Those, by their names.
     """
 
     def __init__(self) -> None:
-        self.loose, self.landed = False, 0
+        self.loose, self.backends, self.landed = False, set[str](), 0
         self.left: dict[Cause, int] = collections.Counter()
         self.items: dict[Cause, dict[str, Leftover.Item]] = collections.defaultdict(dict)
 
     def leave(self, cause: Cause, item: Leftover.Item, count: int = 1) -> None:
-        """Counts some things as left over. Of several with one name, the first stands for all."""
+        """Tally some things as left over. Of several with one name, the first stands for all."""
         self.left[cause] += count
         kept = self.items[cause].setdefault(item.name, item)
         if (item.origin.file, item.origin.line) < (kept.origin.file, kept.origin.line):
@@ -65,7 +66,7 @@ class Ledger:
     """The accounts of a report."""
 
     def __init__(self, inputs: Iterable[Input], option_uses: Iterable[OptionUse]) -> None:
-        self._counts: dict[tuple[str, str, str], Counts] = collections.defaultdict(Counts)
+        self._tallies: dict[tuple[str, str, str], Tally] = collections.defaultdict(Tally)
         self._readers: dict[tuple[str, str], list[Input]] = collections.defaultdict(list)
         self._backends: dict[str, set[str]] = collections.defaultdict(set)
         self._inputs = sorted(inputs, key=lambda each: (each.name, each.role))
@@ -78,10 +79,10 @@ class Ledger:
             self._add_omissions(each)
         _check_shards(self._inputs)
         for (name, role), read in files.items():
-            self._counts[name, role, "file"].landed = len(read)
+            self._tallies[name, role, "file"].landed = len(read)
         self._add_options(option_uses)
 
-    def counts(self, role: str, file: str, backend: str = "", unit: str = "") -> Counts:
+    def tally(self, role: str, file: str, backend: str = "", unit: str = "") -> Tally:
         """Returns the account of the facts that a file has in a role.
 
         Where several inputs read the file, the facts' backend tells those apart. A file that no
@@ -92,9 +93,9 @@ class Ledger:
         readers = [each for each in readers if backend in each.backends] or readers
         owner = readers[0]
         unit = unit or _UNITS["used" if (role, owner.role) == ("kernels", "used") else role]
-        counts = self._counts[owner.name, owner.role, unit]
-        counts.loose |= any(each.loose for each in readers)
-        return counts
+        tally = self._tallies[owner.name, owner.role, unit]
+        tally.loose |= any(each.loose for each in readers)
+        return tally
 
     def registers(self, file: str, backend: str) -> None:
         """Notes that a file has registrations of a backend."""
@@ -117,40 +118,28 @@ class Ledger:
                     yield from ((name, f"not all of {file} could be read") for name in backends)
 
     def gaps(self, backend: str) -> list[str]:
-        """Returns why some cases may be absent from a backend's results, or a device's of it."""
-        folded = backend.casefold()
-        return sorted(
-            {
-                omission.problem
-                for each in self._inputs
-                for omission in each.omissions
-                if omission.hides_cases
-                if not each.backends or folded.startswith(_folded(",".join(each.backends)))
-            }
-        )
+        """Returns why some cases may be absent from a backend's results."""
+        # `ort-cuda` is a device of `ort`.
+        found, names = set[str](), {backend.casefold(), backend.casefold().rpartition("-")[0]}
+        for each in self._inputs:
+            own, given = self._tallies[each.name, each.role, "case"], ",".join(each.backends)
+            if not given or backend in own.backends or not names.isdisjoint(_folded(given)):
+                found.update(o.problem for o in each.omissions if o.hides_cases)
+        return sorted(found)
 
     def accounts(self) -> Iterator[Account]:
         """Yields the accounts, in an order that does not depend on that of the inputs."""
-        for key in sorted(self._counts, key=_order):
-            counts, (name, role, unit) = self._counts[key], key
-            account = Account(input=name, role=role, unit=unit, landed=counts.landed)
-            for cause in sorted(counts.left, key=lambda cause: (cause.intended, cause)):
-                items = [item for _, item in sorted(counts.items[cause].items())]
-                account.leftovers.add(**cause._asdict(), count=counts.left[cause], items=items)
-            if (
-                unit == "file"
-                and not counts.landed
-                and all(cause.intended for cause in counts.left)
-            ):
+        for key in sorted(self._tallies, key=_order):
+            tally, (name, role, unit) = self._tallies[key], key
+            account = Account(input=name, role=role, unit=unit, landed=tally.landed)
+            for cause in sorted(tally.left, key=lambda cause: (cause.intended, cause)):
+                items = [item for _, item in sorted(tally.items[cause].items())]
+                account.leftovers.add(**cause._asdict(), count=tally.left[cause], items=items)
+            if unit == "file" and not tally.landed and all(c.intended for c in tally.left):
                 for leftover in account.leftovers:
-                    leftover.MergeFrom(
-                        Leftover(
-                            problem="were excluded, which is all of them",
-                            remedy="Exclude less, or remove the input.",
-                        )
-                    )
-                    leftover.intended = False
-            account.read = counts.landed + sum(counts.left.values())
+                    leftover.problem = "were excluded, which is all of them"
+                    leftover.remedy, leftover.intended = "Exclude less, or remove the input.", False
+            account.read = tally.landed + sum(tally.left.values())
             if account.read:
                 yield account
 
@@ -160,16 +149,18 @@ class Ledger:
             cause = Cause(LEFT_OUT, each.remedy, each.intended)
             name = each.name or place(each.origin)
             item = Leftover.Item(name=name, note=each.problem, origin=each.origin)
-            self._counts[given.name, given.role, unit].leave(cause, item, each.count or 1)
+            self._tallies[given.name, given.role, unit].leave(cause, item, each.count or 1)
 
     def _add_options(self, uses: Iterable[OptionUse]) -> None:
-        effects = {(use.scope, use.option): use.effect for use in sorted(uses, key=_effect)}
+        effects = {
+            (use.scope, use.option): use.effect for use in sorted(uses, key=lambda u: u.effect)
+        }
         for (scope, option), effect in effects.items():
-            counts = self._counts[scope, "", "option"]
+            tally = self._tallies[scope, "", "option"]
             if effect in _NOT_IN_EFFECT:
-                counts.leave(_NOT_IN_EFFECT[effect], Leftover.Item(name=option))
+                tally.leave(_NOT_IN_EFFECT[effect], Leftover.Item(name=option))
             else:
-                counts.landed += 1
+                tally.landed += 1
 
 
 def _check_shards(inputs: Sequence[Input]) -> None:
@@ -185,10 +176,6 @@ def _check_shards(inputs: Sequence[Input]) -> None:
 
 def _folded(backends: str) -> tuple[str, ...]:
     return backends_in(backends.casefold())
-
-
-def _effect(use: OptionUse) -> int:
-    return use.effect
 
 
 def _order(key: tuple[str, str, str]) -> tuple[int, str, str, bool, str]:

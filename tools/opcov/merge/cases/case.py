@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.merge.accounts.fates import Fate, best
-from opcov.merge.accounts.ledger import Counts
+from opcov.merge.accounts.ledger import Tally
 from opcov.merge.ops.records import Record
 from opcov.model.axes import Axes
 from opcov.model.errors import InputError, place
@@ -41,7 +41,7 @@ class Entry:
             of the results that it names.
     """
 
-    account: Counts
+    account: Tally
     name: str
     where: bytes
     count: int = 1
@@ -76,6 +76,7 @@ class Target:
     """A Bazel test target.
 
     Attributes:
+        backends: Those that its name or its tags give it.
         name: The part of its label that can spell out keys.
         keys: What its tags or a pattern say.
         folder: Where its code is.
@@ -85,6 +86,7 @@ class Target:
 
     label: str
     subject: Subject
+    backends: Sequence[str]
     name: str
     keys: Mapping[str, str]
     folder: str
@@ -109,7 +111,7 @@ class Case:
         reason: Why it failed or was skipped: the runner's words if it is observed, else the list's.
         line: Its line in the results.
         keys: If it names no op: its keys, which can name its row.
-        ordinal: Counts from 0 along the cases of one file that have the same identity.
+        ordinal: Tally from 0 along the cases of one file that have the same identity.
         device: The ending of its name, if that is a device.
         idle: That device ran nothing, so the case is on no backend.
         unavailable: This host cannot run it.

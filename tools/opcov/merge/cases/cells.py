@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case
 from opcov.merge.cases.ids import ids_of, ids_of_target
-from opcov.merge.cases.variants import UNKNOWN, Variant, Variants, add_variants
+from opcov.merge.cases.variants import UNKNOWN, Variant, Variants, add_count, add_variants
 from opcov.model.cases import FLAKY_BIT, pack_ids
 from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
@@ -47,8 +47,11 @@ class CaseCells:
             if case.label != label:
                 label, run = case.label, _add_run(cell, case)
             outcome, count, variant = case.outcome, case.entry.count, self._variants.of(case, op)
-            _count(run, outcome, count)
-            _count(cell, outcome, count)
+            for counts in (run, cell):
+                if outcome == NO_RESULT:
+                    counts.skipped += count
+                else:
+                    add_count(counts, outcome, count)
             if variant is not UNKNOWN:
                 variants[variant, outcome] = variants.get((variant, outcome), 0) + count
             evidence |= OBSERVED if case.observed else EXPECTED  # MIXED is both.
@@ -117,14 +120,3 @@ def _add_run(cell: Cell, first: Case) -> TestRun:
     elif first.claimed_ids is not None:
         run.claims = True
     return run
-
-
-def _count(counts: Cell | TestRun, outcome: "Result.Outcome", count: int) -> None:
-    if outcome == FAILED:
-        counts.failed += count
-    elif outcome == NO_RESULT:
-        counts.skipped += count
-    else:
-        counts.passed += count
-        if outcome == FLAKY:
-            counts.flaky += count

@@ -3,86 +3,101 @@
 import collections
 import dataclasses
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from opcov.merge.cases.case import Case
-from opcov.merge.cases.targets import Run
+from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case, Entry
 from opcov.proto.facts_pb2 import Result
 
 
-class Ending(NamedTuple):
-    """How a target ended.
+@dataclasses.dataclass(slots=True)
+class TargetResult:
+    """What one file says of a target. It has an entry if it has a verdict, or no case."""
+
+    fact: Result
+    entry: Entry | None
+    cases: list[Case]
+
+
+@dataclasses.dataclass(slots=True)
+class TargetRun:
+    """One target on one backend.
 
     Attributes:
-        outcome: That of the target as a whole.
-        reason: Why it failed or has no result, if that is known.
-        cases: Its cases, each once.
+        whole: The target as one case.
+        results: What the files say of it, until it is concluded.
+        cases: Those of their cases that are on this backend.
         by_case: Each of those has an outcome of its own. If not, the XML is not to be believed.
         everywhere: The outcome of the whole target, if some of its cases are on other backends.
-        unavailable: It has no result because this host cannot run it.
     """
 
-    outcome: "Result.Outcome"
-    reason: str
-    cases: Sequence[Case]
-    by_case: bool
-    everywhere: "Result.Outcome | None" = None
-    unavailable: bool = False
+    whole: Case
+    results: Sequence[TargetResult] = ()
+    cases: Sequence[Case] = ()
+    by_case: bool = False
+    everywhere: "Result.Outcome" = NO_RESULT
 
 
-def observe(run: Run) -> Ending:
+def conclude(run: TargetRun) -> None:
     """Joins the build events and the XML of one target, from any number of runs."""
-    events = [result for result in run.results if result.verdict is not None]
-    by_events = _worst(result.verdict or Result.NO_RESULT for result in events)
-    reason = min((r.reason for r in events if r.verdict == by_events and r.reason), default="")
-    all_cases = [case for result in run.results for case in result.cases]
-    cases = _each_once(run.cases, all_cases, is_flaky=by_events == Result.FLAKY)
-    by_xml, worst = _worst(case.outcome for case in cases), _worst(c.outcome for c in all_cases)
+    whole, results, own, run.results = run.whole, run.results, run.cases, ()
+    _link_entries(whole, [each.entry for each in results if each.entry], own)
+    events = [each.fact for each in results if each.fact.HasField("outcome")]
+    by_events = _worst(events)
+    whole.reason = min(
+        (e.reason for e in events if e.outcome == by_events and e.reason), default=""
+    )
+    all_cases = [case for result in results for case in result.cases]
+    run.cases = _each_once(own, all_cases, is_flaky=by_events == FLAKY)
+    by_xml, worst = _worst(run.cases), _worst(all_cases)
 
-    is_unexplained = by_events == Result.FAILED != worst
-    if is_unexplained and not reason and any(case.unexpected_pass for case in all_cases):
+    is_unexplained = by_events == FAILED and worst != FAILED
+    if is_unexplained and not whole.reason and any(case.unexpected_pass for case in all_cases):
         # A runner fails for a case that passes against its mark.
-        by_events, is_unexplained = Result.PASSED, False
+        by_events, is_unexplained = PASSED, False
     # XML can be left from an earlier run, or written before a crash: the events have the last word.
-    if is_unexplained or any(result.overrides_cases for result in events):
-        return Ending(Result.FAILED, reason, cases, by_case=False)
-    if events and by_events == Result.NO_RESULT:
-        unavailable = all(result.unavailable for result in events)
-        return Ending(Result.NO_RESULT, reason, cases, by_case=False, unavailable=unavailable)
-    everywhere = (by_events or worst) if len(run.cases) < len(all_cases) else None
-    if len(events) < len(run.results) and by_xml == Result.NO_RESULT:
-        return Ending(Result.NO_RESULT, "ran no case", cases, bool(cases), everywhere)
-    if everywhere:
-        return Ending(by_xml, reason if by_xml == by_events else "", cases, bool(cases), everywhere)
-    return Ending(by_events or by_xml, reason, cases, bool(cases))
+    if is_unexplained or any(event.overrides_cases for event in events):
+        whole.outcome = FAILED
+        return
+    if events and by_events == NO_RESULT:
+        whole.unavailable = all(event.unavailable for event in events)
+        return
+    run.by_case, whole.outcome = bool(own), by_events or by_xml
+    if len(own) < len(all_cases):
+        run.everywhere = by_events or worst
+    if len(events) < len(results) and by_xml == NO_RESULT:
+        whole.outcome, whole.reason = NO_RESULT, "ran no case"
+    elif run.everywhere and by_xml != by_events:
+        whole.outcome, whole.reason = by_xml, ""
+
+
+def _link_entries(whole: Case, verdicts: Sequence[Entry], cases: Sequence[Case]) -> None:
+    """A target's verdicts and its place in a suite share its fate."""
+    listed = [whole.listed.entry] if whole.listed else []
+    told = verdicts or [case.entry for case in cases]
+    whole.entry.account.loose = any(each.account.loose for each in (*listed, *told))
+    whole.entry.where = listed[0].where if listed else b""
+    for entry in (*listed, *verdicts):
+        entry.stand_for(whole.entry)
 
 
 def worst_run(runs: Sequence[Case]) -> Case:
     """Returns the run of a case that ended worst, which stands for them all."""
-    kept = max(runs, key=_badness)
+    kept = max(runs, key=lambda case: (case.outcome, case.reason, not case.unavailable))
     for case in runs:
         if case is not kept:
             case.entry.stand_for(kept.entry)
     return kept
 
 
-def _badness(case: Case) -> tuple[int, str, bool]:
-    return case.outcome, case.reason, not case.unavailable
-
-
 def _each_once(cases: Iterable[Case], all_cases: Iterable[Case], *, is_flaky: bool) -> list[Case]:
-    grouped = by_identity(cases).values()
-    found = [worst_run(runs) for runs in grouped]
-    if not is_flaky:
-        return found
     # If the XML does not show which cases made the target flaky, any that passed may have.
-    shows = any(map(_is_unsteady, by_identity(all_cases).values()))
-    return [
-        dataclasses.replace(case, outcome=Result.FLAKY)
-        if (_is_unsteady(runs) if shows else case.outcome == Result.PASSED)
-        else case
-        for case, runs in zip(found, grouped, strict=True)
-    ]
+    shows = is_flaky and any(map(_is_unsteady, by_identity(all_cases).values()))
+    found = []
+    for runs in by_identity(cases).values():
+        case = worst_run(runs)
+        if is_flaky and (_is_unsteady(runs) if shows else case.outcome == PASSED):
+            case = dataclasses.replace(case, outcome=FLAKY)
+        found.append(case)
+    return found
 
 
 def by_identity(cases: Iterable[Case]) -> dict[object, list[Case]]:
@@ -96,9 +111,9 @@ def by_identity(cases: Iterable[Case]) -> dict[object, list[Case]]:
 def _is_unsteady(runs: Iterable[Case]) -> bool:
     """Tells whether a case passed, but not every time."""
     outcomes = {case.outcome for case in runs}
-    return Result.FLAKY in outcomes or outcomes >= {Result.PASSED, Result.FAILED}
+    return FLAKY in outcomes or outcomes >= {PASSED, FAILED}
 
 
-def _worst(outcomes: Iterable["Result.Outcome"]) -> "Result.Outcome":
+def _worst(ended: Iterable[Case | Result]) -> "Result.Outcome":
     """Any result outweighs none, flaky outweighs passed, and failed outweighs all."""
-    return max(outcomes, default=Result.NO_RESULT)
+    return max((each.outcome for each in ended), default=NO_RESULT)

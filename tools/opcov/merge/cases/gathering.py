@@ -7,12 +7,12 @@ from opcov.merge.accounts import fates
 from opcov.merge.canonical import canonical
 from opcov.merge.cases.case import Case, stronger
 from opcov.merge.cases.devices import Devices
-from opcov.merge.cases.endings import by_identity, worst_run
+from opcov.merge.cases.endings import TargetRun, by_identity, worst_run
 from opcov.merge.cases.lists import Lists
 from opcov.merge.cases.name_index import path_of
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.repositories import rename_repositories
-from opcov.merge.cases.targets import ReportedTarget, Run, joined, no_backend
+from opcov.merge.cases.targets import ReportedTarget, joined, no_backend
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
@@ -66,7 +66,7 @@ class Tests:
             if case.idle:
                 case.entry.name = f"*_{case.device}"  # To name each would say nothing.
                 case.entry.settle(fates.Fate(fates.IDLE_DEVICE))
-        self.runs: list[Run] = []
+        self.runs: list[TargetRun] = []
         for target in self._targets:
             runs, unreported = target.runs()
             self.runs += runs
@@ -78,12 +78,12 @@ class Tests:
 
     def backends(self) -> set[str]:
         """Returns the backends, as the inputs spell them."""
-        return {case.backend for case in self.cases}.union(run.backend for run in self.runs)
+        return {case.backend for case in self.cases}.union(run.whole.backend for run in self.runs)
 
     def ops(self) -> set[OpKey]:
         """Returns the ops that tests name, as they spell them."""
         ops = {case.subject.op for case in self.cases}
-        ops.update(run.target.subject.op for run in self.runs)
+        ops.update(run.whole.subject.op for run in self.runs)
         ops.update(case.subject.op for run in self.runs for case in run.cases)
         return {op for op in ops if op}
 
@@ -121,17 +121,17 @@ class Tests:
         """One that is only collected, and names no backend, is on each of `with_rests`."""
         reader, is_lone = self._reader, len(tests) == 1 and not results
         tests = tests if is_lone else canonical(tests)
-        target, named = reader.target(tests[0] if is_lone else joined(tests, results))
+        target = reader.target(tests[0] if is_lone else joined(tests, results))
         self.labels.add(target.label)
         expected = []
         for test in tests:
-            backends = named or (with_rests if test.collected and not test.default_backend else ())
-            expected += reader.expected(test, target.subject, backends, target)
+            implied = with_rests if test.collected and not test.default_backend else ()
+            expected += reader.expected(test, target.subject, target.backends or implied, target)
         for case in expected:
             if case.collected:
                 self._collected.append(case)
         if results:
-            self._targets.append(ReportedTarget(target, named, expected, results, reader))
+            self._targets.append(ReportedTarget(target, expected, results, reader))
         else:
             self._expected += expected
 

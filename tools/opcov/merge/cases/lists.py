@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.accounts import fates
-from opcov.merge.accounts.ledger import Counts
+from opcov.merge.accounts.ledger import Tally
 from opcov.merge.cases.case import Case, Entry, Subject, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.name_index import NameIndex
@@ -171,7 +171,7 @@ class Lists:
         """Yields a case for each record. Those are in the accounts already, as records."""
         for name, files in self._records.files.items():
             for file in files:
-                entry = Entry(Counts(), name, Origin(file=file).SerializeToString())
+                entry = Entry(Tally(), name, Origin(file=file).SerializeToString())
                 label, own = (name, "") if len(files) == 1 else (file, file)
                 case = Case(entry, label, Subject(), backend, Result.PASSED, name=name, file=own)
                 case.collected = True

@@ -10,14 +10,14 @@ from opcov.merge.accounts.fates import Fate
 from opcov.merge.backends import BackendNames
 from opcov.merge.cases import findings
 from opcov.merge.cases.case import FAILED, PASSES, Case, Entry
-from opcov.merge.cases.subjects import Subjects, SuiteRow
+from opcov.merge.cases.subjects import SuiteRow
 from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.kinds import OpKinds
+from opcov.merge.rows import Rows
 from opcov.model.cases import split_parameters
-from opcov.model.devices import DeviceNames
 from opcov.model.errors import InputError, choose_among
 from opcov.model.ops import OpKey
-from opcov.proto.report_pb2 import Finding, Settings, UnattributedFailure
+from opcov.proto.report_pb2 import Finding, Leftover, UnattributedFailure
 
 # A failure that is left over for one of these might have been a failure of some op that counts.
 _UNPLACED = fates.NO_OP, fates.UNDECLARED
@@ -50,21 +50,9 @@ class Placing:
         findings: The cases that did not do as expected.
     """
 
-    def __init__(
-        self,
-        settings: Settings,
-        columns: BackendNames,
-        catalog: Catalog,
-        kinds: OpKinds,
-        subjects: Subjects,
-        devices: DeviceNames,
-    ) -> None:
-        self._catalog, self._kinds, self._subjects, self._devices = (
-            catalog,
-            kinds,
-            subjects,
-            devices,
-        )
+    def __init__(self, rows: Rows, columns: BackendNames, catalog: Catalog, kinds: OpKinds) -> None:
+        self._catalog, self._kinds, settings = catalog, kinds, rows.settings
+        self._subjects, self._devices = rows.tests.subjects, rows.records.devices
         self._column, self._row_of = functools.cache(columns.__getitem__), functools.cache(RowKey)
         self._axes, self._suites = dict(settings.axes), {suite.name for suite in settings.suites}
         self.own: _ByCell = collections.defaultdict(dict)
@@ -87,6 +75,7 @@ class Placing:
                 self.claiming.add(case.backend)
             elif case.observed:
                 self.reporting.add(case.backend)
+                case.entry.account.backends.add(case.backend)
                 if case.name and (case.listed or case.unexpected_pass):
                     self.findings += findings.of_case(case)
             if case.record:
@@ -106,10 +95,9 @@ class Placing:
             if not (fate and fate.cause):
                 entry.account.landed += entry.count
                 continue
-            item = self._kinds.item(
-                fate, entry.name, entry.origin(), "failed" if entry.failed else ""
-            )
-            entry.account.leave(fate.cause, item, entry.count)
+            note = "failed" if entry.failed else ""
+            item = Leftover.Item(name=entry.name, note=note, origin=entry.origin())
+            self._kinds.leave(entry.account, fate, item, entry.count)
             if entry.failed and fate.cause == fates.NO_BACKEND:
                 self.unplaced_failures[""] += entry.count
 

@@ -22,15 +22,15 @@ class CaseReader:
 
     def __init__(self, subjects: Subjects, ledger: Ledger) -> None:
         self.subjects, self.entries = subjects, list[Entry]()
-        self._account = functools.cache(ledger.counts)
+        self._account = functools.cache(ledger.tally)
 
-    def target(self, test: Test) -> tuple[Target, Sequence[str]]:
-        """Returns a Bazel target, and the backends that it names."""
+    def target(self, test: Test) -> Target:
+        """Returns a Bazel target."""
         label, keys = test.label, _keys(test)
         name = test.name or label
         subject, backends = self.subjects.read(name, keys, sorted(test.axes) if keys else ())
         data, selected = test.data[:] or (), test.selected_data[:] or ()
-        return Target(label, subject, name, keys, test.folder, data, selected), backends
+        return Target(label, subject, backends, name, keys, test.folder, data, selected)
 
     def expected(
         self, test: Test, subject: Subject, backends: Sequence[str], target: Target | None = None

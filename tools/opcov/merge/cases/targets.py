@@ -5,45 +5,13 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 
 from opcov.merge.accounts import fates
-from opcov.merge.cases.case import Case, Entry, Target, stronger
+from opcov.merge.accounts.ledger import Tally
+from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case, Entry, Target, stronger
+from opcov.merge.cases.endings import TargetResult, TargetRun, conclude
 from opcov.merge.cases.reading import CaseReader
 from opcov.model.errors import InputError, place
 from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Origin, Result, Test
-
-
-@dataclasses.dataclass(slots=True)
-class TargetResult:
-    """What one file says of a target: the build events' verdict, or the cases of its XML.
-
-    Attributes:
-        entry: Its own, if it has a verdict or no case.
-        verdict: None for XML.
-    """
-
-    entry: Entry | None
-    verdict: "Result.Outcome | None"
-    reason: str
-    overrides_cases: bool
-    unavailable: bool
-    cases: list[Case]
-
-
-@dataclasses.dataclass(slots=True)
-class Run:
-    """One target on one backend, where it has results.
-
-    Attributes:
-        listed: What its suite expects, or None if it is in none.
-        results: What the results say of it.
-        cases: Those of their cases that are on this backend.
-    """
-
-    target: Target
-    backend: str
-    listed: Case | None = None
-    results: Sequence[TargetResult] = ()
-    cases: Sequence[Case] = ()
 
 
 class ReportedTarget:
@@ -52,34 +20,47 @@ class ReportedTarget:
     def __init__(
         self,
         target: Target,
-        named: Sequence[str],
         expected: Sequence[Case],
         results: Sequence[Result],
         reader: CaseReader,
     ) -> None:
-        """`named` are the backends that its name or its tags give it."""
-        self._target, self._expected = target, expected
+        self._target, self._expected, named = target, expected, target.backends
+        of_files = list(dict.fromkeys(b for each in results for b in backends_in(each.backend)))
+        # Results that were given no backend are of the same run as those that were.
+        implied = [b for case in expected for b in ([case.backend] if case.backend else of_files)]
+        groups: dict[str, list[TargetResult]] = collections.defaultdict(list)
+        for result in results:
+            if result.fresh and not (named or result.backend):
+                _check_one_backend(target.label, expected, of_files)
+            cases = list(reader.reported(result, [], target))
+            entry = reader.verdict(result) if result.HasField("outcome") or not cases else None
+            backends = named or backends_in(result.backend) or implied or of_files or [""]
+            for backend in dict.fromkeys(backends):
+                own = [dataclasses.replace(case, backend=case.backend or backend) for case in cases]
+                groups[backend].append(TargetResult(result, entry, own))
         # By the backend of the target or of the file, which is empty if neither has one.
-        self._results = _by_backend(target, named, expected, results, reader)
+        self._results = {backend: _last_tries(_latest(own)) for backend, own in groups.items()}
 
     def cases(self) -> Iterator[Case]:
         """Yields the cases of its results."""
         for results in self._results.values():
             yield from (case for result in results for case in result.cases)
 
-    def runs(self) -> tuple[list[Run], list[Case]]:
+    def runs(self) -> tuple[list[TargetRun], list[Case]]:
         """Returns its runs, and what is expected of it on the backends where it has none."""
-        runs: dict[str, Run] = {}
+        target, runs = self._target, dict[str, TargetRun]()
 
-        def run_on(backend: str) -> Run:
-            return runs.setdefault(backend.casefold(), Run(self._target, backend))
+        def run_on(backend: str) -> TargetRun:
+            entry = Entry(Tally(), target.label, b"")
+            whole = Case(entry, target.label, target.subject, backend, NO_RESULT, True, target)
+            return runs.setdefault(backend.casefold(), TargetRun(whole))
 
         placed = {key: _cases_by_backend(own, key) for key, own in self._results.items()}
         reported_on = [backend for own in placed.values() for backend in own if backend]
         for case in self._expected:
             for backend in [case.backend] if case.backend else reported_on or [""]:
-                run = run_on(backend)
-                run.listed = stronger(run.listed, dataclasses.replace(case, backend=backend))
+                whole = run_on(backend).whole
+                whole.listed = stronger(whole.listed, dataclasses.replace(case, backend=backend))
         for default, by_backend in placed.items():
             results = self._results[default]
             if default.casefold() in runs:
@@ -89,8 +70,11 @@ class ReportedTarget:
             for backend, cases in by_backend.items():
                 run = run_on(backend)
                 run.results, run.cases = [*run.results, *results], [*run.cases, *cases]
-        unreported = [run.listed for run in runs.values() if run.listed and not run.results]
-        return [run for run in runs.values() if run.results], unreported
+        unreported = [r.whole.listed for r in runs.values() if r.whole.listed and not r.results]
+        reported = [run for run in runs.values() if run.results]
+        for run in reported:
+            conclude(run)
+        return reported, unreported
 
 
 def joined(tests: Sequence[Test], results: Sequence[Result]) -> Test:
@@ -116,34 +100,6 @@ def no_backend(test: str, origin: Origin) -> InputError:
     )
 
 
-def _by_backend(
-    target: Target,
-    named: Sequence[str],
-    expected: Sequence[Case],
-    results: Sequence[Result],
-    reader: CaseReader,
-) -> dict[str, list[TargetResult]]:
-    of_files = list(dict.fromkeys(name for each in results for name in backends_in(each.backend)))
-    # Results that were given no backend are of the same run as those that were.
-    implied = [b for case in expected for b in ([case.backend] if case.backend else of_files)]
-    groups: dict[str, list[tuple[Result, TargetResult]]] = collections.defaultdict(list)
-    for result in results:
-        if result.fresh and not (named or result.backend):
-            _check_one_backend(target.label, expected, of_files)
-        cases = list(reader.reported(result, [], target))
-        entry = reader.verdict(result) if result.HasField("outcome") or not cases else None
-        verdict = result.outcome if result.HasField("outcome") else None
-        for backend in dict.fromkeys(
-            named or backends_in(result.backend) or implied or of_files or [""]
-        ):
-            own = [dataclasses.replace(case, backend=case.backend or backend) for case in cases]
-            told = TargetResult(
-                entry, verdict, result.reason, result.overrides_cases, result.unavailable, own
-            )
-            groups[backend].append((result, told))
-    return {backend: _last_tries(_latest(group)) for backend, group in groups.items()}
-
-
 def _check_one_backend(label: str, expected: Sequence[Case], of_files: list[str]) -> None:
     """One run of a test cannot speak for several backends, nor for those of saved results."""
     backends = {case.backend.casefold() for case in expected} - {""}
@@ -155,37 +111,33 @@ def _check_one_backend(label: str, expected: Sequence[Case], of_files: list[str]
         )
 
 
-def _latest(results: list[tuple[Result, TargetResult]]) -> list[tuple[Result, TargetResult]]:
+def _latest(results: list[TargetResult]) -> list[TargetResult]:
     """A test that has just run replaces its saved results, unless it ended with none."""
-    if not any(fact.fresh and fact.outcome for fact, _ in results):
+    if not any(each.fact.fresh and each.fact.outcome for each in results):
         return results
-    for fact, told in results:
-        if not fact.fresh:
-            _settle(told, fates.REPLACED)
-    return [(fact, told) for fact, told in results if fact.fresh]
+    _settle([each for each in results if not each.fact.fresh], fates.REPLACED)
+    return [each for each in results if each.fact.fresh]
 
 
-def _last_tries(results: list[tuple[Result, TargetResult]]) -> list[TargetResult]:
+def _last_tries(results: list[TargetResult]) -> list[TargetResult]:
     """Returns the results less the earlier tries. A case that failed only in those is flaky.
 
     Only build events can say that there was a retry: the XML may be left from another run.
     """
-    retried = {fact.fresh for fact, _ in results if fact.outcome in (Result.FLAKY, Result.FAILED)}
+    _settle(earlier := [each for each in results if each.fact.earlier_try], fates.REPLACED)
+    retried = {each.fact.fresh for each in results if each.fact.outcome in (FLAKY, FAILED)}
     reasons = {
-        (fact.fresh, case.backend, case.identity()): case.reason
-        for fact, told in results
-        if fact.earlier_try and fact.fresh in retried
-        for case in told.cases
-        if case.outcome == Result.FAILED
+        (each.fact.fresh, case.backend, case.identity()): case.reason
+        for each in earlier
+        for case in each.cases
+        if case.outcome == FAILED and each.fact.fresh in retried
     }
-    for fact, told in results:
-        if fact.earlier_try:
-            _settle(told, fates.REPLACED)
-        for case in told.cases if reasons else ():
-            key = fact.fresh, case.backend, case.identity()
-            if case.outcome == Result.PASSED and key in reasons:
-                case.outcome, case.reason = Result.FLAKY, reasons[key]
-    return [told for fact, told in results if not fact.earlier_try]
+    for each in results if reasons else ():
+        for case in each.cases:
+            key = each.fact.fresh, case.backend, case.identity()
+            if case.outcome == PASSED and key in reasons:
+                case.outcome, case.reason = FLAKY, reasons[key]
+    return [each for each in results if not each.fact.earlier_try]
 
 
 def _cases_by_backend(results: Sequence[TargetResult], default: str) -> dict[str, list[Case]]:
@@ -204,10 +156,11 @@ def _leave_out(results: Sequence[TargetResult], *, wholly: bool) -> None:
             if not case.backend:
                 case.entry.settle(fates.Fate(fates.NO_BACKEND))
         result.cases = [case for case in result.cases if case.backend]
-        if wholly:
-            _settle(result, fates.NO_BACKEND)
+    if wholly:
+        _settle(results, fates.NO_BACKEND)
 
 
-def _settle(result: TargetResult, cause: fates.Cause) -> None:
-    for entry in filter(None, (result.entry, *(case.entry for case in result.cases))):
-        entry.settle(fates.Fate(cause))
+def _settle(results: Sequence[TargetResult], cause: fates.Cause) -> None:
+    for result in results:
+        for entry in filter(None, (result.entry, *(case.entry for case in result.cases))):
+            entry.settle(fates.Fate(cause))

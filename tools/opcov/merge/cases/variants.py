@@ -11,7 +11,7 @@ from opcov.model.axes import Axes, spell
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import Cell, Counts
+from opcov.proto.report_pb2 import Cell, Counts, TestRun
 
 # With more causes than this, naming them explains nothing.
 _MOST_CAUSES = 4
@@ -32,7 +32,6 @@ class Variants:
     """Gives each type one name, which for a tensor or a sequence is that of its elements."""
 
     def __init__(self, spelling: Spelling) -> None:
-        self._spelling = spelling
         self._element = functools.lru_cache(maxsize=2**12)(spelling.element)
         self._named = functools.cache(self._name_types)
 
@@ -52,7 +51,7 @@ class Variants:
 
     def _elements(self, written: str) -> list[str]:
         inner = re.findall(r"\w+(?=\s*[,)])", written) if "(" in written else [written]
-        return [self._spelling.element(name) or name for name in inner]
+        return [self._element(name) or name for name in inner]
 
 
 def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], int]) -> None:
@@ -79,13 +78,14 @@ def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], 
                 by_axes[key] = cell.by_axes.add(axes=dict(variant.axes), types=variant.types).counts
             slices.append(by_axes[key])
         for counts in slices:
-            _count(counts, outcome, count)
+            add_count(counts, outcome, count)
         (passing if outcome in PASSES else failing).add(variant)
     if passing and failing:
         _add_causes(cell, passing, failing)
 
 
-def _count(counts: Counts, outcome: "Result.Outcome", count: int) -> None:
+def add_count(counts: Cell | TestRun | Counts, outcome: "Result.Outcome", count: int) -> None:
+    """Counts some cases that ran."""
     if outcome == FAILED:
         counts.failed += count
     else:

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterable, Mapping
 
 from opcov.merge.accounts.fates import UNLISTED, Fate, best
-from opcov.merge.accounts.ledger import Counts, Ledger
+from opcov.merge.accounts.ledger import Ledger, Tally
 from opcov.merge.backends import BackendNames
 from opcov.merge.kernels.cover import Cover, cover_of
 from opcov.merge.kernels.findings import KernelFindings
@@ -19,7 +19,7 @@ from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Registration
-from opcov.proto.report_pb2 import Cell, Finding
+from opcov.proto.report_pb2 import Cell, Finding, Leftover
 
 _DATA = operator.attrgetter("data")
 
@@ -52,9 +52,9 @@ class KernelCells:
         self.findings: list[Finding] = []
         # The ops that each name stands for: in an input whose names are exact, and in a loose one.
         self._ops: tuple[dict[OpKey, list[OpKey]], ...] = {}, {}
-        self._accounts: list[tuple[Counts, list[Kernel]]] = []
+        self._accounts: list[tuple[Tally, list[Kernel]]] = []
         for (file, backend), own in kernels.items():
-            account = ledger.counts("kernels", file, backend)
+            account = ledger.tally("kernels", file, backend)
             self._accounts.append((account, own))
             ops = self._ops[account.loose]
             for kernel in own:
@@ -67,7 +67,7 @@ class KernelCells:
                 self._group(own if name == backend else _on(name, own), columns[name], ops)
 
     def account(self, kinds: OpKinds) -> None:
-        """Counts the fate of each kernel."""
+        """Tally the fate of each kernel."""
         fates = [{name: best(map(kinds.fate, own)) for name, own in o.items()} for o in self._ops]
         unlisted = Registration.UNLISTED
         while self._accounts:
@@ -77,7 +77,7 @@ class KernelCells:
                 if kernel.terms.kind == unlisted:
                     fate = Fate(UNLISTED, self._ops[account.loose][kernel.op][0])
                 if fate.cause:
-                    account.leave(fate.cause, kinds.item(fate, "", kernel.origin()))
+                    kinds.leave(account, fate, Leftover.Item(origin=kernel.origin()))
                 else:
                     account.landed += 1
 

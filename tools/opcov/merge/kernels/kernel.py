@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import functools
+import sys
 from collections.abc import Iterable
 
 from opcov.model import versions
@@ -67,40 +68,30 @@ class Kernel:
 def kernels_of(registrations: Iterable[Registration]) -> dict[tuple[str, str], list[Kernel]]:
     """Returns the distinct kernels of each file and backend. It takes the registrations apart."""
     found: dict[tuple[str, str], dict[bytes, Kernel]] = collections.defaultdict(dict)
-    op_key, read_rest = functools.cache(OpKey), functools.cache(_RestReader().read)
-    files: dict[str, str] = {}
+    op_key, terms_of = functools.cache(OpKey), functools.cache(_terms)
+
+    @functools.cache
+    def read_rest(data: bytes, file: str) -> tuple[Terms, tuple[bytes, ...]]:
+        """Reads what many registrations have alike: all but their op, backend and origin."""
+        fact = Registration.FromString(data)
+        types = tuple(map(TypeCombination.SerializeToString, fact.types))
+        fact.ClearField("types")
+        return terms_of(fact.SerializeToString(), file), types
+
     for fact in registrations:
         data, op, origin, backend = fact.SerializeToString(), fact.op, fact.origin, fact.backend
         key, line = op_key(op.domain, op.name), origin.line
-        file = origin.file or origin.label
+        file = sys.intern(origin.file or origin.label)
         fact.ClearField("op")
         fact.ClearField("backend")
         fact.ClearField("origin")
         terms, types = read_rest(fact.SerializeToString(), file if fact.conditions else "")
-        found[file, backend][data] = Kernel(
-            key, files.setdefault(file, file), line, terms, types, data
-        )
+        found[file, backend][data] = Kernel(key, file, line, terms, types, data)
     return {source: list(kernels.values()) for source, kernels in sorted(found.items())}
 
 
-class _RestReader:
-    """Reads what a registration says besides its op, backend and origin, which many have alike."""
-
-    def __init__(self) -> None:
-        self._terms: dict[tuple[bytes, str], Terms] = {}
-
-    def read(self, data: bytes, file: str) -> tuple[Terms, tuple[bytes, ...]]:
-        fact = Registration.FromString(data)
-        types = tuple(map(TypeCombination.SerializeToString, fact.types))
-        fact.ClearField("types")
-        if (key := (fact.SerializeToString(), file)) not in self._terms:
-            self._terms[key] = Terms(
-                kind=fact.kind,
-                matching=fact.matching,
-                cannot_end=fact.cannot_end,
-                custom=fact.custom,
-                versioned=fact.HasField("versions"),
-                span=versions.to_span(fact.versions),
-                branches={(file, each.conditional): each.branch for each in fact.conditions},
-            )
-        return self._terms[key], types
+def _terms(data: bytes, file: str) -> Terms:
+    fact = Registration.FromString(data)
+    versioned, span = fact.HasField("versions"), versions.to_span(fact.versions)
+    branches = {(file, each.conditional): each.branch for each in fact.conditions}
+    return Terms(fact.kind, fact.matching, fact.cannot_end, fact.custom, versioned, span, branches)

@@ -1,15 +1,15 @@
 """Which kind of row each op gets, and so the fate of whatever is about it."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from opcov.merge.accounts import fates
-from opcov.merge.accounts.fates import Fate
-from opcov.merge.ops.catalog import Catalog
+from opcov.merge.accounts.fates import Fate, Fated
+from opcov.merge.accounts.ledger import Ledger, Tally
 from opcov.merge.ops.names import Names
+from opcov.model.errors import did_you_mean
 from opcov.model.ops import OpKey, spell_op
-from opcov.proto.facts_pb2 import Conventions, Origin
-from opcov.proto.report_pb2 import Leftover, Row
+from opcov.proto.report_pb2 import Finding, Leftover, Row
 
 
 class OpKinds:
@@ -19,13 +19,12 @@ class OpKinds:
         fate: Returns the fate of what is about an op.
     """
 
-    def __init__(
-        self, catalog: Catalog, names: Names, conventions: Conventions, custom: Collection[OpKey]
-    ) -> None:
+    def __init__(self, names: Names, ledger: Ledger, custom: Collection[OpKey]) -> None:
         """`custom` are the ops that are extensions, and so need no declaration."""
-        self._catalog, self._names, self._conventions = catalog, names, conventions
-        self._custom = custom
-        self._domains = {"", *(op.domain for op in catalog.declared)}
+        self._catalog, self._names, self._conventions = names.catalog, names, names.conventions
+        self._ledger, self._custom = ledger, custom
+        # A domain with no declarations at all says nothing of which ops it has.
+        self._domains = {"", *(op.domain for op in names.catalog.declared)}
         self._near = functools.cache(names.near)
         self.fate = functools.cache(self._fate)
 
@@ -43,16 +42,44 @@ class OpKinds:
         """Tells whether an op is not declared, and need not be."""
         return op in self._custom and self.kind(op) == Row.UNDECLARED
 
-    def item(self, fate: Fate, name: str, origin: Origin, note: str = "") -> Leftover.Item:
-        """Names a leftover: by its op or, if it has none, by `name` and a note."""
+    def count(self, role: str, facts: Iterable[Fated]) -> None:
+        """Puts facts in the accounts of the inputs that have them in a role."""
+        for fate, name, origin in facts:
+            account = self._ledger.tally(role, origin.file)
+            if fate.cause:
+                self.leave(account, fate, Leftover.Item(name=name, origin=origin))
+            else:
+                account.landed += 1
+
+    def leave(self, account: Tally, fate: Fate, item: Leftover.Item, count: int = 1) -> None:
+        """Counts a leftover. If it has an op, that names it."""
         cause, op = fate
-        if not op:
-            near = self._names.within(name) if cause == fates.NO_OP else ""
-            return Leftover.Item(name=name, near=near, note=note, origin=origin)
-        item = Leftover.Item(name=spell_op(op, self._conventions), origin=origin)
-        if cause and not cause.intended:
-            item.near = self._near(op, only_alike=cause == fates.OTHER_DOMAIN)
-        return item
+        assert cause
+        if op:
+            item = Leftover.Item(name=spell_op(op, self._conventions), origin=item.origin)
+            if not cause.intended:
+                item.near = self._near(op, only_alike=cause == fates.OTHER_DOMAIN)
+        elif cause == fates.NO_OP:
+            item.near = self._names.within(item.name)
+        account.leave(cause, item, count)
+
+    def uses_of_undeclared(self, row: Row) -> Iterator[Finding]:
+        """Yields a finding for each cell that has something, if the row's op should be declared."""
+        if self.fate(op := OpKey.of(row.op)).cause != fates.UNDECLARED:
+            return
+        name, offer = spell_op(op, self._conventions), did_you_mean(self._near(op), op.name)
+        for cell in row.cells:
+            origins = [each.origin for each in cell.registrations or cell.tests]
+            if origins or cell.records:
+                verb = "registers" if cell.registrations else "uses"
+                yield Finding(
+                    kind="undeclared",
+                    op=row.op,
+                    backend=cell.backend,
+                    problem=f"{cell.backend} {verb} {name}, which is not declared",
+                    remedy=f"{offer}Declare it, give it an alias, or correct its name or domain.",
+                    origins=origins[:1],
+                )
 
     def _fate(self, op: OpKey) -> Fate:
         kind = self.kind(op)

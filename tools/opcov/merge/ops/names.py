@@ -2,8 +2,9 @@
 
 import collections
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from opcov.merge.accounts.fates import BAD_TARGET, IDLE_ALIAS, LANDED, Fate, Fated
 from opcov.merge.ops.catalog import Catalog
 from opcov.model.names import NearNames, loose
 from opcov.model.ops import OpKey, spell_op
@@ -11,17 +12,13 @@ from opcov.proto.facts_pb2 import Alias, Conventions, Origin
 
 
 class Names:
-    """The declared ops, by every name that leads to them.
-
-    Attributes:
-        used_aliases: The index of each alias that has joined something.
-    """
+    """The declared ops, by every name that leads to them."""
 
     def __init__(
         self, catalog: Catalog, aliases: Sequence[Alias], conventions: Conventions
     ) -> None:
-        self._catalog, self._aliases, self._conventions = catalog, aliases, conventions
-        self.used_aliases: set[int] = set()
+        self.catalog, self._aliases, self.conventions = catalog, aliases, conventions
+        self._used_aliases: set[int] = set()
         self._joined: dict[tuple[OpKey, bool, bool], list[OpKey]] = {}
         self._aliases_by_form: dict[str, list[int]] = collections.defaultdict(list)
         for index, alias in enumerate(aliases):
@@ -48,9 +45,15 @@ class Names:
             ops = self._joined[key] = self._join(op, where, loosely, any_case)
         return ops
 
-    def target(self, alias: Alias) -> OpKey:
-        """Returns the op that an alias stands for, which may not be declared."""
-        return self._catalog.resolve(OpKey.of(alias.op), alias.origin)
+    def fates_of_aliases(self) -> Iterator[Fated]:
+        """Yields them, once every name is joined."""
+        for index, alias in enumerate(self._aliases):
+            fate = LANDED if index in self._used_aliases else Fate(IDLE_ALIAS)
+            if (
+                target := self._target(alias)
+            ) not in self.catalog.declared and self.catalog.declared:
+                fate = Fate(BAD_TARGET, target)
+            yield fate, alias.name.name, alias.origin
 
     def near(self, op: OpKey, *, only_alike: bool = False) -> str:
         """Spells the declared op that a name is most like, if there is one."""
@@ -60,9 +63,12 @@ class Names:
         """Spells the declared op that a test's name seems to hold, if there is one."""
         return self._spell(self._near.within(test.rpartition(":")[2]), None)
 
+    def _target(self, alias: Alias) -> OpKey:
+        return self.catalog.resolve(OpKey.of(alias.op), alias.origin)
+
     def _join(self, op: OpKey, origin: Origin, loosely: bool, any_case: bool) -> list[OpKey]:
-        exact = self._catalog.resolve(op, origin)
-        if exact in self._catalog.declared:
+        exact = self.catalog.resolve(op, origin)
+        if exact in self.catalog.declared:
             return [exact]
         if aliased := self._aliased(op, str):
             return aliased
@@ -77,10 +83,10 @@ class Names:
 
     def _spell(self, name: str, besides: OpKey | None) -> str:
         keys = sorted(self._by_form.get(loose(name), [])) if name else []
-        return " or ".join(spell_op(key, self._conventions) for key in keys if key != besides)
+        return " or ".join(spell_op(key, self.conventions) for key in keys if key != besides)
 
     def _aliased(self, op: OpKey, form: Callable[[str], str]) -> list[OpKey]:
-        domains = "", op.domain or self._conventions.default_domain
+        domains = "", op.domain or self.conventions.default_domain
         fitting = [
             index
             for index in self._aliases_by_form.get(loose(op.name), ())
@@ -89,8 +95,8 @@ class Names:
         ]
         if len({self._aliases[index].name.name for index in fitting}) > 1:
             return []
-        self.used_aliases.update(fitting)
-        return sorted({self.target(self._aliases[index]) for index in fitting})
+        self._used_aliases.update(fitting)
+        return sorted({self._target(self._aliases[index]) for index in fitting})
 
     def _alike(self, op: OpKey, form: Callable[[str], str]) -> list[OpKey]:
         return [
@@ -100,16 +106,16 @@ class Names:
         ]
 
     def _declared(self, op: OpKey, origin: Origin) -> OpKey:
-        key = self._catalog.resolve(op, origin)
-        return key if key in self._catalog.declared else OpKey("", op.name)
+        key = self.catalog.resolve(op, origin)
+        return key if key in self.catalog.declared else OpKey("", op.name)
 
     @functools.cached_property
     def _by_form(self) -> dict[str, list[OpKey]]:
         keys = collections.defaultdict(list)
-        for key in self._catalog.declared:
+        for key in self.catalog.declared:
             keys[loose(key.name)].append(key)
         return keys
 
     @functools.cached_property
     def _near(self) -> NearNames:
-        return NearNames({key.name for key in self._catalog.declared})
+        return NearNames({key.name for key in self.catalog.declared})

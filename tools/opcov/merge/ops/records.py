@@ -3,13 +3,14 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from absl import logging
 
+from opcov.merge.accounts.fates import NO_OP, NOT_RUN, Fate, Fated, best
 from opcov.merge.accounts.ledger import Ledger
-from opcov.merge.ops.catalog import Catalog
+from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import Names
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.errors import InputError, did_you_mean, excerpt, place
@@ -18,7 +19,7 @@ from opcov.model.ops import OpKey
 from opcov.proto import facts_pb2
 
 
-class Use(NamedTuple):
+class RecordedUse(NamedTuple):
     """The opset and the types at which a record uses an op. Either may be unknown."""
 
     opset: int = 0
@@ -40,7 +41,7 @@ class Record:
 
     name: str
     file: str
-    ops: Mapping[OpKey, Use]
+    ops: Mapping[OpKey, RecordedUse]
     subject: OpKey | None
     speaks_for: frozenset[OpKey]
     has_several: bool = False
@@ -68,13 +69,11 @@ class Records:
         self,
         records: Sequence[facts_pb2.Record],
         record_names: RecordNames,
-        catalog: Catalog,
         names: Names,
         ledger: Ledger,
-        conventions: facts_pb2.Conventions,
     ) -> None:
-        self._catalog, self._names, self._ledger = catalog, names, ledger
-        self._record_names = record_names
+        self._catalog, self._names, self._ledger = names.catalog, names, ledger
+        self._record_names, conventions = record_names, names.conventions
         self._constants = {OpKey(conventions.default_domain, op) for op in conventions.constants}
         self.custom: set[OpKey] = set()
         self.by_file = {record.origin.file: self._resolve(record) for record in records}
@@ -143,21 +142,29 @@ class Records:
         own = [each.file for each in preferred]
         return self.by_file[self._record_names.only_file(name, origin(), own)]
 
+    def fates(self, kinds: OpKinds, run: Collection[str] | None) -> Iterator[Fated]:
+        """Yields them, given the files of the records that tests run, if any could."""
+        for file, record in self.by_file.items():
+            fate = best([*map(kinds.fate, sorted(record.ops))] or [Fate(NO_OP)])
+            if run is not None and file not in run:
+                fate = Fate(NOT_RUN)
+            yield fate, record.name, facts_pb2.Origin(file=file)
+
     def _below(self, paths: Iterable[str]) -> set[str]:
         return {file for path in paths for file in self._files_in.get(path, ())}
 
     def _resolve(self, record: facts_pb2.Record) -> Record:
         origin = record.origin
-        loosely = self._ledger.counts("records", origin.file).loose
+        loosely = self._ledger.tally("records", origin.file).loose
         uses = [
             (key, use)
             for use in record.uses
             for key in self._names.join(OpKey.of(use.op), origin, loosely=loosely)
         ]
-        ops: dict[OpKey, Use] = {}
+        ops: dict[OpKey, RecordedUse] = {}
         for key, use in uses:
-            before = ops.get(key, Use())
-            ops[key] = Use(max(before.opset, use.opset), (*before.types, *use.types))
+            before = ops.get(key, RecordedUse())
+            ops[key] = RecordedUse(max(before.opset, use.opset), (*before.types, *use.types))
         self.custom.update(key for key, use in uses if use.custom)
         top = {key for key, use in uses if not use.nested}
         subjects = top - self._constants or top
