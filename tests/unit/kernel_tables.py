@@ -4,8 +4,9 @@ VOID = "BuildKernelCreateInfo<void>"
 
 
 def entry(op, start=1, end=None, types=(), domain="kOnnxDomain", provider="Cpu"):
-    infix = "VERSIONED_" * bool(end) + ("", "TYPED_", "TWO_TYPED_", "THREE_TYPED_")[len(types)]
-    arguments = [f"k{provider}ExecutionProvider", domain, start, *[end] * bool(end), *types, op]
+    infix = ("", "TYPED_", "TWO_TYPED_", "THREE_TYPED_")[len(types)]
+    infix, span = (f"VERSIONED_{infix}", [start, end]) if end else (infix, [start])
+    arguments = [f"k{provider}ExecutionProvider", domain, *span, *types, op]
     listed = ", ".join(map(str, arguments))
     return f"BuildKernelCreateInfo<ONNX_OPERATOR_{infix}KERNEL_CLASS_NAME({listed})>"
 

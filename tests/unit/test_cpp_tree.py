@@ -84,6 +84,30 @@ def test_an_include_in_a_table_leaves_ops_unknown_until_it_is_given(opcov, caplo
     assert not caplog.text
 
 
+@pytest.mark.parametrize(
+    ("op", "more", "state"),
+    [
+        ("Own", [], "unknown"),
+        ("Own", ["--domain-constant=kAcme=com.acme"], "registered"),
+        ("Own", ["--domain-constant=kAcme=com.other"], "missing"),
+        ("Other", [], "missing"),
+    ],
+)
+def test_a_kernel_of_an_unknown_domain_may_be_that_of_a_declared_op(opcov, op, more, state):
+    declared = opcov.write("ops.csv", "domain,op\ncom.acme,Own\n")
+    kernels = opcov.write("k.cc", table(entry(op, domain="kAcme")))
+    rows = opcov.ok("report", "--declared", declared, "--kernels", kernels, *more, "--format=csv")
+    assert f"com.acme,Own,cpu,{state}," in rows
+
+
+def test_a_schema_that_a_directive_cuts_is_named_and_hides_no_other(opcov, caplog):
+    cut = "ONNX_MS_OPERATOR_SET_SCHEMA(Cut, 1,\n#if A\nF(\n#else\nG(\n#endif\nOpSchema()));\n"
+    schemas = opcov.write("defs.cc", cut + "ONNX_MS_OPERATOR_SET_SCHEMA(Next, 1, OpSchema());")
+    kernels = opcov.write("k.cc", table(entry("Add")))
+    assert opcov.cells("--declared", schemas, "--kernels", kernels)["Next", "cpu"]
+    assert "defs.cc:1: a parenthesis here is not closed" in caplog.text
+
+
 def test_files_can_be_searched_as_a_folder_is(opcov):
     files = [opcov.write(name, "int x;") for name in ("a.cc", "notes.md")]
     assert "found nothing to read" in opcov.error("report", "--search", "--kernels", *files)

@@ -22,7 +22,8 @@ PRESET = Option(
     choices=["onnxruntime"],
 )
 
-LINKER, INCLUDES_LINKER = "onnxruntime", "onnxruntime-includes"
+LINKER = "onnxruntime"
+INCLUDES_LINKER, DOMAINS_LINKER = "onnxruntime-includes", "onnxruntime-domains"
 
 KNOWN_DOMAINS = {
     "kOnnxDomain": DEFAULT_DOMAIN,
@@ -98,6 +99,7 @@ FAMILY = Family(
     linkers={
         LINKER: lazy("opcov.families.onnxruntime.linking.linker", "link"),
         INCLUDES_LINKER: lazy("opcov.families.onnxruntime.linking.linker", "link_includes"),
+        DOMAINS_LINKER: lazy("opcov.families.onnxruntime.linking.linker", "link_domains"),
     },
     installed=dict.fromkeys(
         (MODEL, ORT_MODEL), lazy("opcov.families.onnxruntime.dump", "installed")

@@ -261,7 +261,8 @@ class Interpreter:
                 value.doubt = value.doubt or doubt
             elif value not in (REGISTRY, SINK):
                 self._set(word, doubt)
-        if count > walks_a_table or (REGISTRY in named.values() and not walks_a_table):
+        # A loop over a table has one call of `Register`, for entries that are read already.
+        if count > 1 or (not walks_a_table and (count or REGISTRY in named.values())):
             self._register(doubt)
         return doubt
 
@@ -333,13 +334,14 @@ class Interpreter:
     def _operate(self, sign: str, operands: Sequence[Expression]) -> Value:
         if sign == "?":
             test = _truth_of(self._value(operands[0]))
-            return test if isinstance(test, Unknown) else self._value(operands[2 - test])
+            return test if isinstance(test, Unknown) else self._value(operands[1 if test else 2])
         values = self._values(operands)
         if sign in ("&&", "||", "!"):
             truths = [_truth_of(each) for each in values]
-            if sign != "!" and (sign == "||") in truths:
-                return sign == "||"
-            return doubt_of(*truths) or (not truths[0] if sign == "!" else sign == "&&")
+            if sign == "!":
+                return doubt_of(*truths) or not truths[0]
+            decisive = sign == "||"
+            return decisive if decisive in truths else doubt_of(*truths) or not decisive
         if doubt := doubt_of(*values):
             return Unknown(doubt.reason)
         match sign, values:
@@ -433,7 +435,9 @@ class Interpreter:
         is_harmless = word.startswith("ORT_") or any(
             each is LISTED or _holds_entries(each) for each in arguments
         )
-        for argument in () if is_harmless else arguments:
+        if is_harmless:
+            return doubt
+        for argument in arguments:
             if argument is REGISTRY:
                 self._register(doubt)
             elif isinstance(argument, Position):

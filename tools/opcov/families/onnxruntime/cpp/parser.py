@@ -126,9 +126,10 @@ class _Parser:
         return self._tokens[self._at + ahead] if self._at + ahead < self._end else ""
 
     def _accept(self, token: str) -> bool:
-        found = self._peek() == token
-        self._at += found
-        return found
+        if self._peek() != token:
+            return False
+        self._at += 1
+        return True
 
     def _expect(self, token: str) -> None:
         if not self._accept(token):
@@ -238,8 +239,7 @@ class _Parser:
         while (token := self._peek()) in ("const", "*", "&", "&&"):
             shared |= token != "const"
             self._at += 1
-        word = token if token.isidentifier() else ""
-        self._at += bool(word)
+        word = token if token.isidentifier() and self._accept(token) else ""
         if self._peek() == "[":
             self._group()
         value: Expression | None = None
@@ -254,7 +254,7 @@ class _Parser:
         tokens = self._tokens
         while at < end and tokens[at] in ("if", "for", "while", "switch"):
             is_if = tokens[at] == "if"
-            at += 1 + (tokens[at + 1 : at + 2] == ["constexpr"])
+            at += 2 if tokens[at + 1 : at + 2] == ["constexpr"] else 1
             at = self._statement_end(self._closing.get(at, end) + 1, end)
             if not (is_if and at < end and tokens[at] == "else"):
                 return at
@@ -288,7 +288,8 @@ class _Parser:
             return nodes.If(test, spell(self._tokens[first:last]), then, otherwise)
         if self._accept("for"):
             return self._loop(Unreadable(self._tokens[start:end]))
-        self._at, last = end, end - (self._tokens[end - 1] == ";")
+        self._at = end
+        last = end - 1 if self._tokens[end - 1] == ";" else end
         if self._tokens[start] == "return":
             return nodes.Return(self.whole(self.expression, start + 1, last))
         declared = self.whole(self._declaration, start, last)

@@ -99,7 +99,7 @@ def read(
             origin=unit.origin(line),
             hides_registrations=True,
         )
-        for unit, line, reason in sorted(problems, key=lambda each: (each.unit.file, *each[1:]))
+        for unit, line, reason in sorted(problems, key=lambda each: each.reason)
     ]
 
 
@@ -179,7 +179,7 @@ def _run(
 
 
 def _outcome(event: Registering, unit: Unit, line: int) -> _Outcome:
-    """A kernel is placed in the last function that was not told which to register."""
+    """A kernel's line is that of the innermost function which chooses what to register."""
     frames = [(own, at) for own, at, is_told in event.frames if at and not is_told]
     builder = event.value
     if builder is LONE:
@@ -191,7 +191,8 @@ def _outcome(event: Registering, unit: Unit, line: int) -> _Outcome:
     found = _kernel(builder, where, at, event.conditions)
     if isinstance(found, bytes):
         return found
-    return _Problem(unit, event.frames[0][1] or line if event.frames else line, found.reason)
+    outermost = event.frames[0][1] if event.frames else 0
+    return _Problem(unit, outermost or line, found.reason)
 
 
 def _kernel(builder: Value, unit: Unit, line: int, tests: Sequence[str] = ()) -> bytes | _Problem:

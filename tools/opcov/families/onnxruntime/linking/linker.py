@@ -1,7 +1,6 @@
 """Joins what the files of ONNX Runtime's sources say, each of which was read alone."""
 
 import collections
-import itertools
 import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,17 +11,15 @@ from opcov.families.onnx import DEFAULT_DOMAIN, RUNTIME_TRAIT
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
 from opcov.families.onnxruntime.cpp.symbols import Symbols
 from opcov.families.onnxruntime.linking import helpers, schemas
+from opcov.families.onnxruntime.linking.accounts import leave_out, shaped
 from opcov.families.onnxruntime.linking.definitions import give_types
-from opcov.families.onnxruntime.linking.shaping import shaped
 from opcov.families.onnxruntime.reading.builders import provider_of
+from opcov.families.onnxruntime.reading.kernels import NAME_THE_DOMAIN
 from opcov.families.onnxruntime.units import NO_DEFINITION, Unit
 from opcov.plugin import Facts, InputError, Omission, OpKey, Registration, Settings, place
 
 # The domains of the nodes that a provider which compiles graphs is offered.
 _OFFERED = (DEFAULT_DOMAIN, "ai.onnx.ml", "com.microsoft", "com.ms.internal.nhwc")
-# How many omissions of one file get a warning each.
-_WARNINGS = 5
-_LEFT_OUT = ", so it is left out"
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
@@ -37,14 +34,14 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
         interpreter = Interpreter(Symbols(own), sum(map(len, data)))
         declared, problems = schemas.read(own, interpreter, facts)
         facts.declarations.extend(shaped(declared, own, facts))
-        _leave_out(facts, role, problems)
+        leave_out(facts, role, problems)
         if role == "declared":
             defined = {each.op.name for each in declared if each.op.domain == DEFAULT_DOMAIN}
 
     give_types(facts.registrations, kernels, interpreter)
     found, problems = helpers.read(kernels, interpreter, facts)
     facts.registrations.extend(shaped(found, kernels, facts))
-    _leave_out(facts, "kernels", problems)
+    leave_out(facts, "kernels", problems)
     if defined:
         _set_aside_part_of_onnx(facts, defined)
     _give_builders_domains(facts, {unit.file for unit in kernels if unit.lists_builders})
@@ -60,7 +57,28 @@ def link_includes(facts: Facts, data: Sequence[bytes], settings: Settings) -> No
     files = (file for given in facts.inputs if given.role == "kernels" for file in given.files)
     read = set(map(posixpath.basename, files))
     unread = (each for each in map(Omission.FromString, data) if each.name not in read)
-    _leave_out(facts, "kernels", sorted(unread, key=lambda o: (o.origin.file, o.origin.line)))
+    leave_out(facts, "kernels", unread)
+
+
+def link_domains(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
+    """Accounts for each kernel whose domain is not known, if a declared op may be its op."""
+    known = {(each.backend, OpKey.of(each.op)) for each in facts.registrations}
+    declared = collections.defaultdict(list)
+    for each in facts.declarations:
+        if each.op.domain and not each.with_kernels:
+            declared[each.op.name].append(OpKey.of(each.op))
+    omissions = [
+        Omission(
+            problem=f"this may be a kernel of {op}, but {kernel.op.domain} is not known",
+            remedy=NAME_THE_DOMAIN,
+            origin=kernel.origin,
+            hides_registrations=True,
+        )
+        for kernel in map(Registration.FromString, data)
+        for op in declared[kernel.op.name]
+        if (kernel.backend, op) not in known
+    ]
+    leave_out(facts, "kernels", omissions)
 
 
 def _mark_dead_functions(units: Sequence[Unit]) -> dict[str, set[int]]:
@@ -150,25 +168,7 @@ def _name_unread_providers(facts: Facts, units: Sequence[Unit]) -> None:
         ):
             problem, remedy = unit.left_out
             omission = Omission(unit="file", problem=problem, remedy=remedy, origin=unit.origin())
-            _leave_out(facts, "kernels", [omission])
-
-
-def _leave_out(facts: Facts, role: str, omissions: Iterable[Omission]) -> None:
-    """Does as `Source.skip` and `Source.leave_out`, for files that have been read."""
-    for file, group in itertools.groupby(omissions, lambda each: each.origin.file):
-        own = list(group)
-        for each in own[:_WARNINGS]:
-            is_file = each.unit == "file"
-            problem = f"left out, as {each.problem}" if is_file else each.problem + _LEFT_OUT
-            logging.warning("%s", InputError(place(each.origin), problem, each.remedy))
-        if len(own) > _WARNINGS:
-            problem = f"{len(own) - _WARNINGS} more like these are left out"
-            logging.warning("%s", InputError(file, problem, "The report's accounts name each."))
-        for given in facts.inputs:
-            if given.role == role and file in given.files:
-                given.omissions.extend(own)
-                if own[0].unit == "file":
-                    given.files.remove(file)
+            leave_out(facts, "kernels", [omission])
 
 
 def _warn_of_unknown_types(registrations: Iterable[Registration], any_definitions: bool) -> None:

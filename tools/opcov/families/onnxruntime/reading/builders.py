@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from opcov.families.onnxruntime.reading.kernels import NAME_THE_BACKEND
 from opcov.families.onnxruntime.reading.outline import Outline
 from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import Facts, Op
@@ -30,11 +31,8 @@ def add(facts: Facts, unit: Unit, outline: Outline) -> None:
         return
     backend = unit.backend or provider_of(unit.file) or _namespace(text)
     if not backend:
-        raise source.error(
-            0,
-            "neither the folder nor a namespace says whose op builders these are",
-            "Name the backend: --kernels BACKEND=PATH, or `backend` in a BUILD file.",
-        )
+        problem = "neither the folder nor a namespace says whose op builders these are"
+        raise source.error(0, problem, NAME_THE_BACKEND)
     unit.lists_builders = True
     facts.backends_read.append(backend)
     for offset, name in found:

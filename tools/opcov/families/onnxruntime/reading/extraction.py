@@ -103,7 +103,7 @@ def _add_calls(unit: Unit, outline: Outline) -> None:
 def _definition(unit: Unit, call: re.Match[str], arguments: list[str]) -> tuple[str, str] | None:
     """Returns the key and the builder of the kernel that a macro's call defines."""
     is_cpu, versioned, typed, family = call.groups()
-    first_type = 3 + bool(versioned)
+    first_type = 4 if versioned else 3
     provider = first_type + _TYPE_COUNTS[typed]
     if is_cpu:
         arguments.insert(1, _CPU_DOMAINS[family])

@@ -1,12 +1,13 @@
 """Reads the kernel tables of ONNX Runtime's execution providers."""
 
 import functools
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from opcov.families.onnx import DEFAULT_DOMAIN
-from opcov.families.onnxruntime import INCLUDES_LINKER, KNOWN_DOMAINS
+from opcov.families.onnxruntime import DOMAINS_LINKER, INCLUDES_LINKER, KNOWN_DOMAINS
 from opcov.families.onnxruntime.reading import presets
 from opcov.families.onnxruntime.reading.tables import KernelTables, Mention, has_table
 from opcov.families.onnxruntime.units import NO_DEFINITION
@@ -23,7 +24,7 @@ from opcov.plugin import (
     types,
     versions,
 )
-from opcov.plugin.c import Code, CodeError, conditions, split_arguments, unmask
+from opcov.plugin.c import Code, CodeError, Context, conditions, split_arguments, unmask
 
 # How many versions and types each macro has between the domain and the op.
 _MACROS = {
@@ -32,17 +33,23 @@ _MACROS = {
     for type_count, typed in enumerate(("", "TYPED_", "TWO_TYPED_", "THREE_TYPED_"))
 }
 
-_NAME_THE_BACKEND = "Name the backend: --kernels BACKEND=PATH, or `backend` in a BUILD file."
+NAME_THE_DOMAIN = "Give its value with --domain-constant NAME=DOMAIN."
+NAME_THE_BACKEND = "Name the backend: --kernels BACKEND=PATH, or `backend` in a BUILD file."
 
 _PROVIDER = re.compile(r"\bk(\w+)ExecutionProvider\b")
 _STRINGS = re.compile(r'(?:"[^"]*" ?)+')
 _CONSTANT = re.compile(r"(?:\w* ?:: ?)*(\w+)")
+_class_of, _start_of = operator.itemgetter(0), operator.itemgetter(1)
 
 
 def read(source: Source, options: Options, code: Code | None = None) -> Facts:
     """Returns a file's table entries, then the classes that it declares but leaves out."""
     file = KernelFile(source, options, code)
     file.add(file.tables.entries, Registration.KERNEL)
+    if file.unknown_domains:
+        for each in file.facts.registrations:
+            if each.op.domain in file.unknown_domains:
+                file.facts.deferred.add(linker=DOMAINS_LINKER, data=each.SerializeToString())
     file.add(list(_unlisted(file.tables)), Registration.UNLISTED)
     file.facts.backends_read.extend(file.backends())
     for line, name in file.tables.includes:
@@ -55,12 +62,16 @@ def read(source: Source, options: Options, code: Code | None = None) -> Facts:
 
 def _unlisted(tables: KernelTables) -> Iterator[Mention]:
     """Yields each class that is declared and is in no table, once."""
-    listed = {mention[0] for mention in tables.entries}
-    others = [mention for mention in tables.declarations if mention[0] not in listed]
-    seen = set(map(_class_name, listed)) if others else set()
-    for mention in others:
-        name = _class_name(mention[0])
-        if _split(mention[0])[0] not in _MACROS or name not in seen:
+    listed = set(map(_class_of, tables.entries))
+    others = set(map(_class_of, tables.declarations)) - listed
+    if not others:
+        return
+    seen = set(map(_class_name, listed))
+    for mention in tables.declarations:
+        if (written := _class_of(mention)) not in others:
+            continue
+        name = _class_name(written)
+        if _split(written)[0] not in _MACROS or name not in seen:
             yield mention
         seen.add(name)
 
@@ -109,14 +120,16 @@ class KernelFile:
 
     def add(self, mentions: Sequence[Mention], kind: "Registration.Kind") -> list[Mention]:
         """Adds a registration to `facts` for each mention that gives one, and returns those."""
+        if not mentions:
+            return []
         common = _part(kind=kind, matching=Registration.BY_SCHEMA, origin=self.code.source.origin())
         common += _part(types_unknown=NO_DEFINITION)
         added, messages, latest = [], [], None
-        lines = self.code.lines([mention[1] for mention in mentions]) if mentions else []
+        lines = self.code.lines(list(map(_start_of, mentions)))
         for mention, line in zip(mentions, lines, strict=True):
             written, start, _, setting = mention
             if setting is not latest:
-                latest, shared = setting, common + _part(conditions=conditions(setting.context))
+                latest, shared = setting, common + _conditions_part(setting.context)
             before, _, op = written[:-1].rpartition(",")
             try:
                 if not ((shape := _shape(before)) and op.strip()):
@@ -125,8 +138,8 @@ class KernelFile:
                 if not (provider := self._providers.get(provider_and_domain)):
                     provider = self._provider_part(*provider_and_domain, line)
                     self._providers[provider_and_domain] = provider
-                own = provider + versions_and_types + _op_part(op) + _line_part(line)
-                messages.append(shared + own)
+                parts = shared, provider, versions_and_types, _op_part(op), _line_part(line)
+                messages.append(b"".join(parts))
                 added.append(mention)
             except CodeError as error:
                 self.tables.refuse(start, setting, error)
@@ -140,7 +153,7 @@ class KernelFile:
         found = self._backends or {name.lower() for name in _PROVIDER.findall(self.code.text)}
         if len(found) != 1 and not self._backends:
             raise self.code.source.error(
-                0, "no live entry says which backend the table is for", _NAME_THE_BACKEND
+                0, "no live entry says which backend the table is for", NAME_THE_BACKEND
             )
         return sorted(found)
 
@@ -160,7 +173,7 @@ class KernelFile:
             self.code.source.warn(
                 line,
                 f"the domain constant {excerpt(written)} is not known, and is kept as written",
-                "Give its value with --domain-constant NAME=DOMAIN.",
+                NAME_THE_DOMAIN,
             )
         return self._domains[name] or DEFAULT_DOMAIN
 
@@ -226,6 +239,11 @@ def _op_part(argument: str) -> bytes:
     return _part(op=Op(name=name))
 
 
+@functools.lru_cache(maxsize=2**8)
+def _conditions_part(context: Context) -> bytes:
+    return _part(conditions=conditions(context))
+
+
 @functools.lru_cache(maxsize=2**14)
 def _line_part(line: int) -> bytes:
     return _part(origin=Origin(line=line))
@@ -264,6 +282,6 @@ def backend_of(provider: str) -> str:
     if not named:
         raise CodeError(
             f"the provider {excerpt(provider)} is not of the form k<Backend>ExecutionProvider",
-            _NAME_THE_BACKEND,
+            NAME_THE_BACKEND,
         )
     return named[1].lower()

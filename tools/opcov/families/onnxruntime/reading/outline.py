@@ -74,9 +74,10 @@ class Outline(LiveCode):
             if start >= end:
                 try:
                     end = call_end(self.text, start)
-                except CodeError:
-                    return
-                yield range(start, end)
+                except CodeError as error:
+                    self.code.source.skip(self.code.line(start), error.problem, error.remedy)
+                else:
+                    yield range(start, end)
 
     def functions(self, words: Collection[str]) -> Iterator[Function]:
         """Yields the functions in namespaces and classes that have any of some words in them."""

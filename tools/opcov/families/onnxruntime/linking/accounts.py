@@ -1,17 +1,22 @@
-"""Applies `strip_prefix` and `exclude_ops` to what the linker makes, as to any other fact."""
+"""Keeps the accounts of what the linker makes and leaves out, as a reader's are kept."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
+
+from absl import logging
 
 from opcov.families.onnxruntime.units import Unit
 from opcov.plugin import (
     Declaration,
     Facts,
+    InputError,
     Omission,
     OpKey,
     OptionUse,
     Registration,
     globs_matching,
+    place,
     without_prefix,
 )
 
@@ -19,10 +24,13 @@ _Fact = TypeVar("_Fact", Declaration, Registration)
 
 _PREFIX = ("--strip-prefix", "strip_prefix")
 _EXCLUDE = ("--exclude-op", "exclude_ops")
+# How many omissions of one file get a warning each.
+_WARNINGS = 5
+_LEFT_OUT = ", so it is left out"
 
 
 def shaped(made: Iterable[_Fact], units: Sequence[Unit], facts: Facts) -> Iterator[_Fact]:
-    """Yields those that are not excluded, renamed. The others go to the accounts in `facts`."""
+    """Applies `strip_prefix` and `exclude_ops`, and yields the facts that stay."""
     by_file = {unit.file: unit for unit in units}
     matched: set[str] = set()
     for fact in made:
@@ -51,3 +59,22 @@ def _account_for(fact: _Fact, op: OpKey, unit: Unit, facts: Facts) -> None:
     for given in facts.inputs:
         if given.role == unit.role and unit.file in given.files:
             given.omissions.append(omission)
+
+
+def leave_out(facts: Facts, role: str, omissions: Iterable[Omission]) -> None:
+    """Does as `Source.skip` and `Source.leave_out`, for files that have been read."""
+    in_order = sorted(omissions, key=lambda each: (each.origin.file, each.origin.line))
+    for file, group in itertools.groupby(in_order, lambda each: each.origin.file):
+        own = list(group)
+        for each in own[:_WARNINGS]:
+            is_file = each.unit == "file"
+            problem = f"left out, as {each.problem}" if is_file else each.problem + _LEFT_OUT
+            logging.warning("%s", InputError(place(each.origin), problem, each.remedy))
+        if len(own) > _WARNINGS:
+            problem = f"{len(own) - _WARNINGS} more like these are left out"
+            logging.warning("%s", InputError(file, problem, "The report's accounts name each."))
+        for given in facts.inputs:
+            if given.role == role and file in given.files:
+                given.omissions.extend(own)
+                if own[0].unit == "file":
+                    given.files.remove(file)
