@@ -72,7 +72,7 @@ class Registering(NamedTuple):
 
 @dataclasses.dataclass
 class _Frame:
-    """One call. `doubt` is set if it may have returned already."""
+    """One call, made `depth` undecided tests deep. `doubt` is set if it may have returned."""
 
     unit: Unit
     variables: ChainMap[str, Value]
@@ -93,7 +93,7 @@ class Interpreter:
     Attributes:
         events: What the last run registered.
         called: The functions that any run has called.
-        skipped: Functions that calls pass over, since each is run by itself.
+        skipped: Functions that calls pass over, since the linker runs each of them itself.
     """
 
     def __init__(self, symbols: Symbols, size: int) -> None:

@@ -176,7 +176,8 @@ def _add_constants(unit: Unit, outline: Outline, kept: list[range]) -> None:
     # A plain name is a type list's only beside others. An indented one is a class's own.
     has_lists = any("<" in each[2] or "(" in each[2] for each in found)
     found = [each for each in found if has_lists or text[each.start() - 1] == "\n"]
-    found += _VECTOR.finditer(text) if "MLDataType" in text else ()
+    if "MLDataType" in text:
+        found += _VECTOR.finditer(text)
     found += _AUTO.finditer(text)
     for each in found:
         if not _is_in(kept, each.start()):

@@ -20,6 +20,7 @@ _ENTRY = re.compile(
     r"BuildKernelCreateInfo\s*<[^<>;]*\)\s*>(?!\s*\()|\(\s*BuildKernelCreateInfo\s*<"
 )
 _COPIES = frozenset(("MemcpyFromHost", "MemcpyToHost"))
+# These two belong to every input. The linker applies them to what it makes of the file.
 _EXCLUDE_OPS = Option[tuple[str, ...]]("exclude_ops", "", ())
 _STRIP_PREFIX = Option("strip_prefix", "", "")
 
@@ -174,8 +175,6 @@ def _reason_to_leave_out(source: Source, text: str, has_table: bool) -> list[str
         return ["this provider has no table of kernels here", remedy] if is_provider else []
     ops = (found[1] for found in _ENTRY_OP.finditer(text))
     if next(ops, "") in _COPIES and _COPIES.issuperset(ops):
-        return [
-            "its only kernels copy memory, which does not say what ops the provider runs",
-            remedy,
-        ]
+        problem = "its only kernels copy memory, which does not say what ops the provider runs"
+        return [problem, remedy]
     return []

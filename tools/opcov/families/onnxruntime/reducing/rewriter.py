@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opcov.families.onnxruntime.reading.tables import Setting, is_entry
 from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile, Site, before_space
-from opcov.plugin.c import split_arguments, to_bytes, unmask
+from opcov.plugin.c import CodeError, split_arguments, to_bytes, unmask
 
 _COMMA = re.compile(r"\s*,")
 _LIST_END = re.compile(r"\s*(?:#.*\s*)*(?:\}|\Z)")
@@ -23,10 +23,6 @@ class _Edit(NamedTuple):
     start: int
     end: int
     code: str = ""
-
-
-class _NeededError(Exception):
-    """An entry cannot be taken out. The arguments are the reason and the remedy."""
 
 
 def comment_out(parsed: ParsedFile, unwanted: Callable[[Kernel], bool]) -> bytes:
@@ -73,23 +69,25 @@ class _Planner:
             try:
                 if not all(wanted):
                     yield from self._edit(site, wanted)
-            except _NeededError as reason:
+            except CodeError as why:
                 self._fill(*site.settings)
-                problem, remedy = reason.args
                 op = site.kernels[wanted.index(False)].op
                 line = self._code.line(site.start)
-                self._code.source.warn(line, f"a kernel of {op} stays, as {problem}", remedy)
+                self._code.source.warn(
+                    line, f"a kernel of {op} stays, as {why.problem}", why.remedy
+                )
 
     def _fill(self, *settings: Setting) -> None:
         for setting in settings:
             self._filled[setting.table].add(_conditions(setting))
 
     def _edit(self, site: Site, wanted: list[bool]) -> list[_Edit]:
+        """Raises `CodeError` if the entry cannot be taken out."""
         forms = self._forms(site)
         items = forms[0]
         if any(wanted) or any(_VOID.search(item) for form in forms for item in form):
             if len(forms) > 1:
-                raise _NeededError(
+                raise CodeError(
                     "its wrapper has several definitions and holds entries that are needed",
                     "Settle their conditions with --define or --undefine.",
                 )
@@ -98,7 +96,7 @@ class _Planner:
             return [_Edit(site.start, site.end, unmask(", ".join(kept)).strip() + " ")]
         for setting in site.settings:
             if not any(sure <= _conditions(setting) for sure in self._filled[setting.table]):
-                raise _NeededError(
+                raise CodeError(
                     "its table could be empty without it, which does not compile",
                     "Start the table with BuildKernelCreateInfo<void>, and skip that in its loop.",
                 )
@@ -112,7 +110,7 @@ class _Planner:
         """Returns the entries in each text that a site can stand for. A spare comma gives ""."""
         written = self._code.text[site.start : site.end]
         if "#" in written:
-            raise _NeededError("a directive cuts its entry", "Put whole entries under the #if.")
+            raise CodeError("a directive cuts its entry", "Put whole entries under the #if.")
         texts = self._tables.expansions.get(site.end, [written])
         forms = [split_arguments(" ".join(text.split())) for text in texts]
         if written.startswith("&") and not forms[0][0].startswith("&"):
@@ -122,7 +120,7 @@ class _Planner:
             or not all(is_entry(item) for form in forms for item in form if item)
             or len({(not form[0], not form[-1]) for form in forms}) > 1
         ):
-            raise _NeededError(
+            raise CodeError(
                 "it is not a plain entry of a table",
                 "List it in an array of BuildKernelCreateInfoFn, or take it out by hand.",
             )
@@ -141,7 +139,7 @@ class _Planner:
             return [_Edit(site.start, site.end)]
         if text.endswith(",", 0, first):
             return [_Edit(first - 1, first), _Edit(site.start, site.end)]
-        raise _NeededError("no comma stands beside its entry", "Put a comma after each entry.")
+        raise CodeError("no comma stands beside its entry", "Put a comma after each entry.")
 
 
 def _conditions(setting: Setting) -> frozenset[str]:
