@@ -250,10 +250,11 @@ def test_no_damage_to_such_a_model_gives_a_traceback(check, opcov):
     assert (ended.code, len(json.loads(ended.out))) == (2, 2 * len(whole))
 
 
-def test_a_model_can_come_through_a_pipe(check, opcov):
-    check(RELU)
+@pytest.mark.parametrize("content", [RELU, ort_model("Relu")], ids=["onnx", "ort"])
+def test_a_model_can_come_through_a_pipe(check, opcov, content):
+    check(RELU, BIAS_GELU)
     reading, writing = os.pipe()
-    os.write(writing, RELU)
+    os.write(writing, content)
     os.close(writing)
     opcov.ok("check", f"/dev/fd/{reading}", "--report=r.json")
     os.close(reading)

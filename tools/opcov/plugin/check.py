@@ -8,20 +8,17 @@ from opcov.check.rules import Installed, Model, ModelRules
 from opcov.check.verdict import Answer, Types, Use, Verdict, blocked, refused, unknown
 from opcov.model.conventions import joined
 from opcov.model.coverage import is_complete, reach
-from opcov.proto.report_pb2 import Cell, Row
 
 __all__ = [
     "DEPRECATED",
     "UNREAD",
     "Answer",
-    "Cell",
     "Declarations",
     "Installed",
     "Judge",
     "Model",
     "ModelRules",
     "ModelVerdict",
-    "Row",
     "Signature",
     "Types",
     "Use",

@@ -1,12 +1,30 @@
-"""What `opcov dump onnx` writes: the installed package's schemas, and its node test models."""
+"""What `opcov dump onnx` writes, and the reader of its schemas or those of another registry."""
 
 import pathlib
 import warnings
 from collections.abc import Iterator
 
-from opcov.plugin import library
+from opcov.plugin import DOMAIN, Facts, Options, SchemaDump, Source, json_text, library
 
 _COMMAND = "opcov dump onnx"
+_REMEDY = "Write the dump again with `opcov dump`."
+
+
+def recognizes(source: Source, options: Options) -> bool:
+    """Tells a dump from other JSON."""
+    return b'"declarations"' in source.head()
+
+
+def read(source: Source, options: Options) -> Facts:
+    """Reads declarations with their functions and type constraints."""
+    dump = json_text.to_message(source, json_text.document(source, _REMEDY), SchemaDump(), _REMEDY)
+    for number, declaration in enumerate(dump.declarations, 1):
+        name = declaration.op.name = declaration.op.name.strip()
+        if not name or not name.isprintable():
+            raise source.error(0, f"declaration {number} has no readable op name", _REMEDY)
+        declaration.op.domain = declaration.op.domain or options[DOMAIN]
+        declaration.origin.CopyFrom(source.origin())
+    return Facts(declarations=dump.declarations, traits=dump.traits)
 
 
 def schemas() -> Iterator[tuple[str, bytes]]:
@@ -18,7 +36,7 @@ def schemas() -> Iterator[tuple[str, bytes]]:
 
 
 def models() -> Iterator[tuple[str, bytes]]:
-    """Yields each model. Older wheels hold them as files, and newer ones make them when asked."""
+    """Yields each node test model. Older wheels hold them as files, and newer ones make them."""
     loader = library("onnx.backend.test.loader", "onnx", _COMMAND)
     with warnings.catch_warnings():
         # Making the cases also computes their outputs, some of which overflow on purpose.

@@ -11,7 +11,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from opcov.families.pytorch import signatures
 from opcov.families.pytorch.deferred import AtenOp, KernelList
-from opcov.families.pytorch.signatures import PairingKey
 from opcov.plugin import Facts, Op, Origin, Registration
 
 # The ops of ATen that ExecuTorch's runtime registers itself, in register_prim_ops.cpp.
@@ -22,11 +21,11 @@ def pair(
     facts: Facts, lists: Sequence[KernelList], ops: Mapping[str, AtenOp], shown: Collection[str]
 ) -> None:
     """Moves the lists' registrations to the ops that they serve, of those that have a row."""
-    by_signature: dict[PairingKey, list[tuple[str, bool]]] = collections.defaultdict(list)
+    by_signature: dict[str, list[tuple[str, bool]]] = collections.defaultdict(list)
     for name in filter(shown.__contains__, ops):
         signature, _, is_view = signatures.parse(ops[name].schema)
         if is_view:
-            signature = signature._replace(name=f"{signature.name}_copy")
+            signature = signature.replace("(", "_copy(", 1)
         by_signature[signature].append((name, is_view))
 
     def served(name: str, schema: str | None) -> list[tuple[str, bool]]:

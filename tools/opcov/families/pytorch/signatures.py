@@ -15,23 +15,16 @@ _TENSOR_OPTIONS = re.compile(
 )
 
 
-class PairingKey(NamedTuple):
-    """What the functional, in-place and out variants of one op have in common."""
-
-    name: str
-    arguments: str
-
-
 class ParsedSchema(NamedTuple):
     """What a schema tells of its op.
 
     Attributes:
-        signature: What it shares with its other variants.
+        signature: The name and the arguments that its functional, in-place and out variants share.
         is_out: It writes its results to arguments that follow the `*`.
         is_view: Its result shares the memory of an argument, which it does not change.
     """
 
-    signature: PairingKey
+    signature: str
     is_out: bool
     is_view: bool
 
@@ -57,4 +50,4 @@ def parse(text: str) -> ParsedSchema:
     kept = [positional.replace("!", ""), *(a for a in by_keyword.split(",") if "!" not in a)]
     arguments = _TENSOR_OPTIONS.sub("", "".join(f",{a.strip(',')}" for a in kept if a))
     is_view = any(_SHARED.search(each) and "!" not in each for each in returns)
-    return ParsedSchema(PairingKey(name, arguments), "!" in by_keyword, is_view)
+    return ParsedSchema(f"{name}({arguments})", "!" in by_keyword, is_view)

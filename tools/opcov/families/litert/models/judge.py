@@ -14,7 +14,6 @@ from opcov.plugin import OpKey, Registration, Source, check, excerpt, versions
 from opcov.plugin.check import (
     Answer,
     Declarations,
-    Row,
     Types,
     Use,
     Verdict,
@@ -117,7 +116,7 @@ class ResolverJudge(check.Judge):
     def _decide(self, use: Use) -> Verdict:
         """Judges a use by the registrations. Failing tests are a caveat."""
         row = self._rows.get(use.op.name)
-        verdict = self.refusal(use) or self._served(use, self._rows[use.op.name])
+        verdict = self.refusal(use) or self._served(use)
         known = (each.call for cell in row.cells for each in cell.registrations) if row else ()
         method = min(filter(None, known), default="")
         return Resolution(**vars(verdict), method=method) if method else verdict
@@ -221,7 +220,7 @@ class ResolverJudge(check.Judge):
             return Verdict(Answer.RUNS)
         return unknown(f"it has the types {has}, and nothing says that its kernel takes them")
 
-    def _served(self, use: Use, row: Row) -> Verdict:
+    def _served(self, use: Use) -> Verdict:
         context: model.NodeContext = use.context
         if context.flaw:
             return refused(context.flaw)
@@ -230,7 +229,7 @@ class ResolverJudge(check.Judge):
         for name in _UNSIZED_TYPES if self.is_micro else ():
             if name in use.inputs + use.outputs:
                 return refused(f"tflite-micro has no tensors of {name}")
-        verdict, cell = self._by_types(use), row.cells[self._column]
+        verdict, cell = self._by_types(use), self._rows[use.op.name].cells[self._column]
         if verdict.answer == Answer.BLOCKED and (doubt := self._doubt(use)):
             return unknown(f"{verdict.reason}, but {doubt}")
         if verdict.answer == Answer.RUNS and cell.failed:

@@ -42,7 +42,8 @@ def _parse(source: Source) -> onnx.Model | None:
     try:
         if not os.path.isfile(source.path):
             # A pipe can be read only once, and it may have been, to tell its format.
-            return onnx.Model.FromString(source.data())
+            data = source.data()
+            return None if ort_file.is_signed(data) else onnx.Model.FromString(data)
         with source.path.open("rb", buffering=0) as file:
             is_ort = ort_file.is_signed(os.pread(file.fileno(), 8, 0))
             return None if is_ort else wire.read(file, onnx.Model)

@@ -3,8 +3,6 @@
 The file is a flatbuffer, and the numbers here are the places of fields in its schema, `ort.fbs`.
 """
 
-import os
-
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import Options, Source
 from opcov.plugin.flatbuffer import CorruptError, FlatTable, root_of
@@ -15,9 +13,7 @@ _TENSOR, _SEQUENCE, _MAP = 1, 2, 3
 
 def recognizes(source: Source, options: Options) -> bool:
     """Takes the name on trust, so that a broken file is named and not passed over."""
-    # `read` is never given a pipe, which is taken for ONNX.
-    signed = os.path.isfile(source.path) and is_signed(source.head())
-    return signed or source.name.lower().endswith(".ort")
+    return source.name.lower().endswith(".ort") or is_signed(source.head())
 
 
 def is_signed(head: bytes) -> bool:
