@@ -71,16 +71,13 @@ def name_of(path: pathlib.Path, label: str = "", root: pathlib.Path | None = Non
     """Returns a name for a file that holds nothing of this machine."""
     if label:
         name = normal_path(path.as_posix())
-    elif root or ".." in path.parts:
-        name = os.path.relpath(path, root)
-    elif not path.anchor:
-        name = str(path)
     else:
         # Most files are below the working directory, and `relpath` is slow.
         name = str(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
-        name = os.path.relpath(name) if name.startswith(os.sep) else name
-    if name.startswith("../") and not label:
-        name = _outside(name, path)
+        if root or ".." in name or name.startswith(os.sep):
+            name = os.path.relpath(path, root)
+        if name.startswith("../"):
+            name = _outside(name, path)
     return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
 

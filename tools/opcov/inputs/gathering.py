@@ -41,12 +41,12 @@ class Inputs:
             show(f"Reading {described.name}")
             reading, masker = Reading(self.registry, described), Masker()
             for number, facts in enumerate(reading.facts(), 2):
-                idle -= {use.option for use in facts.option_uses if use.effect == OptionUse.USED}
                 if described.role.kind != "facts":
                     masker.mask(facts)
                 yield facts
                 show(f"Reading file {number} of {described.name}")
             self.paths += reading.paths
+            idle -= {use.option for use in reading.effects.uses() if use.effect == OptionUse.USED}
         _refuse_excluded_rows(idle)
         options = Facts(option_uses=given.values())
         Masker().mask(options)

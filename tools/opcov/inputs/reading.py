@@ -30,15 +30,16 @@ class Reading:
 
     Attributes:
         paths: The files that have been read so far.
+        effects: What its options have come to so far.
     """
 
     def __init__(self, registry: Registry, given: Input) -> None:
         self._given = given
         values = {name: setting.value for name, setting in given.settings.items()}
         self._options = Options(given.role.kind, values, registry.presets)
-        self._effects = Effects(given.settings)
+        self.effects = Effects(given.settings)
         self._choice = Choice(registry, given, self._options)
-        self._search = Search(given, self._options, self._choice, self._effects)
+        self._search = Search(given, self._options, self._choice, self.effects)
         self._formats: set[Format] = set()
         self._backends = {self._options.backend}
         self._account = facts_pb2.Input(
@@ -61,9 +62,9 @@ class Reading:
             yield from self._searched(self._given.trees)
         whole = Facts(registrations=self._builtin())
         if self._formats or whole.registrations:
-            self._effects.take(self._given.role.options)
-        self._effects.take(option for format_ in self._formats for option in format_.options)
-        whole.option_uses.extend(self._effects.uses())
+            self.effects.take(self._given.role.options)
+        self.effects.take(option for format_ in self._formats for option in format_.options)
+        whole.option_uses.extend(self.effects.uses())
         if self._given.role.kind != "facts":
             self._account.omissions.extend(self._search.omissions)
             self._account.backends.extend(sorted(self._backends - {""}))
@@ -120,14 +121,14 @@ class Reading:
                 self._search.omissions += source.omissions
 
     def _read(self, source: Source, format_: Format) -> Facts:
-        logging.info("Reading %s as %s", source.path, format_.name)
+        logging.get_absl_logger().info("Reading %s as %s", source.path, format_.name)
         return format_.read(source, self._options)
 
     def _taken(self, source: Source, format_: Format, facts: Facts) -> Facts:
         self.paths.append(source.path)
         self._formats.add(format_)
         if self._given.role.kind != "facts":
-            shape(facts, source, self._given, self._options, self._effects)
+            shape(facts, source, self._given, self._options, self.effects)
             self._account.files.append(source.name)
             self._backends.update(
                 facts.backends_read or (each.backend for each in facts.registrations)

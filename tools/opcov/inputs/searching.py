@@ -1,6 +1,7 @@
 """Finds an input's files, and says why it leaves one out."""
 
 import dataclasses
+import operator
 import os
 import pathlib
 import posixpath
@@ -197,4 +198,4 @@ def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
             f"cannot search the folder: {error.strerror}",
             "Check that you may read it, or exclude it.",
         ) from error
-    return sorted(shown, key=lambda entry: entry.name, reverse=True)
+    return sorted(shown, key=operator.attrgetter("name"), reverse=True)

@@ -1,5 +1,6 @@
 """What a user can say of an input that the input does not say itself."""
 
+import dataclasses
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar, cast
@@ -11,6 +12,7 @@ _Value = TypeVar("_Value")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
+@dataclasses.dataclass(eq=False, repr=False)
 class Option(Generic[_Value]):
     """One option: a key of opcov.toml, an attribute of a rule, and a flag.
 
@@ -25,20 +27,16 @@ class Option(Generic[_Value]):
         check: Is given each string, and raises `ValueError` if it is bad.
     """
 
-    def __init__(
-        self,
-        name: str,
-        doc: str,
-        default: _Value,
-        *,
-        flag: str = "",
-        metavar: str = "",
-        choices: Sequence[str] = (),
-        check: Callable[[str], object] | None = None,
-    ) -> None:
-        self.name, self.doc, self.default = name, doc, default
-        self.flag = flag or name.replace("_", "-")
-        self.metavar, self.choices, self.check = metavar, choices, check
+    name: str
+    doc: str
+    default: _Value
+    flag: str = ""
+    metavar: str = ""
+    choices: Sequence[str] = ()
+    check: Callable[[str], object] | None = None
+
+    def __post_init__(self) -> None:
+        self.flag = self.flag or self.name.replace("_", "-")
 
     def accept(self, value: object) -> _Value:
         """Returns a value as a project file has it. One string stands for a list of it.

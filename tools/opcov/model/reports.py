@@ -2,12 +2,15 @@
 
 import collections
 import functools
+from typing import Any, TypeVar
 
 from opcov.model import versions
 from opcov.model.errors import InputError
 from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions, Result
 from opcov.proto.report_pb2 import Cell, Report, Row
+
+_Message = TypeVar("_Message", Report, Row)
 
 # Raised when a report changes in a way that an older release would misread.
 FORMAT_VERSION = 1
@@ -76,30 +79,18 @@ def narrow(report: Report, backend: str) -> Report:
     """Returns a report with just one of its columns."""
     index = find_backend(report, backend)
     name = report.backends[index].name
-    return Report(
-        format_version=report.format_version,
-        settings=report.settings,
-        baseline=report.baseline,
-        conventions=report.conventions,
-        accounts=report.accounts,
-        reasons=report.reasons,
-        unavailable_backends=report.unavailable_backends,
+    return _replacing(
+        report,
         backends=[report.backends[index]],
-        rows=[
-            Row(
-                op=row.op,
-                kind=row.kind,
-                suite=row.suite,
-                schemas=row.schemas,
-                origins=row.origins,
-                custom=row.custom,
-                cells=[row.cells[index]],
-            )
-            for row in report.rows
-        ],
+        rows=[_replacing(row, cells=[row.cells[index]]) for row in report.rows],
         unattributed_failures=[f for f in report.unattributed_failures if f.backend == name],
         findings=[finding for finding in report.findings if finding.backend in ("", name)],
     )
+
+
+def _replacing(message: _Message, **fields: Any) -> _Message:
+    """Returns a copy of a message, with other values in some fields."""
+    return type(message)(**{field.name: own for field, own in message.ListFields()} | fields)
 
 
 def reason_text(report: Report, number: int) -> str:
