@@ -61,7 +61,7 @@ def saved_or_made(flags: argparse.Namespace, *, whole: bool = False) -> tuple[Re
 
     assert found
     registry = plugins.registry(flags, found)
-    inputs = Inputs(registry, list(found.inputs(registry, {})), paths=flags.files_read)
+    inputs = Inputs(registry, list(found.inputs(registry, {})), {}, flags.files_read)
     return make(inputs, found.report.settings), found.report
 
 

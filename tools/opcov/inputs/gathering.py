@@ -1,9 +1,9 @@
 """All the inputs of one command, read one after the other."""
 
-import dataclasses
 import pathlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from opcov.inputs.description import Input, Setting
 from opcov.inputs.effects import Effects
@@ -13,11 +13,8 @@ from opcov.model.errors import InputError
 from opcov.model.masker import Masker
 from opcov.proto.facts_pb2 import Facts, OptionUse
 
-_EXCLUDED_ROWS = re.compile(r"--exclude ([^/*=]+=.+)")
 
-
-@dataclasses.dataclass
-class Inputs:
+class Inputs(NamedTuple):
     """What a command is to read.
 
     Attributes:
@@ -29,8 +26,8 @@ class Inputs:
 
     registry: Registry
     described: Sequence[Input]
-    defaults: Mapping[str, Mapping[str, Setting]] = dataclasses.field(default_factory=dict)
-    paths: list[pathlib.Path] = dataclasses.field(default_factory=list)
+    defaults: Mapping[str, Mapping[str, Setting]]
+    paths: list[pathlib.Path]
 
     def facts(self, show: Callable[[str], None] = lambda doing: None) -> Iterator[Facts]:
         """Yields the facts a file at a time and masked, and tells `show` how far it has come."""
@@ -45,7 +42,7 @@ class Inputs:
                     masker.mask(facts)
                 yield facts
                 show(f"Reading file {number} of {described.name}")
-            self.paths += reading.paths
+            self.paths.extend(reading.paths)
             idle -= {use.option for use in reading.effects.uses() if use.effect == OptionUse.USED}
         _refuse_excluded_rows(idle)
         options = Facts(option_uses=given.values())
@@ -61,7 +58,7 @@ class Inputs:
 def _refuse_excluded_rows(idle: Iterable[str]) -> None:
     """With only a warning, rows that the user means to hide would be published."""
     for option in sorted(idle):
-        if found := _EXCLUDED_ROWS.fullmatch(option):
+        if found := re.fullmatch(r"--exclude ([^/*=]+=.+)", option):
             raise InputError(
                 option,
                 "this glob matches no file or folder",

@@ -115,8 +115,7 @@ def _blaming(family: Family, file: str) -> Family:
 
     formats = {format_: _checked(format_) for format_ in family.formats}
     reducer = family.reducer
-    return dataclasses.replace(
-        family,
+    return family._replace(
         formats=list(formats.values()),
         linkers=guarded(family.linkers),
         models=guarded(family.models),
@@ -126,7 +125,7 @@ def _blaming(family: Family, file: str) -> Family:
             package: {name: whole(part) for name, part in parts.items()}
             for package, parts in family.dumps.items()
         },
-        reducer=reducer and dataclasses.replace(reducer, reduce=_blamed(file)(reducer.reduce)),
+        reducer=reducer and reducer._replace(reduce=_blamed(file)(reducer.reduce)),
     )
 
 

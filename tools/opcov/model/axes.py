@@ -41,8 +41,8 @@ _NUMBERING = "id", "index", "idx", "no", "number", "row", "line", "#"
 # Each column of numbers that is tried takes a pass over the cases.
 _MOST_NUMBERS = 20
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_UNSTEADY = re.compile(
-    rf"""
+# It is slow to compile, and most runs never need it.
+_UNSTEADY = rf"""(?ix)
     (?:PT)?(?:\d[\d.,]*\s*(?:[mnuµ]?s|secs?|seconds?|min|[hm](?=\s*\d))\s*)+  # A duration.
     | \d[\d.,]*\s*(?:[KMG]i?B|%)                                    # A size or a share.
     | \d{{4}}-\d\d-\d\d.* | \d{{1,4}}([./])\d\d?\1\d{{2,4}}\b.*         # A date.
@@ -52,9 +52,7 @@ _UNSTEADY = re.compile(
     | 1\d{{9}}(?:\d{{3}})*                                    # Seconds since 1970, or parts.
     | [0-9a-f]{{32,}} | [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}  # A hash or a UUID.
     | pass(?:ed)? | fail(?:ed)? | ok | skip(?:ped)?                 # The outcome once more.
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+"""
 _FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+|\d+(?:\.\d+)?[eE][-+]?\d+)")
 
 
@@ -70,9 +68,10 @@ def chosen_axes(result: Result, named: Collection[str]) -> list[str]:
     axes, numbers = [], []
     for key, column in values.items():
         words, distinct = _words(key), set(column)
+        is_unsteady = re.compile(_UNSTEADY).fullmatch
         if not _OF_A_CASE.isdisjoint(words[-1:]):
             axes.append(key)
-        elif not _OF_A_RUN.isdisjoint(words) or any(map(_UNSTEADY.fullmatch, distinct)):
+        elif not _OF_A_RUN.isdisjoint(words) or any(map(is_unsteady, distinct)):
             continue
         elif any(map(_FRACTION.fullmatch, distinct)):
             if 2 * len(distinct) <= len(column):  # A parameter's values recur.

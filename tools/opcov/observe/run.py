@@ -53,7 +53,7 @@ class Run:
         given = {name: setting for name, setting in options.items() if setting.value}
         saved = [Tree(self._results / name) for name in (saved_results.EVENTS, saved_results.LOGS)]
         this_run = Input(ROLES["results"], "this run", trees=saved, settings=given)
-        for facts in Inputs(registry, [this_run]).facts():
+        for facts in Inputs(registry, [this_run], {}, []).facts():
             for result in facts.results:
                 result.fresh = True
             yield facts

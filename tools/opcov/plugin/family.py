@@ -1,6 +1,5 @@
 """All that opcov knows of one source of inputs, such as ONNX or Bazel."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypedDict
 
@@ -86,8 +85,7 @@ class Reduction(NamedTuple):
     options: Options
 
 
-@dataclasses.dataclass(frozen=True)
-class Reducer:
+class Reducer(NamedTuple):
     """How a runtime's sources are cut down to what a build needs.
 
     Attributes:
@@ -99,12 +97,11 @@ class Reducer:
 
     reduce: Callable[[Reduction], Sequence[bytes]]
     options: Sequence[Option[Any]] = ()
-    rewrites: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    reads: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    rewrites: Mapping[str, str] = {}
+    reads: Mapping[str, str] = {}
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Family:
+class Family(NamedTuple):
     """What a plug-in, or a family that comes with opcov, states as `FAMILY`.
 
     Attributes:
@@ -123,12 +120,12 @@ class Family:
 
     formats: Sequence[Format] = ()
     unsupported: Sequence[Unsupported] = ()
-    presets: Presets = dataclasses.field(default_factory=Presets)
+    presets: Presets = Presets()
     conventions: Sequence[Conventions] = ()
     devices: Sequence[str] = ()
-    linkers: Mapping[str, Linker] = dataclasses.field(default_factory=dict)
-    models: Mapping[Format, Callable[[], "ModelRules"]] = dataclasses.field(default_factory=dict)
-    installed: Mapping[Format, Callable[[], "Installed"]] = dataclasses.field(default_factory=dict)
-    listings: Mapping[str, Listing] = dataclasses.field(default_factory=dict)
-    dumps: Mapping[str, Mapping[str, DumpPart]] = dataclasses.field(default_factory=dict)
+    linkers: Mapping[str, Linker] = {}
+    models: Mapping[Format, Callable[[], "ModelRules"]] = {}
+    installed: Mapping[Format, Callable[[], "Installed"]] = {}
+    listings: Mapping[str, Listing] = {}
+    dumps: Mapping[str, Mapping[str, DumpPart]] = {}
     reducer: Reducer | None = None
