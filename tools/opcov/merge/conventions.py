@@ -25,13 +25,10 @@ def applying(
         for name in slot.types
         for word in re.findall(r"[a-z0-9]+\(?", name.lower())
     }
-    used = (each for each in known if _has_domain(each, domains) or _has_type(each, words))
+    used = [
+        each
+        for each in known
+        if any(fnmatch.fnmatchcase(name, glob) for name in domains for glob in each.domains)
+        or not words.isdisjoint((f"{each.type_wrapper}(", *each.type_spellings))
+    ]
     return joined((*used, *stated))
-
-
-def _has_domain(conventions: Conventions, domains: Collection[str]) -> bool:
-    return any(fnmatch.fnmatchcase(name, glob) for name in domains for glob in conventions.domains)
-
-
-def _has_type(conventions: Conventions, words: set[str]) -> bool:
-    return not words.isdisjoint((f"{conventions.type_wrapper}(", *conventions.type_spellings))

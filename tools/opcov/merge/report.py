@@ -16,7 +16,7 @@ from opcov.merge.cases.resolving import Resolver
 from opcov.merge.kernels.cells import KernelCells
 from opcov.merge.ops.catalog import Catalog, Declared, namesakes_in
 from opcov.merge.ops.kinds import OpKinds
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.merge.ops.notes import CellNotes
 from opcov.merge.ops.records import Records
 from opcov.merge.ops.waivers import Waivers
@@ -105,7 +105,7 @@ class _Merge:
         self._spelling, default = Spelling(self._conventions), self._conventions.default_domain
         namesakes = namesakes_in(by_file.values())
         self._catalog = Catalog(others.declarations, mentions, settings.opsets, default, namesakes)
-        self._names = Names(self._catalog, others.aliases, self._conventions)
+        self._names = OpNames(self._catalog, others.aliases, self._conventions)
         self._records = Records(others.records, rows.records, self._names, self._ledger)
         self._records.add_manifest(others.cases, rows.tests.labels)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.backends import BackendNames
 from opcov.merge.canonical import canonical
-from opcov.merge.cases.gathering import Tests
+from opcov.merge.cases.gathering import GatheredTests
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.subjects import Subjects
 from opcov.merge.kernels.kernel import kernels_of
@@ -29,6 +29,7 @@ class Rows:
         kernels: The registrations of each file and backend.
         stated: The backends whose registrations were read, even if none was found.
         registering: Those, and the backends of the kernels.
+        subjects: Reads the names of tests.
         tests: The cases.
         records: The records' files, by their names.
     """
@@ -45,10 +46,6 @@ class Rows:
 
         self.records = RecordNames(self.others.records, DeviceNames(devices))
         known = BackendNames([backend.name for backend in settings.backends], self.registering)
-        self.tests = Tests(
-            facts.tests,
-            facts.results,
-            canonical(facts.rests),
-            CaseReader(Subjects(settings, known), self.ledger),
-            self.records,
-        )
+        self.subjects = Subjects(settings, known)
+        reader = CaseReader(self.subjects, self.ledger)
+        self.tests = GatheredTests(facts, reader, self.records)

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Sequence
 
 from opcov.families.bazel import build_events
-from opcov.families.bazel.linked_xml import LinkedXml, Shard
+from opcov.families.bazel.linked_xml import LinkedXml, XmlFile
 from opcov.inputs.description import source_for
 from opcov.model import writing
 from opcov.model.errors import InputError
@@ -51,7 +51,7 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
         # The file is a temporary one, which the user never sees.
         raise InputError("bazel test", error.problem, "See Bazel's own message above.") from error
     for label in asked - tests.keys() - namesakes(asked, tests).keys():
-        tests[label] = build_events.Target()
+        tests[label] = build_events.TargetEvents()
         tests[label].configured[0, ""].aborted.add("SKIPPED")
     linked = LinkedXml(source)
     try:
@@ -74,12 +74,12 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
     linked.warn("Only the test's verdict counts.")
 
 
-def _copy(shards: Sequence[Shard], folder: pathlib.Path) -> None:
+def _copy(shards: Sequence[Sequence[XmlFile]], folder: pathlib.Path) -> None:
     """Lays a test's XML out as Bazel does."""
     masker = Masker()
-    for number, shard in enumerate(shards, 1):
+    for number, (*earlier, last) in enumerate(shards, 1):
         own = folder / f"run_{number}_of_{len(shards)}" if len(shards) > 1 else folder
-        names = {f"test_attempts/attempt_{n}.xml": xml for n, xml in enumerate(shard.earlier, 1)}
-        for name, xml in (names | {"test.xml": shard.last}).items():
+        names = {f"test_attempts/attempt_{n}.xml": xml for n, xml in enumerate(earlier, 1)}
+        for name, xml in (names | {"test.xml": last}).items():
             (own / name).parent.mkdir(parents=True, exist_ok=True)
             (own / name).write_bytes(masked_xml(xml.path.read_bytes(), masker))

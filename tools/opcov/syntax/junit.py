@@ -33,51 +33,40 @@ def parse(
     source: Source, on_case: Callable[[Element], None], on_suite: Callable[[Element], None]
 ) -> None:
     """Hands over each case and each suite as it ends, the root last. It keeps none of them."""
-    _Parser(source, {"testcase": on_case, **dict.fromkeys(_SUITES, on_suite)}).parse()
+    takers = {"testcase": on_case, **dict.fromkeys(_SUITES, on_suite)}
+    parser, opened = expat.ParserCreate(), list[Element]()
 
+    def refuse(why: str) -> None:
+        raise source.error(parser.CurrentLineNumber, f"this is not JUnit XML: {why}", REMEDY)
 
-class _Parser:
-    def __init__(self, source: Source, takers: dict[str, Callable[[Element], None]]) -> None:
-        self._source, self._takers = source, takers
-        self._open: list[Element] = []
-        self._expat = expat.ParserCreate()
-        self._expat.buffer_text = True
-        self._expat.StartElementHandler = self._start
-        self._expat.EndElementHandler = self._end
-        self._expat.CharacterDataHandler = self._text
-        self._expat.EntityDeclHandler = lambda *_: self._refuse("it defines XML entities")
-        self._expat.AttlistDeclHandler = lambda *_: self._refuse("it defines attribute lists")
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if not opened and tag not in _SUITES:
+            refuse("it does not start with <testsuites> or <testsuite>")
+        if len(opened) >= MAX_DEPTH:
+            refuse(f"it is nested over {MAX_DEPTH} deep")
+        parent = opened[-1] if opened else None
+        element = Element(tag, attributes, parser.CurrentLineNumber, parent, [])
+        if tag not in takers:
+            next(each for each in reversed(opened) if each.tag in takers).children.append(element)
+        opened.append(element)
 
-    def parse(self) -> None:
-        try:
-            self._expat.Parse(self._source.data().lstrip(), True)
-        except (expat.ExpatError, LookupError, ValueError) as error:
-            self._refuse(f"it is malformed or cut off ({str(error).partition(': line')[0]})")
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if not self._open and tag not in _SUITES:
-            self._refuse("it does not start with <testsuites> or <testsuite>")
-        if len(self._open) >= MAX_DEPTH:
-            self._refuse(f"it is nested over {MAX_DEPTH} deep")
-        parent = self._open[-1] if self._open else None
-        element = Element(tag, attributes, self._expat.CurrentLineNumber, parent, [])
-        if tag not in self._takers:
-            next(e for e in reversed(self._open) if e.tag in self._takers).children.append(element)
-        self._open.append(element)
-
-    def _end(self, tag: str) -> None:
-        element = self._open.pop()
-        if take := self._takers.get(tag):
+    def end(tag: str) -> None:
+        element = opened.pop()
+        if take := takers.get(tag):
             take(element)
             element.children.clear()
 
-    def _text(self, more: str) -> None:
-        element = self._open[-1]
-        if element.tag not in self._takers:
+    def add_text(more: str) -> None:
+        if (element := opened[-1]).tag not in takers:
             text = element.text + more
             too_long = len(text) > 2 * _KEPT_TEXT
             element.text = f"{text[:_KEPT_TEXT]}\n{text[-_KEPT_TEXT:]}" if too_long else text
 
-    def _refuse(self, why: str) -> None:
-        line = self._expat.CurrentLineNumber
-        raise self._source.error(line, f"this is not JUnit XML: {why}", REMEDY)
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.buffer_text = add_text, True
+    parser.EntityDeclHandler = lambda *_: refuse("it defines XML entities")
+    parser.AttlistDeclHandler = lambda *_: refuse("it defines attribute lists")
+    try:
+        parser.Parse(source.data().lstrip(), True)
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        refuse(f"it is malformed or cut off ({str(error).partition(': line')[0]})")

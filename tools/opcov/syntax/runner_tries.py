@@ -54,6 +54,6 @@ def _last_try(tries: Sequence[Result.Case]) -> Result.Case:
     for later in tries[1:]:
         if later.outcome == Result.PASSED and kept.outcome != Result.NO_RESULT:
             later.outcome, later.reason = Result.FLAKY, kept.reason
-        if not kept.outcome == Result.FAILED == later.outcome:
+        if kept.outcome != Result.FAILED or later.outcome != Result.FAILED:
             kept = later
     return kept

@@ -82,7 +82,7 @@ def note_gap(source: Source, line: int, gap: str) -> None:
 
 
 @dataclasses.dataclass(slots=True)
-class _Held:
+class _SuiteCounts:
     """The cases within a suite.
 
     Attributes:
@@ -109,7 +109,7 @@ class _Reader:
         self.counted_by_pytest: int | None = None
         self.uncollected, self._any_ran = 0, False
         # For each open suite, by its `id`.
-        self._held: dict[int, _Held] = collections.defaultdict(_Held)
+        self._held: dict[int, _SuiteCounts] = collections.defaultdict(_SuiteCounts)
 
     def add_case(self, element: Element) -> None:
         fields, suite = element.attributes, element.parent
@@ -145,7 +145,7 @@ class _Reader:
             self.xml.hides_failures = True
 
     def end_suite(self, suite: Element) -> None:
-        held = self._held.pop(id(suite), None) or _Held()
+        held = self._held.pop(id(suite), None) or _SuiteCounts()
         shows_a_run = self._any_ran or "failures" in suite.attributes
         if not suite.parent and suite["name"] == "AllTests" and not shows_a_run:
             self.xml.lister = "--gtest_list_tests"
@@ -202,7 +202,7 @@ def _is_of_pytest(suite: Element) -> bool:
     return suite.tag == "testsuite" and (is_named or list(suite.attributes) == _PYTEST_SUITE)
 
 
-def _has_todo(suite: Element, held: _Held) -> bool:
+def _has_todo(suite: Element, held: _SuiteCounts) -> bool:
     is_of_jest = suite.parent is not None and suite.parent["name"] == "jest tests"
     counted = _number(suite, "tests", "errors")
     return is_of_jest and bool(suite["tests"]) and held.cases > max(counted, held.unpassed)
@@ -214,7 +214,7 @@ def _counts_otherwise(suite: Element) -> bool:
     return is_of_catch or _is_of_pytest(suite)
 
 
-def _suite_gap(suite: Element, held: _Held) -> str:
+def _suite_gap(suite: Element, held: _SuiteCounts) -> str:
     """Says how a suite shows that some of its cases, or of their failures, are not in it."""
     name = f"the suite {suite['name']}" if suite["name"] else "a suite"
     for child in suite.children:

@@ -29,7 +29,7 @@ class Attempt(NamedTuple):
 
 
 @dataclasses.dataclass
-class Configured:
+class ConfiguredTest:
     """What one invocation says of a test in one configuration, in Bazel's own words.
 
     Attributes:
@@ -53,7 +53,7 @@ class Configured:
 
 
 @dataclasses.dataclass
-class Target:
+class TargetEvents:
     """What the events say of one label.
 
     Attributes:
@@ -65,19 +65,19 @@ class Target:
 
     is_test: bool = True
     tags: list[str] = dataclasses.field(default_factory=list)
-    configured: dict[tuple[int, str], Configured] = dataclasses.field(
-        default_factory=lambda: collections.defaultdict(Configured)
+    configured: dict[tuple[int, str], ConfiguredTest] = dataclasses.field(
+        default_factory=lambda: collections.defaultdict(ConfiguredTest)
     )
     lost_xml: int = 0
 
 
-def tests(source: Source) -> dict[str, Target]:
+def tests(source: Source) -> dict[str, TargetEvents]:
     """Returns the tests of a whole run, or of several in a row, by label.
 
     A run that did not reach its end is refused: tests that it does not mention would keep their
     expectation, and so read as passing.
     """
-    targets: dict[str, Target] = collections.defaultdict(Target)
+    targets: dict[str, TargetEvents] = collections.defaultdict(TargetEvents)
     line, invocation, ended, failed = 0, 0, False, False
     for line, event in _events(source):
         invocation += "started" in event
@@ -132,7 +132,7 @@ def _check(source: Source, line: int, event: dict[str, Any]) -> None:
         )
 
 
-def _note(targets: dict[str, Target], invocation: int, event: dict[str, Any]) -> None:
+def _note(targets: dict[str, TargetEvents], invocation: int, event: dict[str, Any]) -> None:
     kind = next((kind for kind in _TARGET_EVENTS if kind in event["id"]), None)
     if not kind or "aspect" in event["id"][kind]:
         return
@@ -161,7 +161,7 @@ def _note(targets: dict[str, Target], invocation: int, event: dict[str, Any]) ->
         configured.attempts.append(Attempt(run, shard, number, status, str(xml)))
 
 
-def essentials(label: str, target: Target) -> Iterator[dict[str, Any]]:
+def essentials(label: str, target: TargetEvents) -> Iterator[dict[str, Any]]:
     """Yields events that say of a test what Bazel's did, less the places of its XML.
 
     Bazel's own hold clock times, this machine's paths, and the user's whole environment.

@@ -26,10 +26,10 @@ def place(test: Test, macro: str, inputs: Iterable[str], backend: str) -> None:
     if not file:
         file = test.name.removeprefix(f"{macro}_")
         # With no macro's name, or that of one which makes several suites, the suite ends in these.
-        for end in (f"{target}_{driver}_", f"{target}_" * (file == test.name)):
-            if end and end in file:
-                file = file.partition(end)[2]
-                break
+        if f"{target}_{driver}_" in file:
+            file = file.partition(f"{target}_{driver}_")[2]
+        elif file == test.name:
+            file = file.split(f"{target}_", 1)[-1]
     test.default_backend = backend or target
     for key, value in (("suite", test.folder), ("src", file)):
         test.keys.setdefault(key, value)

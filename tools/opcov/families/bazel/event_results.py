@@ -4,7 +4,7 @@ import re
 import shlex
 
 from opcov.families.bazel import build_events
-from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml, Xml
+from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml
 from opcov.families.bazel.targets import tag_keys
 from opcov.plugin import Facts, Options, Result, Source
 from opcov.plugin.results import runner_xml, test_fields
@@ -41,20 +41,22 @@ def read(source: Source, options: Options) -> Facts:
     facts, linked = Facts(), LinkedXml(source)
     for label, target in targets.items():
         outcome, reason = _worst(target)
+        fields = test_fields(label) | {"origin": source.origin()}
         facts.results.add(
-            **test_fields(label),
+            **fields,
             outcome=outcome,
             reason=reason,
             overrides_cases=outcome == Result.FAILED and bool(reason),
             unavailable=(outcome, reason) == _SKIPPED,
             keys=tag_keys(target.tags),
-            origin=source.origin(),
         )
         # An action may read only its declared inputs.
-        for shard in () if source.label else linked.shards(label, target):
-            facts.results.append(_result(source, label, shard.last))
-            facts.results.extend(_result(source, label, xml, earlier=True) for xml in shard.earlier)
-            for gap in shard.last.gaps:
+        for *earlier, last in () if source.label else linked.shards(label, target):
+            for xml in (last, *earlier):
+                result = facts.results.add(**fields, cases=xml.cases, earlier_try=xml is not last)
+                for case in result.cases:
+                    case.ClearField("line")  # The result's origin is the file of events.
+            for gap in last.gaps:
                 runner_xml.note_gap(source, 0, gap)
         if label in linked.damaged and outcome in (Result.PASSED, Result.FLAKY):
             runner_xml.note_gap(source, 0, f"the XML of {label} does not show which cases passed")
@@ -72,14 +74,14 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-def _worst(target: build_events.Target) -> tuple[Result.Outcome, str]:
+def _worst(target: build_events.TargetEvents) -> tuple[Result.Outcome, str]:
     """Any result outweighs none: Bazel aborts the configuration that a test's rule changes from."""
     verdicts = set(map(_verdict, target.configured.values()))
     found = (each for each in (_SKIPPED, *_STATUSES.values()) if each in verdicts)
     return max(found, key=lambda verdict: verdict[0], default=_NO_VERDICT)
 
 
-def _verdict(test: build_events.Configured) -> tuple[Result.Outcome, str]:
+def _verdict(test: build_events.ConfiguredTest) -> tuple[Result.Outcome, str]:
     if test.unbuilt or test.aborted & {"ANALYSIS_FAILURE", "LOADING_FAILURE"}:
         return _UNBUILT
     statuses = test.summaries & set(_STATUSES)
@@ -92,12 +94,3 @@ def _verdict(test: build_events.Configured) -> tuple[Result.Outcome, str]:
     if "SKIPPED" in test.aborted:
         return _SKIPPED
     return _HALTED if test.aborted else _NO_VERDICT
-
-
-def _result(source: Source, label: str, xml: Xml, *, earlier: bool = False) -> Result:
-    result = Result(
-        **test_fields(label), cases=xml.cases, earlier_try=earlier, origin=source.origin()
-    )
-    for case in result.cases:
-        case.ClearField("line")  # The result's origin is the file of events.
-    return result

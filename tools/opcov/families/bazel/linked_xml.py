@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from absl import logging
 
-from opcov.families.bazel.build_events import Attempt, Target
+from opcov.families.bazel.build_events import Attempt, TargetEvents
 from opcov.plugin import InputError, Result, Source
 from opcov.plugin.results import from_bazel, runner_xml
 
@@ -21,19 +21,12 @@ LOCAL_XML_FLAGS = (
 _MOST_NAMED = 20
 
 
-class Xml(NamedTuple):
+class XmlFile(NamedTuple):
     """One file, its cases, and why some are not in it."""
 
     path: pathlib.Path
     cases: list[Result.Case]
     gaps: list[str]
-
-
-class Shard(NamedTuple):
-    """The XML of the last try at one shard of one run, and of the tries before it."""
-
-    last: Xml
-    earlier: list[Xml]
 
 
 class LinkedXml:
@@ -49,13 +42,13 @@ class LinkedXml:
         self.unread: list[tuple[str, str, str]] = []
         self.damaged: set[str] = set()
 
-    def shards(self, label: str, target: Target) -> Iterator[Shard]:
-        """Yields the XML of each shard of a test, in each configuration."""
+    def shards(self, label: str, target: TargetEvents) -> Iterator[list[XmlFile]]:
+        """Yields the XML of the tries at each shard of a test, first to last."""
         for key in sorted(target.configured):
             for tries in target.configured[key].shards():
                 if last := self._read(label, tries[-1].xml, is_last=True):
                     earlier = (self._read(label, uri) for uri in _earlier(tries, last.path))
-                    yield Shard(last, [each for each in earlier if each])
+                    yield [*filter(None, earlier), last]
 
     def warn(self, remedy: str) -> None:
         """Names the files that could not be read."""
@@ -64,7 +57,7 @@ class LinkedXml:
         if (more := len(self.unread) - _MOST_NAMED) > 0:
             logging.warning("The XML of %d more tests or shards could not be read either.", more)
 
-    def _read(self, label: str, uri: str, *, is_last: bool = False) -> Xml | None:
+    def _read(self, label: str, uri: str, *, is_last: bool = False) -> XmlFile | None:
         if not uri:
             return None
         path = pathlib.Path(from_bazel(urllib.parse.unquote(uri.removeprefix("file://"))))
@@ -77,7 +70,7 @@ class LinkedXml:
                 xml = runner_xml.read(dataclasses.replace(self._events, path=path))
                 if not xml.hides_failures:
                     cases = [] if xml.lister else xml.result.cases[:]
-                    return Xml(path, cases, [gap for _, gap in xml.gaps])
+                    return XmlFile(path, cases, [gap for _, gap in xml.gaps])
                 cause = "is lit's, which shows an expected failure as a pass"
             except InputError as error:
                 # A test that is killed can leave half a file.

@@ -83,7 +83,7 @@ def _kind(row: tables.TableRow, options: Options) -> Claim:
 
 def _is_a_log(values: list[str], width: int) -> bool:
     """A backend's name is one word, so this is no row that was cut short."""
-    return 0 < len(values) != width and bool(re.search(r"\S[\s:]", values[0].strip()))
+    return len(values) not in (0, width) and bool(re.search(r"\S[\s:]", values[0].strip()))
 
 
 def _not_a_claim(row: tables.TableRow) -> str:

@@ -50,9 +50,8 @@ class OutcomeWords:
             if found := start.match(text):
                 rest = text[found.end() :]
                 # A pattern that stops within a word leaves no reason that could be read.
-                return outcome, text if re.fullmatch(
-                    r"\w\w", found[0][-1:] + rest[:1]
-                ) else _unwrapped(rest)
+                is_within_word = re.fullmatch(r"\w\w", found[0][-1:] + rest[:1])
+                return outcome, text if is_within_word else _unwrapped(rest)
         return None
 
 

@@ -72,7 +72,7 @@ class Entry:
 
 
 @dataclasses.dataclass(slots=True, eq=False)
-class Target:
+class BazelTarget:
     """A Bazel test target.
 
     Attributes:
@@ -132,7 +132,7 @@ class Case:
     backend: str
     outcome: "Result.Outcome"
     observed: bool = False
-    target: Target | None = None
+    target: BazelTarget | None = None
     name: str = ""
     group: str = ""
     reason: str = ""

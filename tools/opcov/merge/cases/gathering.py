@@ -8,7 +8,7 @@ from opcov.merge.canonical import canonical
 from opcov.merge.cases.case import Case, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.endings import TargetRun, by_identity, worst_run
-from opcov.merge.cases.lists import Lists
+from opcov.merge.cases.lists import NameLists
 from opcov.merge.cases.name_index import path_of
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.repositories import rename_repositories
@@ -16,10 +16,10 @@ from opcov.merge.cases.targets import ReportedTarget, joined, no_backend
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
-from opcov.proto.facts_pb2 import Rest, Result, Test
+from opcov.proto.facts_pb2 import Facts, Rest, Result, Test
 
 
-class Tests:
+class GatheredTests:
     """All that the inputs say of tests, before any name is joined to an op.
 
     Attributes:
@@ -31,27 +31,21 @@ class Tests:
         unavailable_backends: Those of the devices that ran nothing because the host lacks them.
     """
 
-    def __init__(
-        self,
-        tests: Sequence[Test],
-        results: Sequence[Result],
-        rests: Sequence[Rest],
-        reader: CaseReader,
-        records: RecordNames,
-    ) -> None:
-        self.subjects, self.entries, self._reader = reader.subjects, reader.entries, reader
+    def __init__(self, facts: Facts, reader: CaseReader, records: RecordNames) -> None:
+        self.entries, self._reader = reader.entries, reader
         self._expected: list[Case] = []
         self._collected: list[Case] = []
         self._alone: list[Case] = []
         self._targets: list[ReportedTarget] = []
         self.labels: set[str] = set()
-        names = self._read(tests, results, rests)
-        lists = Lists([*names, *self._collected], rests, records)
+        rests = canonical(facts.rests)
+        names = self._read(facts.tests, facts.results, rests)
+        lists = NameLists([*names, *self._collected], rests, records)
         lists.lend_backend(alone := self._alone)
 
         # The results alone say which device each of their backends stands for.
         reported = [*alone, *(case for target in self._targets for case in target.cases())]
-        lists.take_backends({case.backend for case in reported} - {""})
+        lists.of_results = sorted({case.backend for case in reported} - {""})
         devices = Devices(records.devices, records)
         devices.learn(reported)
         for case in reported:
@@ -98,7 +92,7 @@ class Tests:
                 names.append(test)
             else:
                 listed[test.id or test.label].append(test)
-        results = rename_repositories(tests, canonical(results))
+        rename_repositories(tests, results := canonical(results))
         reported: dict[str, list[Result]] = {r.id or r.label: [] for r in results if r.label}
         for result in results:
             key = (result.id or result.label) if result.label else result.suite

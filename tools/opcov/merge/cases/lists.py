@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.accounts import fates
 from opcov.merge.accounts.ledger import Tally
-from opcov.merge.cases.case import Case, Entry, Subject, stronger
+from opcov.merge.cases.case import PASSED, Case, Entry, Subject, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.name_index import NameIndex
 from opcov.merge.cases.reading import CaseReader
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.errors import did_you_mean
 from opcov.model.names import NearNames, backends_in
-from opcov.proto.facts_pb2 import Origin, Rest, Result
+from opcov.proto.facts_pb2 import Origin, Rest
 from opcov.proto.report_pb2 import Finding
 
 
 @dataclasses.dataclass
-class _OfBackend:
+class _BackendLists:
     """What the lists of one backend hold.
 
     Attributes:
@@ -32,18 +32,19 @@ class _OfBackend:
     rests: list[Rest] = dataclasses.field(default_factory=list)
 
 
-class Lists:
+class NameLists:
     """The lists of tests by name.
 
     Attributes:
+        of_results: The backends that the results were given. A list that names none is for those.
         findings: One for each name that matches no test.
     """
 
     def __init__(self, cases: Iterable[Case], rests: Iterable[Rest], records: RecordNames) -> None:
         """The cases are the listed names, and all that are collected."""
         self._records = records
-        self._backends: dict[str, _OfBackend] = {}
-        self._of_results: list[str] = []
+        self._backends: dict[str, _BackendLists] = {}
+        self.of_results: list[str] = []
         self.findings: list[Finding] = []
         for rest in rests:
             for name in backends_in(rest.backend) or [""]:
@@ -64,12 +65,8 @@ class Lists:
     def cases(self) -> Iterator[Case]:
         """Yields the names and the suites' tests, but for those that take the results' backends."""
         for each in self._backends.values():
-            if each.name or not self._of_results:
+            if each.name or not self.of_results:
                 yield from (case for case in (*each.listed, *each.suite) if not case.is_regex)
-
-    def take_backends(self, of_results: Iterable[str]) -> None:
-        """A list that names no backend is for those that the results were given."""
-        self._of_results = sorted(of_results)
 
     def lend_backend(self, reported: Sequence[Case]) -> None:
         """Results that name no backend are of the one whose lists name their cases."""
@@ -92,8 +89,7 @@ class Lists:
             has_results = folded in reporting if folded else bool(reporting)
             for rest in own.rests:
                 if rest.suite and not (own.suite or has_results):
-                    reader.entries.append(reader.rest(rest))
-                    reader.entries[-1].settle(fates.Fate(fates.NO_SUITE))
+                    reader.rest(rest).settle(fates.Fate(fates.NO_SUITE))
             in_suite, others = self._apply_to_suite(own, devices)
             unreported = [case for case in in_suite if not _tell(case, results)]
             unknown = [case for case in others if not _tell(case, results)]
@@ -102,15 +98,17 @@ class Lists:
                 if case.backend:
                     expected.append(case)
                     continue
-                for name in self._of_results or sorted(reporting.values()) or [""]:
+                for name in self.of_results or sorted(reporting.values()) or [""]:
                     expected.append(dataclasses.replace(case, backend=name))
                     devices.place(expected[-1])
         return expected
 
-    def _of(self, backend: str) -> _OfBackend:
-        return self._backends.setdefault(backend.casefold(), _OfBackend(backend))
+    def _of(self, backend: str) -> _BackendLists:
+        return self._backends.setdefault(backend.casefold(), _BackendLists(backend))
 
-    def _apply_to_suite(self, own: _OfBackend, devices: Devices) -> tuple[list[Case], list[Case]]:
+    def _apply_to_suite(
+        self, own: _BackendLists, devices: Devices
+    ) -> tuple[list[Case], list[Case]]:
         """Returns the suite's cases, as the lists expect them, and the names that it lacks."""
         known = own.suite
         if not known and any(case.is_regex for case in own.listed):
@@ -137,7 +135,9 @@ class Lists:
             devices.place(case)
         return named, others
 
-    def _without_stale(self, listed: list[Case], own: _OfBackend, has_results: bool) -> list[Case]:
+    def _without_stale(
+        self, listed: list[Case], own: _BackendLists, has_results: bool
+    ) -> list[Case]:
         """A name that is in no suite and no results still counts, if it has a record or an op."""
         if not listed:
             return []
@@ -173,9 +173,9 @@ class Lists:
             for file in files:
                 entry = Entry(Tally(), name, Origin(file=file).SerializeToString())
                 label, own = (name, "") if len(files) == 1 else (file, file)
-                case = Case(entry, label, Subject(), backend, Result.PASSED, name=name, file=own)
-                case.collected = True
-                yield case
+                yield Case(
+                    entry, label, Subject(), backend, PASSED, name=name, file=own, collected=True
+                )
 
 
 def _tell(expected: Case, results: NameIndex) -> bool:

@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.cases.case import Case
 from opcov.merge.ops.record_names import RecordNames
@@ -29,42 +29,38 @@ class NameIndex:
     def __init__(self, cases: Iterable[Case], records: RecordNames, device: str = "") -> None:
         """A regex can spell out the device on which the records run, by default the first."""
         self._records, self._device = records, device or records.devices.first
-        self._cases = list(cases)
-        self._by_whole: dict[_Path, set[int]] = collections.defaultdict(set)
-        self._by_end: dict[_Path, set[int]] = collections.defaultdict(set)
-        self._spellings: list[set[str]] = []
-        for case in self._cases:
-            self._add(case)
+        self._by_whole: dict[_Path, list[Case]] = collections.defaultdict(list)
+        self._by_end: dict[_Path, list[Case]] = collections.defaultdict(list)
+        self._spellings = {case: self._add(case) for case in cases}
 
-    def find(self, listed: Case) -> list[Case]:
+    def find(self, listed: Case) -> Sequence[Case]:
         """Returns those that a name means. It can have more of their path than they do, or less."""
         if listed.is_regex:
-            search, named = (
-                re.compile(listed.label).search,
-                zip(self._cases, self._spellings, strict=True),
-            )
-            return [case for case, names in named if any(map(search, names))]
+            search = re.compile(listed.label).search
+            return [case for case, names in self._spellings.items() if any(map(search, names))]
         path = path_of(listed)
-        options = self._by_end.get(path), *map(self._by_whole.get, _ends(path))
-        return [self._cases[number] for number in sorted(next(filter(None, options), ()))]
+        return next(
+            filter(None, (self._by_end.get(path), *map(self._by_whole.get, _ends(path)))), ()
+        )
 
-    def of_record(self, record: str) -> list[Case]:
+    def of_record(self, record: str) -> Sequence[Case]:
         """Returns those that run a record."""
-        return [self._cases[number] for number in sorted(self._by_whole.get((record,), ()))]
+        return self._by_whole.get((record,), ())
 
-    def _add(self, case: Case) -> None:
-        number, path = len(self._spellings), path_of(case)
+    def _add(self, case: Case) -> set[str]:
+        """Returns the spellings that a regex is tried on."""
+        path = path_of(case)
         plain = self._records.devices.split(path[-1])[0]
         forms = {path[-1], plain, plain.partition("[")[0]}
-        paths = [(*path[:-1], form) for form in forms]
-        self._spellings.append({*forms, ".".join(path)})
+        paths = {(*path[:-1], form) for form in forms}
         if record := self._records.find(case.name, case.subject.record):
-            paths.append((record,))
-            self._spellings[-1] |= {record, f"{record}_{self._device}"}
+            paths.add((record,))
+            forms |= {record, f"{record}_{self._device}"}
         for own in paths:
-            self._by_whole[own].add(number)
-            for end in _ends(own):
-                self._by_end[end].add(number)
+            self._by_whole[own].append(case)
+        for end in {end for own in paths for end in _ends(own)}:
+            self._by_end[end].append(case)
+        return {*forms, ".".join(path)}
 
 
 def _ends(path: _Path) -> Iterator[_Path]:

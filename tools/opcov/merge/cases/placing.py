@@ -52,7 +52,7 @@ class Placing:
 
     def __init__(self, rows: Rows, columns: BackendNames, catalog: Catalog, kinds: OpKinds) -> None:
         self._catalog, self._kinds, settings = catalog, kinds, rows.settings
-        self._subjects, self._devices = rows.tests.subjects, rows.records.devices
+        self._subjects, self._devices = rows.subjects, rows.records.devices
         self._column, self._row_of = functools.cache(columns.__getitem__), functools.cache(RowKey)
         self._axes, self._suites = dict(settings.axes), {suite.name for suite in settings.suites}
         self.own: _ByCell = collections.defaultdict(dict)

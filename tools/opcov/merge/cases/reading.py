@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 
 from opcov.merge.accounts.ledger import Ledger
-from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, Case, Entry, Subject, Target
+from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, BazelTarget, Case, Entry, Subject
 from opcov.merge.cases.subjects import Subjects
 from opcov.model.cases import split_parameters
 from opcov.model.names import backends_in
@@ -21,19 +21,23 @@ class CaseReader:
     """
 
     def __init__(self, subjects: Subjects, ledger: Ledger) -> None:
-        self.subjects, self.entries = subjects, list[Entry]()
+        self._subjects, self.entries = subjects, list[Entry]()
         self._account = functools.cache(ledger.tally)
 
-    def target(self, test: Test) -> Target:
+    def target(self, test: Test) -> BazelTarget:
         """Returns a Bazel target."""
         label, keys = test.label, _keys(test)
         name = test.name or label
-        subject, backends = self.subjects.read(name, keys, sorted(test.axes) if keys else ())
+        subject, backends = self._subjects.read(name, keys, sorted(test.axes) if keys else ())
         data, selected = test.data[:] or (), test.selected_data[:] or ()
-        return Target(label, subject, backends, name, keys, test.folder, data, selected)
+        return BazelTarget(label, subject, backends, name, keys, test.folder, data, selected)
 
     def expected(
-        self, test: Test, subject: Subject, backends: Sequence[str], target: Target | None = None
+        self,
+        test: Test,
+        subject: Subject,
+        backends: Sequence[str],
+        target: BazelTarget | None = None,
     ) -> list[Case]:
         """Returns what a list or a suite expects of a test, on its own backends or the list's."""
         origin, default = test.origin, test.default_backend
@@ -53,22 +57,16 @@ class CaseReader:
         """Returns what a list expects of a case that it names."""
         name, keys = test.name or test.label, _keys(test)
         bare = "" if test.is_regex else split_parameters(name)[0]
-        found = self.expected(test, *self.subjects.read(bare, keys, test.axes[:]))
+        found = self.expected(test, *self._subjects.read(bare, keys, test.axes[:]))
         for case in found:
             case.name, case.group, case.is_regex = name, keys.get("suite", ""), test.is_regex
             case.keys = None if case.subject.op else keys
         return found
 
     def reported(
-        self, result: Result, backends: Sequence[str], target: Target | None = None
+        self, result: Result, backends: Sequence[str], target: BazelTarget | None = None
     ) -> Iterator[Case]:
-        """Yields the cases of a result.
-
-        Args:
-            result: The result.
-            backends: Those of the cases that name none.
-            target: The Bazel target that they are of, if any.
-        """
+        """Yields the cases of a result, or of a target's. Those that name no backend get these."""
         origin, axes, claims = result.origin, result.axes[:], result.claims
         file, where = origin.file, origin.SerializeToString()
         account = self._account("results", file, result.backend)
@@ -77,7 +75,7 @@ class CaseReader:
         for fact in result.cases:
             name, group, outcome, keys = fact.name, fact.group, fact.outcome, _keys(fact)
             bare = "" if target and any(map(name.__contains__, made_up)) else name
-            subject, named = self.subjects.read(split_parameters(bare)[0], keys, axes)
+            subject, named = self._subjects.read(split_parameters(bare)[0], keys, axes)
             entry = Entry(account, name or file, where, fact.count or 1, outcome == FAILED)
             self.entries.append(entry)
             label = file if claims or not name else _label(group, name)
@@ -105,7 +103,8 @@ class CaseReader:
     def rest(self, rest: Rest) -> Entry:
         """Returns the entry of a list's word that the rest of a suite passes."""
         account = self._account("tests", rest.origin.file, rest.backend, "list")
-        return Entry(account, rest.origin.file, rest.origin.SerializeToString())
+        self.entries.append(Entry(account, rest.origin.file, rest.origin.SerializeToString()))
+        return self.entries[-1]
 
 
 def _keys(fact: Test | Result.Case) -> Mapping[str, str]:

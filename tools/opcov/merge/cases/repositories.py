@@ -1,5 +1,6 @@
 """Joins results to tests whose list has another name for their repository."""
 
+import re
 from collections.abc import Sequence
 
 from absl import logging
@@ -11,11 +12,11 @@ from opcov.syntax import labels
 _REMEDY = "To leave no doubt, save the list from `bazel query --consistent_labels`."
 
 
-def rename_repositories(tests: Sequence[Test], results: Sequence[Result]) -> Sequence[Result]:
-    """Returns the results, with `@my_runtime//t:x` as `@rt//t:x` if that is what the lists mean."""
+def rename_repositories(tests: Sequence[Test], results: Sequence[Result]) -> None:
+    """Renames the results of `@my_runtime//t:x` to `@rt//t:x`, if that is what the lists mean."""
     if not any(result.label for result in results):
-        return results
-    apparent = {test.label: test for test in tests if _is_apparent(test.bazel_label)}
+        return
+    apparent = {test.label: test for test in tests if re.match("@(?!@)", test.bazel_label)}
     # `observe` saves a test that Bazel did not mention by the list's own name.
     told = [r for r in results if r.label and not (r.unavailable and r.label in apparent)]
     # XML that only its path names can have the colon elsewhere.
@@ -34,15 +35,6 @@ def rename_repositories(tests: Sequence[Test], results: Sequence[Result]) -> Seq
     for (listed, reported), test in repos.items():
         problem = f"{listed} is taken for {reported or 'the main repository'} of the results"
         logging.warning("%s", InputError(place(test.origin), problem, _REMEDY))
-    return [_as(each, renamed[each.id]) if each.id in renamed else each for each in results]
-
-
-def _is_apparent(written: str) -> bool:
-    return written.startswith("@") and not written.startswith("@@")
-
-
-def _as(result: Result, label: str) -> Result:
-    renamed = Result()
-    renamed.CopyFrom(result)
-    renamed.MergeFrom(Result(**labels.test_fields(label)))
-    return renamed
+    for result in results:
+        if result.id in renamed:
+            result.MergeFrom(Result(**labels.test_fields(renamed[result.id])))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from opcov.merge.cases import findings
 from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, Case, Subject
-from opcov.merge.cases.gathering import Tests
-from opcov.merge.ops.names import Names
+from opcov.merge.cases.gathering import GatheredTests
+from opcov.merge.ops.names import OpNames
 from opcov.merge.ops.records import Record, Records
 from opcov.model.ops import OpKey
 from opcov.proto.report_pb2 import Finding
@@ -19,11 +19,11 @@ class Resolver:
         findings: The targets that did not do as their suites say.
     """
 
-    def __init__(self, names: Names, records: Records) -> None:
+    def __init__(self, names: OpNames, records: Records) -> None:
         self._catalog, self._names, self._records = names.catalog, names, records
         self.findings: list[Finding] = []
 
-    def cases(self, tests: Tests) -> list[Case]:
+    def cases(self, tests: GatheredTests) -> list[Case]:
         """Returns all that count."""
         found = []
         for case in tests.cases:
@@ -48,9 +48,10 @@ class Resolver:
         case.ops, record = self._join(case), None
         if case.file:
             record = self._records.by_file[case.file]
-        elif self._records.by_file:
-            key, origin = case.subject.record, case.entry.origin
-            record = self._records.named(case.name, key, case.backend, origin, preferred)
+        elif name := self._records.names.find(case.name, case.subject.record, case.backend):
+            files = (each.file for each in preferred)
+            file = self._records.names.only_file(name, case.entry.origin, files)
+            record = self._records.by_file[file]
         if record and not (
             any(op in self._catalog.declared for op in case.ops)
             and not any(map(record.is_about, case.ops))

@@ -42,10 +42,8 @@ class Subjects:
     ) -> tuple[Subject, Sequence[str]]:
         """Returns what a test is about, and the backends that it names.
 
-        Args:
-            name: Its name, less any parameters.
-            keys: What its tags, its properties or a pattern say.
-            axes: The keys that are axes, in order.
+        The name has no parameters. The keys are what its tags, its properties or a pattern say,
+        and `axes` are those of them that are axes, in order.
         """
         backends = _backends(keys) if keys else ""
         if "__" in name:
@@ -81,7 +79,8 @@ class Subjects:
 
     def _spelled(self, name: str) -> dict[str, str]:
         parts, keys, at = name.split("__"), {}, 1
-        if parts[1:] and self._backends.knows(parts[1]) and not _has_backend_key(parts[1:]):
+        is_first = parts[1:] and self._backends.knows(parts[1])
+        if is_first and not any(part.lower() in cases.BACKEND_KEYS for part in parts[1:-1]):
             keys["backend"], at = parts[1], 2
         if (len(parts) - at) % 2:
             keys["src"], at = parts[at], at + 1
@@ -94,17 +93,8 @@ def _backends(keys: Mapping[str, str]) -> str:
     return keys.get("target_backends") or keys.get("backend", "")
 
 
-def _has_backend_key(parts: list[str]) -> bool:
-    return any(part.lower() in cases.BACKEND_KEYS for part in parts[:-1])
-
-
 def _subject(
     op: str | None, domain: str, record: str, opset: str, types: str, axes: Axes
 ) -> Subject:
-    return Subject(
-        OpKey.parse(op, domain) if op else None,
-        record,
-        cases.opset_in(opset),
-        cases.types_in(types),
-        axes,
-    )
+    key = OpKey.parse(op, domain) if op else None
+    return Subject(key, record, cases.opset_in(opset), cases.types_in(types), axes)

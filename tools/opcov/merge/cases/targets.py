@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from opcov.merge.accounts import fates
 from opcov.merge.accounts.ledger import Tally
-from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case, Entry, Target, stronger
+from opcov.merge.cases.case import (
+    FAILED,
+    FLAKY,
+    NO_RESULT,
+    PASSED,
+    BazelTarget,
+    Case,
+    Entry,
+    stronger,
+)
 from opcov.merge.cases.endings import TargetResult, TargetRun, conclude
 from opcov.merge.cases.reading import CaseReader
 from opcov.model.errors import InputError, place
@@ -19,7 +28,7 @@ class ReportedTarget:
 
     def __init__(
         self,
-        target: Target,
+        target: BazelTarget,
         expected: Sequence[Case],
         results: Sequence[Result],
         reader: CaseReader,

@@ -12,9 +12,9 @@ from opcov.merge.backends import BackendNames
 from opcov.merge.kernels.cover import Cover, cover_of
 from opcov.merge.kernels.findings import KernelFindings
 from opcov.merge.kernels.kernel import Kernel
-from opcov.merge.ops.catalog import Scope
+from opcov.merge.ops.catalog import OpsetScope
 from opcov.merge.ops.kinds import OpKinds
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
@@ -38,7 +38,7 @@ class KernelCells:
         self,
         kernels: Mapping[tuple[str, str], list[Kernel]],
         columns: BackendNames,
-        names: Names,
+        names: OpNames,
         ledger: Ledger,
         spelling: Spelling,
     ) -> None:
@@ -81,7 +81,7 @@ class KernelCells:
                 else:
                     account.landed += 1
 
-    def decide(self, cell: Cell, kernels: list[Kernel], op: OpKey, scope: Scope) -> bool:
+    def decide(self, cell: Cell, kernels: list[Kernel], op: OpKey, scope: OpsetScope) -> bool:
         """Fills in what a cell says of its kernels, and tells whether any of them covers it."""
         kernels.sort(key=_DATA)
         key = scope, *[kernel.terms for kernel in kernels]

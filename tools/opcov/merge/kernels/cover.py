@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from opcov.merge.kernels.kernel import Kernel, Terms
-from opcov.merge.ops.catalog import Scope
+from opcov.merge.ops.catalog import OpsetScope
 from opcov.model import coverage, versions
 from opcov.model.errors import InputError, place
 from opcov.model.versions import Span
@@ -26,14 +26,14 @@ class Cover:
         gaps: The opsets between those that are covered.
     """
 
-    scope: Scope
+    scope: OpsetScope
     fields: bytes
     reach: Mapping[Terms, Sequence[Span]]
     covering: frozenset[Terms]
     gaps: Sequence[Span]
 
 
-def cover_of(kernels: Sequence[Kernel], scope: Scope) -> Cover:
+def cover_of(kernels: Sequence[Kernel], scope: OpsetScope) -> Cover:
     """Works out what some kernels cover."""
     by_terms = {kernel.terms: kernel for kernel in reversed(kernels)}
     listed = {t: kernel.fact for t, kernel in by_terms.items() if t.kind != Registration.UNLISTED}

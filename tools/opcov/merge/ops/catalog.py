@@ -50,7 +50,7 @@ class Declared:
         return self.function or bool(schema and schema.function)
 
 
-class Scope(NamedTuple):
+class OpsetScope(NamedTuple):
     """The opsets at which an op's kernels are judged.
 
     Attributes:
@@ -79,7 +79,7 @@ class Catalog:
         mentions: Iterable[OpKey],
         opsets: Mapping[str, int],
         default_domain: str,
-        namesakes: Collection[str] = (),
+        namesakes: Collection[str],
     ) -> None:
         """Joins the declarations.
 
@@ -136,12 +136,12 @@ class Catalog:
         """Returns the opset that the user chose for the op's domain, if any."""
         return self._chosen.get(key.domain)
 
-    def scope(self, op: OpKey, *, versions_per_op: bool) -> Scope:
+    def scope(self, op: OpKey, *, versions_per_op: bool) -> OpsetScope:
         """Returns the opsets at which an op's kernels are judged."""
         schemas = (self.described(op) or Declared()).schemas
         newest = max(schemas, default=0) if versions_per_op else self.newest.get(op.domain, 0)
         deprecated = tuple((since, schema.deprecated) for since, schema in schemas.items())
-        return Scope(deprecated, self.chosen_opset(op), newest)
+        return OpsetScope(deprecated, self.chosen_opset(op), newest)
 
     def is_of_chosen_schema(self, op: OpKey, opset: int) -> bool:
         """Tells whether a case at an opset says something of the opset that the report is for."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from opcov.merge.accounts import fates
 from opcov.merge.accounts.fates import Fate, Fated
 from opcov.merge.accounts.ledger import Ledger, Tally
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.model.errors import did_you_mean
 from opcov.model.ops import OpKey, spell_op
 from opcov.proto.report_pb2 import Finding, Leftover, Row
@@ -19,7 +19,7 @@ class OpKinds:
         fate: Returns the fate of what is about an op.
     """
 
-    def __init__(self, names: Names, ledger: Ledger, custom: Collection[OpKey]) -> None:
+    def __init__(self, names: OpNames, ledger: Ledger, custom: Collection[OpKey]) -> None:
         """`custom` are the ops that are extensions, and so need no declaration."""
         self._catalog, self._names, self._conventions = names.catalog, names, names.conventions
         self._ledger, self._custom = ledger, custom

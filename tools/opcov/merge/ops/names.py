@@ -11,7 +11,7 @@ from opcov.model.ops import OpKey, spell_op
 from opcov.proto.facts_pb2 import Alias, Conventions, Origin
 
 
-class Names:
+class OpNames:
     """The declared ops, by every name that leads to them."""
 
     def __init__(

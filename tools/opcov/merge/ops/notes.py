@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from opcov.merge.accounts.fates import LANDED, NO_COLUMN, UNDECLARED, Fate, Fated, best
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.backends import BackendNames
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Note
@@ -16,7 +16,7 @@ from opcov.proto.report_pb2 import Cell
 class CellNotes:
     """All the notes."""
 
-    def __init__(self, notes: Iterable[Note], names: Names, ledger: Ledger) -> None:
+    def __init__(self, notes: Iterable[Note], names: OpNames, ledger: Ledger) -> None:
         self._joined: list[tuple[list[OpKey], Note]] = []
         self._by_op: dict[OpKey, list[Note]] = collections.defaultdict(list)
         for note in sorted(notes, key=lambda each: (each.origin.file, each.origin.line)):

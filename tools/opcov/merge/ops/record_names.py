@@ -2,7 +2,7 @@
 
 import collections
 import pathlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from opcov.model import cases
 from opcov.model.devices import DeviceNames
@@ -36,14 +36,16 @@ class RecordNames:
         names = [key] if key else self._candidates(name, backend)
         return next((each for each in names if each in self.files), "")
 
-    def only_file(self, name: str, origin: Origin, preferred: Sequence[str] = ()) -> str:
+    def only_file(
+        self, name: str, origin: Callable[[], Origin], preferred: Iterable[str] = ()
+    ) -> str:
         """Returns the file of the record with a name. Of several, one must be preferred."""
         files = self.files[name]
         if len(files) > 1:
             files = [file for file in preferred if file in files] or files
         if len(files) > 1:
             raise InputError(
-                place(origin),
+                place(origin()),
                 f"{excerpt(name)} fits several records: {', '.join(sorted(files))}",
                 "Rename one, or list the right one by its file in a manifest.",
             )

@@ -11,7 +11,7 @@ from absl import logging
 from opcov.merge.accounts.fates import NO_OP, NOT_RUN, Fate, Fated, best
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.ops.kinds import OpKinds
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.merge.ops.record_names import RecordNames
 from opcov.model.errors import InputError, did_you_mean, excerpt, place
 from opcov.model.names import NearNames
@@ -62,6 +62,7 @@ class Records:
 
     Attributes:
         by_file: Each of them.
+        names: Finds their files by name.
         custom: The ops that they use as extensions.
     """
 
@@ -69,11 +70,11 @@ class Records:
         self,
         records: Sequence[facts_pb2.Record],
         record_names: RecordNames,
-        names: Names,
+        names: OpNames,
         ledger: Ledger,
     ) -> None:
-        self._catalog, self._names, self._ledger = names.catalog, names, ledger
-        self._record_names, conventions = record_names, names.conventions
+        self._catalog, self._op_names, self._ledger = names.catalog, names, ledger
+        self.names, conventions = record_names, names.conventions
         self._constants = {OpKey(conventions.default_domain, op) for op in conventions.constants}
         self.custom: set[OpKey] = set()
         self.by_file = {record.origin.file: self._resolve(record) for record in records}
@@ -123,25 +124,6 @@ class Records:
         """Returns why a manifest says that a test fails on a record, if it does."""
         return self._listed.get(test, {}).get(record.file, "")
 
-    def named(
-        self,
-        case: str,
-        key: str,
-        backend: str,
-        origin: Callable[[], facts_pb2.Origin],
-        preferred: Sequence[Record],
-    ) -> Record | None:
-        """Returns the record that a case names, by its own name or its key `case`.
-
-        Of several with that name, it must be one of the preferred.
-        """
-        if not (name := self._record_names.find(case, key, backend)):
-            return None
-        if len(files := self._record_names.files[name]) == 1:
-            return self.by_file[files[0]]
-        own = [each.file for each in preferred]
-        return self.by_file[self._record_names.only_file(name, origin(), own)]
-
     def fates(self, kinds: OpKinds, run: Collection[str] | None) -> Iterator[Fated]:
         """Yields them, given the files of the records that tests run, if any could."""
         for file, record in self.by_file.items():
@@ -159,7 +141,7 @@ class Records:
         uses = [
             (key, use)
             for use in record.uses
-            for key in self._names.join(OpKey.of(use.op), origin, loosely=loosely)
+            for key in self._op_names.join(OpKey.of(use.op), origin, loosely=loosely)
         ]
         ops: dict[OpKey, RecordedUse] = {}
         for key, use in uses:
@@ -182,14 +164,14 @@ class Records:
     def _find(self, row: facts_pb2.ManifestRow) -> str:
         if row.record in self.by_file:
             return row.record
-        if row.record not in self._record_names.files:
+        if row.record not in self.names.files:
             raise InputError(
                 place(row.origin),
                 f"no record is called {excerpt(row.record)}",
-                _offer(row.record, self._record_names.files)
+                _offer(row.record, self.names.files)
                 + "Add it to the records, or correct the name.",
             )
-        return self._record_names.only_file(row.record, row.origin)
+        return self.names.only_file(row.record, lambda: row.origin)
 
 
 def _offer(name: str, known: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from opcov.merge.accounts.fates import LANDED, NO_MATCH, Fate, Fated
-from opcov.merge.ops.names import Names
+from opcov.merge.ops.names import OpNames
 from opcov.model.errors import did_you_mean
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
@@ -17,7 +17,7 @@ from opcov.proto.report_pb2 import Cell, Finding, Row
 class Waivers:
     """All the waivers, each known by its index. Those that spell out one op are found by name."""
 
-    def __init__(self, waivers: Sequence[Waiver], names: Names, tested: Collection[str]) -> None:
+    def __init__(self, waivers: Sequence[Waiver], names: OpNames, tested: Collection[str]) -> None:
         """`tested` are the backends that have cases."""
         self._all, self._names, self._tested = waivers, names, tested
         self._by_op: dict[str, list[int]] = collections.defaultdict(list)
