@@ -83,6 +83,34 @@ def test_a_googletest_case_with_no_status(opcov):
     assert "no case ran" in refusal(opcov, "r.json", text)
 
 
+@pytest.mark.parametrize(
+    ("more", "state"),
+    [
+        ({"failed": True}, "failing"),
+        ({"errors": [{"message": "no"}]}, "failing"),
+        ({"passed": False}, "failing"),
+        ({"failed": False, "errors": [], "line": 3}, "passing"),
+    ],
+)
+def test_a_status_in_googletests_json_that_is_not_text(opcov, more, state):
+    cases = [{"name": "Add", "status": "RUN", **more}]
+    text = json.dumps({"testsuites": [{"name": "t", "testsuite": cases}]})
+    assert read(opcov, "r.json", text)[0] == state
+
+
+def test_blank_lines_before_the_xml_count_in_a_message(opcov):
+    assert "r.xml:3: " in refusal(opcov, "r.xml", "\n\n" + case('status="blocked"'))
+
+
+def test_results_that_the_lists_of_two_backends_name_need_a_backend(opcov):
+    lists = (
+        f"--passing=x={opcov.write('x.txt', 'Add')}",
+        f"--failing=y={opcov.write('y.txt', 'Add')}",
+    )
+    error = opcov.error("report", *lists, f"--results={opcov.write('r.xml', case())}", BY_NAME)
+    assert "names no backend" in error
+
+
 GAPS = [
     (f'<testsuite tests="5">{ADD}<error message="SIGSEGV"/></testsuite>', "failed (SIGSEGV)"),
     (f"<testsuites><testsuite>{ADD}</testsuite><failure/></testsuites>", "was interrupted"),

@@ -35,9 +35,14 @@ def parse(
     """Hands over each case and each suite as it ends, the root last. It keeps none of them."""
     takers = {"testcase": on_case, **dict.fromkeys(_SUITES, on_suite)}
     parser, opened = expat.ParserCreate(), list[Element]()
+    # Nothing may come before an XML declaration, but a script can leave blank lines there.
+    data = (whole := source.data()).lstrip()
+    blank = whole.count(b"\n", 0, len(whole) - len(data))
 
     def refuse(why: str) -> None:
-        raise source.error(parser.CurrentLineNumber, f"this is not JUnit XML: {why}", REMEDY)
+        raise source.error(
+            blank + parser.CurrentLineNumber, f"this is not JUnit XML: {why}", REMEDY
+        )
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if not opened and tag not in _SUITES:
@@ -45,7 +50,7 @@ def parse(
         if len(opened) >= MAX_DEPTH:
             refuse(f"it is nested over {MAX_DEPTH} deep")
         parent = opened[-1] if opened else None
-        element = Element(tag, attributes, parser.CurrentLineNumber, parent, [])
+        element = Element(tag, attributes, blank + parser.CurrentLineNumber, parent, [])
         if tag not in takers:
             next(each for each in reversed(opened) if each.tag in takers).children.append(element)
         opened.append(element)
@@ -67,6 +72,6 @@ def parse(
     parser.EntityDeclHandler = lambda *_: refuse("it defines XML entities")
     parser.AttlistDeclHandler = lambda *_: refuse("it defines attribute lists")
     try:
-        parser.Parse(source.data().lstrip(), True)
+        parser.Parse(data, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         refuse(f"it is malformed or cut off ({str(error).partition(': line')[0]})")

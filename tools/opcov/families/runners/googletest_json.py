@@ -38,6 +38,10 @@ def _add_case(
 ) -> None:
     fields = {key: value for key, value in written.items() if isinstance(value, str)}
     own = {key: value for key, value in fields.items() if key in _OWN}
+    # A property is always text. Any other field, such as `"failed": true`, can be a status.
+    own |= {
+        key: "1" if written[key] else "" for key in sorted(written.keys() - fields.keys() - _OWN)
+    }
     try:
         runner_text.start(case, own, suite, root)
     except ValueError as error:

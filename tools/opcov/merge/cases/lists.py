@@ -187,6 +187,7 @@ def _tell(expected: Case, results: NameIndex) -> bool:
         if not (backend and case.backend) or case.backend.casefold() == backend
     ]
     for case in found:
-        case.listed = stronger(case.listed, expected)
+        if case.backend:
+            case.listed = stronger(case.listed, expected)
         expected.entry.stand_for(case.entry)
     return bool(found)
