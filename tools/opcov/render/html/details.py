@@ -106,7 +106,7 @@ class Details:
         return found
 
     def registration(self, found: Registration, row: Row) -> Item:
-        """Returns the entry for a registration, less its place."""
+        """Returns the entry for a registration, less its place and its types."""
         spans = tuple(coverage.reach(found, coverage.schema_starts_of(row)))
         remarks = [f"if {condition.text}" for condition in found.conditions]
         if self._wording.kind == ReportKind.API:
@@ -116,7 +116,7 @@ class Details:
         if found.HasField("versions") and (written := versions.to_span(found.versions),) != spans:
             remarks.append(f"Written as {versions.spell([written])}")
         text = f"{_kind(found)}, {explanation.spell_opsets(spans, self._wording.opset)}"
-        return Item(text, tuple(remarks), spans=spans, types=self._types(found))
+        return Item(text, tuple(remarks), spans=spans)
 
     def test(self, run: TestRun) -> Item:
         """Returns the entry for a test, less its label and place."""
@@ -152,8 +152,8 @@ class Details:
         """Returns the URL of a place, if it has one."""
         return markup.href(links.source_url(origin, self._report.settings))
 
-    def _types(self, found: Registration) -> str:
-        """`float` is as clear as `tensor(float)`, and a list of them far shorter."""
+    def types(self, found: Registration) -> str:
+        """Spells a registration's types. `float` is as clear as `tensor(float)`, and shorter."""
         spelled = types.spell(found.types)
         opening = f"{self._report.conventions.type_wrapper}("
         if opening == "(" or opening not in spelled:

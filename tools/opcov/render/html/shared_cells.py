@@ -102,6 +102,7 @@ class SharedCells:
         self._files: dict[str, int] = {}
         self._row = functools.cache(self._read_row)
         self._kernel = functools.cache(self._read_kernel)
+        self._untyped_kernel = functools.cache(self._read_untyped_kernel)
         self._cell = functools.lru_cache(maxsize=2**12)(self._read_cell)
         self._typing = functools.cache(self._group_types)
         self._profile = functools.cache(self._number_profile)
@@ -193,13 +194,19 @@ class SharedCells:
         self, context: LookContext, serialized: bytes
     ) -> tuple[int, bytes, by_type.Taken]:
         kernel = Registration.FromString(serialized)
-        item = self.items[self._details.registration(kernel, context.row)]
+        types = self._details.types(kernel)
         taken = by_type.taken(kernel, context.row, self._spelling)
         kernel.ClearField("types")
-        kernel.ClearField("types_unknown")
         for condition in kernel.conditions:
             condition.CopyFrom(Condition(text=condition.text))
-        return item, kernel.SerializeToString(), taken
+        item, bare = self._untyped_kernel(context, kernel.SerializeToString())
+        return self.items[item._replace(types=types)], bare, taken
+
+    def _read_untyped_kernel(self, context: LookContext, serialized: bytes) -> tuple[Item, bytes]:
+        kernel = Registration.FromString(serialized)
+        item = self._details.registration(kernel, context.row)
+        kernel.ClearField("types_unknown")
+        return item, kernel.SerializeToString()
 
     def _read_cell(self, serialized: bytes) -> _CellParts:
         cell = Cell.FromString(serialized)
