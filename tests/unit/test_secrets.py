@@ -94,6 +94,7 @@ def test_it_is_masked_once_and_for_all(template, around):
                 "no kernel for key: CPU with signature: (Tensor)",
                 "test_mask-softmax-with-a-very-long-name",
                 "/rootfs/a PWD=/src",
+                "test_hf_AlbertForMaskedLM_cpu hf_DistilBertForQuestionAnswering",
             )
         ),
     ],

@@ -63,7 +63,9 @@ _SECRETS = (
     # The tokens that their issuers make easy to recognize.
     (
         "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- hf_ sk- xox akia aiza eyj",
-        r"(?<![A-Za-z0-9])((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
+        # Words, as in `hf_AlbertForMaskedLM`, are the name of a model.
+        r"(?<![A-Za-z0-9])(?!hf_(?:[A-Z][a-z]{2,}){3,}[A-Z]{0,3}(?![A-Za-z0-9]))"
+        r"((?:gh[pousr]_|hf_|AKIA)[A-Za-z0-9]{16,}|github_pat_\w{16,}"
         r"|(?:glpat-|sk-|xox[a-z]-|AIza)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
     ),
     ("token= key= sword= wd= pass= sphrase= secret= credential auth= _pat=", _ASSIGNED),
