@@ -197,8 +197,8 @@ def test_a_long_list_shows_its_rest_on_a_click(opcov, show):
     rows = "".join(f"Abs,case{number},failed\n" for number in range(9))
     report = merged(opcov, {"r.csv": "op,name,outcome\n" + rows}, "--results=cpu=r.csv")
     page = show(report, "#op=Abs")
-    assert (len(page.texts(".names li")), page.text(".more")) == (5, "4 more")
-    page.click(".more summary")
+    assert (len(page.texts(".names li")), page.text(".names + .more")) == (5, "4 more")
+    page.click(".names + .more summary")
     assert page.texts(".names li") == [f"case{number}" for number in range(9)]
 
 
