@@ -64,3 +64,14 @@ def test_unless_it_is_empty_a_remark_or_named_as_changing_nothing(opcov):
     opcov.write("k.csv", "op,status,Notes,Code Size\nAdd,,fast,12")
     found = opcov.cells(*INPUTS, "--ignore-column=Code Size")
     assert found["Add", "cpu"]["state"] == "registered"
+
+
+@pytest.mark.parametrize("remark", ["note\nMul,Unsupported", "kernel\nMul,not implemented"])
+def test_a_remark_that_denies_its_kernel_is_refused(opcov, remark):
+    opcov.write("k.csv", f"op,{remark}\n")
+    assert "k.csv:2: the column" in opcov.error("report", *INPUTS)
+
+
+def test_a_remark_that_only_limits_its_kernel_is_not(opcov):
+    opcov.write("k.csv", "op,note\nMul,broadcasting is not supported\n")
+    assert opcov.cells(*INPUTS)["Mul", "cpu"]["state"] == "registered"

@@ -161,12 +161,14 @@ def _html(bench: Bench) -> Iterator[Figure]:
     )
     yield within("time", page, markdown, target=2)
     yield memory_within("memory", page, markdown)
-    today, release = (
-        functools.partial(
-            cost, [*opcov, "render", "report.pb", "--output=report.html"], bench.folder
+
+    def own_page(opcov: Command, report: str) -> Callable[[], Cost]:
+        cost([*opcov, "report", *bench.inputs(5000), f"--output={report}"], bench.folder)
+        return functools.partial(
+            cost, [*opcov, "render", report, "--output=page.html"], bench.folder
         )
-        for opcov in releases.installed(bench)
-    )
+
+    today, release = map(own_page, releases.installed(bench), ("today.pb", "release.pb"))
     yield within("time, against the release", *median_of(3, today, release))
 
 

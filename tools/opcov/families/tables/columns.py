@@ -1,5 +1,6 @@
 """Columns that are not read. One such as `device` or `status` could narrow what its row says."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator
 
@@ -10,6 +11,11 @@ from opcov.plugin import Options, Source, excerpt, tables
 _REMARK = re.compile(
     r"(?:note|comment|remark)s?(?:_.*)?|description|docs?|url|link|file|path|line|source|owner|"
     r"author|date|issue|ticket|bug|id|category|kernel|kernel_name|class"
+)
+# A remark that is just one of these takes back the kernel of its row.
+_DENIAL = re.compile(
+    r"(?i)no|none|false|n/?a|todo|planned|missing|removed|disabled|stub"
+    r"|(?:un|not[ _])(?:supported|implemented|registered|available)(?: yet)?\.?"
 )
 
 
@@ -24,9 +30,12 @@ def rows(
         for column in file.header
         if column and column not in (*known, *ignored) and not _REMARK.fullmatch(column)
     ]
+    remarks = [each for each in file.header if each not in (*known, *ignored, *unread)]
+    remarks = remarks if options.role == "kernels" else []
     file.ignore_all_but([*known, *ignored, *unread])
     for row in filter(None, (file.row(*record, required) for record in file.records())):
-        if column := next((column for column in unread if row[column]), ""):
+        denying = (column for column in remarks if _DENIAL.fullmatch(row[column]))
+        if column := next(itertools.chain(filter(row.__getitem__, unread), denying), ""):
             raise row.error(
                 f"the column {excerpt(column)} is not read, and could narrow what this row says",
                 f"Rename it as one of: {', '.join(known)}. If it changes nothing, name it in "
