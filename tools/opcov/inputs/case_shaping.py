@@ -27,8 +27,9 @@ def shape_tests(
             test.listed_in = file
     if role in ("failing", "skipped") and not facts.rests:
         facts.rests.add(backend=backend, origin=source.origin())
-    for rest in facts.rests if options[REST_PASSES] else ():
-        rest.suite = Rest.COLLECTED_OR_RECORDS
+    if options[REST_PASSES]:
+        for rest in facts.rests:
+            rest.suite = Rest.COLLECTED_OR_RECORDS
     for result in facts.results:
         result.backend = result.backend or backend
     groups = _apply_pattern(facts, options[NAME_PATTERN], effects) if options[NAME_PATTERN] else ()
@@ -65,8 +66,8 @@ def _named(facts: Facts) -> Iterator[tuple[str, str, Test | Result | Result.Case
     for result in facts.results:
         if result.HasField("outcome"):
             yield result.name or result.label, "", result
-        for case in result.cases if not result.claims else ():
-            yield case.name, case.group, case
+        if not result.claims:
+            yield from ((case.name, case.group, case) for case in result.cases)
 
 
 def _searched(regex: re.Pattern[str], name: str, group: str) -> Iterator[dict[str, str]]:

@@ -131,7 +131,9 @@ class CsvFile:
         values = [_COLOUR.sub("", value).strip() for value in values]
         if values[0].startswith("\ufeff"):
             values[0] = values[0][1:].strip('"')
-        for value in values if not values[0].startswith(_SKIPPED) else ():
+        if values[0].startswith(_SKIPPED):
+            return values
+        for value in values:
             if hidden := _HIDDEN.search(value):
                 problem = f"{excerpt(value)} holds the invisible character {hidden[0]!r}"
                 raise self._source.error(line, problem, "Remove it.")

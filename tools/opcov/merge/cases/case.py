@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opcov.merge.accounts.fates import Fate, best
 from opcov.merge.accounts.ledger import Tally
-from opcov.merge.ops.records import Record
+from opcov.merge.ops.records import ResolvedRecord
 from opcov.model.axes import Axes
 from opcov.model.errors import InputError, place
 from opcov.model.ops import OpKey
@@ -149,7 +149,7 @@ class Case:
     listed: "Case | None" = None
     whole: "Case | None" = None
     file: str = ""
-    record: Record | None = None
+    record: ResolvedRecord | None = None
     ops: Sequence[OpKey] = ()
 
     def identity(self) -> tuple[str, str, str, Subject, int]:

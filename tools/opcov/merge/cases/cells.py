@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case
 from opcov.merge.cases.ids import ids_of, ids_of_target
-from opcov.merge.cases.variants import UNKNOWN, Variant, Variants, add_count, add_variants
+from opcov.merge.cases.variants import UNKNOWN, CaseVariant, Variants, add_count, add_variants
 from opcov.model.cases import FLAKY_BIT, pack_ids
 from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
@@ -39,7 +39,7 @@ class CaseCells:
         passed_ids: list[int] = []
         unpassed_ids: list[int] = []
         unreported_ids: list[int] = []
-        variants: dict[tuple[Variant, Result.Outcome], int] = {}
+        variants: dict[tuple[CaseVariant, Result.Outcome], int] = {}
         # The cases of each target that did not simply pass as a whole.
         targets: dict[str, list[Case]] = {}
         label, evidence = None, 0
@@ -85,7 +85,7 @@ class CaseCells:
         if variants:
             add_variants(cell, variants)
 
-    def _name_case(self, run: TestRun, case: Case, variant: Variant, number: int) -> None:
+    def _name_case(self, run: TestRun, case: Case, variant: CaseVariant, number: int) -> None:
         """Lists a case that did not pass at its first try."""
         is_claim = case.claimed_ids is not None
         if is_claim and len(run.cases) >= _EXAMPLES:

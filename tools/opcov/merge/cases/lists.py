@@ -74,8 +74,9 @@ class NameLists:
         if lenders and (lacking := [case for case in reported if not case.backend]):
             index = NameIndex(lacking, self._records)
             naming = [each for each in lenders if any(map(index.find, each.listed + each.suite))]
-            for case in lacking if len(naming) == 1 else ():
-                case.backend = naming[0].name
+            if len(naming) == 1:
+                for case in lacking:
+                    case.backend = naming[0].name
 
     def resolve(self, reported: Sequence[Case], devices: Devices, reader: CaseReader) -> list[Case]:
         """Tells each reported case what is expected of it, and returns the other expected cases."""

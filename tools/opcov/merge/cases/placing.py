@@ -68,7 +68,8 @@ class Placing:
 
     def place(self, cases: Sequence[Case], *, has_ops: bool) -> None:
         """Places all the cases. In a report that `has_ops`, one that has none is left over."""
-        _check_axes(self._axes, cases)
+        if self._axes:
+            _check_axes(self._axes, cases)
         for case in cases:
             case.backend = self._column(case.backend)
             if case.claimed_ids is not None:
@@ -151,7 +152,7 @@ class Placing:
 
 def _check_axes(chosen: Mapping[str, str], cases: Iterable[Case]) -> None:
     values = collections.defaultdict(set)
-    for axes in {case.subject.axes for case in cases} if chosen else ():
+    for axes in {case.subject.axes for case in cases}:
         for axis, value in axes:
             values[axis].add(value)
     for axis, value in sorted(chosen.items()):

@@ -7,7 +7,7 @@ from opcov.merge.cases import findings
 from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, Case, Subject
 from opcov.merge.cases.gathering import GatheredTests
 from opcov.merge.ops.names import OpNames
-from opcov.merge.ops.records import Record, Records
+from opcov.merge.ops.records import Records, ResolvedRecord
 from opcov.model.ops import OpKey
 from opcov.proto.report_pb2 import Finding
 
@@ -43,7 +43,7 @@ class Resolver:
         entry = case.entry
         return self._names.join(op, entry.origin, loosely=entry.account.loose, any_case=True)
 
-    def _resolve(self, case: Case, preferred: Sequence[Record]) -> None:
+    def _resolve(self, case: Case, preferred: Sequence[ResolvedRecord]) -> None:
         """A declared op that a case states outweighs a record that only shares its name."""
         case.ops, record = self._join(case), None
         if case.file:
@@ -92,7 +92,7 @@ class Resolver:
         return cases
 
     def _reported(
-        self, whole: Case, parts: Sequence[Case], by_case: bool, records: Sequence[Record]
+        self, whole: Case, parts: Sequence[Case], by_case: bool, records: Sequence[ResolvedRecord]
     ) -> list[Case]:
         """Returns the cases of the XML that count."""
         for case in parts:

@@ -141,10 +141,11 @@ def _last_tries(results: list[TargetResult]) -> list[TargetResult]:
         for case in each.cases
         if case.outcome == FAILED and each.fact.fresh in retried
     }
-    for each in results if reasons else ():
+    for each in results:
         for case in each.cases:
-            key = each.fact.fresh, case.backend, case.identity()
-            if case.outcome == PASSED and key in reasons:
+            if not reasons or case.outcome != PASSED:
+                continue
+            if (key := (each.fact.fresh, case.backend, case.identity())) in reasons:
                 case.outcome, case.reason = FLAKY, reasons[key]
     return [each for each in results if not each.fact.earlier_try]
 

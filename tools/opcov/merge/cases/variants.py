@@ -17,7 +17,7 @@ from opcov.proto.report_pb2 import Cell, Counts, TestRun
 _MOST_CAUSES = 4
 
 
-class Variant(NamedTuple):
+class CaseVariant(NamedTuple):
     """How a case uses an op. Any part may be unknown."""
 
     opset: int = 0
@@ -25,7 +25,7 @@ class Variant(NamedTuple):
     axes: Axes = ()
 
 
-UNKNOWN = Variant()
+UNKNOWN = CaseVariant()
 
 
 class Variants:
@@ -35,7 +35,7 @@ class Variants:
         self._element = functools.lru_cache(maxsize=2**12)(spelling.element)
         self._named = functools.cache(self._name_types)
 
-    def of(self, case: Case, op: OpKey) -> Variant:
+    def of(self, case: Case, op: OpKey) -> CaseVariant:
         """Returns what a case's record says, or else its keys, or else its parameters."""
         _, _, opset, types, own_axes = case.subject
         if case.record and (use := case.record.ops.get(op)):
@@ -45,16 +45,16 @@ class Variants:
             types = tuple(filter(self._element, words))
         return self._named(opset, types, own_axes) if opset or types or own_axes else UNKNOWN
 
-    def _name_types(self, opset: int, written: tuple[str, ...], own_axes: Axes) -> Variant:
+    def _name_types(self, opset: int, written: tuple[str, ...], own_axes: Axes) -> CaseVariant:
         names = {name for each in written for name in self._elements(each)}
-        return Variant(opset, tuple(sorted(names)), own_axes)
+        return CaseVariant(opset, tuple(sorted(names)), own_axes)
 
     def _elements(self, written: str) -> list[str]:
         inner = re.findall(r"\w+(?=\s*[,)])", written) if "(" in written else [written]
         return [self._element(name) or name for name in inner]
 
 
-def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], int]) -> None:
+def add_variants(cell: Cell, counted: Mapping[tuple[CaseVariant, "Result.Outcome"], int]) -> None:
     """Fills in a cell's counts by type, opset and axes, and what its failures have in common.
 
     The cell has its totals already. The cases that are not `counted` are of no known variant.
@@ -66,7 +66,7 @@ def add_variants(cell: Cell, counted: Mapping[tuple[Variant, "Result.Outcome"], 
     counted |= {(UNKNOWN, outcome): left for outcome, left in totals.items() if left > 0}
     has_axes = any(variant.axes for variant, _ in counted)
     by_axes: dict[tuple[Axes, tuple[str, ...]], Counts] = {}
-    passing, failing = set[Variant](), set[Variant]()
+    passing, failing = set[CaseVariant](), set[CaseVariant]()
     for (variant, outcome), count in sorted(counted.items()):
         if outcome == NO_RESULT:
             continue
@@ -94,7 +94,7 @@ def add_count(counts: Cell | TestRun | Counts, outcome: "Result.Outcome", count:
         counts.flaky += count
 
 
-def _add_causes(cell: Cell, passing: set[Variant], failing: set[Variant]) -> None:
+def _add_causes(cell: Cell, passing: set[CaseVariant], failing: set[CaseVariant]) -> None:
     cell.fails_for.extend(_blamed(*([each.types for each in side] for side in (passing, failing))))
     spelled = ([spell(each.axes) for each in side] for side in (passing, failing))
     cell.fails_with.extend(_blamed(*spelled))

@@ -16,7 +16,7 @@ from opcov.merge.ops.record_names import RecordNames
 from opcov.model.errors import InputError, did_you_mean, excerpt, place
 from opcov.model.names import NearNames
 from opcov.model.ops import OpKey
-from opcov.proto import facts_pb2
+from opcov.proto.facts_pb2 import ManifestRow, Origin, Record
 
 
 class RecordedUse(NamedTuple):
@@ -27,7 +27,7 @@ class RecordedUse(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Record:
+class ResolvedRecord:
     """A record, with its ops resolved.
 
     Attributes:
@@ -68,7 +68,7 @@ class Records:
 
     def __init__(
         self,
-        records: Sequence[facts_pb2.Record],
+        records: Sequence[Record],
         record_names: RecordNames,
         names: OpNames,
         ledger: Ledger,
@@ -87,7 +87,7 @@ class Records:
         # For each test, the files that a manifest lists, each with any reason.
         self._listed: dict[str, dict[str, str]] = collections.defaultdict(dict)
 
-    def add_manifest(self, rows: Iterable[facts_pb2.ManifestRow], tests: Collection[str]) -> None:
+    def add_manifest(self, rows: Iterable[ManifestRow], tests: Collection[str]) -> None:
         """Ties records to tests, given the labels that there are."""
         for row in rows:
             if row.test not in tests:
@@ -104,8 +104,8 @@ class Records:
         test: str,
         data: Iterable[str],
         selected_data: Iterable[str],
-        origin: Callable[[], facts_pb2.Origin],
-    ) -> list[Record]:
+        origin: Callable[[], Origin],
+    ) -> list[ResolvedRecord]:
         """Returns the records that are in a test's data, or that a manifest lists for it."""
         if not self.by_file:
             return []
@@ -120,7 +120,7 @@ class Records:
             )
         return [self.by_file[file] for file in sorted(files)]
 
-    def listed_reason(self, test: str, record: Record) -> str:
+    def listed_reason(self, test: str, record: ResolvedRecord) -> str:
         """Returns why a manifest says that a test fails on a record, if it does."""
         return self._listed.get(test, {}).get(record.file, "")
 
@@ -130,12 +130,12 @@ class Records:
             fate = best([*map(kinds.fate, sorted(record.ops))] or [Fate(NO_OP)])
             if run is not None and file not in run:
                 fate = Fate(NOT_RUN)
-            yield fate, record.name, facts_pb2.Origin(file=file)
+            yield fate, record.name, Origin(file=file)
 
     def _below(self, paths: Iterable[str]) -> set[str]:
         return {file for path in paths for file in self._files_in.get(path, ())}
 
-    def _resolve(self, record: facts_pb2.Record) -> Record:
+    def _resolve(self, record: Record) -> ResolvedRecord:
         origin = record.origin
         loosely = self._ledger.tally("records", origin.file).loose
         uses = [
@@ -150,7 +150,7 @@ class Records:
         self.custom.update(key for key, use in uses if use.custom)
         top = {key for key, use in uses if not use.nested}
         subjects = top - self._constants or top
-        return Record(
+        return ResolvedRecord(
             name=record.name,
             file=origin.file,
             ops=ops,
@@ -161,7 +161,7 @@ class Records:
             has_several=len(ops.keys() - self._constants or ops) > 1,
         )
 
-    def _find(self, row: facts_pb2.ManifestRow) -> str:
+    def _find(self, row: ManifestRow) -> str:
         if row.record in self.by_file:
             return row.record
         if row.record not in self.names.files:
