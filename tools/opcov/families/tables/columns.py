@@ -1,6 +1,5 @@
 """Columns that are not read. One such as `device` or `status` could narrow what its row says."""
 
-import itertools
 import re
 from collections.abc import Collection, Iterator
 
@@ -25,19 +24,17 @@ def rows(
     """Yields a table's rows, and refuses one with a value in a column that may matter."""
     file, known = tables.CsvFile(source, required), [*required, *optional]
     ignored = tables.column_names(list(options[IGNORE_COLUMNS]))
-    unread = [
-        column
-        for column in file.header
-        if column and column not in (*known, *ignored) and not _REMARK.fullmatch(column)
-    ]
-    remarks = [each for each in file.header if each not in (*known, *ignored, *unread)]
-    remarks = remarks if options.role == "kernels" else []
+    further = [column for column in file.header if column and column not in (*known, *ignored)]
+    unread = [column for column in further if not _REMARK.fullmatch(column)]
+    remarks = [column for column in further if column not in unread and options.role == "kernels"]
     file.ignore_all_but([*known, *ignored, *unread])
     for row in filter(None, (file.row(*record, required) for record in file.records())):
-        denying = (column for column in remarks if _DENIAL.fullmatch(row[column]))
-        if column := next(itertools.chain(filter(row.__getitem__, unread), denying), ""):
+        narrowing = [column for column in unread if row[column]]
+        narrowing += [column for column in remarks if _DENIAL.fullmatch(row[column])]
+        if narrowing:
             raise row.error(
-                f"the column {excerpt(column)} is not read, and could narrow what this row says",
+                f"the column {excerpt(narrowing[0])} is not read, and could narrow what this row "
+                "says",
                 f"Rename it as one of: {', '.join(known)}. If it changes nothing, name it in "
                 "`ignore_columns` (--ignore-column).",
             )

@@ -135,9 +135,8 @@ def _as_claims(result: Result, options: Options) -> Result:
     for case in result.cases:
         keys = {key: value for key, value in case.keys.items() if key in _KEYS or key in axes}
         kind = "" if "op" in keys else case.name, case.outcome, case.reason, *sorted(keys.items())
-        claim = claims.setdefault(
-            kind, Claim(keys, case.outcome, case.reason, case.name, case.line)
-        )
+        if not (claim := claims.get(kind)):
+            claim = claims[kind] = Claim(keys, case.outcome, case.reason, case.name, case.line)
         types, opset = cases.types_in(keys.get("types", "")), cases.opset_in(keys.get("opset", ""))
         own = [(axis, keys[axis]) for axis in axes if axis in keys]
         claim.ids.append(case_id(cases.whole_name(case.group, case.name, types, opset, own)))

@@ -55,7 +55,7 @@ class Tally:
         self.items: dict[Cause, dict[str, Leftover.Item]] = collections.defaultdict(dict)
 
     def leave(self, cause: Cause, item: Leftover.Item, count: int = 1) -> None:
-        """Tally some things as left over. Of several with one name, the first stands for all."""
+        """Counts some things as left over. Of several with one name, the first stands for all."""
         self.left[cause] += count
         kept = self.items[cause].setdefault(item.name, item)
         if (item.origin.file, item.origin.line) < (kept.origin.file, kept.origin.line):

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from opcov.merge.cases.case import NO_RESULT, Case
 from opcov.merge.ops.record_names import RecordNames
-from opcov.model.devices import DeviceNames
 
 # Before a device, these show that it is a part of the name, as in `test_copy_to_cuda`.
 _PREPOSITIONS = ("_to", "_from")
@@ -14,8 +13,8 @@ _PREPOSITIONS = ("_to", "_from")
 class Devices:
     """The devices of each backend that the inputs name."""
 
-    def __init__(self, names: DeviceNames, records: RecordNames) -> None:
-        self._names, self._records = names, records
+    def __init__(self, records: RecordNames) -> None:
+        self._names, self._records = records.devices, records
         # For each backend whose names' endings are devices: those that ran, its own one first.
         self._active: dict[str, list[str]] = {}
         # The backends whose first names with endings had those by chance.

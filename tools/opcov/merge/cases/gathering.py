@@ -46,7 +46,7 @@ class GatheredTests:
         # The results alone say which device each of their backends stands for.
         reported = [*alone, *(case for target in self._targets for case in target.cases())]
         lists.of_results = sorted({case.backend for case in reported} - {""})
-        devices = Devices(records.devices, records)
+        devices = Devices(records)
         devices.learn(reported)
         for case in reported:
             devices.place(case)

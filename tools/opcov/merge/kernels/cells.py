@@ -67,7 +67,7 @@ class KernelCells:
                 self._group(own if name == backend else _on(name, own), columns[name], ops)
 
     def account(self, kinds: OpKinds) -> None:
-        """Tally the fate of each kernel."""
+        """Counts the fate of each kernel."""
         fates = [{name: best(map(kinds.fate, own)) for name, own in o.items()} for o in self._ops]
         unlisted = Registration.UNLISTED
         while self._accounts:
