@@ -29,6 +29,9 @@ from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Origin
 from opcov.proto.report_pb2 import Backend, Cell, Finding, Report, Row
 
+# Looking for cycles visits all of the caller's objects too, which a small report does not repay.
+_WORTH_A_COLLECTION = 2**20
+
 
 def merge(rows: Rows, known: Iterable[Conventions] = ()) -> Report:
     """Joins facts into a report, and uses them up.
@@ -40,7 +43,8 @@ def merge(rows: Rows, known: Iterable[Conventions] = ()) -> Report:
     # A report takes several times the memory of its bytes, so it is made once all else is freed.
     data = _Merge(rows, known).serialized_report()
     del rows
-    gc.collect()
+    if len(data) > _WORTH_A_COLLECTION:
+        gc.collect()
     report = Report.FromString(data)
     if not report.rows:
         raise InputError(
