@@ -146,7 +146,7 @@ class Condition(_message.Message):
     def __init__(self, text: _Optional[str] = ..., conditional: _Optional[int] = ..., branch: _Optional[int] = ...) -> None: ...
 
 class Registration(_message.Message):
-    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin", "composite", "run_time", "custom", "types_unknown", "fallback", "call", "cannot_end")
+    __slots__ = ("op", "backend", "kind", "versions", "matching", "types", "conditions", "origin", "composite", "run_time", "custom", "types_unknown", "fallback", "call", "cannot_end", "lender")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         KERNEL: _ClassVar[Registration.Kind]
@@ -178,6 +178,7 @@ class Registration(_message.Message):
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
     CANNOT_END_FIELD_NUMBER: _ClassVar[int]
+    LENDER_FIELD_NUMBER: _ClassVar[int]
     op: Op
     backend: str
     kind: Registration.Kind
@@ -193,7 +194,8 @@ class Registration(_message.Message):
     fallback: str
     call: str
     cannot_end: bool
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., custom: _Optional[bool] = ..., types_unknown: _Optional[str] = ..., fallback: _Optional[str] = ..., call: _Optional[str] = ..., cannot_end: _Optional[bool] = ...) -> None: ...
+    lender: str
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., kind: _Optional[_Union[Registration.Kind, str]] = ..., versions: _Optional[_Union[VersionRange, _Mapping]] = ..., matching: _Optional[_Union[Registration.Matching, str]] = ..., types: _Optional[_Iterable[_Union[TypeCombination, _Mapping]]] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., custom: _Optional[bool] = ..., types_unknown: _Optional[str] = ..., fallback: _Optional[str] = ..., call: _Optional[str] = ..., cannot_end: _Optional[bool] = ..., lender: _Optional[str] = ...) -> None: ...
 
 class Use(_message.Message):
     __slots__ = ("op", "opset", "types", "custom", "nested")
@@ -516,7 +518,7 @@ class Omission(_message.Message):
     def __init__(self, unit: _Optional[str] = ..., name: _Optional[str] = ..., problem: _Optional[str] = ..., remedy: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., intended: _Optional[bool] = ..., hides_registrations: _Optional[bool] = ..., count: _Optional[int] = ..., hides_cases: _Optional[bool] = ...) -> None: ...
 
 class Input(_message.Message):
-    __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial", "shard")
+    __slots__ = ("name", "role", "files", "labels", "omissions", "backends", "loose", "partial", "shard", "stands_for")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
@@ -526,6 +528,7 @@ class Input(_message.Message):
     LOOSE_FIELD_NUMBER: _ClassVar[int]
     PARTIAL_FIELD_NUMBER: _ClassVar[int]
     SHARD_FIELD_NUMBER: _ClassVar[int]
+    STANDS_FOR_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     files: _containers.RepeatedScalarFieldContainer[str]
@@ -535,7 +538,8 @@ class Input(_message.Message):
     loose: bool
     partial: bool
     shard: bool
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backends: _Optional[_Iterable[str]] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ..., shard: _Optional[bool] = ...) -> None: ...
+    stands_for: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., omissions: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., backends: _Optional[_Iterable[str]] = ..., loose: _Optional[bool] = ..., partial: _Optional[bool] = ..., shard: _Optional[bool] = ..., stands_for: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class OptionUse(_message.Message):
     __slots__ = ("scope", "option", "effect")

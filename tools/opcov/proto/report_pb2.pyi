@@ -41,7 +41,7 @@ OBSERVED: Evidence
 MIXED: Evidence
 
 class Settings(_message.Message):
-    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes")
+    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes", "inherits", "falls_back", "no_functions")
     class Backend(_message.Message):
         __slots__ = ("name", "title")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -90,6 +90,20 @@ class Settings(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class InheritsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class FallsBackEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     TITLE_FIELD_NUMBER: _ClassVar[int]
     INTRODUCTION_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
@@ -101,6 +115,9 @@ class Settings(_message.Message):
     SUITES_FIELD_NUMBER: _ClassVar[int]
     MARKS_FIELD_NUMBER: _ClassVar[int]
     AXES_FIELD_NUMBER: _ClassVar[int]
+    INHERITS_FIELD_NUMBER: _ClassVar[int]
+    FALLS_BACK_FIELD_NUMBER: _ClassVar[int]
+    NO_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     title: str
     introduction: str
     command: str
@@ -112,7 +129,10 @@ class Settings(_message.Message):
     suites: _containers.RepeatedCompositeFieldContainer[Settings.Suite]
     marks: _containers.ScalarMap[str, str]
     axes: _containers.ScalarMap[str, str]
-    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    inherits: _containers.ScalarMap[str, str]
+    falls_back: _containers.ScalarMap[str, str]
+    no_functions: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ..., inherits: _Optional[_Mapping[str, str]] = ..., falls_back: _Optional[_Mapping[str, str]] = ..., no_functions: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CaseRun(_message.Message):
     __slots__ = ("name", "group", "outcome", "reason", "listed_reason", "opset", "types", "line", "axes", "id")
@@ -199,7 +219,7 @@ class TestRun(_message.Message):
     def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ..., claims: _Optional[bool] = ...) -> None: ...
 
 class Cell(_message.Message):
-    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids", "types_unknown", "unreported_ids", "by_axes", "fails_with")
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids", "types_unknown", "unreported_ids", "by_axes", "fails_with", "inherited", "lenders")
     class ByTypeEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -249,6 +269,8 @@ class Cell(_message.Message):
     UNREPORTED_IDS_FIELD_NUMBER: _ClassVar[int]
     BY_AXES_FIELD_NUMBER: _ClassVar[int]
     FAILS_WITH_FIELD_NUMBER: _ClassVar[int]
+    INHERITED_FIELD_NUMBER: _ClassVar[int]
+    LENDERS_FIELD_NUMBER: _ClassVar[int]
     backend: str
     state: State
     evidence: Evidence
@@ -284,7 +306,9 @@ class Cell(_message.Message):
     unreported_ids: bytes
     by_axes: _containers.RepeatedCompositeFieldContainer[AxisCounts]
     fails_with: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ..., types_unknown: _Optional[bool] = ..., unreported_ids: _Optional[bytes] = ..., by_axes: _Optional[_Iterable[_Union[AxisCounts, _Mapping]]] = ..., fails_with: _Optional[_Iterable[str]] = ...) -> None: ...
+    inherited: bool
+    lenders: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ..., types_unknown: _Optional[bool] = ..., unreported_ids: _Optional[bytes] = ..., by_axes: _Optional[_Iterable[_Union[AxisCounts, _Mapping]]] = ..., fails_with: _Optional[_Iterable[str]] = ..., inherited: _Optional[bool] = ..., lenders: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Row(_message.Message):
     __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells", "custom")
@@ -315,7 +339,7 @@ class Row(_message.Message):
     def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., custom: _Optional[bool] = ...) -> None: ...
 
 class Backend(_message.Message):
-    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported", "gaps", "unplaced_failures", "falls_back_to")
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported", "gaps", "unplaced_failures", "falls_back_to", "fallback", "inherited", "no_functions")
     class TraitsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -336,6 +360,9 @@ class Backend(_message.Message):
     GAPS_FIELD_NUMBER: _ClassVar[int]
     UNPLACED_FAILURES_FIELD_NUMBER: _ClassVar[int]
     FALLS_BACK_TO_FIELD_NUMBER: _ClassVar[int]
+    FALLBACK_FIELD_NUMBER: _ClassVar[int]
+    INHERITED_FIELD_NUMBER: _ClassVar[int]
+    NO_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     name: str
     registrations_read: bool
     counted: int
@@ -349,7 +376,10 @@ class Backend(_message.Message):
     gaps: _containers.RepeatedScalarFieldContainer[str]
     unplaced_failures: int
     falls_back_to: str
-    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ..., gaps: _Optional[_Iterable[str]] = ..., unplaced_failures: _Optional[int] = ..., falls_back_to: _Optional[str] = ...) -> None: ...
+    fallback: int
+    inherited: int
+    no_functions: bool
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ..., gaps: _Optional[_Iterable[str]] = ..., unplaced_failures: _Optional[int] = ..., falls_back_to: _Optional[str] = ..., fallback: _Optional[int] = ..., inherited: _Optional[int] = ..., no_functions: _Optional[bool] = ...) -> None: ...
 
 class UnattributedFailure(_message.Message):
     __slots__ = ("backend", "record", "test")
