@@ -135,3 +135,17 @@ def test_every_road_gives_the_same_cells_and_accounts(opcov, seed):
         if roads == [as_lists]:
             flags.insert(0, PATTERN)
         assert cells_and_accounts(report(opcov, *common, *flags)) == expected, flags
+
+
+@pytest.mark.parametrize("road", [as_junit, as_table])
+def test_many_cases_of_one_file_are_one_test(opcov, road):
+    opcov.write("ops.txt", "Add")
+    many = [Case("ort", f"t{n}", {"op": "Add"}, "passed" if n else "failed", "") for n in range(11)]
+    few = [Case("ort", name, {"op": "Add"}, "passed", "") for name in ("a", "b")]
+    flags = [*road(opcov, "many", many), *road(opcov, "few", few)]
+    tests = report(opcov, *flags)["rows"][0]["cells"][0]["tests"]
+    assert [(test["label"], test["passed"], test["failed_cases"]) for test in tests] == [
+        ("a", 1, []),
+        ("b", 1, []),
+        (flags[0].removeprefix("--results="), 10, ["t0"]),
+    ]

@@ -18,8 +18,7 @@ def make_report(parts: Iterable[Facts], registry: Registry, settings: Settings) 
 
 
 def _linked(parts: Iterable[Facts], registry: Registry, settings: Settings) -> Facts:
-    facts = Facts()
-    for part in parts:
-        facts.MergeFrom(part)
+    # A message takes many times the memory of its bytes, so each part is freed before they join.
+    facts = Facts.FromString(b"".join(map(Facts.SerializeToString, parts)))
     registry.link(facts, settings)
     return facts

@@ -1,5 +1,6 @@
 """What the name and the keys of a test case say, and its identity."""
 
+import functools
 import re
 import zlib
 from collections.abc import Iterable, Sequence
@@ -40,6 +41,7 @@ def parameter_words(parameters: str) -> list[str]:
     return re.findall(r"""[^-\s,()\[\]"']+""", parameters)
 
 
+@functools.lru_cache(maxsize=2**8)
 def opset_in(text: str) -> int:
     """Returns the opset that a key's value names, or zero."""
     # A column of numbers with an empty value is often saved as `13.0`.
@@ -47,6 +49,7 @@ def opset_in(text: str) -> int:
     return int(found[1]) if found else 0
 
 
+@functools.lru_cache(maxsize=2**12)
 def types_in(text: str) -> tuple[str, ...]:
     """Returns the types that a key's value lists."""
     return tuple(filter(None, map(str.strip, re.split("[,;|]", text))))

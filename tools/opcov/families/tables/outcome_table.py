@@ -70,7 +70,8 @@ def read(source: Source, options: Options) -> Facts:
     defaults = {"domain": options[DOMAIN]} if options[DOMAIN] else {}
     # A name can start with `#`, but no op or domain does.
     has_comments = rows.header[0] in (columns["op"], columns["domain"])
-    result = Result(origin=source.origin())
+    facts = Facts()
+    result = facts.results.add(origin=source.origin())
     for line, values in rows.records():
         said = values[outcome_at].strip() if outcome_at < len(values) else ""
         is_whole = not has_comments and bool(words.read(said))
@@ -99,7 +100,7 @@ def read(source: Source, options: Options) -> Facts:
         )
     if not result.cases:
         raise source.error(0, "the table has no rows", "Run the tests again.")
-    return Facts(results=[_as_claims(result, options) if options[CLAIMS] else result])
+    return Facts(results=[_as_claims(result, options)]) if options[CLAIMS] else facts
 
 
 def _check_pass(

@@ -1,10 +1,10 @@
 """Decides what a cell says of its cases: their counts, their ids, and those that did not pass."""
 
-import operator
 from collections.abc import Collection, Sequence
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case
 from opcov.merge.cases.ids import ids_of, ids_of_target
+from opcov.merge.cases.labels import labeller
 from opcov.merge.cases.variants import UNKNOWN, CaseVariant, Variants, add_count, add_variants
 from opcov.model.cases import FLAKY_BIT, pack_ids
 from opcov.model.ops import OpKey
@@ -15,8 +15,6 @@ from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, TestRun
 
 # How many failing claims of one table a cell keeps by name.
 _EXAMPLES = 2
-
-_LABEL = operator.attrgetter("label")
 
 
 class CaseCells:
@@ -35,7 +33,7 @@ class CaseCells:
         """The cases that vouch for an op count only if none of its own passed or failed."""
         if vouching and not any(case.outcome for case in cases):
             cases, cell.indirect = [*cases, *vouching], True
-        cases.sort(key=_LABEL)
+        cases.sort(key=(label_of := labeller(cases)))
         passed_ids: list[int] = []
         unpassed_ids: list[int] = []
         unreported_ids: list[int] = []
@@ -44,8 +42,8 @@ class CaseCells:
         targets: dict[str, list[Case]] = {}
         label, evidence = None, 0
         for case, number in zip(cases, ids_of(cases), strict=True):
-            if case.label != label:
-                label, run = case.label, _add_run(cell, case)
+            if (own_label := label_of(case)) != label:
+                label, run = own_label, _add_run(cell, case, own_label)
             outcome, count, variant = case.outcome, case.entry.count, self._variants.of(case, op)
             for counts in (run, cell):
                 if outcome == NO_RESULT:
@@ -110,10 +108,10 @@ class CaseCells:
             )
 
 
-def _add_run(cell: Cell, first: Case) -> TestRun:
+def _add_run(cell: Cell, first: Case, label: str) -> TestRun:
     """Adds a test to a cell, given the first of its cases there."""
     whole = first.whole or first
-    run = cell.tests.add(label=first.label, evidence=OBSERVED if first.observed else EXPECTED)
+    run = cell.tests.add(label=label, evidence=OBSERVED if first.observed else EXPECTED)
     run.origin.MergeFromString(whole.entry.where)
     if whole.observed and whole.target:
         run.reason = whole.reason

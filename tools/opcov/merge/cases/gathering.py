@@ -142,13 +142,13 @@ class GatheredTests:
 
 def _worst_runs(reported: Iterable[Case]) -> list[Case]:
     """Returns each case once, however many files have it."""
-    placed = []
+    by_subject = collections.defaultdict(list)
     for case in reported:
         if not case.backend:
             case.entry.settle(fates.Fate(fates.NO_BACKEND))
         elif not case.idle:
-            placed.append(case)
-    return list(map(worst_run, by_identity(placed).values()))
+            by_subject[case.subject].append(case)
+    return [worst_run(runs) for own in by_subject.values() for runs in by_identity(own).values()]
 
 
 def _strongest(expected: Iterable[Case], records: RecordNames) -> Iterator[Case]:

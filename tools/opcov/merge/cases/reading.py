@@ -1,6 +1,7 @@
 """Turns the facts about tests into cases, one for each backend that a fact names."""
 
 import functools
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from opcov.merge.accounts.ledger import Ledger
@@ -73,7 +74,8 @@ class CaseReader:
         made_up = _made_up_names(result)
         repeats: dict[object, int] = {}
         for fact in result.cases:
-            name, group, outcome, keys = fact.name, fact.group, fact.outcome, _keys(fact)
+            name, outcome, keys = fact.name, fact.outcome, _keys(fact)
+            group = sys.intern(fact.group)
             bare = "" if target and any(map(name.__contains__, made_up)) else name
             subject, named = self._subjects.read(split_parameters(bare)[0], keys, axes)
             entry = Entry(account, name or file, where, fact.count or 1, outcome == FAILED)
@@ -86,9 +88,9 @@ class CaseReader:
                 if claims:
                     case.claimed_ids = fact.ids[:]
                 if outcome != PASSED:
-                    case.reason, case.unavailable = fact.reason, fact.unavailable
+                    case.reason, case.unavailable = sys.intern(fact.reason), fact.unavailable
                 case.unexpected_pass = fact.unexpected_pass
-                key = backend.casefold(), group, name, subject
+                key = sys.intern(backend.casefold()), group, name, subject
                 case.ordinal = repeats[key] = repeats.get(key, -1) + 1
                 yield case
 

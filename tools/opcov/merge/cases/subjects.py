@@ -13,6 +13,8 @@ from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.report_pb2 import Settings
 
+_parse_op = functools.lru_cache(maxsize=2**14)(OpKey.parse)
+
 
 class SuiteRow(NamedTuple):
     """Where a test with no op is shown.
@@ -96,5 +98,5 @@ def _backends(keys: Mapping[str, str]) -> str:
 def _subject(
     op: str | None, domain: str, record: str, opset: str, types: str, axes: Axes
 ) -> Subject:
-    key = OpKey.parse(op, domain) if op else None
+    key = _parse_op(op, domain) if op else None
     return Subject(key, record, cases.opset_in(opset), cases.types_in(types), axes)
