@@ -201,9 +201,9 @@ VECTORIZER = changed(
         (model(node("MatMul", "x x"), inputs="x:uint32"), 0, 3),
         (VECTORIZER, 0, 3),
         (model(node("Conv"), inputs="x:double"), 1, 3),
-        (model(node("Conv")), 0, 0),
+        (model(node("Conv")), 0, 3),
     ],
-    ids=["tag", "map", "untyped", "everyday"],
+    ids=["tag", "map", "untyped", "untyped float"],
 )
 def test_a_report_from_sources(check, opcov, content, with_definitions, with_the_table_alone):
     entries = (
@@ -215,6 +215,12 @@ def test_a_report_from_sources(check, opcov, content, with_definitions, with_the
     assert check(content, report=["--kernels=cpu"]).code == with_the_table_alone
     opcov.write("cpu/kernels.cc", DEFINITIONS)
     assert check(content, report=["--kernels=cpu"]).code == with_definitions
+
+
+def test_resolve_rules_do_not_say_which_types_run(check, opcov):
+    opcov.write("cpu/op-resolve-rules.ts", "const RULES = [['Relu', '', '6+', relu]];")
+    ended = check(RELU, report=["--kernels=cpu"])
+    assert (ended.code, "resolve rules name no types" in ended.out) == (3, True)
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,24 @@ def test_a_name_in_a_map_joins_the_declared_op_of_any_domain(opcov):
 
 
 @pytest.mark.parametrize(
+    ("name", "flags", "domains"),
+    [
+        ("Attention", [], ["com.microsoft"]),
+        ("RotaryEmbedding", [], ["com.microsoft"]),
+        ("Gelu", [], ["ai.onnx", "com.microsoft"]),
+        ("Range", [], ["ai.onnx"]),
+        ("Attention", ["--domain=ai.onnx"], ["ai.onnx"]),
+    ],
+)
+def test_a_vendors_op_does_not_join_the_standard_one(opcov, name, flags, domains):
+    ops = opcov.write("ops.csv", f"op,domain\n{name},ai.onnx\n{name},com.microsoft\n")
+    rules = opcov.write("webgpu/rules.ts", f"const RULES = new Map([['{name}', [run]]]);")
+    ended = opcov("report", "--declared", ops, "--kernels", rules, "--format=csv", *flags)
+    rows = [line.split(",") for line in ended.out.splitlines()]
+    assert [row[0] for row in rows if row[3] == "registered"] == domains
+
+
+@pytest.mark.parametrize(
     ("path", "backend"), [("lib/webgl/rules.ts", "webgl"), ("backends/npu/rules.ts", "npu")]
 )
 def test_the_folder_names_the_backend(opcov, path, backend):

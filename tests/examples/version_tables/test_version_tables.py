@@ -54,6 +54,5 @@ def test_the_published_webgpu_table_is_the_map_and_ten_known_ops():
 def test_webgpu_is_credited_with_no_version_and_no_vendor_namesake():
     [published] = tables("WEBGPU_PUBLISHED")
     ours = {op: webgpu for op, (_, webgpu) in tables("WEB")[0].items() if webgpu}
-    credited = {op for op, cell in ours.items() if not cell.startswith("waived")}
-    assert {ours[op] for op in credited} == {"✓ versions unknown", "built in"}
-    assert credited == {op for op in ours if "ai.onnx(" in published[op][0]}
+    assert set(ours.values()) == {"✓ versions unknown", "built in"}
+    assert [op for op in ours if "ai.onnx(" not in published[op][0]] == []

@@ -34,11 +34,6 @@ class Judge:
         self._registered = {
             op for op, row in declarations.rows.items() if row.cells[column].registrations
         }
-        self._tables_only = all(
-            each.types_unknown or not each.types
-            for op in self._registered
-            for each in self._cell(op).registrations
-        )
         self._verdicts: dict[Use, Verdict] = {}
 
     def verdict(self, use: Use) -> Verdict:
@@ -136,7 +131,7 @@ class Judge:
     def _by_kernels(self, use: Use) -> Verdict:
         signature, found = self.declarations.signature(*use[:2]), self._cell(use.op).registrations
         starts = schema_starts_of(self.declarations.rows[use.op])
-        verdict = judge_kernels(use, signature, found, starts, tables_only=self._tables_only)
+        verdict = judge_kernels(use, signature, found, starts)
         if verdict.answer == Answer.BLOCKED and self._totals.incomplete:
             return unknown(f"{verdict.reason}, but {self._totals.incomplete[0]}")
         return verdict

@@ -10,22 +10,14 @@ from opcov.model import types, versions
 from opcov.model.coverage import reach
 from opcov.proto.facts_pb2 import Registration
 
-# Nearly every kernel takes these, if its op's schema does.
-_EVERYDAY_TYPES = ("float", "int32", "int64", "bool")
-
 
 def judge_kernels(
     use: Use,
     signature: Signature,
     registrations: Sequence[Registration],
     schema_starts: Sequence[int] = (),
-    *,
-    tables_only: bool = False,
 ) -> Verdict:
-    """Judges a use by its op's registrations, given the opsets at which its schemas start.
-
-    With `tables_only`, the backend's kernels are known by their names alone.
-    """
+    """Judges a use by its op's registrations, given the opsets at which its schemas start."""
     if not registrations:
         return blocked(use.op, "no kernel")
     spans = [reach(each, schema_starts) for each in registrations]
@@ -45,18 +37,11 @@ def judge_kernels(
     if not (unread := [each for each in serving if each.types_unknown and not each.run_time]):
         return unknown("the backend decides at run time whether it takes the node")
     # A kernel takes the type in its name, and perhaps others.
-    named = [
-        each for each in unread if each.types or (tables_only and _is_everyday(use, signature))
-    ]
+    named = [each for each in unread if each.types]
     if named and (verdict := _by_types(use, signature, named)).answer != Answer.BLOCKED:
         return verdict
     has = _spell_types(signature, use)
     return unknown(f"it has {has}, and a kernel's types are not known: {unread[0].types_unknown}")
-
-
-def _is_everyday(use: Use, signature: Signature) -> bool:
-    own = (type_ for type_ in (*use.inputs, *use.outputs) if type_)
-    return all(signature.spelling.element(type_) in _EVERYDAY_TYPES for type_ in own)
 
 
 def _by_types(use: Use, signature: Signature, serving: Sequence[Registration]) -> Verdict:

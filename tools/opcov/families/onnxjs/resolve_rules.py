@@ -27,6 +27,17 @@ from opcov.plugin.c import Code, languages, unmask
 
 _JAVASCRIPT = languages.language_of(pathlib.PurePath("rules.js"))
 _KNOWN_BACKENDS = ("cpu", "wasm", "webgl", "webgpu", "webnn")
+# A map has no domains. ONNX Runtime had ops of these names before ONNX did, and only its Gelu is
+# the same op as ONNX's.
+_VENDOR = "com.microsoft"
+_NAMESAKES = {
+    "Attention": [_VENDOR],
+    "CausalConvWithState": [_VENDOR],
+    "Gelu": ["", _VENDOR],
+    "LinearAttention": [_VENDOR],
+    "RotaryEmbedding": [_VENDOR],
+    "SwiGLU": [_VENDOR],
+}
 
 _PUNCTUATION = re.compile(r"([\[({,])\s*|[\])}]")
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
@@ -74,10 +85,12 @@ def recognizes(source: Source, options: Options) -> bool:
 
 
 def read(source: Source, options: Options) -> Facts:
-    """Returns one registration for each rule."""
+    """Returns the registrations that the rules make."""
     code = Code(source, _JAVASCRIPT)
     rules = sorted(_rules(code), key=lambda found: found[0].start)
-    registrations = [_registration(code, rule, in_map, options) for rule, in_map in rules]
+    registrations = [
+        each for rule, in_map in rules for each in _registrations(code, rule, in_map, options)
+    ]
     if not registrations:
         raise source.error(
             0,
@@ -88,6 +101,7 @@ def read(source: Source, options: Options) -> Facts:
     backend = options.backend or _backend(source)
     for registration in registrations:
         registration.backend = backend
+        registration.types_unknown = "resolve rules name no types"
     _check_whole(code)
     return Facts(registrations=registrations)
 
@@ -213,13 +227,14 @@ def _is_map_entry(code: Code, entry: _Array) -> bool:
     return is_pair and bool(_FUNCTIONS.match(code.text, entry.items[1]))
 
 
-def _registration(code: Code, rule: _Array, in_map: bool, options: Options) -> Registration:
+def _registrations(code: Code, rule: _Array, in_map: bool, options: Options) -> list[Registration]:
     name, domain, selector, _ = _strings(code, rule)
     if not (name and _OP_NAME.fullmatch(name)):
         raise _unreadable(code, rule.start, in_map)
     origin = code.source.origin(code.line(rule.start))
     if in_map:
-        return Registration(op=Op(domain=options[DOMAIN], name=name), origin=origin)
+        domains = [options[DOMAIN]] if options[DOMAIN] else _NAMESAKES.get(name, [""])
+        return [Registration(op=Op(domain=each, name=name), origin=origin) for each in domains]
     if domain is None or selector is None or "${" in domain:
         raise _unreadable(code, rule.start, in_map)
     try:
@@ -230,12 +245,8 @@ def _registration(code: Code, rule: _Array, in_map: bool, options: Options) -> R
             f"the selector of {name} is malformed: {error}",
             "Write it like '6+', '1-10' or '7'.",
         ) from error
-    return Registration(
-        op=Op(domain=domain or DEFAULT_DOMAIN, name=name),
-        versions=versions,
-        matching=Registration.BY_OPSET,
-        origin=origin,
-    )
+    op = Op(domain=domain or DEFAULT_DOMAIN, name=name)
+    return [Registration(op=op, versions=versions, matching=Registration.BY_OPSET, origin=origin)]
 
 
 def _versions(selector: str) -> VersionRange:
