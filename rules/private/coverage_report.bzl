@@ -57,6 +57,9 @@ def coverage_report(
         plugins = [],
         plugin_deps = [],
         axes = {},
+        inherits = {},
+        falls_back = {},
+        no_functions = [],
         **kwargs):
     """Joins facts into a report.
 
@@ -105,6 +108,10 @@ def coverage_report(
       known_findings: A CSV file in the workspace, of the findings that `fail_on` lets pass.
       axes: A dict from an axis to its one value to report on, such as `{"layout": "tile"}`. A case
         with another value on that axis is left out.
+      inherits: A dict from a backend, or `*` for all, to the backend or backends whose kernels it
+        shares. Such a lender has a column only if it has tests, or is in `backends`.
+      falls_back: The same for the backends that run, in turn, what it lacks.
+      no_functions: The backends that cannot run a function op for which they have no kernel.
       plugins: [Plug-ins](plugins.md#a-whole-runtime) whose linkers, conventions or devices the
         report needs.
       plugin_deps: Modules that the plug-ins import from their own folders.
@@ -126,6 +133,9 @@ def coverage_report(
         flags("backend", backends) +
         flags("opset", opset if type(opset) == "dict" else [opset]) +
         flags("axis", axes) +
+        _lender_flags("inherits", inherits) +
+        _lender_flags("falls-back", falls_back) +
+        flags("no-functions", no_functions) +
         flags("op-link", op_links) +
         flags("source-url", [source_url]) +
         flags("layout", [layout]) +
@@ -156,6 +166,9 @@ def coverage_report(
     freshness_gate(name, report, checked_in, checked_in_regions, attrs)
     ratchet_gate(name, report, baseline, attrs)
     minimum_gate(name, report, minimum_registered, minimum_passing, attrs)
+
+def _lender_flags(flag, lenders):
+    return flags(flag, {backend: ", ".join(own) if type(own) == "list" else own for backend, own in lenders.items()})
 
 def _known_findings_update(name, merge, file, attrs):
     """It has a report of its own, since the findings that it is to accept fail the other's build."""

@@ -28,7 +28,7 @@ def _kernel_registrations_impl(ctx):
         if not ctx.attr.backend:
             fail("%s does not say whose ops are `builtin`. Set `backend`." % ctx.label)
         builtin = flags("builtin", ["%s=%s" % (ctx.attr.backend, op) for op in ctx.attr.builtin])
-        facts.append(extract(ctx, "builtin", options = builtin + option_flags({"names": ctx.attr.names})))
+        facts.append(extract(ctx, "builtin", options = builtin + option_flags({"names": ctx.attr.names, "stands_for": ctx.attr.stands_for})))
     return facts_providers(ctx, facts)
 
 kernel_registrations = rule(

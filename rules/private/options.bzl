@@ -96,6 +96,9 @@ OPTIONS = {
             doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone, and one for declarations passes over plain lists.",
             values = ["", "onnxruntime"],
         ),
+        "rename": attr.string_list(
+            doc = "Rules that rewrite the names of ops, such as `(.+)Op -> \\1`. The first whose regex matches a whole name applies. A new name such as `com.example:Gelu` is a vendor's op.",
+        ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
         ),
@@ -178,6 +181,12 @@ OPTIONS = {
             doc = "Settles the build options of ONNX Runtime's sources as its default x86-64 build does, with every provider on. `defines` and `undefines` override it. A search for kernels is then for C++ alone, and one for declarations passes over plain lists.",
             values = ["", "onnxruntime"],
         ),
+        "rename": attr.string_list(
+            doc = "Rules that rewrite the names of ops, such as `(.+)Op -> \\1`. The first whose regex matches a whole name applies. A new name such as `com.example:Gelu` is a vendor's op.",
+        ),
+        "stands_for": attr.string_list(
+            doc = "Globs for more ops that each name stands for, such as `{op}.*` for its overloads.",
+        ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",
         ),
@@ -216,6 +225,9 @@ OPTIONS = {
         ),
         "pattern": attr.string(
             doc = "A regex that matches one note, with groups named `op` and `note`, and optionally `domain` and `backend`.",
+        ),
+        "rename": attr.string_list(
+            doc = "Rules that rewrite the names of ops, such as `(.+)Op -> \\1`. The first whose regex matches a whole name applies. A new name such as `com.example:Gelu` is a vendor's op.",
         ),
         "strip_prefix": attr.string(
             doc = "Text to take off the start of each op's name, such as `OP_`.",

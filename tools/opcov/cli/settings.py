@@ -22,6 +22,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     add = functools.partial(values.add_repeated, group)
     add("--backend", "NAME[=TITLE]", "the first columns, in order")
+    add(
+        "--inherits",
+        "BACKEND=OTHER",
+        "a backend that also has another's kernels; the backend * stands for all",
+        settings.pair,
+    )
+    add("--falls-back", "BACKEND=OTHER", "one that leaves what it lacks to another", settings.pair)
+    add("--no-functions", "BACKEND", "one that cannot run a function op without a kernel")
     add("--opset", "[DOMAIN=]N", "report on this one opset", settings.opset)
     add(
         "--axis",
@@ -63,7 +71,7 @@ def over(own: Settings, flags: argparse.Namespace) -> Settings:
     """Returns the settings of a project, with those that the flags give in their place."""
     joined, given = Settings(), _of_flags(flags)
     joined.CopyFrom(own)
-    for listed in ("backends", "suites"):
+    for listed in ("backends", "suites", "no_functions"):
         if getattr(given, listed):
             joined.ClearField(listed)
     joined.MergeFrom(given)
@@ -79,6 +87,9 @@ def _of_flags(flags: argparse.Namespace) -> Settings:
         backends=[Settings.Backend(name=name, title=title) for name, _, title in backends],
         opsets=dict(flags.opset),
         axes=dict(flags.axis),
+        inherits=settings.lenders(flags.inherits),
+        falls_back=settings.lenders(flags.falls_back),
+        no_functions=flags.no_functions,
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,

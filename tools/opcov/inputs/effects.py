@@ -4,13 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from opcov.inputs.description import Setting
-from opcov.inputs.roles import BACKEND, BUILTIN, EXCLUDE, EXCLUDE_OPS, NAME_PATTERN, STRIP_PREFIX
+from opcov.inputs.roles import (
+    BACKEND,
+    BUILTIN,
+    EXCLUDE,
+    EXCLUDE_OPS,
+    NAME_PATTERN,
+    RENAME,
+    STRIP_PREFIX,
+)
 from opcov.model.axes import AXIS_KEYS
 from opcov.model.options import Option
 from opcov.proto.facts_pb2 import OptionUse
 
 # These are of use only if they match something. Each glob of a list counts on its own.
-_MATCHING = {each.name for each in (EXCLUDE, EXCLUDE_OPS, NAME_PATTERN, STRIP_PREFIX, AXIS_KEYS)}
+_MATCHING = {
+    each.name for each in (EXCLUDE, EXCLUDE_OPS, NAME_PATTERN, STRIP_PREFIX, RENAME, AXIS_KEYS)
+}
 # These say what the input is, and need no account.
 _INHERENT = {BACKEND.name, BUILTIN.name}
 

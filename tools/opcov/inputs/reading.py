@@ -48,6 +48,7 @@ class Reading:
             loose=self._options[roles.NAMES] == "loose",
             partial=self._options[roles.PARTIAL],
             shard=given.shard,
+            stands_for=self._options[roles.STANDS_FOR],
         )
         self.paths: list[pathlib.Path] = []
 

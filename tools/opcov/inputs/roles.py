@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from opcov.model.axes import AXIS_KEYS
 from opcov.model.options import Option, check_regex
+from opcov.model.renaming import check_family, parse_rule
 
 BACKEND = Option("backend", "The backend, where the files do not say.", "")
 BUILTIN = Option[tuple[str, ...]](
@@ -42,6 +43,21 @@ PARTIAL = Option(
     "These are only some of the backend's registrations, so its other ops are unknown and not "
     "missing.",
     False,
+)
+RENAME = Option[tuple[str, ...]](
+    "rename",
+    "Rules that rewrite the names of ops, such as `(.+)Op -> \\1`. The first whose regex matches a "
+    "whole name applies. A new name such as `com.example:Gelu` is a vendor's op.",
+    (),
+    metavar="RULE",
+    check=parse_rule,
+)
+STANDS_FOR = Option[tuple[str, ...]](
+    "stands_for",
+    "Globs for more ops that each name stands for, such as `{op}.*` for its overloads.",
+    (),
+    metavar="GLOB",
+    check=check_family,
 )
 REST_PASSES = Option(
     "rest_passes",
@@ -98,11 +114,11 @@ _OF_LISTS = *_OF_TESTS, REST_PASSES
 ROLES = {
     role.name: role
     for role in (
-        _role("declared", "the ops that exist", STRIP_PREFIX, EXCLUDE_OPS),
+        _role("declared", "the ops that exist", STRIP_PREFIX, RENAME, EXCLUDE_OPS),
         _role(
             "kernels",
             "what a backend registers",
-            *(BACKEND, BUILTIN, NAMES, STRIP_PREFIX, EXCLUDE_OPS, PARTIAL),
+            *(BACKEND, BUILTIN, NAMES, STRIP_PREFIX, RENAME, STANDS_FOR, EXCLUDE_OPS, PARTIAL),
         ),
         _role("used", "the sources of a binding to an API", BACKEND, NAMES, EXCLUDE_OPS),
         _role("records", "models or other serialized test cases", NAMES),
@@ -118,7 +134,9 @@ ROLES = {
         _role("results", "how the tests ended", *_OF_TESTS, UNAVAILABLE, AXIS_KEYS),
         _role("cases", "the records that each test runs"),
         _role("waivers", "the cells to leave out, with reasons"),
-        _role("notes", "remarks on cells, such as limitations", BACKEND, NAMES, STRIP_PREFIX),
+        _role(
+            "notes", "remarks on cells, such as limitations", BACKEND, NAMES, STRIP_PREFIX, RENAME
+        ),
         _role("aliases", "other names for declared ops"),
         Role("facts", "facts", "what `opcov extract` wrote", (EXCLUDE,)),
     )

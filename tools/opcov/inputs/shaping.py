@@ -5,9 +5,10 @@ from typing import Any
 from opcov.inputs.case_shaping import shape_tests
 from opcov.inputs.description import Input
 from opcov.inputs.effects import Effects
-from opcov.inputs.roles import EXCLUDE_OPS, STRIP_PREFIX
+from opcov.inputs.roles import EXCLUDE_OPS, RENAME, STRIP_PREFIX
 from opcov.model.ops import OpKey, globs_matching, without_prefix
 from opcov.model.options import Options
+from opcov.model.renaming import parse_rule
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Omission
 from opcov.syntax.labels import label_path
@@ -15,7 +16,7 @@ from opcov.syntax.labels import label_path
 
 def shape(facts: Facts, source: Source, given: Input, options: Options, effects: Effects) -> None:
     """Changes the facts in place. What it takes out goes to the source's omissions."""
-    if options[STRIP_PREFIX] or options[EXCLUDE_OPS]:
+    if options[STRIP_PREFIX] or options[RENAME] or options[EXCLUDE_OPS]:
         _rename(facts.declarations, "declaration", source, options, effects)
         if given.role.kind == "kernels":
             facts.backends_read.extend(sorted({each.backend for each in facts.registrations}))
@@ -32,14 +33,21 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
 
 
 def _rename(listed: Any, unit: str, source: Source, options: Options, effects: Effects) -> None:
-    """Strips the prefix of each fact's op, and takes out those that are excluded by either name."""
+    """Rewrites the name of each fact's op, and takes out those that are excluded by any name."""
     prefix, kept = options[STRIP_PREFIX], []
     for fact in listed:
         written = OpKey.of(fact.op)
         if (op := without_prefix(written, prefix)) != written:
             fact.op.name = op.name
             effects.matched(STRIP_PREFIX, prefix)
-        matching = globs_matching(options[EXCLUDE_OPS], written, op)
+        for rule in options[RENAME]:
+            if renamed := parse_rule(rule).apply(op):
+                effects.matched(RENAME, rule)
+                fact.op.CopyFrom(renamed.message())
+                if unit == "registration" and renamed.domain != op.domain:
+                    fact.custom = True
+                break
+        matching = globs_matching(options[EXCLUDE_OPS], written, op, OpKey.of(fact.op))
         for glob in matching:
             effects.matched(EXCLUDE_OPS, glob)
         if matching:

@@ -14,6 +14,7 @@ from opcov.merge.cases.cells import CaseCells
 from opcov.merge.cases.placing import Placing, RowKey
 from opcov.merge.cases.resolving import Resolver
 from opcov.merge.kernels.cells import KernelCells
+from opcov.merge.kernels.lending import Loans
 from opcov.merge.ops.catalog import Catalog, Declared, namesakes_in
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import OpNames
@@ -86,7 +87,11 @@ class _Merge:
         """Sets up what turns a written name into an op or a backend."""
         rows, others, settings = self._rows, self._others, self._rows.settings
         configured = [backend.name for backend in settings.backends]
-        self._columns = BackendNames(configured, rows.registering | rows.tests.backends())
+        tested = rows.tests.backends()
+        self._every_backend = every = BackendNames(configured, rows.registering | tested)
+        self._loans = Loans(settings, others.traits, every, tested)
+        columns = [name for name in every.ordered if name not in self._loans.shared]
+        self._columns = BackendNames(configured, columns)
         by_file: dict[str, set[OpKey]] = collections.defaultdict(set)
         types: set[tuple[bytes, ...]] = set()
         for (file, _), kernels in rows.kernels.items():
@@ -107,7 +112,10 @@ class _Merge:
         combinations = set[bytes]().union(*types)
         self._conventions = conventions.applying(known, others.conventions, domains, combinations)
         self._spelling, default = Spelling(self._conventions), self._conventions.default_domain
-        namesakes = namesakes_in(by_file.values())
+        # A vendor's op does not make a declared op of the same name, and no domain, the vendor's.
+        vendors = {k.op for own in rows.kernels.values() for k in own if k.terms.custom}
+        declared = {OpKey.of(each.op) for each in others.declarations} if vendors else set()
+        namesakes = namesakes_in([*by_file.values(), vendors | declared])
         self._catalog = Catalog(others.declarations, mentions, settings.opsets, default, namesakes)
         self._names = OpNames(self._catalog, others.aliases, self._conventions)
         self._records = Records(others.records, rows.records, self._names, self._ledger)
@@ -118,8 +126,9 @@ class _Merge:
         rows, catalog, names, records = self._rows, self._catalog, self._names, self._records
         self._notes = CellNotes(self._others.notes, names, self._ledger)
         self._kernels = KernelCells(
-            rows.kernels, self._columns, names, self._ledger, self._spelling
+            rows.kernels, self._every_backend, names, self._ledger, self._spelling
         )
+        self._kernels.lend(self._loans)
         custom = self._kernels.custom.union(catalog.with_kernels, records.custom)
         self._kinds = OpKinds(names, self._ledger, custom)
         self._kernels.account(self._kinds)
@@ -151,14 +160,25 @@ class _Merge:
     def _backends(self) -> list[Backend]:
         if self._records_only:
             return [Backend(name=RECORDS_COLUMN, registrations_read=True)]
-        read = self._kernels.read.union(self._columns[name] for name in self._rows.stated)
+        read = self._kernels.read.union(self._every_backend[name] for name in self._rows.stated)
         incomplete = collections.defaultdict(set)
         for name, reason in self._ledger.incomplete():
             incomplete[name].add(reason)
         backends = []
         for name in self._columns.ordered:
-            backend = Backend(name=name, registrations_read=name in read)
-            backend.incomplete.extend(sorted(incomplete[name.casefold()]))
+            loans = self._loans.by_backend[name]
+            sources = [name, *(loan.lender for loan in loans)]
+            backend = Backend(name=name, registrations_read=not read.isdisjoint(sources))
+            reasons = set[str]().union(*(incomplete[each.casefold()] for each in sources))
+            if backend.registrations_read:
+                unread = [each for each in sources if each not in read]
+                if name in unread and not all(loan.is_fallback for loan in loans):
+                    # What it inherits can be all that it has.
+                    unread.remove(name)
+                reasons.update(f"no input lists the kernels of {each}" for each in unread)
+            backend.incomplete.extend(sorted(reasons))
+            if name in self._loans.no_functions:
+                backend.no_functions = True
             backend.claims = name in self._cases.claiming
             backend.unreported = self._cases.unreported[name]
             backend.gaps.extend(self._ledger.gaps(name))
@@ -192,7 +212,7 @@ class _Merge:
         users = sorted(self._users.get(op, ())) if self._records_only else []
         cells, covered = [row.cells.add(backend=name) for name in self._complete], set()
         for name, cell in zip(self._complete, cells, strict=True):
-            if is_function:
+            if is_function and name not in self._loans.no_functions:
                 cell.function = True
             if name in kernels and self._kernels.decide(cell, kernels[name], op, scope):
                 covered.add(name)

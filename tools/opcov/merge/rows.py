@@ -45,7 +45,9 @@ class Rows:
         self.registering = self.stated.union(*(backends_in(text) for _, text in self.kernels))
 
         self.records = RecordNames(self.others.records, DeviceNames(devices))
-        known = BackendNames([backend.name for backend in settings.backends], self.registering)
+        # The device that others fall back to has no column, so it ends no test's name.
+        columns = self.registering - {t.value for t in self.others.traits if t.names_fallback}
+        known = BackendNames([backend.name for backend in settings.backends], columns)
         self.subjects = Subjects(settings, known)
         reader = CaseReader(self.subjects, self.ledger)
         self.tests = GatheredTests(facts, reader, self.records)

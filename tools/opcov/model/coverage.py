@@ -60,10 +60,22 @@ def mark(cell: Cell, covering: Sequence[Registration]) -> None:
         cell.builtin = any(each.kind == Registration.BUILTIN for each in covering)
         cell.composite = all(each.composite for each in covering)
         cell.run_time = all(each.run_time for each in covering)
-        cell.fallback = all(each.fallback for each in covering)
+        mark_borrowed(cell, covering)
         cell.conditions.extend(sorted({c.text for each in covering for c in each.conditions}))
         if any(each.types_unknown for each in covering):
             cell.types_unknown = True
+
+
+def mark_borrowed(cell: Cell, covering: Sequence[Registration]) -> None:
+    """Fills in whether some registrations, of which there is at least one, are all of others."""
+    cell.fallback = all(each.fallback for each in covering)
+    cell.ClearField("inherited")
+    cell.ClearField("lenders")
+    if all(each.lender or each.fallback for each in covering):
+        if not cell.fallback:
+            cell.inherited = True
+        nearest = [each for each in covering if not each.fallback] or covering
+        cell.lenders.extend(sorted({each.lender for each in nearest} - {""}))
 
 
 def is_complete(backend: Backend) -> bool:
@@ -124,6 +136,8 @@ def steps(
     reached = [(each, reach(each, starts)) for each in cell.registrations]
     covered = versions.join(span for _, spans in reached for span in spans)
     functions = {schema.since: schema.function for schema in row.schemas} or {0: cell.function}
+    if backend.no_functions:
+        functions = dict.fromkeys(functions, False)
     complete = is_complete(backend) and not passes_unregistered(cell)
     # A case speaks for its schema, but not across the edge of a registration.
     placed: dict[tuple[int, bool], list[Counts]] = {}

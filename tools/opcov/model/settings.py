@@ -5,7 +5,7 @@ Each parser raises `ValueError` with the problem.
 
 import pathlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from opcov.model.errors import InputError
 from opcov.model.options import check_regex
@@ -32,6 +32,14 @@ def axis(text: str) -> tuple[str, str]:
     """Reads `AXIS=VALUE`. Axes are known by their names in lower case."""
     name, value = pair(text)
     return name.strip().lower(), value.strip()
+
+
+def lenders(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Gathers the backends that each backend builds on, in order, as `Settings` holds them."""
+    found: dict[str, list[str]] = {}
+    for backend, lender in pairs:
+        found.setdefault(backend, []).append(lender)
+    return {backend: ", ".join(own) for backend, own in found.items()}
 
 
 def excluded_rows(text: str) -> tuple[str, str]:

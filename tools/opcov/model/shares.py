@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opcov.model.reports import counted_rows, is_of_records
 from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Backend, Report
+from opcov.proto.report_pb2 import Backend, Cell, Report
 
 # How many cells have each state and value of `registered`.
 Census = Mapping[tuple[report_pb2.State, bool], int]
@@ -42,15 +42,19 @@ def totals(census: Census) -> Backend:
 def totals_of(report: Report) -> list[Backend]:
     """Returns the counts behind each backend's percentages."""
     columns = [collections.Counter[tuple[report_pb2.State, bool]]() for _ in report.backends]
-    composites = collections.Counter[str]()
+    composites, fallbacks, inherited = (collections.Counter[str]() for _ in range(3))
     for row in counted_rows(report):
         for census, cell in zip(columns, row.cells[:], strict=True):
             census[cell.state, cell.registered] += 1
-            if cell.composite and cell.registered and not cell.waivers:
-                composites[cell.backend] += 1
+            if (cell.composite or cell.fallback or cell.inherited) and _counts_as_registered(cell):
+                composites[cell.backend] += cell.composite
+                fallbacks[cell.backend] += cell.fallback
+                inherited[cell.backend] += cell.inherited
     found = list(map(totals, columns))
     for own, backend in zip(found, report.backends, strict=True):
         own.composite = composites[backend.name]
+        if fallbacks[backend.name] or inherited[backend.name]:
+            own.fallback, own.inherited = fallbacks[backend.name], inherited[backend.name]
     return found
 
 
@@ -68,6 +72,10 @@ def of_backend(report: Report, column: int) -> list[Share]:
     found = [registered(report, backend)]
     if any(each.composite for each in report.backends):
         found.append(_of_kernels("without composites", backend, less=backend.composite))
+    if any(each.fallback for each in report.backends):
+        found.append(_of_kernels("without fallbacks", backend, less=backend.fallback))
+    if any(each.inherited for each in report.backends):
+        found.append(_of_kernels("own kernels", backend, less=backend.fallback + backend.inherited))
     return [*found, passing(report, column)]
 
 
@@ -86,6 +94,10 @@ def percent(part: int, whole: int, decimals: int = 1) -> str:
     if 0 < part < whole:
         steps = min(max(steps, 1), scale - 1)
     return f"{steps / 10**decimals:.{decimals}f}%"
+
+
+def _counts_as_registered(cell: Cell) -> bool:
+    return cell.registered and not cell.waivers
 
 
 def _of_kernels(name: str, backend: Backend, less: int = 0) -> Share:

@@ -17,6 +17,7 @@ KEYS = (
     *("name", "title", "introduction", "command", "source_url", "layout", "backends", "opset"),
     *("axes", "op_links", "marks", "suites", "fail_on", "known_findings", "checked_in"),
     *("checked_in_regions", "baseline", "minimum_registered", "minimum_passing"),
+    *("inherits", "falls_back", "no_functions"),
 )
 _SUITE_TEXTS = ("name", "title", "row_key", "source")
 _AS_THE_RULE = "It is as for `coverage_report`: see docs/rules.md."
@@ -77,6 +78,9 @@ def _settings(table: "TomlTable") -> Settings:
         backends=[Settings.Backend(name=name, title=title) for name, title in titles.items()],
         opsets=dict(_pairs(table, "opset", settings.opset)),
         axes=dict(_pairs(table, "axes", settings.axis)),
+        inherits=_lenders(table, "inherits"),
+        falls_back=_lenders(table, "falls_back"),
+        no_functions=_list(table, "no_functions"),
         op_links=_dict(table, "op_links"),
         marks=dict(_pairs(table, "marks", settings.mark)),
         suites=map(_suite, table.tables("suites")),
@@ -90,6 +94,17 @@ def _suite(table: "TomlTable") -> Settings.Suite:
         raise table.error("name", "this suite has no name", "Give it `name`.")
     exclude = table.get(Option[tuple[str, ...]]("exclude", _AS_THE_RULE, (), check=check_regex))
     return Settings.Suite(name=name, title=title, row_key=row_key, source=source, exclude=exclude)
+
+
+def _lenders(table: "TomlTable", key: str) -> dict[str, str]:
+    """Reads a table from a backend to another, or to a list of others."""
+    given, names = table.values.get(key, {}), Option[tuple[str, ...]](key, _AS_THE_RULE, ())
+    try:
+        if not isinstance(given, dict):
+            raise ValueError('it must be a table, such as {metal = "gpu"}')
+        return settings.lenders((k, name) for k, own in given.items() for name in names.accept(own))
+    except ValueError as error:
+        raise table.error(key, f"cannot use `{key}`: {error}", _AS_THE_RULE) from error
 
 
 def _pairs(table: "TomlTable", key: str, parse: Callable[[str], _Value]) -> list[_Value]:

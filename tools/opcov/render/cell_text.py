@@ -24,7 +24,8 @@ NOTE_MEANINGS = {
     "built in": "The backend handles it with no kernel.",
     "composite": "It works only through other ops, any of which the backend may lack.",
     "decided at run time": "The backend has a builder for it, which may refuse a node.",
-    "fallback": "The backend has no kernel of its own for it, and uses the default device's.",
+    "fallback": "The backend has no kernel of its own for it, and uses another device's.",
+    "inherited": "The backend has no kernel of its own for it, and shares one with others.",
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
     "fails": "Every case with these types, or at these opsets, fails. The others pass.",
     "fails with": "Every case with one of these values of an axis fails. The others pass.",
@@ -53,7 +54,9 @@ def own_notes(cell: Cell) -> list[str]:
     if cell.run_time:
         found.append("decided at run time")
     if cell.fallback:
-        found.append("fallback")
+        found.append(f"fallback to {listing(cell.lenders)}" if cell.lenders else "fallback")
+    if cell.inherited:
+        found.append(f"inherited from {listing(cell.lenders)}")
     found += case_notes(cell)
     if cell.conditions:
         found += [f"if {condition}" for condition in cell.conditions]

@@ -114,15 +114,17 @@ def _registered(it: Subject) -> _Clauses:
     only = ", only under a preprocessor condition" if conditional else ""
     if it.wording.kind == ReportKind.API:
         return f"the binding uses it{only}", "it would be unused if no use were left"
-    if cell.builtin:
+    if cell.inherited:
+        how = f"it inherits a kernel{_where(it)} from {listing(cell.lenders)}"
+    elif cell.fallback:
+        devices = listing(sorted({each.fallback for each in it.covering if each.fallback}))
+        how = f"the backend falls back{_where(it)} to the kernel of another device ({devices})"
+    elif cell.builtin:
         how = f"the backend handles it{_where(it)} with no kernel"
     elif cell.composite:
         how = f"it works{_where(it)} only through other ops, any of which the backend may lack"
     elif cell.run_time:
         how = f"the backend has a builder for it{_where(it)}, which may refuse a node at run time"
-    elif cell.fallback:
-        devices = listing(sorted({each.fallback for each in it.covering if each.fallback}))
-        how = f"the backend falls back{_where(it)} to the kernel of another device ({devices})"
     else:
         how = f"it has a kernel{_where(it)}"
     if cell.behind:

@@ -43,6 +43,7 @@ class Tally:
 
     Attributes:
         loose: The names of its input join ops loosely.
+        stands_for: As in `Input`.
         backends: Those that its results are on.
         landed: How many things are in a cell that tally.
         left: How many are left over for each cause.
@@ -51,6 +52,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.loose, self.backends, self.landed = False, set[str](), 0
+        self.stands_for: tuple[str, ...] = ()
         self.left: dict[Cause, int] = collections.Counter()
         self.items: dict[Cause, dict[str, Leftover.Item]] = collections.defaultdict(dict)
 
@@ -95,6 +97,8 @@ class Ledger:
         unit = unit or _UNITS["used" if (role, owner.role) == ("kernels", "used") else role]
         tally = self._tallies[owner.name, owner.role, unit]
         tally.loose |= any(each.loose for each in readers)
+        if globs := {glob for each in readers for glob in each.stands_for}:
+            tally.stands_for = tuple(sorted(globs))
         return tally
 
     def registers(self, file: str, backend: str) -> None:

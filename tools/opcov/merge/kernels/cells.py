@@ -4,14 +4,15 @@ import collections
 import dataclasses
 import functools
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from opcov.merge.accounts.fates import UNLISTED, Fate, best
+from opcov.merge.accounts.fates import NOT_BORROWED, UNLISTED, Fate, best
 from opcov.merge.accounts.ledger import Ledger, Tally
 from opcov.merge.backends import BackendNames
 from opcov.merge.kernels.cover import Cover, cover_of
 from opcov.merge.kernels.findings import KernelFindings
 from opcov.merge.kernels.kernel import Kernel
+from opcov.merge.kernels.lending import Borrowing, Loans
 from opcov.merge.ops.catalog import OpsetScope
 from opcov.merge.ops.kinds import OpKinds
 from opcov.merge.ops.names import OpNames
@@ -50,32 +51,58 @@ class KernelCells:
         self.custom: set[OpKey] = set()
         self.read: set[str] = set()
         self.findings: list[Finding] = []
-        # The ops that each name stands for: in an input whose names are exact, and in a loose one.
-        self._ops: tuple[dict[OpKey, list[OpKey]], ...] = {}, {}
+        self._shared: set[str] = set()
+        self._not_borrowed: set[bytes] = set()
+        # The ops that each name stands for, for each way in which an input's names join ops.
+        self._ops: dict[object, dict[OpKey, list[OpKey]]] = collections.defaultdict(dict)
         self._accounts: list[tuple[Tally, list[Kernel]]] = []
         for (file, backend), own in kernels.items():
             account = ledger.tally("kernels", file, backend)
             self._accounts.append((account, own))
-            ops = self._ops[account.loose]
+            ops = self._ops[account.loose, account.stands_for]
             for kernel in own:
                 if kernel.op not in ops:
-                    ops[kernel.op] = names.join(kernel.op, kernel.origin, loosely=account.loose)
+                    joined = names.join(kernel.op, kernel.origin, loosely=account.loose)
+                    ops[kernel.op] = names.widen(joined, account.stands_for)
                 if kernel.terms.custom:
                     self.custom.update(ops[kernel.op])
             for name in backends_in(backend):
                 ledger.registers(file, name)
                 self._group(own if name == backend else _on(name, own), columns[name], ops)
 
+    def lend(self, loans: Loans) -> None:
+        """Gives each backend the kernels that it borrows, and drops those of shared lenders."""
+        borrowers = {name: own for name, own in loans.by_backend.items() if own}
+        if not borrowers:
+            return
+        self._shared = loans.shared
+        borrowing, taken = Borrowing(self._spelling), set[bytes]()
+        for by_backend in self.by_op.values():
+            found = {n: list(borrowing.kernels(n, own, by_backend)) for n, own in borrowers.items()}
+            for name, pairs in found.items():
+                for lent, copy in pairs:
+                    taken.add(lent.data)
+                    by_backend.setdefault(name, []).append(copy)
+            for name in loans.shared:
+                self._not_borrowed.update(kernel.data for kernel in by_backend.pop(name, ()))
+        self._not_borrowed -= taken
+
     def account(self, kinds: OpKinds) -> None:
         """Counts the fate of each kernel."""
-        fates = [{name: best(map(kinds.fate, own)) for name, own in o.items()} for o in self._ops]
+        fates = {
+            way: {name: best(map(kinds.fate, own)) for name, own in ops.items()}
+            for way, ops in self._ops.items()
+        }
         unlisted = Registration.UNLISTED
         while self._accounts:
             account, kernels = self._accounts.pop()
+            way = account.loose, account.stands_for
             for kernel in kernels:
-                fate = fates[account.loose][kernel.op]
+                fate = fates[way][kernel.op]
                 if kernel.terms.kind == unlisted:
-                    fate = Fate(UNLISTED, self._ops[account.loose][kernel.op][0])
+                    fate = Fate(UNLISTED, self._ops[way][kernel.op][0])
+                elif not fate.cause and kernel.data in self._not_borrowed:
+                    fate = Fate(NOT_BORROWED, self._ops[way][kernel.op][0])
                 if fate.cause:
                     kinds.leave(account, fate, Leftover.Item(origin=kernel.origin()))
                 else:
@@ -93,10 +120,16 @@ class KernelCells:
             if kernel.terms in cover.covering:
                 types += kernel.types
         cell.MergeFromString(cover.fields + self._types_field(frozenset(types)))
-        for finding in self._finder.of(kernels, cover):
+        for finding in self._findings_in(kernels, cover):
             finding.MergeFrom(Finding(op=op.message(), backend=cell.backend))
             self.findings.append(finding)
         return bool(cover.covering)
+
+    def _findings_in(self, kernels: list[Kernel], cover: Cover) -> Iterator[Finding]:
+        """A borrowed kernel competes with no other backend's, and its lender's column judges it."""
+        lenders = {terms.lender for terms in cover.reach}
+        for lender in ("", *sorted(lenders & self._shared)):
+            yield from self._finder.of([k for k in kernels if k.terms.lender == lender], cover)
 
     def _group(self, kernels: list[Kernel], column: str, ops: dict[OpKey, list[OpKey]]) -> None:
         if any(kernel.terms.kind == Registration.KERNEL for kernel in kernels):

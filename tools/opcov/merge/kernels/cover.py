@@ -62,4 +62,8 @@ def cover_of(kernels: Sequence[Kernel], scope: OpsetScope) -> Cover:
         if starts and all_versioned and not chosen:
             cell.behind = not versions.contains(spans, scope.newest)
         cell.registered = not cell.behind
+        if starts and cell.registered and not chosen:
+            # The percentages are of the newest opset, so what counts is whose kernel covers that.
+            newest = [f for t, f in covering.items() if versions.contains(reach[t], scope.newest)]
+            coverage.mark_borrowed(cell, newest or list(covering.values()))
     return Cover(scope, cell.SerializeToString(), reach, frozenset(covering), gaps)

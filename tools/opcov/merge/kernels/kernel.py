@@ -20,6 +20,8 @@ class Terms:
         kind: As in `Registration`, like the next three.
         span: Its versions as they are written, which mean nothing unless it is `versioned`.
         branches: For each `#if` that it is under, by its file and line: which branch it is in.
+        is_certain: Every build has it, and its types were read.
+        lender: The backend that it is borrowed from, if any.
     """
 
     kind: "Registration.Kind"
@@ -29,6 +31,8 @@ class Terms:
     versioned: bool
     span: Span
     branches: dict[tuple[str, int], int]
+    is_certain: bool
+    lender: str = ""
 
     def coexists(self, other: "Terms") -> bool:
         """Tells whether kernels of two terms can be compiled together."""
@@ -94,4 +98,6 @@ def _terms(data: bytes, file: str) -> Terms:
     fact = Registration.FromString(data)
     versioned, span = fact.HasField("versions"), versions.to_span(fact.versions)
     branches = {(file, each.conditional): each.branch for each in fact.conditions}
-    return Terms(fact.kind, fact.matching, fact.cannot_end, fact.custom, versioned, span, branches)
+    is_certain = not (branches or fact.types_unknown or fact.kind == Registration.UNLISTED)
+    flags = fact.cannot_end, fact.custom, versioned
+    return Terms(fact.kind, fact.matching, *flags, span, branches, is_certain)

@@ -1,7 +1,12 @@
 """Joins the names that the inputs use to the declared ops: exactly, by an alias, or loosely."""
 
+import bisect
 import collections
+import fnmatch
 import functools
+import glob
+import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from opcov.merge.accounts.fates import BAD_TARGET, IDLE_ALIAS, LANDED, Fate, Fated
@@ -9,6 +14,8 @@ from opcov.merge.ops.catalog import Catalog
 from opcov.model.names import NearNames, loose
 from opcov.model.ops import OpKey, spell_op
 from opcov.proto.facts_pb2 import Alias, Conventions, Origin
+
+_WILDCARD = re.compile(r"[*?[]")
 
 
 class OpNames:
@@ -45,13 +52,21 @@ class OpNames:
             ops = self._joined[key] = self._join(op, where, loosely, any_case)
         return ops
 
+    def widen(self, ops: list[OpKey], globs: Sequence[str]) -> list[OpKey]:
+        """Adds the declared ops that some globs match, given each op's name for their `{op}`."""
+        matching = {
+            key
+            for op, text in itertools.product(ops, globs)
+            for key in self._matching(OpKey(op.domain, text.replace("{op}", glob.escape(op.name))))
+        }
+        return sorted(matching | (self.catalog.declared.keys() & ops)) if matching else ops
+
     def fates_of_aliases(self) -> Iterator[Fated]:
         """Yields them, once every name is joined."""
         for index, alias in enumerate(self._aliases):
             fate = LANDED if index in self._used_aliases else Fate(IDLE_ALIAS)
-            if (
-                target := self._target(alias)
-            ) not in self.catalog.declared and self.catalog.declared:
+            target = self._targets(alias)[0]
+            if self.catalog.declared and target not in self.catalog.declared:
                 fate = Fate(BAD_TARGET, target)
             yield fate, alias.name.name, alias.origin
 
@@ -63,13 +78,27 @@ class OpNames:
         """Spells the declared op that a test's name seems to hold, if there is one."""
         return self._spell(self._near.within(test.rpartition(":")[2]), None)
 
-    def _target(self, alias: Alias) -> OpKey:
-        return self.catalog.resolve(OpKey.of(alias.op), alias.origin)
+    def _targets(self, alias: Alias) -> list[OpKey]:
+        exact = self.catalog.resolve(OpKey.of(alias.op), alias.origin)
+        if exact in self.catalog.declared:
+            return [exact]
+        return self._matching(exact) or [exact]
+
+    def _matching(self, pattern: OpKey) -> list[OpKey]:
+        """Returns the declared ops whose names match a glob."""
+        start, ops = _WILDCARD.split(pattern.name)[0], self._in_order
+        first = bisect.bisect_left(ops, start, key=lambda op: op.name)
+        return [
+            op
+            for op in itertools.takewhile(lambda op: op.name.startswith(start), ops[first:])
+            if fnmatch.fnmatchcase(op.name, pattern.name) and pattern.domain in ("", op.domain)
+        ]
 
     def _join(self, op: OpKey, origin: Origin, loosely: bool, any_case: bool) -> list[OpKey]:
         exact = self.catalog.resolve(op, origin)
         if exact in self.catalog.declared:
-            return [exact]
+            # `add` as an alias of `add*` reaches `add.out`, even though `add` itself is declared.
+            return sorted({exact, *self._aliased(op, str, only_globs=True)})
         if aliased := self._aliased(op, str):
             return aliased
         for form, is_allowed in ((str.casefold, any_case), (loose, loosely)):
@@ -85,18 +114,21 @@ class OpNames:
         keys = sorted(self._by_form.get(loose(name), [])) if name else []
         return " or ".join(spell_op(key, self.conventions) for key in keys if key != besides)
 
-    def _aliased(self, op: OpKey, form: Callable[[str], str]) -> list[OpKey]:
+    def _aliased(
+        self, op: OpKey, form: Callable[[str], str], *, only_globs: bool = False
+    ) -> list[OpKey]:
         domains = "", op.domain or self.conventions.default_domain
         fitting = [
             index
             for index in self._aliases_by_form.get(loose(op.name), ())
             if form((name := self._aliases[index].name).name) == form(op.name)
             and name.domain in domains
+            and (not only_globs or _WILDCARD.search(self._aliases[index].op.name))
         ]
         if len({self._aliases[index].name.name for index in fitting}) > 1:
             return []
         self._used_aliases.update(fitting)
-        return sorted({self._target(self._aliases[index]) for index in fitting})
+        return sorted({key for index in fitting for key in self._targets(self._aliases[index])})
 
     def _alike(self, op: OpKey, form: Callable[[str], str]) -> list[OpKey]:
         return [
@@ -115,6 +147,10 @@ class OpNames:
         for key in self.catalog.declared:
             keys[loose(key.name)].append(key)
         return keys
+
+    @functools.cached_property
+    def _in_order(self) -> list[OpKey]:
+        return sorted(self.catalog.declared, key=lambda op: (op.name, op.domain))
 
     @functools.cached_property
     def _near(self) -> NearNames:

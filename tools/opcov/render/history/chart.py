@@ -47,6 +47,8 @@ _REGISTERED = _Style("registered", "#1a62b8", "none")
 _STYLES = {
     _COUNTED: _Style("muted", _MUTED, "2 4"),
     "without composites": _Style("own", "#7440c2", "10 3 2 3"),
+    "without fallbacks": _Style("own", "#7440c2", "2 2"),
+    "own kernels": _Style("own", "#7440c2", "12 4"),
     "passing": _Style("passing", "#17733a", "7 3"),
 }
 

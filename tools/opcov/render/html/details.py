@@ -208,6 +208,8 @@ def _kind(found: Registration) -> str:
         return "Built in"
     if found.fallback:
         return f"Kernel of the device {found.fallback}"
+    if found.lender:
+        return f"Kernel inherited from {found.lender}"
     return "Composite" if found.composite else "Builder" if found.run_time else "Kernel"
 
 

@@ -20,7 +20,7 @@ class FunctionJudge(Judge):
         self._domains_that_mark_functions = {
             op.domain
             for op, row in declarations.rows.items()
-            if row.cells[0].function or any(schema.function for schema in row.schemas)
+            if any(each.function for each in (*row.cells, *row.schemas))
         }
 
     def with_fallbacks(self, use: Use, others: Sequence[Judge]) -> Verdict:
@@ -42,10 +42,11 @@ class FunctionJudge(Judge):
 
     def _is_function(self, use: Use) -> bool:
         """Where the declarations of a domain mark no function, ONNX's known ones count."""
+        if self._totals.no_functions:
+            return False
         schema = self.declarations.signature(use.op, use.opset).schema
         if schema.type_constraints or use.op.domain in self._domains_that_mark_functions:
-            cell = self.declarations.rows[use.op].cells[0]
-            return schema.function if schema.since else cell.function
+            return schema.function if schema.since else self._cell(use.op).function
         return use.opset >= FUNCTION_SINCE.get(use.op, OPEN)
 
     def _by_implementation(self, use: Use) -> Verdict:
