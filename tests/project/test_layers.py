@@ -33,11 +33,12 @@ LAYERS = {
     "project": {*COMMON, "inputs"},
     "pipeline": {*COMMON, "inputs", "merge"},
     "gates": {*COMMON, "inputs", "project", "pipeline", "compare", "check", "audit", "render"},
+    "probe": {*COMMON, "plugin", "inputs"},
     "observe": {*COMMON, "families", "inputs", "render"},
     "cli": {
         *COMMON,
         *("plugin", "inputs", "project", "merge", "pipeline", "compare"),
-        *("check", "audit", "render", "gates", "observe"),
+        *("check", "audit", "render", "gates", "observe", "probe"),
     },
     "__main__": {"cli"},
 }
@@ -74,8 +75,8 @@ def lazy_imports(tree):
 
 def is_allowed(module, name):
     if name[0] != "opcov":
-        is_exporter = module[-1].startswith("export_")
-        return is_exporter or name[0] not in ("onnx", "onnxruntime", "numpy")
+        asks_package = module[-1].startswith("export_") or "probing" in module
+        return asks_package or name[0] not in ("onnx", "onnxruntime", "numpy", "torch")
     if len(name) < 2 or name[1] not in {module[0], *LAYERS[module[0]]}:
         return False
     if (module[0], name[1]) != ("families", "families") or name[2] == module[1]:

@@ -17,23 +17,27 @@ from opcov.model.options import Option, Options
 from opcov.model.source import Source
 from opcov.model.versions import OPEN, to_span
 from opcov.plugin.family import DumpPart, Family, MacroPreset, Reducer
+from opcov.plugin.probes import Prober
 from opcov.proto.facts_pb2 import Conventions, Declaration, Facts, Registration, Use
 
 _SHORT_FORM = ("FORMATS", "PRESETS", "UNSUPPORTED")
+_PLUGIN_REMEDY = "Fix the plug-in or, if the file is at fault, have it raise `source.error(...)`."
 _PACKAGE = str(pathlib.Path(__file__).parent.parent)
 
 
 def load(named: Iterable[tuple[str, pathlib.Path]]) -> dict[str, Family]:
     """Returns the family of each plug-in by its file, given its name and where to look for it."""
-    modules = (_module(*each) for each in dict.fromkeys(named))
+    modules = (import_module(*each) for each in dict.fromkeys(named))
     files = {os.path.realpath(each.__file__ or each.__name__): each for each in modules}
     return {each.__file__ or each.__name__: _family_of(each) for each in files.values()}
 
 
-def _module(name: str, folder: pathlib.Path) -> types.ModuleType:
-    """Returns a plug-in: a `.py` file, or a module in a folder, or else an installed one."""
+def import_module(
+    name: str, folder: pathlib.Path = pathlib.Path(), kind: str = "plug-in"
+) -> types.ModuleType:
+    """Returns a user's `.py` file, or a module in a folder, or else an installed one."""
     path = folder / (name if name.endswith(".py") else f"{name.replace('.', '/')}.py")
-    with _blamed(f"plug-in {name}"):
+    with _blamed(f"{kind} {name}", kind):
         if name.endswith(".py") or os.path.isfile(path):
             return _run(path)
         _importable(folder)
@@ -43,7 +47,7 @@ def _module(name: str, folder: pathlib.Path) -> types.ModuleType:
             if not f"{name}.".startswith(f"{error.name}."):
                 raise
             problem = f"there is no {path}, and no such module is installed"
-            raise InputError(f"plug-in {name}", problem, "Correct the name.") from error
+            raise InputError(f"{kind} {name}", problem, "Correct the name.") from error
 
 
 def _family_of(module: types.ModuleType) -> Family:
@@ -87,6 +91,8 @@ def _misshapen(family: Family) -> Iterator[str]:
             yield f"its `{field}` is not a dict from `{keys.__name__}` to a function"
     if not _is_dict_of(family.dumps, str, lambda parts: _is_dict_of(parts, str, callable)):
         yield "its `dumps` is not a dict of dicts of functions"
+    if not _is_dict_of(family.probers, str, lambda each: isinstance(each, Prober)):
+        yield "its `probers` is not a dict of `Prober`"
     if not isinstance(family.reducer, Reducer | None):
         yield "its `reducer` is not a `Reducer`"
     if not all(_is_list_of(format_.options, Option) for format_ in family.formats):
@@ -144,7 +150,7 @@ def _checked(format_: Format) -> Format:
 
 
 @contextlib.contextmanager
-def _blamed(place: str) -> Iterator[None]:
+def _blamed(place: str, kind: str = "plug-in") -> Iterator[None]:
     """Turns whatever a plug-in raises into an error that names its line."""
     try:
         yield
@@ -160,8 +166,8 @@ def _blamed(place: str) -> Iterator[None]:
         at = f" at {theirs[-1]}" if theirs else ""
         raise InputError(
             place,
-            f"the plug-in failed{at} with {type(error).__name__}: {error}",
-            "Fix the plug-in or, if the file is at fault, have it raise `source.error(...)`.",
+            f"the {kind} failed{at} with {type(error).__name__}: {error}",
+            _PLUGIN_REMEDY if kind == "plug-in" else f"Fix the {kind}, or install what it needs.",
         ) from error
 
 

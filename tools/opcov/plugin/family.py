@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypedDict
 from opcov.model.formats import Format, Unsupported
 from opcov.model.options import Option, Options
 from opcov.model.source import Source
+from opcov.plugin.probes import Prober
 from opcov.proto.facts_pb2 import Conventions, Declaration, Facts
 from opcov.proto.report_pb2 import Settings
 
@@ -116,6 +117,7 @@ class Family(NamedTuple):
         listings: More formats that `opcov check` can write, by name.
         dumps: For each package that `opcov dump` can ask, the parts that it writes, by name.
         reducer: What `opcov reduce` runs.
+        probers: The kinds of generated test that `opcov probe` runs, by name.
     """
 
     formats: Sequence[Format] = ()
@@ -129,3 +131,4 @@ class Family(NamedTuple):
     listings: Mapping[str, Listing] = {}
     dumps: Mapping[str, Mapping[str, DumpPart]] = {}
     reducer: Reducer | None = None
+    probers: Mapping[str, Prober] = {}
