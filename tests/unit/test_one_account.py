@@ -149,3 +149,30 @@ def test_many_cases_of_one_file_are_one_test(opcov, road):
         ("b", 1, []),
         (flags[0].removeprefix("--results="), 10, ["t0"]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("values", "causes"),
+    [(("1", "2"), ["n=2"]), (("1", "1x2"), ["n=1x2"]), (("big", "12 ms"), [])],
+)
+def test_a_column_is_an_axis_in_all_files_or_in_none(opcov, values, causes):
+    opcov.write("ops.txt", "Add")
+    header = "name,op,n,outcome\n"
+    # Without an axis, one name in two files would be two runs of one case.
+    names = "tt" if causes else "tu"
+    rows = [f"{names[0]},Add,{values[0]},passed\n", f"{names[1]},Add,{values[1]},failed\n"]
+    whole = report(opcov, f"--results=cpu={opcov.write('all.csv', header + ''.join(rows))}")
+    flags = [f"--results=cpu={opcov.write(f'{n}.csv', header + r)}" for n, r in enumerate(rows)]
+    cells, _ = found = cells_and_accounts(report(opcov, *flags))
+    assert found == cells_and_accounts(whole)
+    assert cells["Add", "cpu"]["state"] == "PARTIAL"
+    assert (cells["Add", "cpu"]["fails_with"] or []) == causes
+    assert bool(cells["Add", "cpu"]["by_axes"]) == bool(causes)
+
+
+def test_a_number_that_differs_only_between_backends_is_no_axis(opcov):
+    opcov.write("ops.txt", "Add")
+    opcov.write("cpu.csv", "name,op,n,outcome\nt,Add,1,passed")
+    opcov.write("gpu.csv", "name,op,n,outcome\nt,Add,2,passed")
+    flags = "--results=cpu=cpu.csv", "--results=gpu=gpu.csv"
+    assert not any(cell.get("by_axes") for cell in report(opcov, *flags)["rows"][0]["cells"])

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from opcov.inputs.effects import Effects
 from opcov.inputs.roles import NAME_PATTERN, REST_PASSES, UNAVAILABLE
 from opcov.model import cases
-from opcov.model.axes import AXIS_KEYS, chosen_axes, is_named
+from opcov.model.axes import AXIS_KEYS, is_named, settle_axes, sort_keys
 from opcov.model.options import Options
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Rest, Result, Test
+from opcov.syntax.claims import Claim, claims_result
 
 
 def shape_tests(
@@ -34,7 +35,8 @@ def shape_tests(
         result.backend = result.backend or backend
     groups = _apply_pattern(facts, options[NAME_PATTERN], effects) if options[NAME_PATTERN] else ()
     for result in facts.results:
-        result.axes[:] = sorted({*result.axes, *groups, *chosen_axes(result, options[AXIS_KEYS])})
+        result.axes.extend(groups)
+        sort_keys(result, options[AXIS_KEYS])
         for name in options[AXIS_KEYS]:
             if any(is_named(axis, name) for axis in result.axes):
                 effects.matched(AXIS_KEYS, name)
@@ -42,6 +44,31 @@ def shape_tests(
         search = re.compile(options[UNAVAILABLE]).search
         for case in (case for result in facts.results for case in result.cases):
             case.unavailable |= case.outcome == Result.NO_RESULT and bool(search(case.reason))
+
+
+def gather_claims(facts: Facts) -> None:
+    """Makes one case of the claims that name an op, and differ only in names and measurements.
+
+    The facts must be masked by now: of most names only a hash is kept, which must tell no secret.
+    """
+    for result in facts.results:
+        if not result.claims or any(case.count for case in result.cases):
+            continue
+        settle_axes([result])
+        axes, claims = result.axes[:], dict[object, Claim]()
+        for case in result.cases:
+            keys = {key: case.keys[key] for key in case.keys if key in cases.KEYS or key in axes}
+            name = "" if "op" in keys else case.name
+            kind = name, case.outcome, case.reason, *sorted(keys.items())
+            if not (claim := claims.get(kind)):
+                claim = claims[kind] = Claim(keys, case.outcome, case.reason, case.name, case.line)
+            types = cases.types_in(keys.get("types", ""))
+            opset = cases.opset_in(keys.get("opset", ""))
+            own = [(axis, keys[axis]) for axis in axes if axis in keys]
+            whole = cases.whole_name(case.group, case.name, types, opset, own)
+            claim.ids.append(cases.case_id(whole))
+        del result.cases[:], result.open_keys[:], result.run_keys[:]
+        result.MergeFrom(claims_result(claims.values(), result.origin))
 
 
 def _apply_pattern(facts: Facts, pattern: str, effects: Effects) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from opcov.inputs.case_shaping import gather_claims
 from opcov.inputs.description import Input, Setting
 from opcov.inputs.effects import Effects
 from opcov.inputs.reading import Reading
@@ -40,6 +41,7 @@ class Inputs(NamedTuple):
             for number, facts in enumerate(reading.facts(), 2):
                 if described.role.kind != "facts":
                     masker.mask(facts)
+                    gather_claims(facts)
                 yield facts
                 show(f"Reading file {number} of {described.name}")
             self.paths.extend(reading.paths)

@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from opcov.model.cases import KEYS
 from opcov.model.options import Option
@@ -56,31 +56,40 @@ _UNSTEADY = rf"""(?ix)
 _FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+|\d+(?:\.\d+)?[eE][-+]?\d+)")
 
 
-def chosen_axes(result: Result, named: Collection[str]) -> list[str]:
-    """Returns the cases' keys that are axes: those that the user named, or else all that fit."""
-    values = collections.defaultdict(list)
-    for case in result.cases:
-        for key in (keys := case.keys):
-            if key not in KEYS:
-                values[key].append(keys[key])
+def sort_keys(result: Result, named: Collection[str]) -> None:
+    """Notes which of the cases' keys are axes, and which may be. The user's names say it all."""
+    keys = {key for case in result.cases for key in case.keys}.difference(KEYS, result.axes)
     if named:
-        return sorted(key for key in values if any(is_named(key, name) for name in named))
-    axes, numbers = [], []
-    for key, column in values.items():
-        words, distinct = _words(key), set(column)
-        is_unsteady = re.compile(_UNSTEADY).fullmatch
-        if not _OF_A_CASE.isdisjoint(words[-1:]):
-            axes.append(key)
-        elif not _OF_A_RUN.isdisjoint(words) or any(map(is_unsteady, distinct)):
-            continue
-        elif any(map(_FRACTION.fullmatch, distinct)):
+        axes = {key for key in keys if any(is_named(key, name) for name in named)}
+    else:
+        axes = {key for key in keys if not _OF_A_CASE.isdisjoint(_words(key)[-1:])}
+        others = {key for key in keys - axes if _OF_A_RUN.isdisjoint(_words(key))}
+        for key, column in sorted(_columns([result], others).items()):
+            is_of_run = any(map(re.compile(_UNSTEADY).fullmatch, set(column)))
+            (result.run_keys if is_of_run else result.open_keys).append(key)
+    result.axes[:] = sorted(axes.union(result.axes))
+
+
+def settle_axes(results: Sequence[Result]) -> None:
+    """Makes axes of the open keys that fit, however the cases are spread over the results."""
+    keys = {key for result in results for key in result.open_keys}
+    keys.difference_update(*(result.run_keys for result in results))
+    results = [result for result in results if not keys.isdisjoint(result.open_keys)]
+    axes, numbers = set(), []
+    for key, column in _columns(results, keys).items():
+        distinct = set(column)
+        if any(map(_FRACTION.fullmatch, distinct)):
             if 2 * len(distinct) <= len(column):  # A parameter's values recur.
                 numbers.append((len(distinct), key))
         elif not all(map(str.isdecimal, distinct)):
-            axes.append(key)
+            axes.add(key)
         elif key not in _NUMBERING:
             numbers.append((len(distinct), key))
-    return sorted(_with_numbers(result, axes, [key for _, key in sorted(numbers)]))
+    if numbers:
+        known = axes.union(*(result.axes for result in results))
+        axes.update(_telling_numbers(results, known, [key for _, key in sorted(numbers)]))
+    for result in results:
+        result.axes[:] = sorted(axes.intersection(result.open_keys).union(result.axes))
 
 
 def is_named(key: str, name: str) -> bool:
@@ -92,18 +101,30 @@ def _words(key: str) -> list[str]:
     return re.findall(r"[^\W_]+", key.lower()) or [key]
 
 
-def _with_numbers(result: Result, axes: list[str], numbers: list[str]) -> list[str]:
+def _columns(results: Sequence[Result], keys: Collection[str]) -> dict[str, list[str]]:
+    """Returns the values of some keys."""
+    columns = collections.defaultdict(list)
+    for result in results if keys else ():
+        for case in result.cases:
+            for key in (own := case.keys):
+                if key in keys:
+                    columns[key].append(own[key])
+    return columns
+
+
+def _telling_numbers(results: Sequence[Result], axes: set[str], numbers: list[str]) -> list[str]:
     """A number can be a measurement, so it is an axis only if some cases differ in nothing else."""
+    cases = [(result.backend.casefold(), case) for result in results for case in result.cases]
 
     def count_cases(*more: str) -> int:
         keys = [*KEYS - {"reason"}, *axes, *more]
-        return len({(case.group, case.name, *map(case.keys.get, keys)) for case in result.cases})
+        return len({(on, case.group, case.name, *map(case.keys.get, keys)) for on, case in cases})
 
-    count = count_cases() if numbers else 0
+    found, count = list[str](), count_cases()
     for key in numbers[:_MOST_NUMBERS]:
-        if count < len(result.cases) and (with_key := count_cases(key)) > count:
-            axes, count = [*axes, key], with_key
-    return axes
+        if count < len(cases) and (with_key := count_cases(*found, key)) > count:
+            found, count = [*found, key], with_key
+    return found
 
 
 def spell(axes: Iterable[tuple[str, str]]) -> list[str]:

@@ -299,7 +299,7 @@ class ManifestRow(_message.Message):
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try", "claims", "axes")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try", "claims", "axes", "open_keys", "run_keys")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -364,6 +364,8 @@ class Result(_message.Message):
     EARLIER_TRY_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
     AXES_FIELD_NUMBER: _ClassVar[int]
+    OPEN_KEYS_FIELD_NUMBER: _ClassVar[int]
+    RUN_KEYS_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -381,7 +383,9 @@ class Result(_message.Message):
     earlier_try: bool
     claims: bool
     axes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ..., claims: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ...) -> None: ...
+    open_keys: _containers.RepeatedScalarFieldContainer[str]
+    run_keys: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ..., claims: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ..., open_keys: _Optional[_Iterable[str]] = ..., run_keys: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")

@@ -7,16 +7,7 @@ from collections.abc import Iterable
 from opcov.families.tables import CLAIMS, COLUMNS, OUTCOMES
 from opcov.families.tables.outcome_words import OutcomeWords
 from opcov.plugin import DOMAIN, Facts, Options, Result, Source, choose_among, excerpt, tables
-from opcov.plugin.results import (
-    AXIS_KEYS,
-    MAX_MESSAGE,
-    Claim,
-    Masker,
-    case_id,
-    cases,
-    chosen_axes,
-    claims_result,
-)
+from opcov.plugin.results import MAX_MESSAGE, cases
 
 # Our columns, and the headings that each is known by.
 _HEADINGS = {
@@ -71,7 +62,7 @@ def read(source: Source, options: Options) -> Facts:
     # A name can start with `#`, but no op or domain does.
     has_comments = rows.header[0] in (columns["op"], columns["domain"])
     facts = Facts()
-    result = facts.results.add(origin=source.origin())
+    result = facts.results.add(origin=source.origin(), claims=options[CLAIMS])
     for line, values in rows.records():
         said = values[outcome_at].strip() if outcome_at < len(values) else ""
         is_whole = not has_comments and bool(words.read(said))
@@ -100,7 +91,7 @@ def read(source: Source, options: Options) -> Facts:
         )
     if not result.cases:
         raise source.error(0, "the table has no rows", "Run the tests again.")
-    return Facts(results=[_as_claims(result, options)]) if options[CLAIMS] else facts
+    return facts
 
 
 def _check_pass(
@@ -125,23 +116,6 @@ def _check_pass(
                 f"{excerpt(value)}",
                 "Say which column has it, as in --column outcome=HEADING, or with `columns`.",
             )
-
-
-def _as_claims(result: Result, options: Options) -> Result:
-    """Gathers the rows that name an op, and differ only in their names and measurements."""
-    # Of most names only a hash is kept, which must not tell of a secret or a home folder.
-    Masker().mask(result)
-    axes = chosen_axes(result, options[AXIS_KEYS])
-    claims: dict[object, Claim] = {}
-    for case in result.cases:
-        keys = {key: value for key, value in case.keys.items() if key in _KEYS or key in axes}
-        kind = "" if "op" in keys else case.name, case.outcome, case.reason, *sorted(keys.items())
-        if not (claim := claims.get(kind)):
-            claim = claims[kind] = Claim(keys, case.outcome, case.reason, case.name, case.line)
-        types, opset = cases.types_in(keys.get("types", "")), cases.opset_in(keys.get("opset", ""))
-        own = [(axis, keys[axis]) for axis in axes if axis in keys]
-        claim.ids.append(case_id(cases.whole_name(case.group, case.name, types, opset, own)))
-    return claims_result(claims.values(), result.origin)
 
 
 def _headings(column: str, options: Options) -> Iterable[str]:

@@ -14,6 +14,7 @@ from opcov.merge.cases.reading import CaseReader
 from opcov.merge.cases.repositories import rename_repositories
 from opcov.merge.cases.targets import ReportedTarget, joined, no_backend
 from opcov.merge.ops.record_names import RecordNames
+from opcov.model.axes import settle_axes
 from opcov.model.names import backends_in
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Facts, Rest, Result, Test
@@ -94,14 +95,20 @@ class GatheredTests:
                 listed[test.id or test.label].append(test)
         rename_repositories(tests, results := canonical(results))
         reported: dict[str, list[Result]] = {r.id or r.label: [] for r in results if r.label}
+        alone = []
         for result in results:
             key = (result.id or result.label) if result.label else result.suite
             if key in listed or key in reported:
+                # A target can run several times, with other measurements each time.
+                settle_axes([result])
                 reported.setdefault(key, []).append(result)
             elif result.cases:
-                self._alone += reader.reported(result, backends_in(result.backend))
+                alone.append(result)
             else:
                 reader.verdict(result).settle(fates.Fate(fates.NO_CASE))
+        settle_axes(alone)
+        for result in alone:
+            self._alone += reader.reported(result, backends_in(result.backend))
         with_rests = sorted({name for rest in rests for name in backends_in(rest.backend)})
         for key, own in listed.items():
             self._read_target(own, reported.pop(key, ()), with_rests)
