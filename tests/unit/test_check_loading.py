@@ -28,7 +28,7 @@ def declared(op, inputs="T", output="T", domain="ai.onnx", function=False, **con
 
 
 DECLARED = [
-    *map(declared, ("Abs", "Conv", "Newest", "Relu")),
+    *map(declared, ("Abs", "Conv", "LSTM", "Newest", "Pad", "Relu")),
     declared("Mish", function=True),
     declared("Cast", "T1", "T2"),
     declared("If", "B", "V"),
@@ -127,6 +127,30 @@ HALF = model(node("com.microsoft:BiasGelu"), inputs="x:float16")
 @pytest.mark.parametrize(("backend", "code"), [("cpu", 0), ("cuda", 1)])
 def test_only_the_cpu_provider_widens_float16(check, backend, code):
     assert check(HALF, BIAS_GELU, backend=backend).code == code
+
+
+@pytest.mark.parametrize(
+    ("made", "codes"),
+    [
+        (node("Pad"), [0, 0]),
+        (node("Pad", mode={"s": b"reflect"}), [0, 0]),
+        (node("Pad", mode={"s": b"wrap"}), [0, 3]),
+        (node("Pad", mode={"s": b"mirror"}), [3, 3]),
+        (node("LSTM", layout=0, hidden_size=7), [0, 0]),
+        (node("LSTM", layout=1), [3, 3]),
+    ],
+)
+def test_a_kernel_may_lack_an_unusual_mode(check, made, codes):
+    kernels = BIAS_GELU, "Pad,,1,T=float", "LSTM,,1,T=float"
+    assert [check(model(made), *kernels, backend=name).code for name in ("cpu", "npu")] == codes
+
+
+def test_only_the_node_with_the_mode_is_in_doubt(check):
+    nodes = node("LSTM", "x", "v", "first"), node("LSTM", "v", "y", "second", layout=1)
+    assert check(model(*nodes), "LSTM,,1,T=float").out.splitlines()[1:] == [
+        "  unknown: LSTM at opset 13: it has layout=1, and nothing says that its kernel takes that",
+        "    node 'second'",
+    ]
 
 
 def test_the_casts_of_an_extension_are_at_the_models_opset(check):

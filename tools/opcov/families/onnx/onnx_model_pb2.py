@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$opcov/families/onnx/onnx_model.proto\x12\nopcov.onnx\"\x95\x01\n\x05Model\x12\x12\n\nir_version\x18\x01 \x01(\x03\x12 \n\x05graph\x18\x07 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12-\n\x0copset_import\x18\x08 \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\'\n\tfunctions\x18\x19 \x03(\x0b\x32\x14.opcov.onnx.Function\".\n\x0bOpsetImport\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"\xf2\x01\n\x05Graph\x12\x1e\n\x04node\x18\x01 \x03(\x0b\x32\x10.opcov.onnx.Node\x12\'\n\x0binitializer\x18\x05 \x03(\x0b\x32\x12.opcov.onnx.Tensor\x12 \n\x05input\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Value\x12!\n\x06output\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12%\n\nvalue_info\x18\r \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x34\n\x12sparse_initializer\x18\x0f \x03(\x0b\x32\x18.opcov.onnx.SparseTensor\"\xff\x01\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12\x1e\n\x04node\x18\x07 \x03(\x0b\x32\x10.opcov.onnx.Node\x12-\n\x0copset_import\x18\t \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12.\n\x0f\x61ttribute_proto\x18\x0b \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12%\n\nvalue_info\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x10\n\x08overload\x18\r \x01(\t\"\x90\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12(\n\tattribute\x18\x05 \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x10\n\x08overload\x18\x08 \x01(\t\"\xda\x01\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01i\x18\x03 \x01(\x03\x12\x1d\n\x01t\x18\x05 \x01(\x0b\x32\x12.opcov.onnx.Tensor\x12\x1c\n\x01g\x18\x06 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12!\n\x06graphs\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Graph\x12\x0c\n\x04type\x18\x14 \x01(\x05\x12\x15\n\rref_attr_name\x18\x15 \x01(\t\x12/\n\rsparse_tensor\x18\x16 \x01(\x0b\x32\x18.opcov.onnx.SparseTensor\"j\n\x06Tensor\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x08 \x01(\t\x12(\n\rexternal_data\x18\r \x03(\x0b\x32\x11.opcov.onnx.Entry\x12\x15\n\rdata_location\x18\x0e \x01(\x05\"#\n\x05\x45ntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"2\n\x0cSparseTensor\x12\"\n\x06values\x18\x01 \x01(\x0b\x32\x12.opcov.onnx.Tensor\"5\n\x05Value\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.Type\"\xa1\x03\n\x04Type\x12\x32\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\rsequence_type\x18\x04 \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x12(\n\x08map_type\x18\x05 \x01(\x0b\x32\x14.opcov.onnx.Type.MapH\x00\x12\x39\n\x12sparse_tensor_type\x18\x08 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\roptional_type\x18\t \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x1a\x1f\n\nOfElements\x12\x11\n\telem_type\x18\x01 \x01(\x05\x1a/\n\x08OfValues\x12#\n\telem_type\x18\x01 \x01(\x0b\x32\x10.opcov.onnx.Type\x1a=\n\x03Map\x12\x10\n\x08key_type\x18\x01 \x01(\x05\x12$\n\nvalue_type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.TypeB\x07\n\x05value')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$opcov/families/onnx/onnx_model.proto\x12\nopcov.onnx\"\x95\x01\n\x05Model\x12\x12\n\nir_version\x18\x01 \x01(\x03\x12 \n\x05graph\x18\x07 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12-\n\x0copset_import\x18\x08 \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\'\n\tfunctions\x18\x19 \x03(\x0b\x32\x14.opcov.onnx.Function\".\n\x0bOpsetImport\x12\x0e\n\x06\x64omain\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x03\"\xf2\x01\n\x05Graph\x12\x1e\n\x04node\x18\x01 \x03(\x0b\x32\x10.opcov.onnx.Node\x12\'\n\x0binitializer\x18\x05 \x03(\x0b\x32\x12.opcov.onnx.Tensor\x12 \n\x05input\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Value\x12!\n\x06output\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12%\n\nvalue_info\x18\r \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x34\n\x12sparse_initializer\x18\x0f \x03(\x0b\x32\x18.opcov.onnx.SparseTensor\"\xff\x01\n\x08\x46unction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05input\x18\x04 \x03(\t\x12\x0e\n\x06output\x18\x05 \x03(\t\x12\x1e\n\x04node\x18\x07 \x03(\x0b\x32\x10.opcov.onnx.Node\x12-\n\x0copset_import\x18\t \x03(\x0b\x32\x17.opcov.onnx.OpsetImport\x12\x0e\n\x06\x64omain\x18\n \x01(\t\x12.\n\x0f\x61ttribute_proto\x18\x0b \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12%\n\nvalue_info\x18\x0c \x03(\x0b\x32\x11.opcov.onnx.Value\x12\x10\n\x08overload\x18\r \x01(\t\"\x90\x01\n\x04Node\x12\r\n\x05input\x18\x01 \x03(\t\x12\x0e\n\x06output\x18\x02 \x03(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07op_type\x18\x04 \x01(\t\x12(\n\tattribute\x18\x05 \x03(\x0b\x32\x15.opcov.onnx.Attribute\x12\x0e\n\x06\x64omain\x18\x07 \x01(\t\x12\x10\n\x08overload\x18\x08 \x01(\t\"\xe5\x01\n\tAttribute\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\t\n\x01i\x18\x03 \x01(\x03\x12\t\n\x01s\x18\x04 \x01(\x0c\x12\x1d\n\x01t\x18\x05 \x01(\x0b\x32\x12.opcov.onnx.Tensor\x12\x1c\n\x01g\x18\x06 \x01(\x0b\x32\x11.opcov.onnx.Graph\x12!\n\x06graphs\x18\x0b \x03(\x0b\x32\x11.opcov.onnx.Graph\x12\x0c\n\x04type\x18\x14 \x01(\x05\x12\x15\n\rref_attr_name\x18\x15 \x01(\t\x12/\n\rsparse_tensor\x18\x16 \x01(\x0b\x32\x18.opcov.onnx.SparseTensor\"j\n\x06Tensor\x12\x11\n\tdata_type\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x08 \x01(\t\x12(\n\rexternal_data\x18\r \x03(\x0b\x32\x11.opcov.onnx.Entry\x12\x15\n\rdata_location\x18\x0e \x01(\x05\"#\n\x05\x45ntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"2\n\x0cSparseTensor\x12\"\n\x06values\x18\x01 \x01(\x0b\x32\x12.opcov.onnx.Tensor\"5\n\x05Value\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.Type\"\xa1\x03\n\x04Type\x12\x32\n\x0btensor_type\x18\x01 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\rsequence_type\x18\x04 \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x12(\n\x08map_type\x18\x05 \x01(\x0b\x32\x14.opcov.onnx.Type.MapH\x00\x12\x39\n\x12sparse_tensor_type\x18\x08 \x01(\x0b\x32\x1b.opcov.onnx.Type.OfElementsH\x00\x12\x32\n\roptional_type\x18\t \x01(\x0b\x32\x19.opcov.onnx.Type.OfValuesH\x00\x1a\x1f\n\nOfElements\x12\x11\n\telem_type\x18\x01 \x01(\x05\x1a/\n\x08OfValues\x12#\n\telem_type\x18\x01 \x01(\x0b\x32\x10.opcov.onnx.Type\x1a=\n\x03Map\x12\x10\n\x08key_type\x18\x01 \x01(\x05\x12$\n\nvalue_type\x18\x02 \x01(\x0b\x32\x10.opcov.onnx.TypeB\x07\n\x05value')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,21 +42,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NODE']._serialized_start=756
   _globals['_NODE']._serialized_end=900
   _globals['_ATTRIBUTE']._serialized_start=903
-  _globals['_ATTRIBUTE']._serialized_end=1121
-  _globals['_TENSOR']._serialized_start=1123
-  _globals['_TENSOR']._serialized_end=1229
-  _globals['_ENTRY']._serialized_start=1231
-  _globals['_ENTRY']._serialized_end=1266
-  _globals['_SPARSETENSOR']._serialized_start=1268
-  _globals['_SPARSETENSOR']._serialized_end=1318
-  _globals['_VALUE']._serialized_start=1320
-  _globals['_VALUE']._serialized_end=1373
-  _globals['_TYPE']._serialized_start=1376
-  _globals['_TYPE']._serialized_end=1793
-  _globals['_TYPE_OFELEMENTS']._serialized_start=1641
-  _globals['_TYPE_OFELEMENTS']._serialized_end=1672
-  _globals['_TYPE_OFVALUES']._serialized_start=1674
-  _globals['_TYPE_OFVALUES']._serialized_end=1721
-  _globals['_TYPE_MAP']._serialized_start=1723
-  _globals['_TYPE_MAP']._serialized_end=1784
+  _globals['_ATTRIBUTE']._serialized_end=1132
+  _globals['_TENSOR']._serialized_start=1134
+  _globals['_TENSOR']._serialized_end=1240
+  _globals['_ENTRY']._serialized_start=1242
+  _globals['_ENTRY']._serialized_end=1277
+  _globals['_SPARSETENSOR']._serialized_start=1279
+  _globals['_SPARSETENSOR']._serialized_end=1329
+  _globals['_VALUE']._serialized_start=1331
+  _globals['_VALUE']._serialized_end=1384
+  _globals['_TYPE']._serialized_start=1387
+  _globals['_TYPE']._serialized_end=1804
+  _globals['_TYPE_OFELEMENTS']._serialized_start=1652
+  _globals['_TYPE_OFELEMENTS']._serialized_end=1683
+  _globals['_TYPE_OFVALUES']._serialized_start=1685
+  _globals['_TYPE_OFVALUES']._serialized_end=1732
+  _globals['_TYPE_MAP']._serialized_start=1734
+  _globals['_TYPE_MAP']._serialized_end=1795
 # @@protoc_insertion_point(module_scope)

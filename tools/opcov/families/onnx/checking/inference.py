@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx.checking.modes import Mode
 from opcov.families.onnx.models.walker import tensor_of
 from opcov.plugin import OpKey, Parameter
 from opcov.plugin.check import Signature, Types, Use, parameter_at
@@ -47,6 +48,7 @@ class NodeContext(NamedTuple):
         final: It is in a model that is optimized already, and is loaded as it is.
         function: The model's own function that it is in, if any.
         retyped: An attribute changes the types inside its op's function body.
+        modes: Those of its attributes that a kernel may lack.
     """
 
     flaw: str = ""
@@ -56,6 +58,7 @@ class NodeContext(NamedTuple):
     final: bool = False
     function: OpKey | None = None
     retyped: bool = False
+    modes: tuple[Mode, ...] = ()
 
 
 def context_of(use: Use) -> NodeContext:

@@ -12,6 +12,7 @@ from opcov.families.onnx import (
     RUNTIME_TRAIT,
     UNREAD_EXTENSIONS_TRAIT,
 )
+from opcov.families.onnx.checking import modes
 from opcov.families.onnx.checking.functions import FunctionJudge
 from opcov.families.onnx.checking.inference import context_of
 from opcov.families.onnx.models.model_file import ModelFile
@@ -113,7 +114,18 @@ class OnnxJudge(FunctionJudge):
         verdict = super()._decide(use)
         if verdict.answer == Answer.BLOCKED and context.droppable:
             return _in_doubt(verdict, "its branch may be dropped, as the condition may be constant")
+        if verdict.answer == Answer.RUNS and (doubtful := self._doubtful_modes(use)):
+            return verdict.doubted(
+                f"it has {doubtful}, and nothing says that its kernel takes that"
+            )
         return verdict
+
+    def _doubtful_modes(self, use: Use) -> str:
+        return ", ".join(
+            "=".join(mode)
+            for mode in context_of(use).modes
+            if not (self._is_cpu and modes.is_taken_on_cpu(use.op, mode))
+        )
 
     def _surplus(self, use: Use) -> str:
         """Its own ops gain inputs from one release to the next, and keep their opset."""

@@ -8,6 +8,7 @@ from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.checking import external_data
 from opcov.families.onnx.checking.inference import NodeContext, context_of, contradiction, infer
 from opcov.families.onnx.checking.judge import OnnxJudge
+from opcov.families.onnx.checking.modes import Mode, unusual
 from opcov.families.onnx.checking.wiring import flaws, quote, sorted_nodes
 from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
@@ -60,8 +61,10 @@ def _uses(
         # Each attribute's integer, or the element type of the tensor that it holds.
         numbers: dict[str, int] = {}
         has_graph = False
+        modes: tuple[Mode, ...] = ()
         if node.attribute:
-            for name, each in scope.attributes(node).items():
+            modes = tuple(unusual(op, attributes := scope.attributes(node)))
+            for name, each in attributes.items():
                 numbers[name] = each.i or each.t.data_type or each.sparse_tensor.values.data_type
                 if not numbers[name]:
                     has_graph = has_graph or each.HasField("g")
@@ -70,11 +73,13 @@ def _uses(
         opset, inputs = scope.opsets.get(op.domain, 0), _types(scope, node.input[:])
         stated = Use(op, opset, inputs, _types(scope, outputs))
         droppable = not final and scope.may_be_dropped
-        key = stated, scope.function, droppable, has_graph, *numbers.items()
+        key = stated, scope.function, droppable, has_graph, modes, *numbers.items()
         if not (use := inferred.get(key)):
             newest = 0 if op.domain in scope.opsets else declarations.newest.get(op.domain, 0)
             flaw = contradiction(stated, numbers)
-            context = NodeContext(flaw, newest > 0, droppable, has_graph, final, scope.function)
+            context = NodeContext(
+                flaw, newest > 0, droppable, has_graph, final, scope.function, modes=modes
+            )
             use = stated._replace(opset=stated.opset or newest, context=context)
             use = inferred[key] = infer(use, declarations.signature(op, use.opset), numbers)
         for name, type_ in zip(outputs, use.outputs, strict=True):

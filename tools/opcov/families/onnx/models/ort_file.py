@@ -9,6 +9,8 @@ from opcov.plugin.flatbuffer import CorruptError, FlatTable, root_of
 
 _MAX_DEPTH = 30
 _TENSOR, _SEQUENCE, _MAP = 1, 2, 3
+_INT_ATTRIBUTE, _STRING_ATTRIBUTE = 2, 3
+_LONGEST_STRING = 1000
 
 
 def recognizes(source: Source, options: Options) -> bool:
@@ -56,10 +58,15 @@ def _graph(stored: FlatTable, graph: onnx.Graph, depth_left: int) -> None:
         node = graph.node.add(name=each.text(0), domain=each.text(2), op_type=each.text(5))
         node.input.extend(each.texts(8))
         node.output.extend(each.texts(9))
-        # Every value has its type stated, so only the attributes that hold nodes matter.
+        # Every value has its type stated, so the attributes that hold tensors do not matter.
         for attribute in each.tables(10):
+            name, kind = attribute.text(0), attribute.number(2)
             if inner := attribute.table(7):
-                _graph(inner, node.attribute.add(name=attribute.text(0)).g, depth_left - 1)
+                _graph(inner, node.attribute.add(name=name).g, depth_left - 1)
+            elif kind == _INT_ATTRIBUTE:
+                node.attribute.add(name=name, i=attribute.number(4, "Int64"))
+            elif kind == _STRING_ATTRIBUTE:
+                node.attribute.add(name=name, s=attribute.text(5, _LONGEST_STRING).encode())
 
 
 def _type(stored: FlatTable | None, type_: onnx.Type, depth_left: int) -> None:

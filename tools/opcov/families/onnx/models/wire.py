@@ -45,6 +45,8 @@ def _fill(message: Message, file: int, start: int, end: int, depth_left: int) ->
     while position < end:
         number, payload, after = _field(file, position, end)
         field = fields.get(number)
+        if field and field.type == field.TYPE_BYTES:
+            field = None  # Long bytes are data, such as a compiled graph.
         if after - payload >= _LONG_FIELD and (field is None or field.message_type):
             _merge(message, file, start, position)
             if field:
