@@ -6,7 +6,7 @@ load(":python.bzl", "python_binary", "python_test")
 
 visibility("//...")
 
-_LIBRARY = Label("//tools/opcov:library")
+_LIBRARY = Label("//tools/opcov:compiled")
 
 def in_runfiles(label):
     """Returns the argument by which `opcov` finds a target of `data`."""
