@@ -16,13 +16,8 @@ def model(case):
     """Returns the label of a case's model."""
     return "@onnx//:onnx/backend/test/data/node/%s/model.onnx" % case
 
-def _subject(domain, op):
-    if not op:
-        return "several_ops"
-    return "op__" + op if domain == "ai.onnx" else "domain__%s__op__%s" % (domain, op)
-
-def _test_name(suite, backend, case):
-    return "%s__%s__backend__%s" % (suite, _subject(*CASES[case]), backend)
+def _test_name(suite, backend):
+    return "%s__models__backend__%s" % (suite, backend)
 
 def _reasons_impl(ctx):
     ctx.actions.write(ctx.outputs.out, "".join([line + "\n" for line in ["test,case,reason"] + ctx.attr.rows]))
@@ -32,28 +27,25 @@ _reasons = rule(
     attrs = {"out": attr.output(), "rows": attr.string_list()},
 )
 
-def _suite(name, backend, cases, tags, harness):
-    by_test = {}
-    for case in cases:
-        by_test.setdefault(_test_name(name, backend, case), []).append(case)
-    for test, group in by_test.items():
-        python_test(
-            name = test,
-            size = "small" if len(group) < 100 else "medium",
-            data = [model(case) for case in group] + ["@onnx//:" + case for case in group],
-            fixed_args = [backend] + ["$(rlocationpath %s)" % model(case) for case in group],
-            module = "tests.onnx_backends.run_cases",
-            python = ":python",
-            tags = tags,
-            target_compatible_with = runs_on(backend),
-            deps = [harness],
-        )
-    return by_test.keys()
+def _test(suite, backend, cases, tags, harness):
+    name = _test_name(suite, backend)
+    python_test(
+        name = name,
+        data = ["@onnx//:" + case for case in cases] + [model(cases[0])],
+        fixed_args = [backend, "$(rlocationpath %s)" % model(cases[0])],
+        module = "tests.onnx_backends.run_cases",
+        python = ":python",
+        tags = tags,
+        target_compatible_with = runs_on(backend),
+        deps = [harness],
+    )
+    return name
 
 def node_test_suites(name, harness, **kwargs):
     """Declares the suites `NAME` and `NAME_failing`, and the manifest `NAME_reasons.csv`.
 
-    For each op and backend, one target runs its passing cases and one its failing cases.
+    For each backend, one target runs the passing cases and one the failing cases. The report
+    tells each case's op from the model in the target's `data`.
 
     Args:
       name: The name of the passing suite.
@@ -63,15 +55,15 @@ def node_test_suites(name, harness, **kwargs):
     passing, failing = [], []
     for backend, failures in EXPECTED_FAILURES.items():
         listed = failures | CPU_DEPENDENT[backend] | UNTESTABLE[backend]
-        passing += _suite(name, backend, [case for case in CASES if case not in listed], [], harness)
-        failing += _suite(name + "_failing", backend, failures, ["failing", "manual"], harness)
+        passing.append(_test(name, backend, [case for case in CASES if case not in listed], [], harness))
+        failing.append(_test(name + "_failing", backend, list(failures), ["failing", "manual"], harness))
     native.test_suite(name = name, tests = passing, **kwargs)
     native.test_suite(name = name + "_failing", tags = ["manual"], tests = failing, **kwargs)
     _reasons(
         name = name + "_reasons",
         out = name + "_reasons.csv",
         rows = [
-            '//%s:%s,%s,"%s"' % (native.package_name(), _test_name(name + "_failing", backend, case), case, reason.replace('"', '""'))
+            '//%s:%s,%s,"%s"' % (native.package_name(), _test_name(name + "_failing", backend), case, reason.replace('"', '""'))
             for backend, failures in EXPECTED_FAILURES.items()
             for case, reason in failures.items()
         ],

@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.onnx_backends.backends import NAMES, OWN_TOLERANCES, load_backend
 from tests.onnx_backends.environment import PINNED
 from tests.onnx_backends.junit import junit_xml
-from tests.onnx_backends.locate import locate
+from tests.onnx_backends.locate import all_models
 from tests.onnx_backends.verdict import Status, Verdict
 
 
@@ -27,7 +27,7 @@ def report(backend: str, verdicts: Mapping[str, Verdict]) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backend", choices=NAMES)
-    parser.add_argument("models", nargs="+", help="the runfiles path of a model.onnx")
+    parser.add_argument("model", help="the runfiles path of one model.onnx; all beside it run too")
     args = parser.parse_args()
 
     os.environ.update(PINNED)
@@ -36,7 +36,7 @@ def main() -> int:
 
     backend, atol = load_backend(args.backend), OWN_TOLERANCES.get(args.backend)
     verdicts = {
-        model.parent.name: judge(backend, model, atol=atol) for model in locate(args.models)
+        name: judge(backend, model, atol=atol) for name, model in all_models(args.model).items()
     }
     return report(args.backend, verdicts)
 
