@@ -11,10 +11,10 @@ PIP_CERT PIP_CONFIG_FILE PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS PIP_DE
 CONDARC MAMBA_ROOT_PREFIX
 """.replace("\n", " ").strip().split(" ")
 
-def bazel_test(name, srcs, files = {}, deps = [], slow = False, **kwargs):
+def bazel_test(name, srcs, files = {}, deps = [], slow = False, starts_bazel = True, **kwargs):
     """A `pytest_test` that can use `tests.e2e.workspace`.
 
-    It reads the checkout itself, so it is never cached. It runs alone, and outside the sandbox.
+    It reads the checkout itself, so it is never cached. It runs outside the sandbox.
 
     Args:
       name: The target's name.
@@ -22,6 +22,7 @@ def bazel_test(name, srcs, files = {}, deps = [], slow = False, **kwargs):
       files: As for `pytest_test`.
       deps: More libraries.
       slow: It runs only with `--config=slow`.
+      starts_bazel: It waits until no other test has a Bazel server.
       **kwargs: More attributes of `pytest_test`.
     """
     pytest_test(
@@ -30,7 +31,8 @@ def bazel_test(name, srcs, files = {}, deps = [], slow = False, **kwargs):
         srcs = srcs,
         env_inherit = _INHERITED,
         files = files | {"MODULE_FILE": "//:MODULE.bazel"},
-        tags = ["exclusive", "external", "local", "requires-network"] + (["slow"] if slow else []),
+        tags = ["external", "local", "requires-network"] + (["slow"] if slow else []) +
+               (["resources:bazel_server:1"] if starts_bazel else []),
         deps = deps + ["//tests/e2e:workspace"],
         **kwargs
     )

@@ -17,6 +17,8 @@ _OURS = ("TEST_", "RUNFILES_", "JAVA_RUNFILES", "PYTHON_RUNFILES", "XML_OUTPUT_F
 _NOT_SOURCE = shutil.ignore_patterns(
     ".git", "bazel-*", "user.bazelrc", "__pycache__", ".*_cache", ".hypothesis", ".venv"
 )
+# The server is gone before Java's optimizing compiler has paid for itself. This halves its CPU time.
+_SHORT_LIVED = ("--host_jvm_args=-XX:TieredStopAtLevel=1", "--noidle_server_tasks")
 
 FIXTURES = pathlib.Path(__file__).with_name("scratch")
 
@@ -47,7 +49,8 @@ class Workspace:
         self.root = pathlib.Path(root)
         self.version = version
         self.output_base = self.root.with_name("output_base_" + self.root.name.replace(" ", "_"))
-        self.command = [str(source_root() / "bazelw"), f"--output_base={self.output_base}"]
+        startup = [f"--output_base={self.output_base}", *_SHORT_LIVED]
+        self.command = [str(source_root() / "bazelw"), *startup]
         self.environment = user_environment() | {"USE_BAZEL_VERSION": version}
 
     def write(self, name, text):
