@@ -4,7 +4,7 @@ import collections
 import dataclasses
 import functools
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from opcov.merge.accounts.fates import NOT_BORROWED, UNLISTED, Fate, best
 from opcov.merge.accounts.ledger import Ledger, Tally
@@ -53,22 +53,18 @@ class KernelCells:
         self.findings: list[Finding] = []
         self._shared: set[str] = set()
         self._not_borrowed: set[bytes] = set()
-        # The ops that each name stands for, for each way in which an input's names join ops.
-        self._ops: dict[object, dict[OpKey, list[OpKey]]] = collections.defaultdict(dict)
         self._accounts: list[tuple[Tally, list[Kernel]]] = []
         for (file, backend), own in kernels.items():
             account = ledger.tally("kernels", file, backend)
             self._accounts.append((account, own))
-            ops = self._ops[account.loose, account.stands_for]
+            loose, globs = account.loose, account.stands_for
             for kernel in own:
-                if kernel.op not in ops:
-                    joined = names.join(kernel.op, kernel.origin, loosely=account.loose)
-                    ops[kernel.op] = names.widen(joined, account.stands_for)
+                kernel.ops = names.join(kernel.op, kernel.origin, loosely=loose, globs=globs)
                 if kernel.terms.custom:
-                    self.custom.update(ops[kernel.op])
+                    self.custom.update(kernel.ops)
             for name in backends_in(backend):
                 ledger.registers(file, name)
-                self._group(own if name == backend else _on(name, own), columns[name], ops)
+                self._group(own if name == backend else _on(name, own), columns[name])
 
     def lend(self, loans: Loans) -> None:
         """Gives each backend the kernels that it borrows, and drops those of shared lenders."""
@@ -89,20 +85,16 @@ class KernelCells:
 
     def account(self, kinds: OpKinds) -> None:
         """Counts the fate of each kernel."""
-        fates = {
-            way: {name: best(map(kinds.fate, own)) for name, own in ops.items()}
-            for way, ops in self._ops.items()
-        }
+        fate_of = functools.cache(lambda ops: best(map(kinds.fate, ops)))
         unlisted = Registration.UNLISTED
         while self._accounts:
             account, kernels = self._accounts.pop()
-            way = account.loose, account.stands_for
             for kernel in kernels:
-                fate = fates[way][kernel.op]
+                fate = fate_of(kernel.ops)
                 if kernel.terms.kind == unlisted:
-                    fate = Fate(UNLISTED, self._ops[way][kernel.op][0])
+                    fate = Fate(UNLISTED, kernel.ops[0])
                 elif not fate.cause and kernel.data in self._not_borrowed:
-                    fate = Fate(NOT_BORROWED, self._ops[way][kernel.op][0])
+                    fate = Fate(NOT_BORROWED, kernel.ops[0])
                 if fate.cause:
                     kinds.leave(account, fate, Leftover.Item(origin=kernel.origin()))
                 else:
@@ -120,22 +112,16 @@ class KernelCells:
             if kernel.terms in cover.covering:
                 types += kernel.types
         cell.MergeFromString(cover.fields + self._types_field(frozenset(types)))
-        for finding in self._findings_in(kernels, cover):
+        for finding in self._finder.of(kernels, cover, self._shared):
             finding.MergeFrom(Finding(op=op.message(), backend=cell.backend))
             self.findings.append(finding)
         return bool(cover.covering)
 
-    def _findings_in(self, kernels: list[Kernel], cover: Cover) -> Iterator[Finding]:
-        """A borrowed kernel competes with no other backend's, and its lender's column judges it."""
-        lenders = {terms.lender for terms in cover.reach}
-        for lender in ("", *sorted(lenders & self._shared)):
-            yield from self._finder.of([k for k in kernels if k.terms.lender == lender], cover)
-
-    def _group(self, kernels: list[Kernel], column: str, ops: dict[OpKey, list[OpKey]]) -> None:
+    def _group(self, kernels: list[Kernel], column: str) -> None:
         if any(kernel.terms.kind == Registration.KERNEL for kernel in kernels):
             self.read.add(column)
         for kernel in kernels:
-            for op in ops[kernel.op]:
+            for op in kernel.ops:
                 self.by_op[op].setdefault(column, []).append(kernel)
 
     def _spell_types(self, types: frozenset[bytes]) -> bytes:

@@ -50,6 +50,7 @@ class Kernel:
         file: The file or, for a built-in op, the label.
         types: Each `TypeCombination`.
         data: The `Registration`.
+        ops: The ops that its name stands for, once those are known.
     """
 
     op: OpKey
@@ -58,6 +59,7 @@ class Kernel:
     terms: Terms
     types: tuple[bytes, ...]
     data: bytes
+    ops: tuple[OpKey, ...] = ()
 
     @property
     def fact(self) -> Registration:

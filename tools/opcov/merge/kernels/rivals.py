@@ -9,7 +9,8 @@ from opcov.merge.kernels.kernel import Kernel
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import TypeCombination
 
-Rivals = Sequence[tuple[Kernel, Kernel]]
+# Pairs of kernels, by their indices.
+Rivals = tuple[tuple[int, int], ...]
 
 _NO_SLOT = frozenset({""})
 
@@ -42,8 +43,8 @@ class Rivalry:
                         nearest = at
                 later[name].append(index)
             if nearest < len(kernels):
-                found.append((kernel, kernels[nearest]))
-        return found
+                found.append((index, nearest))
+        return tuple(found)
 
     def _compete(self, one: Kernel, other: Kernel) -> bool:
         both = itertools.product(self.types_of(one.types), self.types_of(other.types))

@@ -26,7 +26,7 @@ class OpNames:
     ) -> None:
         self.catalog, self._aliases, self.conventions = catalog, aliases, conventions
         self._used_aliases: set[int] = set()
-        self._joined: dict[tuple[OpKey, bool, bool], list[OpKey]] = {}
+        self._joined: dict[object, tuple[OpKey, ...]] = {}
         self._aliases_by_form: dict[str, list[int]] = collections.defaultdict(list)
         for index, alias in enumerate(aliases):
             self._aliases_by_form[loose(alias.name.name)].append(index)
@@ -38,7 +38,8 @@ class OpNames:
         *,
         loosely: bool,
         any_case: bool = False,
-    ) -> list[OpKey]:
+        globs: tuple[str, ...] = (),
+    ) -> tuple[OpKey, ...]:
         """Returns the ops that a name stands for. If none is declared, that is the name itself.
 
         Args:
@@ -46,20 +47,13 @@ class OpNames:
             origin: Where it is, or what returns that.
             loosely: Letter case, `_` and `-` do not matter, if only one op then fits.
             any_case: The same for letter case alone, in a name that a person typed.
+            globs: Match further declared ops that it stands for, with {op} to fill in.
         """
-        if not (ops := self._joined.get(key := (op, loosely, any_case))):
+        if not (ops := self._joined.get(key := (op, loosely, any_case, globs))):
             where = origin if isinstance(origin, Origin) else origin()
-            ops = self._joined[key] = self._join(op, where, loosely, any_case)
+            joined = self._join(op, where, loosely, any_case)
+            ops = self._joined[key] = tuple(self._widen(joined, globs))
         return ops
-
-    def widen(self, ops: list[OpKey], globs: Sequence[str]) -> list[OpKey]:
-        """Adds the declared ops that some globs match, given each op's name for their `{op}`."""
-        matching = {
-            key
-            for op, text in itertools.product(ops, globs)
-            for key in self._matching(OpKey(op.domain, text.replace("{op}", glob.escape(op.name))))
-        }
-        return sorted(matching | (self.catalog.declared.keys() & ops)) if matching else ops
 
     def fates_of_aliases(self) -> Iterator[Fated]:
         """Yields them, once every name is joined."""
@@ -77,6 +71,14 @@ class OpNames:
     def within(self, test: str) -> str:
         """Spells the declared op that a test's name seems to hold, if there is one."""
         return self._spell(self._near.within(test.rpartition(":")[2]), None)
+
+    def _widen(self, ops: list[OpKey], globs: Sequence[str]) -> list[OpKey]:
+        matching = {
+            key
+            for op, text in itertools.product(ops, globs)
+            for key in self._matching(OpKey(op.domain, text.replace("{op}", glob.escape(op.name))))
+        }
+        return sorted(matching | (self.catalog.declared.keys() & ops)) if matching else ops
 
     def _targets(self, alias: Alias) -> list[OpKey]:
         exact = self.catalog.resolve(OpKey.of(alias.op), alias.origin)

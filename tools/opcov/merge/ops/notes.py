@@ -17,7 +17,7 @@ class CellNotes:
     """All the notes."""
 
     def __init__(self, notes: Iterable[Note], names: OpNames, ledger: Ledger) -> None:
-        self._joined: list[tuple[list[OpKey], Note]] = []
+        self._joined: list[tuple[tuple[OpKey, ...], Note]] = []
         self._by_op: dict[OpKey, list[Note]] = collections.defaultdict(list)
         for note in sorted(notes, key=lambda each: (each.origin.file, each.origin.line)):
             loosely = ledger.tally("notes", note.origin.file).loose
