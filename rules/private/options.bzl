@@ -48,8 +48,11 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "no_dry_run": attr.bool(
+            doc = "mocha's tests ran, even if none of them failed or took a millisecond, as with `--dry-run`.",
+        ),
         "no_xfail": attr.bool(
-            doc = "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only with this.",
+            doc = "None of lit's tests is marked XFAIL, or `UNSUPPORTED: true`. Its XML shows the one as a pass, and the other as a test for other hosts, so it is read only with this.",
         ),
     },
     "declared": {
@@ -280,8 +283,11 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "no_dry_run": attr.bool(
+            doc = "mocha's tests ran, even if none of them failed or took a millisecond, as with `--dry-run`.",
+        ),
         "no_xfail": attr.bool(
-            doc = "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only with this.",
+            doc = "None of lit's tests is marked XFAIL, or `UNSUPPORTED: true`. Its XML shows the one as a pass, and the other as a test for other hosts, so it is read only with this.",
         ),
         "outcomes": attr.string_dict(
             doc = "What each of a table's own words for an outcome means: passed, failed, skipped or flaky. A word can be a glob such as `FATAL*`, or a regex that starts with `^`. The rest of the outcome is then the reason.",

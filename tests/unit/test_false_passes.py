@@ -237,3 +237,19 @@ def test_a_pass_that_another_column_contradicts(opcov, text):
 def test_joined_tables_whose_columns_differ(opcov):
     text = "op,outcome,before\nAdd,pass,pass\nop,before,outcome\nAdd,pass,fail\n"
     assert "r.csv:3" in refusal(opcov, "r.csv", text)
+
+
+@pytest.mark.parametrize("in_a_build", [False, True])
+@pytest.mark.parametrize(("xml_for", "code"), [("", 1), ("y", 1), ("x", 0)])
+def test_a_verdict_whose_xml_is_lost_meets_no_minimum(opcov, in_a_build, xml_for, code):
+    label = "//t:s__op__Add"
+    tried = attempt(label, "PASSED", xml=pathlib.Path("gone.xml"))
+    inputs = [f"--results=x={opcov.write('e.json', events(tried, summary(label, 'PASSED')))}"]
+    if in_a_build:
+        opcov.ok("extract", *inputs, "--label=//:run", "--output=e.facts")
+        inputs = ["--facts=e.facts"]
+    if xml_for:
+        opcov.write("testlogs/t/s__op__Add/test.xml", case())
+        inputs.append(f"--results={xml_for}=testlogs")
+    opcov.ok("report", *inputs, "--output=r.json")
+    assert opcov("minimum", "r.json", "--passing=x=100").code == code

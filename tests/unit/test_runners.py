@@ -65,7 +65,7 @@ def test_ctest(opcov):
 
 @pytest.mark.parametrize(("name", "xfail"), [("lit.json", "failing"), ("lit.xml", "passing")])
 def test_lit(opcov, name, xfail):
-    # The word that nothing is marked XFAIL is false here, and is believed.
+    # The word that nothing is marked XFAIL or disabled is false here, and is believed.
     found = report(opcov, name, BY_NAME, "--no-xfail")
     ended = endings(found)
     assert {op: state for op, (state, *_) in ended.items()} == {
@@ -82,7 +82,7 @@ def test_lit(opcov, name, xfail):
     assert surprises(found) == ["cos"]
     unavailable = {row["op"]["name"] for row in found["rows"] if row["cells"][0]["unavailable"]}
     # Only the JSON tells `UNSUPPORTED: system-darwin` from `UNSUPPORTED: true`.
-    assert unavailable == ({"pow", "tan"} if name == "lit.json" else {"tan"})
+    assert unavailable == ({"pow", "tan"} if name == "lit.json" else {"exp", "pow", "tan"})
 
 
 @pytest.mark.parametrize(
@@ -251,3 +251,70 @@ def test_parameters_are_no_part_of_a_key(opcov, file, passing, failing, flags):
     cases = f"<testcase name={passing}/><testcase name={failing}><failure/></testcase>"
     found = opcov.cells("--results", opcov.write(file, f"<testsuite>{cases}</testsuite>"), *flags)
     assert {key: cell["state"] for key, cell in found.items()} == {("Add", "cpu"): "partial"}
+
+
+@pytest.mark.parametrize("name", ["go_junit_report.xml", "gotestsum.xml"])
+def test_go(opcov, name):
+    found = report(opcov, name, r"--name-pattern=^Test(?P<op>\w+)")
+    ended = endings(found)
+    assert ended.pop("Pow")[0] == "failing"
+    assert ended == {
+        "Abs": ("passing",),
+        "Add": ("partial", "wrong sum"),
+        "Mul": ("unknown", "no device"),
+        "Neg": ("unknown", "no device"),
+    }
+    assert found["backends"][0]["gaps"] == ["the run was interrupted by a panic"]
+
+
+def test_surefire_counts_each_try_as_a_test(opcov):
+    found = report(opcov, "surefire.xml", r"--name-pattern=^test(?P<op>\w+)")
+    assert endings(found) == {
+        "Abs": ("passing",),
+        "Add": ("failing", "wrong sum"),
+        "Div": ("failing", "by zero"),
+        "Mul": ("unknown", "later"),
+        "Neg": ("unknown", "no device"),
+        "Pow": ("flaky", "first try"),
+    }
+    assert found["backends"][0]["gaps"] == []
+
+
+@pytest.mark.parametrize(("name", "add"), [("mocha.xml", "failing"), ("node.xml", "unknown")])
+def test_javascript(opcov, name, add):
+    ended = endings(report(opcov, name, BY_NAME))
+    assert (ended["abs"], ended["add"][0]) == (("passing",), add)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("mocha_dry_run.xml", "`mocha --dry-run`"),
+        ("mocha_junit_dry_run.xml", "`mocha --dry-run`"),
+        ("node_empty.xml", "an empty `describe`"),
+    ],
+)
+def test_javascript_that_only_looks_passed(opcov, name, cause):
+    opcov.write(name, (SAMPLES / name).read_bytes())
+    assert cause in opcov.error("report", f"--results=x={name}")
+
+
+def test_mocha_tests_that_are_too_quick_to_time(opcov):
+    assert endings(report(opcov, "mocha_dry_run.xml", BY_NAME, "--no-dry-run"))["abs"] == (
+        "passing",
+    )
+
+
+def test_a_test_for_other_hosts_in_lits_xml_is_no_regression(opcov):
+    start = '<testsuites time="1"><testsuite name="s" tests="1" failures="0" skipped="{}">'
+    case = '<testcase classname="s.s" name="abs.mlir">{}</testcase></testsuite></testsuites>'
+    opcov.write("old.xml", (start + case).format(0, ""))
+    opcov.write(
+        "new.xml", (start + case).format(1, '<skipped message="Unsupported configuration"/>')
+    )
+    assert "UNSUPPORTED: true" in opcov.error("report", "--results=x=new.xml", BY_NAME)
+    for name in ("old", "new"):
+        opcov.ok(
+            "report", f"--results=x={name}.xml", BY_NAME, "--no-xfail", f"--output={name}.json"
+        )
+    assert "this host cannot run" in opcov.ok("diff", "old.json", "new.json")

@@ -75,3 +75,13 @@ def test_a_remark_that_denies_its_kernel_is_refused(opcov, remark):
 def test_a_remark_that_only_limits_its_kernel_is_not(opcov):
     opcov.write("k.csv", "op,note\nMul,broadcasting is not supported\n")
     assert opcov.cells(*INPUTS)["Mul", "cpu"]["state"] == "registered"
+
+
+@pytest.mark.parametrize("blank", ["", "-", "—", "NULL"])
+def test_a_row_that_names_no_kernel(opcov, blank):
+    opcov.write("ops.txt", "Add\nMul\n")
+    opcov.write("k.csv", f"op,kernel\nAdd,AddKernel\nMul,{blank}\n")
+    inputs = "--declared=ops.txt", "--kernels=cpu=k.csv"
+    assert "k.csv:3: `kernel` names no kernel" in opcov.error("report", *inputs)
+    opcov.write("k.csv", f"op,kernel,supported\nAdd,{blank},yes\nMul,{blank},no\n")
+    assert [cell["state"] for cell in opcov.cells(*inputs).values()] == ["registered", "missing"]

@@ -71,7 +71,7 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
             logs.rename(folder / LOGS)
     except OSError as error:
         raise InputError(str(folder), f"cannot save the results: {error}", ELSEWHERE) from error
-    linked.warn("Only the test's verdict counts.")
+    linked.warn("If the test passed, the run is incomplete.")
 
 
 def _copy(shards: Sequence[Sequence[XmlFile]], folder: pathlib.Path) -> None:

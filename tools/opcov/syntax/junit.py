@@ -30,7 +30,10 @@ class Element:
 
 
 def parse(
-    source: Source, on_case: Callable[[Element], None], on_suite: Callable[[Element], None]
+    source: Source,
+    on_case: Callable[[Element], None],
+    on_suite: Callable[[Element], None],
+    on_comment: Callable[[str], None],
 ) -> None:
     """Hands over each case and each suite as it ends, the root last. It keeps none of them."""
     takers = {"testcase": on_case, **dict.fromkeys(_SUITES, on_suite)}
@@ -69,6 +72,7 @@ def parse(
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.buffer_text = add_text, True
+    parser.CommentHandler = on_comment
     parser.EntityDeclHandler = lambda *_: refuse("it defines XML entities")
     parser.AttlistDeclHandler = lambda *_: refuse("it defines attribute lists")
     try:

@@ -20,6 +20,8 @@ _UNAVAILABLE = re.compile(
     r"|following features and/or targets):(?!.* (?:true|false|disabled)(?:,|$))"
 )
 _ERROR_LINE = re.compile(r"^(?:# \| |E +)?(.*\b(?:error|\w+Error|Assertion)\b.*)", re.MULTILINE)
+# What `go test` prints around a test's own words.
+_GO_FRAME = re.compile(r"(?m)^ *(?:(?:=== RUN |--- (?:FAIL|SKIP): ).*|\w+_test\.go:\d+: )")
 _UNDATED = re.compile("1970-01-01|1969-12-31")
 
 # These attributes never say how a case ended. Any other does, if it holds a word such as `failed`.
@@ -56,7 +58,7 @@ def reason_in(message: str) -> str:
 
 def reason_in_output(output: str) -> str:
     """Returns the line of a test's output that best says why it failed."""
-    lines = [line for line in output.splitlines() if line.strip(" -")]
+    lines = [line for line in _GO_FRAME.sub("", output).splitlines() if line.strip(" -")]
     # lit echoes each command, and marks what that printed.
     printed = [line.removeprefix("# | ") for line in lines if line.startswith("# | ")]
     echoes = bool(lines) and lines[0].startswith("Exit Code:")
@@ -67,7 +69,7 @@ def reason_in_output(output: str) -> str:
 
 def skip(case: Result.Case, message: str) -> None:
     """Makes a case a skipped one."""
-    case.outcome, case.reason = Result.NO_RESULT, reason_in(message)
+    case.outcome, case.reason = Result.NO_RESULT, reason_in(_GO_FRAME.sub("", message))
     case.unavailable = bool(_UNAVAILABLE.search(case.reason))
 
 

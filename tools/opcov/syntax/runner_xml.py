@@ -1,4 +1,4 @@
-"""JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire each mean it.
+"""JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha, node, Go and Surefire mean it.
 
 A case passes only if nothing in it says otherwise, and all that it says is understood.
 """
@@ -11,7 +11,7 @@ from opcov.model.errors import InputError, excerpt
 from opcov.model.reasons import cleaned
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Result
-from opcov.syntax import junit, runner_text, runner_tries
+from opcov.syntax import junit, runner_subtests, runner_text, runner_tries
 from opcov.syntax.junit import Element
 
 # For a test that writes no XML, Bazel makes up a case for each shard. They are all one test.
@@ -31,6 +31,14 @@ _OF_A_RUN = "status", "time", "classname"
 _SKIP_COUNTS = "skipped", "skips", "disabled"
 _FAILURES = "failure", "error"
 _RETRIES = "flakyFailure", "flakyError", "rerun"
+# Surefire can count each of these as one more test.
+_TRIES = "flakyFailure", "flakyError", "rerunFailure", "rerunError"
+# Go's runners write these as every message, and the reason as the text.
+_NO_MESSAGE = "Failed", "Skipped"
+_GO_PANIC = re.compile(r"^panic: .*(?:\n.*){0,9}\ngoroutine [0-9]+ ", re.MULTILINE)
+_PANICKED = "the run was interrupted by a panic"
+_NODE_PASSES = re.compile(r" pass ([0-9]{1,12}) ")
+_UNSUPPORTED = "Unsupported configuration"
 # The elements within a case that say nothing of how it ended.
 _REMARKS = frozenset(
     """
@@ -52,6 +60,8 @@ class RunnerXml:
         gaps: Why some tests are not in it, each with its line.
         lister: If it only lists tests, and none ran: the runner's flag that does that.
         hides_failures: It has a pass, and an expected failure would look the same.
+        has_unsupported: It has a test for other hosts, and a disabled one would look the same.
+        may_be_dry_run: mocha wrote it, and would have written the same without running a test.
     """
 
     result: Result
@@ -59,14 +69,17 @@ class RunnerXml:
     gaps: list[tuple[int, str]] = dataclasses.field(default_factory=list)
     lister: str = ""
     hides_failures: bool = False
+    has_unsupported: bool = False
+    may_be_dry_run: bool = False
 
 
 def read(source: Source) -> RunnerXml:
     """Reads a file."""
     reader = _Reader(source)
-    junit.parse(source, reader.add_case, reader.end_suite)
+    junit.parse(source, reader.add_case, reader.end_suite, reader.add_comment)
     xml, counted = reader.xml, reader.counted_by_pytest
     runner_tries.fold(xml.result, counted)
+    runner_subtests.drop_parents(xml.result)
     if counted is not None:
         # pytest writes a case for each test that it sets up, and counts one that ran or failed to.
         passed = sum(case.outcome == Result.PASSED for case in xml.result.cases)
@@ -89,11 +102,13 @@ class _SuiteCounts:
         cases: How many there are.
         failed: How many have a failure, even one that was expected or retried.
         unpassed: How many were skipped or failed. An expected failure can count as a skip.
+        retries: How many more times they were tried.
     """
 
     cases: int = 0
     failed: int = 0
     unpassed: int = 0
+    retries: int = 0
 
 
 class _Reader:
@@ -107,7 +122,7 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._source, self.xml = source, RunnerXml(Result(origin=source.origin()))
         self.counted_by_pytest: int | None = None
-        self.uncollected, self._any_ran = 0, False
+        self.uncollected, self._any_ran, self._any_took_time = 0, False, False
         # For each open suite, by its `id`.
         self._held: dict[int, _SuiteCounts] = collections.defaultdict(_SuiteCounts)
 
@@ -116,9 +131,12 @@ class _Reader:
         assert suite
         held, root = self._held[id(suite)], _root(suite)
         self._any_ran = self._any_ran or not fields.keys().isdisjoint(_OF_A_RUN)
+        self._any_took_time = self._any_took_time or bool(element["time"].strip("0."))
         held.cases += 1
         if element.children:
             held.failed += any(child.tag in _FAILURES for child in element.children)
+            held.retries += sum(child.tag in _TRIES for child in element.children)
+            self._note_panic(element, has_failed=bool(held.failed))
         if gap := _gap(element):
             self.xml.gaps.append((element.line, gap))
             self.uncollected += bool(element["name"])
@@ -138,14 +156,31 @@ class _Reader:
             # Only for ctest. Bazel puts a whole log there, which differs from run to run.
             output = (each.text for each in element.children if each.tag.startswith("system-"))
             case.reason = runner_text.reason_in_output("\n".join(output))
+        if by_lit and case.outcome == Result.NO_RESULT and case.reason == _UNSUPPORTED:
+            case.unavailable = self.xml.has_unsupported = True
         if (outcome := case.outcome) != Result.PASSED:
             held.failed += outcome != Result.NO_RESULT
             held.unpassed += outcome != Result.FLAKY
         elif by_lit:
             self.xml.hides_failures = True
 
+    def add_comment(self, text: str) -> None:
+        """node's last comments count its tests."""
+        if found := _NODE_PASSES.fullmatch(text):
+            passed = sum(case.outcome == Result.PASSED for case in self.xml.result.cases)
+            if passed > int(found[1]):
+                raise self._source.error(
+                    0,
+                    f"node writes an empty `describe` as a pass, and of the {passed} passes here "
+                    f"it counts {found[1]}",
+                    "Write `describe.skip` for each `describe` that has no test.",
+                )
+
     def end_suite(self, suite: Element) -> None:
         held = self._held.pop(id(suite), None) or _SuiteCounts()
+        self._note_panic(suite, has_failed=bool(held.failed))
+        if not suite.parent and _is_of_mocha(suite) and not (self._any_took_time or held.failed):
+            self.xml.may_be_dry_run = held.cases > held.unpassed
         shows_a_run = self._any_ran or "failures" in suite.attributes
         if not suite.parent and suite["name"] == "AllTests" and not shows_a_run:
             self.xml.lister = "--gtest_list_tests"
@@ -171,6 +206,12 @@ class _Reader:
             outer.failed += held.failed + bool(gap)
             outer.unpassed += held.unpassed + bool(gap)
 
+    def _note_panic(self, element: Element, *, has_failed: bool) -> None:
+        """A panic ends the process, and Go's runners write nothing of the tests after it."""
+        for child in element.children:
+            if has_failed and _GO_PANIC.search(child.text):
+                self.xml.gaps.append((child.line, _PANICKED))
+
     def _unknown(self, element: Element, what: str) -> InputError:
         return self._source.error(
             element.line,
@@ -195,6 +236,11 @@ def _is_of_lit(case: Element) -> bool:
         return False
     is_own = case["classname"].startswith(suite["name"].replace(".", "-") + ".")
     return is_own and suite.attributes.keys() - {"time"} == _LIT_SUITE
+
+
+def _is_of_mocha(root: Element) -> bool:
+    """Its own reporter can be given another name, and alone dates a suite as HTTP does."""
+    return root["name"] == "Mocha Tests" or root["timestamp"].endswith(" GMT")
 
 
 def _is_of_pytest(suite: Element) -> bool:
@@ -231,7 +277,7 @@ def _suite_gap(suite: Element, held: _SuiteCounts) -> str:
     if suite.attributes.keys().isdisjoint(_SKIP_COUNTS):
         # mocha-junit-reporter leaves out the skipped cases, and counts them only for the file.
         skipped = _number(_root(suite), *_SKIP_COUNTS)
-    if absent > skipped:
+    if absent > skipped + held.retries:
         share = f"{held.cases} of its {suite['tests']} cases"
         return f"the run was interrupted, as {name} has only {share}"
     return ""
@@ -254,7 +300,7 @@ def _gap(case: Element) -> str:
 
 def _describe(case: Result.Case, child: Element, element: Element, *, by_lit: bool) -> bool:
     """Adds what an element within a case says, and tells whether that is understood."""
-    tag, message = child.tag, child["message"]
+    tag, message = child.tag, _message(child)
     if tag == "property":
         runner_text.add_property(case, child["name"], child["value"])
     elif tag in _FAILURES and (
@@ -286,6 +332,10 @@ def _is_a_failure(skipped: Element, case: Element) -> bool:
     return message in _NOT_STARTED or (by_ctest and not is_asked_for)
 
 
+def _message(element: Element) -> str:
+    return "" if element["message"] in _NO_MESSAGE and element.text else element["message"]
+
+
 def _reason(element: Element) -> str:
-    message = element["message"].removeprefix("reason: ")
+    message = _message(element).removeprefix("reason: ")
     return runner_text.reason_in(message) or runner_text.reason_in_output(element.text)

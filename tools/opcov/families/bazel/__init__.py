@@ -2,6 +2,8 @@
 
 from opcov.plugin import ANY_SUFFIX, Family, Format, lazy
 
+LOST_XML = "lost-xml"
+
 FAMILY = Family(
     formats=[
         Format(
@@ -31,4 +33,5 @@ FAMILY = Family(
             lacks="a build event at its start",
         ),
     ],
+    linkers={LOST_XML: lazy("opcov.families.bazel.lost_xml", "link")},
 )

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from opcov.families.bazel import build_events
+from opcov.families.bazel import build_events, lost_xml
 from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml
 from opcov.families.bazel.targets import tag_keys
 from opcov.plugin import Facts, Options, Result, Source
@@ -38,7 +38,7 @@ def read(source: Source, options: Options) -> Facts:
     targets = build_events.tests(source)
     if not targets:
         raise source.error(0, "these events hold no test", build_events.REMEDY)
-    facts, linked = Facts(), LinkedXml(source)
+    facts, linked, unseen = Facts(), LinkedXml(source), []
     for label, target in targets.items():
         outcome, reason = _worst(target)
         fields = test_fields(label) | {"origin": source.origin()}
@@ -50,6 +50,7 @@ def read(source: Source, options: Options) -> Facts:
             unavailable=(outcome, reason) == _SKIPPED,
             keys=tag_keys(target.tags),
         )
+        unread = len(linked.unread)
         # An action may read only its declared inputs.
         for *earlier, last in () if source.label else linked.shards(label, target):
             for xml in (last, *earlier):
@@ -58,20 +59,31 @@ def read(source: Source, options: Options) -> Facts:
                     case.ClearField("line")  # The result's origin is the file of events.
             for gap in last.gaps:
                 runner_xml.note_gap(source, 0, gap)
-        if label in linked.damaged and outcome in (Result.PASSED, Result.FLAKY):
+        if outcome not in (Result.PASSED, Result.FLAKY):
+            continue
+        if label in linked.damaged:
             runner_xml.note_gap(source, 0, f"the XML of {label} does not show which cases passed")
+        elif _has_xml(target) if source.label else len(linked.unread) > unread:
+            unseen.append(label)
+    lost_xml.note(source, facts, unseen)
     linked.warn(
-        "Unless you give the XML too, only the test's verdict counts. With a remote cache, test "
+        "Unless you give the XML too, the run is incomplete. With a remote cache, test "
         f"with {shlex.join(LOCAL_XML_FLAGS)}."
     )
     if lost := {label: target.lost_xml for label, target in targets.items() if target.lost_xml}:
         source.omit(
             0,
             f"the XML of some tests, such as {min(lost)}, could not be read after the run",
-            "Only their verdicts count. Run them again, with --nocache_test_results.",
+            "Run them again, with --nocache_test_results.",
             sum(lost.values()),
         )
+        outcomes = {_worst(targets[label])[0] for label in lost}
+        source.omissions[-1].hides_cases = not outcomes.isdisjoint((Result.PASSED, Result.FLAKY))
     return facts
+
+
+def _has_xml(target: build_events.TargetEvents) -> bool:
+    return any(each.xml for test in target.configured.values() for each in test.attempts)
 
 
 def _worst(target: build_events.TargetEvents) -> tuple[Result.Outcome, str]:

@@ -68,10 +68,10 @@ class LinkedXml:
         else:
             try:
                 xml = runner_xml.read(dataclasses.replace(self._events, path=path))
-                if not xml.hides_failures:
+                if not (xml.hides_failures or xml.may_be_dry_run):
                     cases = [] if xml.lister else xml.result.cases[:]
                     return XmlFile(path, cases, [gap for _, gap in xml.gaps])
-                cause = "is lit's, which shows an expected failure as a pass"
+                cause = "does not show which cases passed"
             except InputError as error:
                 # A test that is killed can leave half a file.
                 cause = f"cannot be read: {error.problem}"

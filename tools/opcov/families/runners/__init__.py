@@ -13,8 +13,13 @@ KEYS = Option[tuple[str, ...]](
 )
 NO_XFAIL = Option(
     "no_xfail",
-    "None of lit's tests is marked XFAIL. Its XML shows such a test as a pass, so it is read only "
-    "with this.",
+    "None of lit's tests is marked XFAIL, or `UNSUPPORTED: true`. Its XML shows the one as a pass, "
+    "and the other as a test for other hosts, so it is read only with this.",
+    False,
+)
+NO_DRY_RUN = Option(
+    "no_dry_run",
+    "mocha's tests ran, even if none of them failed or took a millisecond, as with `--dry-run`.",
     False,
 )
 
@@ -38,7 +43,7 @@ FAMILY = Family(
             ["results", "collected"],
             [".xml"],
             "JUnit XML, as Bazel, pytest, googletest, ctest, lit, mocha and Surefire write it",
-            options=[NO_XFAIL],
+            options=[NO_DRY_RUN, NO_XFAIL],
             lacks="a <testsuite>",
         ),
         _format(

@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from opcov.families.runners import NO_XFAIL, listing
+from opcov.families.runners import NO_DRY_RUN, NO_XFAIL, listing
 from opcov.plugin import Facts, InputError, Options, Result, Source
 from opcov.plugin.results import junit, masked, normal_label, runner_xml, test_fields
 
@@ -30,12 +30,22 @@ def read(source: Source, options: Options) -> Facts:
         return listing.collected(source, result.cases)
     if xml.lister:
         raise listing.none_ran(source, xml.lister)
-    if xml.hides_failures and not options[NO_XFAIL]:
+    if xml.may_be_dry_run and not options[NO_DRY_RUN]:
         raise source.error(
             0,
-            "lit's XML shows a test that is marked XFAIL as a pass, so its passes are not known",
-            "Give what `lit --output FILE.json` writes. If no test is marked XFAIL, say so with "
-            "--no-xfail, or `no_xfail`.",
+            "no case failed or took any time, which is what `mocha --dry-run` writes",
+            "Run the tests without that flag. If they did run, say so with --no-dry-run, or "
+            "`no_dry_run`.",
+        )
+    # Bazel's own verdict stands beside the XML of a target.
+    hides_disabled = xml.has_unsupported and not _target(source)
+    if (xml.hides_failures or hides_disabled) and not options[NO_XFAIL]:
+        raise source.error(
+            0,
+            "lit's XML shows a test that is marked XFAIL as a pass, and does not say why one "
+            "is unsupported",
+            "Give what `lit --output FILE.json` writes. If no test is marked XFAIL or "
+            "`UNSUPPORTED: true`, say so with --no-xfail, or `no_xfail`.",
         )
     if label := _target(source):
         result.MergeFrom(Result(**test_fields(label)))

@@ -1,0 +1,2 @@
+module ops
+go 1.19
