@@ -17,7 +17,7 @@ def table_audit_test(
         only_supported = False,
         strict = True,
         **kwargs):
-    """Fails if a Markdown table that is kept by hand has a false claim, an absent op or a stale row.
+    """Fails if a table that is kept by hand has a false claim, an absent op or a stale row.
 
     ```starlark
     table_audit_test(name = "status_test", report = ":coverage_json", table = "status.md")
@@ -25,7 +25,7 @@ def table_audit_test(
 
     Args:
       name: The name of the test.
-      table: The Markdown file.
+      table: The Markdown or reStructuredText file.
       report: A report as JSON: the `NAME_json` target of a `coverage_report`, or a saved file.
       columns: A dict from a column's header to the backend that it is about, or to `nothing`.
         By default, a column is about the backend that it names.

@@ -56,10 +56,10 @@ def test_each_fault_has_its_line(opcov, report):
     )
     assert ended.code == 1
     assert ended.out.splitlines() == [
-        "t.md:5: absent-op: Conv has no row, though it is on cpu (ops.txt:2).",
         "t.md:5: false-claim: Add has '❌' under GPU, but Add is registered on gpu (k.csv:5).",
-        "t.md:6: stale-row: the report has no op Conv1d. If it means Conv, give it an alias.",
         "t.md:7: false-claim: LSTM has '✅' under CPU, but LSTM is missing on cpu.",
+        "t.md:5: absent-op: Conv has no row, though it is on cpu (ops.txt:2).",
+        "t.md:6: stale-row: the report has no op Conv1d. If it means Conv, give it an alias.",
         "t.md: 2 false claims, 1 absent op, 1 stale row. Checked the names in 5 rows, "
         "4 cells of CPU against cpu, 4 cells of GPU against gpu.",
     ]
@@ -133,7 +133,7 @@ def test_our_own_page_is_true(opcov, report, audit, layout):
 def test_aliases_join_several_rows_to_an_op_and_a_row_to_several(opcov, audit):
     opcov.write("a.csv", "name,op\nConv1d,Conv\nConv3d,Conv\nReduceL,ReduceL1\nReduceL,ReduceL2\n")
     text = "|Op|cpu|\n|-|-|\n|Add|y|\n|Conv1d|y|\n|Conv3d|n|\n|Lstm|n|\n|ReduceL|y|\n"
-    assert audit(text, "--aliases=a.csv") == ["5 unchecked under", "7 false-claim ReduceL"]
+    assert audit(text, "--aliases=a.csv") == ["7 false-claim ReduceL", "5 unchecked under"]
     assert (
         audit(TRUE.replace("| LSTM | ❌ | ❌ |\n", "").replace("ReduceL2", "LSTM / ReduceL2")) == []
     )
@@ -380,3 +380,12 @@ def test_a_name_can_have_a_module_before_it_and_an_overload_after_it(report, aud
         "6 stale-row max.dim",
         "7 stale-row aten.max.dim",
     ]
+
+
+def test_a_table_for_one_opset_needs_no_row_for_later_ops(opcov):
+    opcov.write("ops.csv", "op,versions\nAdd,1\nExp,21\n")
+    opcov.write("t.md", "| Op | cpu |\n|-|-|\n| Add | yes |\n")
+    flags = "--declared=ops.csv", "--kernels", "cpu=" + opcov.write("k.csv", "op\nAdd\n")
+    for opset, code in (([], 1), (["--opset=20"], 0)):
+        opcov.ok("report", *flags, *opset, "--output=r.json")
+        assert opcov("audit", "t.md", "--report=r.json").code == code

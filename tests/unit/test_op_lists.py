@@ -57,3 +57,11 @@ def test_a_table_marks_private_schemaless_and_function_ops(opcov, yes, no):
 )
 def test_errors(opcov, name, content, message):
     assert name + message in opcov.error("report", "--declared", opcov.write(name, content))
+
+
+def test_declarations_alone_give_a_row_for_each_op(opcov):
+    found = opcov.cells("--declared", opcov.write("ops.txt", "Add\nExp\n"))
+    assert {key: row["kind"] for key, row in found.items()} == {
+        ("Add", ""): "declared",
+        ("Exp", ""): "declared",
+    }

@@ -96,3 +96,12 @@ def test_other_layouts_show_notes(opcov, marked, layout, line):
     page = opcov.ok("report", *marked, "--comments", f"--layout={layout}")
     assert line in page.splitlines()
     assert "<b>" not in page
+
+
+def test_a_published_table_has_no_advice_for_its_maintainer(opcov, caplog):
+    opcov.write("ops.txt", "Add\nExp\n")
+    opcov.write("k.csv", "op\nAdd\nPlus\n")
+    ended = opcov("report", "--declared=ops.txt", "--kernels=cpu=k.csv", "--layout=marks")
+    assert "Not counted: 1 of 2 registrations joined no declared op." in ended.out
+    assert "aliases" not in ended.out
+    assert "give them aliases" in caplog.text

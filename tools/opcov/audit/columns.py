@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opcov.audit.claims import Marks, is_blank
-from opcov.audit.request import NO_BACKEND
+from opcov.audit.request import NO_BACKEND, RST_SUFFIXES
 from opcov.audit.row_names import RowNames, names_in
 from opcov.model.errors import choose_among, excerpt
 from opcov.model.reports import find_backend
@@ -42,13 +42,7 @@ def find(
     source: Source, report: Report, names: RowNames, marks: Marks, given: Mapping[str, str]
 ) -> tuple[list[OpTable], list[int]]:
     """Returns the tables of ops and the lines of the others, given the backends of some headers."""
-    tables = [part for table in markdown.tables(source) for part in _side_by_side(table)]
-    if not tables:
-        raise source.error(
-            0,
-            "there is no Markdown table here",
-            "A table needs a line such as `| --- | --- |` below its header, with as many cells.",
-        )
+    tables = [part for table in _tables(source) for part in _side_by_side(table)]
     aside = {_words(header) for header, name in given.items() if name == NO_BACKEND}
     chosen = {
         _words(header): find_backend(report, name)
@@ -88,6 +82,20 @@ def find(
             "`columns` in a BUILD or project file.",
         )
     return found, others
+
+
+def _tables(source: Source) -> list[markdown.Table]:
+    if source.path.name.lower().endswith(RST_SUFFIXES):
+        from opcov.syntax import rst
+
+        if found := rst.tables(source):
+            return found
+        remedy = "A table is a grid, a simple one, a `list-table` or a `csv-table`."
+        raise source.error(0, "there is no reStructuredText table here", remedy)
+    if found := markdown.tables(source):
+        return found
+    remedy = "A table needs a line such as `| --- | --- |` below its header, with as many cells."
+    raise source.error(0, "there is no Markdown table here", remedy)
 
 
 def _side_by_side(table: markdown.Table) -> list[markdown.Table]:

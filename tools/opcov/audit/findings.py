@@ -55,7 +55,7 @@ class Audit:
     """What comes of comparing the tables of a page with a report.
 
     Attributes:
-        findings: In the order of their lines.
+        findings: By kind, with false claims first, and then by line.
         rows: How many rows were read.
         checked: How many cells were found true or false, by their column's header and its backend.
         unchecked: How many cells of those columns claim something that could not be judged.
@@ -90,7 +90,7 @@ class Audit:
         if where := self._judge.left_out:
             text = f"more ops may be absent, since a declaration could not be read ({where})"
             self.findings.append(Finding(tables[0].table.header.line, UNCHECKED, text))
-        self.findings.sort()
+        self.findings.sort(key=lambda each: ((*KINDS, UNCHECKED).index(each.kind), each))
         self.rows = len({each.row.line for each in listed})
         self.other_columns = list(dict.fromkeys(h for t in tables for h in t.unchecked))
 

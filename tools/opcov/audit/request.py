@@ -8,6 +8,8 @@ from opcov.model.options import Option
 
 MEANINGS = ("yes", "partial", "some", "no", "nothing")
 NO_BACKEND = "nothing"
+# Any other page is in Markdown.
+RST_SUFFIXES = (".rst", ".rest", ".rst.txt")
 
 COLUMNS = Option[Mapping[str, str]](
     "columns",

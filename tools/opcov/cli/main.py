@@ -37,7 +37,7 @@ COMMANDS = {
     "badges": "write a badge for each backend of a saved report",
     "fresh": "check or rewrite the checked-in copies of a report",
     "ratchet": "check a report against a baseline, or rewrite the baseline",
-    "audit": "check a Markdown table that is kept by hand against the report",
+    "audit": "check a table that is kept by hand against the report",
     "minimum": "check that backends reach a percentage",
     "dump": "write an installed package's schemas, kernels or test models",
     "extract": "read inputs into a file of facts, for a later report",

@@ -1,4 +1,4 @@
-"""The gate on Markdown tables that are kept by hand."""
+"""The gate on tables that are kept by hand."""
 
 import collections
 import pathlib
@@ -19,7 +19,7 @@ from opcov.render.words import plural
 if TYPE_CHECKING:
     from opcov.project.file import Project
 
-_TABLE = Option("table", "Name the Markdown file.", "")
+_TABLE = Option("table", "Name the Markdown or reStructuredText file.", "")
 _ALIASES = Option[tuple[str, ...]]("aliases", "List CSV files with the columns name and op.", ())
 _UNCHECKED = (
     "what is unchecked does not pass. Give the report what it lacks, name those ops in `ignore`, "
@@ -28,7 +28,7 @@ _UNCHECKED = (
 
 
 class Page(NamedTuple):
-    """A Markdown file to check, with the aliases and the options that are given for it."""
+    """A file to check, with the aliases and the options that are given for it."""
 
     path: pathlib.Path
     aliases: Sequence[pathlib.Path]

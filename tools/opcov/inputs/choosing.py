@@ -122,11 +122,11 @@ class Choice:
         """Returns the error for a search that found no file to read."""
         formats = filter(None, (self.asked, *self.searched))
         suffixes = " ".join(dict.fromkeys(end for each in formats for end in each.suffixes))
-        return InputError(
-            place,
-            f"found nothing to read here, among the files that end in: {suffixes}",
-            "Check the folder and what is excluded, or name the files themselves.",
-        )
+        remedy = "Check the folder and what is excluded, or name the files themselves."
+        if self._kind in ("declared", "kernels") and not self.asked:
+            remedy += " Source code needs a description: `opcov init` proposes one."
+        problem = f"found nothing to read here, among the files that end in: {suffixes}"
+        return InputError(place, problem, remedy)
 
     def _by_content(self, source: Source) -> Format | None:
         found = [each for each in self.plain if each.recognizes and self._claims(each, source)]

@@ -17,7 +17,9 @@ _HEADER = (
 
 
 def render(report: Report) -> str:
-    """Spells the cells in the report's order."""
+    """Spells the cells in the report's order. With no backends, each op has a row of its own."""
+    if not report.backends:
+        return spell(_HEADER, map(_values_of_op, report.rows))
     return spell(_HEADER, (_values(row, cell) for row in report.rows for cell in row.cells))
 
 
@@ -28,6 +30,11 @@ def spell(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
     writer.writerow(header)
     writer.writerows(map(_as_text, row) for row in rows)
     return output.getvalue()
+
+
+def _values_of_op(row: Row) -> Iterable[str]:
+    known = {"domain": row.op.domain, "op": row.op.name, "kind": Row.Kind.Name(row.kind).lower()}
+    return (known.get(column, "") for column in _HEADER)
 
 
 def _values(row: Row, cell: Cell) -> Iterable[str]:

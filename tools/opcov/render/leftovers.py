@@ -40,6 +40,17 @@ def beside_percentages(report: Report, most: int = 10) -> list[str]:
     return found + caveats.sentences(report)
 
 
+def for_readers(report: Report) -> list[str]:
+    """Returns only what the figures leave out, for readers who cannot change the inputs."""
+    found = (
+        f"Not counted: {heading(account, leftover)}."
+        for account in report.accounts
+        for leftover in account.leftovers
+        if not leftover.intended
+    )
+    return [*dict.fromkeys(found), *caveats.sentences(report)]
+
+
 def heading(account: Account, leftover: Leftover) -> str:
     """Says how many of an input's things are left over, and why."""
     return f"{leftover.count} of {account.read} {several(account.unit)} {leftover.problem}"

@@ -1,4 +1,4 @@
-"""Checks a Markdown table that is kept by hand against the report. Exits 1 if the table is wrong.
+"""Checks a table that is kept by hand against the report. Exits 1 if the table is wrong.
 
 It lists false claims, absent ops, stale rows and what it could not check, as
 `file:line: kind: message`. With no table, it checks each [[audit]] of the project.
@@ -18,7 +18,10 @@ from opcov.plugin import library
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     parser.add_argument(
-        "table", nargs="?", type=values.path, help="a Markdown file; by default, the project's"
+        "table",
+        nargs="?",
+        type=values.path,
+        help="a Markdown or reStructuredText file; by default, the project's",
     )
     reports.add_flag(parser)
     group = parser.add_argument_group("how to read the table")
@@ -43,5 +46,7 @@ def run(flags: argparse.Namespace) -> int:
     given = (each for each in request.OPTIONS if option_flags.is_given(flags, each))
     options = {each.name: option_flags.value_of(flags, each) for each in given}
     pages = audits.pages(found, flags.table, flags.aliases, options)
+    if any(page.path.name.lower().endswith(request.RST_SUFFIXES) for page in pages):
+        library("docutils", "docutils", "opcov audit")
     report, _ = reports.saved_or_made(flags)
     return output.conclude(audits.check(report, pages))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from opcov.model.reports import counted_rows, state_name
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Report, Settings
-from opcov.render import scope
+from opcov.render import leftovers, scope
 from opcov.render.markdown import cell_markup
 from opcov.render.markdown import markup as md
 
@@ -16,7 +16,8 @@ def render(report: Report) -> str:
     """Spells the page."""
     rows, settings = counted_rows(report), report.settings
     legend = _legend([cell for row in rows for cell in row.cells], settings)
-    blocks = [legend, md.doubts(report), md.text(scope.chosen_axes(report))]
+    doubts = md.about_the_figures(map(md.text, leftovers.for_readers(report)))
+    blocks = [legend, doubts, md.text(scope.chosen_axes(report))]
     groups = itertools.groupby(rows, key=lambda row: row.suite or row.op.domain)
     sections = [(heading, list(group)) for heading, group in groups]
     if custom := [row for row in report.rows if row.custom]:

@@ -20,7 +20,7 @@ class FunctionJudge(Judge):
         self._domains_that_mark_functions = {
             op.domain
             for op, row in declarations.rows.items()
-            if any(each.function for each in (*row.cells, *row.schemas))
+            if any(c.function for c in row.cells) or any(s.function for s in row.schemas)
         }
 
     def with_fallbacks(self, use: Use, others: Sequence[Judge]) -> Verdict:
