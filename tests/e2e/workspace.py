@@ -17,7 +17,7 @@ _OURS = ("TEST_", "RUNFILES_", "JAVA_RUNFILES", "PYTHON_RUNFILES", "XML_OUTPUT_F
 _NOT_SOURCE = shutil.ignore_patterns(
     ".git", "bazel-*", "user.bazelrc", "__pycache__", ".*_cache", ".hypothesis", ".venv"
 )
-# The server is gone before Java's optimizing compiler has paid for itself. This halves its CPU time.
+# The server is gone before Java's optimizing compiler pays off. This halves its CPU time.
 _SHORT_LIVED = ("--host_jvm_args=-XX:TieredStopAtLevel=1", "--noidle_server_tasks")
 
 FIXTURES = pathlib.Path(__file__).with_name("scratch")
