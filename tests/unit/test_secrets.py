@@ -5,6 +5,7 @@ import io
 import json
 import pathlib
 import random
+import re
 import shlex
 import string
 import sys
@@ -41,6 +42,20 @@ SECRETS = [
     "x-api-key: %",
     "password:%",
     "Server=db;Pwd=%;Port=1",
+    "mysql -h db -p% ops",
+    "sshpass -p '% a' ssh host",
+    "['docker', 'login', '-p', '%']",
+    "upload --username me -p %",
+    "redis-cli -h db -a %",
+    "unzip -P % m.zip",
+    "user=me pass=%",
+    "wrong password '%' for me",
+    "the password is %",
+    "machine host login me password %",
+    "CREATE USER me IDENTIFIED BY '%'",
+    "get(url, auth=('me', '%'))",
+    "me:%@tcp(db:3306)/ops",
+    "<password>%</password>",
     "invalid token: %",
     "ghp_%",
     "hf_%",
@@ -94,6 +109,10 @@ def test_it_is_masked_once_and_for_all(template, around):
                 "no kernel for key: CPU with signature: (Tensor)",
                 "test_mask-softmax-with-a-very-long-name",
                 "/rootfs/a PWD=/src",
+                "mkdir -p out && pytest -p no:xdist && opt --pass=inline pw=1",
+                "docker run -u 1000 -p 8080:80 image",
+                "password authentication failed, as the password is too short",
+                "the op is identified by name",
                 "test_hf_AlbertForMaskedLM_cpu hf_DistilBertForQuestionAnswering",
             )
         ),
@@ -284,6 +303,46 @@ def test_saved_verdicts_name_no_home_folder(opcov, tmp_path):
     path = opcov.write(tmp_path / "home/ana/m.onnx", model("Add"))
     opcov("check", path, "--report=r.json", "--output=v.json")
     assert json.loads(pathlib.Path("v.json").read_bytes())[0]["model"] == "~/m.onnx"
+
+
+def test_links_lose_their_credentials_and_still_lead_there(opcov):
+    flags = (
+        "--kernels=cpu=" + opcov.write("k.csv", "op\nAdd\n"),
+        f"--source-url=https://ci:{SECRET}@git.example/ops/blob/main",
+        f"--op-link=ai.onnx=https://{SECRET}@docs.example/{{op}}",
+        f"--command=make report TOKEN={SECRET}",
+    )
+    assert SECRET not in opcov.ok("report", *flags, "--format=json")
+    page = opcov.ok("report", *flags, "--layout=kernels")
+    assert SECRET not in page
+    assert "(https://git.example/ops/blob/main/k.csv#L2)" in page
+
+
+def test_a_record_whose_name_holds_a_secret_still_joins_its_case(opcov):
+    name = f"add_hf_{SECRET}"
+    opcov.write(f"models/{name}.onnx", model("Add"))
+    opcov.write("r.xml", f'<testsuite><testcase name="{name}"/></testsuite>')
+    flags = "--declared", opcov.write("ops.txt", "Add\n"), "--records=models", "--results=x=r.xml"
+    assert opcov.cells(*flags)["Add", "x"]["state"] == "passing"
+    assert SECRET not in opcov.ok("report", *flags, "--format=json")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_report_that_was_stored_unmasked(opcov, seed):
+    plant = Planter(seed)
+    rows = [
+        (f"t[LEAK{n}]", op, "fail", "LEAK", "LEAK", "LEAK") for n, op in enumerate(["Add", "?"])
+    ]
+    opcov.write("r.csv", table("name op outcome reason dtype layout".split(), *rows))
+    flags = "--declared", opcov.write("ops.txt", "Add\n"), "--results=x=r.csv", "--format=json"
+    stored = opcov.ok("report", *flags, f"--source-url=https://host/{plant.word()}")
+    stored = stored.replace(f"host/{plant.planted[0]}", f"{plant.planted[0]}@host")
+    first, *rest = re.split("(?i)leak", stored)
+    opcov.write("old.json", first + "".join(json.dumps(plant())[1:-1] + " " + t for t in rest))
+    assert len(plant.planted) > 5
+    formats = "md", "html", "json", "csv"
+    printed = "".join(opcov.ok("render", "old.json", f"--format={name}") for name in formats)
+    assert plant.found_in(printed) == []
 
 
 @pytest.mark.parametrize("format_name", ["md", "html", "json", "csv"])

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import DecodeError, Message
 
 from opcov.model import framing, shares
-from opcov.model.masker import Masker
+from opcov.model.masker import Masker, mask_report
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION
 from opcov.model.source import Source
@@ -75,6 +75,7 @@ def read_report(source: Source) -> Report:
         # Release 0.2.0 recorded this only as a trait.
         if device := backend.traits.get("fallback_device"):
             backend.falls_back_to = device
+    mask_report(report)
     return report
 
 

@@ -1,4 +1,4 @@
-"""Masks every text in the facts of an input, before they are merged or stored."""
+"""Masks every text in the facts of an input, before they are merged or stored, and in a report."""
 
 import collections
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ from typing import Any
 from google.protobuf.message import Message
 
 from opcov.model import masking
+from opcov.proto.report_pb2 import Report, Settings
 
-# These are read from source code or models, and can be very many. `name_of` has taken the home
+# These are read from source code, and can be very many. `name_of` has taken the home
 # folders out of their files' names.
-_OF_CODE = {"declarations", "registrations", "deferred", "records"}
+_OF_CODE = {"declarations", "registrations", "deferred", "schemas", "conditions"}
 # Two of these can become one, and nothing is lost.
 _PROSE = {"reason", "problem", "remedy", "text"}
+_WITH_LINKS = "settings", "conventions"
 
 
 class Masker:
@@ -49,7 +51,9 @@ class Masker:
 
     def _mask_fields(self, message: Message, fields: Sequence[tuple[Any, Any]]) -> None:
         for field, value in fields:
-            if field.name in _PROSE:
+            if field.name in _OF_CODE:
+                continue
+            if field.name in _PROSE and isinstance(value, str):
                 if masking.cues_in(value, self._cues):
                     prose = masking.without_colours(value)
                     setattr(message, field.name, masking.masked(prose, self._cues))
@@ -59,11 +63,38 @@ class Masker:
             elif field.type == field.TYPE_STRING:
                 value[:] = map(self.name, value)
             elif field.message_type and field.message_type.GetOptions().map_entry:
-                for key, text in sorted(value.items()):
-                    if isinstance(key, str):
-                        del value[key]
-                        value[self.name(key)] = self.name(text, key)
+                for key in sorted(key for key in value if isinstance(key, str)):
+                    self._mask_entry(value, key)
             elif field.message_type:
                 for part in [value] if isinstance(value, Message) else value:
                     if masking.cues_in(part.SerializeToString(), self._cues):
                         self._mask_fields(part, part.ListFields())
+
+    def _mask_entry(self, entries: Any, key: str) -> None:
+        if isinstance(entries[key], str):
+            entries[self.name(key)] = self.name(entries.pop(key), key)
+        elif (name := self.name(key)) != key:
+            entries[name].CopyFrom(entries[key])
+            del entries[key]
+
+
+def mask_settings(settings: Settings) -> None:
+    """Takes the secrets out of the command and the links that every page shows."""
+    settings.command = masking.without_secrets(settings.command)
+    settings.source_url = masking.without_credentials(settings.source_url)
+    for domain, link in sorted(settings.op_links.items()):
+        settings.op_links[domain] = masking.without_credentials(link)
+    for suite in settings.suites:
+        suite.source = masking.without_credentials(suite.source)
+
+
+def mask_report(report: Report) -> None:
+    """Masks a stored report, since the release that wrote it may have masked less."""
+    # These hold links. Without them, one search shows that most reports have nothing to mask.
+    apart = Report(**{f.name: own for f, own in report.ListFields() if f.name in _WITH_LINKS})
+    for name in _WITH_LINKS:
+        report.ClearField(name)
+    Masker().mask(report)
+    if apart.HasField("settings"):
+        mask_settings(apart.settings)
+    report.MergeFrom(apart)

@@ -27,6 +27,16 @@ _VALUE = (
 _ASSIGNED = (
     rf"""(?P<key>{_KEY})(?P<joint>\\?["']?\]?\s*(?:=>|==?|:(?!:))\s*|\\?["'],\s*| +){_VALUE}"""
 )
+# What follows `password` in a sentence that does not give one.
+_SENTENCE = (
+    "a an and are at auth authentication by can cannot changed check does empty expired failed "
+    "field file for from given has in incorrect invalid is length may mismatch missing must needed "
+    "not of on or prompt provided rejected required reset set should supplied the to too was will "
+    "with wrong"
+)
+# The rest of a command up to a flag, and a flag's value, on a command line or in a list of words.
+_UP_TO_FLAG = r"""\b[^\n;|&]{0,200}?[\s"']"""
+_FLAG_VALUE = rf"""(?:["'],)?[ =]?(?!-|[0-9]{{1,5}}[:\s]){_VALUE}"""
 # Tokens of a language or of a language model.
 _NO_SECRET = r"(?i)(?:\b(?:un)?expected|(?<![a-z])(?:bos|eos|pad|unk|sep|cls|mask|next|per))[ _]\Z"
 
@@ -60,6 +70,24 @@ _SECRETS = (
     ),
     ("bearer=", rf"(?i)bearer[ +:=]+(?!tokens?\b|auth)({_BARE})"),
     ("=-u= --user=", r"""\s(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)"""),
+    # Most commands mean something else by `-p`.
+    (
+        "mysql mariadb mongo sshpass login= =-u= --user",
+        rf"""(?:\b(?:mysql|mariadb|mongo|sshpass|login)\w*|(?<=[\s"'])(?:-u|--user(?:name)?))"""
+        rf"{_UP_TO_FLAG}-p{_FLAG_VALUE}",
+    ),
+    ("redis-cli", rf"redis-cli{_UP_TO_FLAG}(?:-a|--pass){_FLAG_VALUE}"),
+    ("sqlcmd ipmitool zip=-", rf"(?:sqlcmd|ipmitool|zip(?= -)){_UP_TO_FLAG}-P{_FLAG_VALUE}"),
+    # A compiler has passes too.
+    ("pass=", rf"""(?i)\b(?:user(?:name)?|login)\b.{{1,80}}?\bpass["']?\s*[:=]\s*{_VALUE}"""),
+    (
+        "sword= sswd= sphrase= identified=by",
+        r"(?i)(?<![\w-])(?:pass(?:word|wd|phrase)(?: is| was)?|identified by(?! (?!['\"]))):? "
+        rf"(?!(?:{_SENTENCE.replace(' ', '|')})\b|[-=:(]){_VALUE}",
+    ),
+    ("auth=", rf"""(?i)auth(?:=|\b)\(["'][^"']*["'], ?(?=b?["']){_VALUE}"""),
+    ("=tcp= =unix=", r"[\w.-]{1,64}:([^\s:]{1,200})(?=@(?:tcp|unix)\()"),
+    ("token= key= sword= wd= sphrase= secret=", rf"(?:{_KEY})>([^<>]{{1,4000}})(?=</)"),
     # The tokens that their issuers make easy to recognize.
     (
         "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- hf_ sk- xox akia aiza eyj",
@@ -120,6 +148,11 @@ def without_colours(text: str) -> str:
 def without_secrets(text: str) -> str:
     """Masks only the secrets."""
     return _without_secrets(text, cues_in(text))
+
+
+def without_credentials(url: str) -> str:
+    """Returns a link that still leads there, for a reader who has credentials of their own."""
+    return without_secrets(url).replace(f"://{MASK}@", "://")
 
 
 def without_homes(text: str, suffix: str = "") -> str:
