@@ -22,7 +22,7 @@ LAYERS = {
     "model": {"proto"},
     "syntax": COMMON,
     "plugin": {*COMMON, "check"},
-    "merge": COMMON,
+    "merge": {*COMMON, "check"},
     "compare": COMMON,
     "check": COMMON,
     "audit": COMMON,

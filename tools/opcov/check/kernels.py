@@ -44,6 +44,21 @@ def judge_kernels(
     return unknown(f"it has {has}, and a kernel's types are not known: {unread[0].types_unknown}")
 
 
+def takes(use: Use, signature: Signature, serving: Sequence[Registration]) -> Answer:
+    """Tells whether kernels that cover a use's opset state, in every build, that they take it."""
+    sure = [
+        each
+        for each in serving
+        if each.types and not (each.run_time or each.types_unknown or each.conditions)
+    ]
+    answer = _match(sure, signature, use)
+    if answer == Answer.BLOCKED and len(sure) < len(serving):
+        stated = not any(each.run_time or each.types_unknown for each in serving)
+        is_blocked = stated and _match(serving, signature, use) == Answer.BLOCKED
+        return Answer.BLOCKED if is_blocked else Answer.UNKNOWN
+    return answer
+
+
 def _by_types(use: Use, signature: Signature, serving: Sequence[Registration]) -> Verdict:
     certain = [each for each in serving if not each.conditions]
     if _match(certain, signature, use) == Answer.RUNS:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from opcov.merge import conventions
 from opcov.merge.backends import BackendNames
 from opcov.merge.cases.cells import CaseCells
+from opcov.merge.cases.combinations import Place
 from opcov.merge.cases.placing import Placing, RowKey
 from opcov.merge.cases.resolving import Resolver
 from opcov.merge.kernels.cells import KernelCells
@@ -22,7 +23,7 @@ from opcov.merge.ops.notes import CellNotes
 from opcov.merge.ops.records import Records
 from opcov.merge.ops.waivers import Waivers
 from opcov.merge.rows import Rows
-from opcov.model import coverage, shares
+from opcov.model import coverage, shares, verified
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
 from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
@@ -55,6 +56,7 @@ def merge(rows: Rows, known: Iterable[Conventions] = ()) -> Report:
         )
     for backend, totals in zip(report.backends, shares.totals_of(report), strict=True):
         backend.MergeFrom(totals)
+    verified.add_to(report)
     return report
 
 
@@ -217,7 +219,8 @@ class _Merge:
             if name in kernels and self._kernels.decide(cell, kernels[name], op, scope):
                 covered.add(name)
             if name in cases or name in vouching:
-                self._case_cells.decide(cell, op, cases.get(name, []), vouching.get(name, ()))
+                place = Place(op, row, scope.chosen or 0, self._complete[name])
+                self._case_cells.decide(cell, place, cases.get(name, []), vouching.get(name, ()))
             if users:
                 cell.records.extend(users)
                 cell.registered = True
@@ -227,6 +230,10 @@ class _Merge:
             if users or not is_op or (is_custom and name in self._with_unnamed_custom_ops):
                 complete = False
             cell.state = coverage.state_of(cell, covered=name in covered, complete=complete)
+        if found := self._case_cells.findings:
+            waived = {cell.backend for cell in cells if cell.waivers}
+            self._findings += [each for each in found if each.backend not in waived]
+            found.clear()
         if kind == Row.UNDECLARED:
             self._findings += self._kinds.uses_of_undeclared(row)
         return report

@@ -17,6 +17,9 @@ AXIS_KEYS = Option[tuple[str, ...]](
     metavar="KEY",
 )
 
+# The axis whose value is the attributes that set a probe apart, as in `layout=1 mode=cubic`.
+ATTRIBUTES = "attributes"
+
 # The name and the value of each axis, in the order of their names.
 Axes = tuple[tuple[str, str], ...]
 

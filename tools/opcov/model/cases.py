@@ -16,6 +16,7 @@ KEYS = frozenset(
 _INDEX = re.compile(r"/[0-9]+$")
 # An address, or an object's bytes. A number of 8 or 16 hex digits is rather a value's bits.
 _UNSTEADY = re.compile(r"\b0x[0-9a-fA-F]{9,12}\b|(?<=-byte object <)[^>]*")
+_CONSTRAINED = re.compile(r"(\w+)\s*=\s*(.+)")
 # Two ids need to differ only where both of their cases change at once, in one cell.
 _ID_BYTES = 3
 # The bit that is set in the id of a case that passed only on a retry.
@@ -53,6 +54,22 @@ def opset_in(text: str) -> int:
 def types_in(text: str) -> tuple[str, ...]:
     """Returns the types that a key's value lists."""
     return tuple(filter(None, map(str.strip, re.split("[,;|]", text))))
+
+
+@functools.lru_cache(maxsize=2**12)
+def constrained(listed: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    """Returns each of `types_in` after its constraint, which is empty unless it is as in `T=bool`.
+
+    The parts of a type such as `map(int64, float)` are joined again.
+    """
+    whole: list[str] = []
+    for part in listed:
+        if whole and whole[-1].count("(") > whole[-1].count(")"):
+            whole[-1] += f",{part}"
+        else:
+            whole.append(part)
+    named = (_CONSTRAINED.fullmatch(each) or ("", "", each) for each in whole)
+    return tuple((found[1], found[2]) for found in named)
 
 
 def case_id(name: str) -> int:

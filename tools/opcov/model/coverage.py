@@ -97,7 +97,7 @@ def state_of(cell: Cell, *, covered: bool, complete: bool) -> report_pb2.State:
         return report_pb2.FLAKY if cell.flaky else report_pb2.PASSING
     if cell.passed:
         return report_pb2.PARTIAL
-    if complete and not covered and not cell.function:
+    if not covered and (cell.lacking or (complete and not (cell.function or _has_run(cell)))):
         return report_pb2.MISSING
     if cell.failed:
         return report_pb2.FAILING
@@ -179,6 +179,11 @@ def part_of(
         part.passed += counts.passed
         part.failed += counts.failed
         part.flaky += counts.flaky
+        if counts.lacked or counts.unjudged:
+            part.lacked += counts.lacked
+            part.unjudged += counts.unjudged
+    if part.lacked and not (part.passed or part.failed or part.unjudged):
+        part.lacking = True
     if part.passed or part.failed:
         part.evidence, part.indirect = cell.evidence, cell.indirect
         if (part.passed, part.failed) == (cell.passed, cell.failed):
@@ -194,6 +199,11 @@ def passes_unregistered(cell: Cell) -> bool:
     return bool(cell.passed) and not (cell.registered or cell.behind or cell.function)
 
 
+def _has_run(cell: Cell) -> bool:
+    """Tells whether the backend ran a probe of an op that has no kernel, and no pass."""
+    return bool(cell.unjudged or cell.probes.failed)
+
+
 def _has_one_schema(row: Row, chosen: int) -> bool:
     return len(row.schemas) == 1 or bool(chosen)
 
@@ -204,4 +214,6 @@ def _without_opset(cell: Cell) -> Counts:
         passed=cell.passed - sum(counts.passed for counts in known),
         failed=cell.failed - sum(counts.failed for counts in known),
         flaky=cell.flaky - sum(counts.flaky for counts in known),
+        lacked=cell.lacked - sum(counts.lacked for counts in known),
+        unjudged=cell.unjudged - sum(counts.unjudged for counts in known),
     )

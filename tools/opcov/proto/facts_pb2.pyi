@@ -299,7 +299,7 @@ class ManifestRow(_message.Message):
     def __init__(self, test: _Optional[str] = ..., record: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try", "claims", "axes", "open_keys", "run_keys")
+    __slots__ = ("label", "backend", "outcome", "reason", "overrides_cases", "cases", "origin", "keys", "suite", "fresh", "name", "id", "folder", "unavailable", "earlier_try", "claims", "axes", "open_keys", "run_keys", "probes")
     class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         NO_RESULT: _ClassVar[Result.Outcome]
@@ -311,7 +311,7 @@ class Result(_message.Message):
     FLAKY: Result.Outcome
     FAILED: Result.Outcome
     class Case(_message.Message):
-        __slots__ = ("name", "group", "outcome", "keys", "reason", "line", "unexpected_pass", "unavailable", "count", "ids")
+        __slots__ = ("name", "group", "outcome", "keys", "reason", "line", "unexpected_pass", "unavailable", "count", "ids", "refused", "unjudged")
         class KeysEntry(_message.Message):
             __slots__ = ("key", "value")
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -329,6 +329,8 @@ class Result(_message.Message):
         UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
         COUNT_FIELD_NUMBER: _ClassVar[int]
         IDS_FIELD_NUMBER: _ClassVar[int]
+        REFUSED_FIELD_NUMBER: _ClassVar[int]
+        UNJUDGED_FIELD_NUMBER: _ClassVar[int]
         name: str
         group: str
         outcome: Result.Outcome
@@ -339,7 +341,9 @@ class Result(_message.Message):
         unavailable: bool
         count: int
         ids: _containers.RepeatedScalarFieldContainer[int]
-        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ..., reason: _Optional[str] = ..., line: _Optional[int] = ..., unexpected_pass: _Optional[bool] = ..., unavailable: _Optional[bool] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ...) -> None: ...
+        refused: bool
+        unjudged: bool
+        def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., keys: _Optional[_Mapping[str, str]] = ..., reason: _Optional[str] = ..., line: _Optional[int] = ..., unexpected_pass: _Optional[bool] = ..., unavailable: _Optional[bool] = ..., count: _Optional[int] = ..., ids: _Optional[_Iterable[int]] = ..., refused: _Optional[bool] = ..., unjudged: _Optional[bool] = ...) -> None: ...
     class KeysEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -366,6 +370,7 @@ class Result(_message.Message):
     AXES_FIELD_NUMBER: _ClassVar[int]
     OPEN_KEYS_FIELD_NUMBER: _ClassVar[int]
     RUN_KEYS_FIELD_NUMBER: _ClassVar[int]
+    PROBES_FIELD_NUMBER: _ClassVar[int]
     label: str
     backend: str
     outcome: Result.Outcome
@@ -385,7 +390,8 @@ class Result(_message.Message):
     axes: _containers.RepeatedScalarFieldContainer[str]
     open_keys: _containers.RepeatedScalarFieldContainer[str]
     run_keys: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ..., claims: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ..., open_keys: _Optional[_Iterable[str]] = ..., run_keys: _Optional[_Iterable[str]] = ...) -> None: ...
+    probes: bool
+    def __init__(self, label: _Optional[str] = ..., backend: _Optional[str] = ..., outcome: _Optional[_Union[Result.Outcome, str]] = ..., reason: _Optional[str] = ..., overrides_cases: _Optional[bool] = ..., cases: _Optional[_Iterable[_Union[Result.Case, _Mapping]]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., keys: _Optional[_Mapping[str, str]] = ..., suite: _Optional[str] = ..., fresh: _Optional[bool] = ..., name: _Optional[str] = ..., id: _Optional[str] = ..., folder: _Optional[str] = ..., unavailable: _Optional[bool] = ..., earlier_try: _Optional[bool] = ..., claims: _Optional[bool] = ..., axes: _Optional[_Iterable[str]] = ..., open_keys: _Optional[_Iterable[str]] = ..., run_keys: _Optional[_Iterable[str]] = ..., probes: _Optional[bool] = ...) -> None: ...
 
 class Waiver(_message.Message):
     __slots__ = ("op", "domain", "backend", "reason", "origin")

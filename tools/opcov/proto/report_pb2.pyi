@@ -19,6 +19,7 @@ class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAILING: _ClassVar[State]
     REGISTERED: _ClassVar[State]
     RECORDED: _ClassVar[State]
+    CLAIMED: _ClassVar[State]
 
 class Evidence(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -35,6 +36,7 @@ MISSING: State
 FAILING: State
 REGISTERED: State
 RECORDED: State
+CLAIMED: State
 NO_TESTS: Evidence
 EXPECTED: Evidence
 OBSERVED: Evidence
@@ -166,14 +168,78 @@ class CaseRun(_message.Message):
     def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ..., listed_reason: _Optional[int] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., axes: _Optional[_Mapping[str, str]] = ..., id: _Optional[int] = ...) -> None: ...
 
 class Counts(_message.Message):
-    __slots__ = ("passed", "failed", "flaky")
+    __slots__ = ("passed", "failed", "flaky", "lacked", "unjudged")
     PASSED_FIELD_NUMBER: _ClassVar[int]
     FAILED_FIELD_NUMBER: _ClassVar[int]
     FLAKY_FIELD_NUMBER: _ClassVar[int]
+    LACKED_FIELD_NUMBER: _ClassVar[int]
+    UNJUDGED_FIELD_NUMBER: _ClassVar[int]
     passed: int
     failed: int
     flaky: int
-    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., flaky: _Optional[int] = ...) -> None: ...
+    lacked: int
+    unjudged: int
+    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., flaky: _Optional[int] = ..., lacked: _Optional[int] = ..., unjudged: _Optional[int] = ...) -> None: ...
+
+class CombinationGroup(_message.Message):
+    __slots__ = ("opsets", "types", "axes", "outcome", "claim", "reason")
+    class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        PASSED: _ClassVar[CombinationGroup.Outcome]
+        WRONG: _ClassVar[CombinationGroup.Outcome]
+        REFUSED: _ClassVar[CombinationGroup.Outcome]
+        UNJUDGED: _ClassVar[CombinationGroup.Outcome]
+        NOT_RUN: _ClassVar[CombinationGroup.Outcome]
+        FAILED: _ClassVar[CombinationGroup.Outcome]
+        EXPECTED_TO_PASS: _ClassVar[CombinationGroup.Outcome]
+        EXPECTED_TO_FAIL: _ClassVar[CombinationGroup.Outcome]
+    PASSED: CombinationGroup.Outcome
+    WRONG: CombinationGroup.Outcome
+    REFUSED: CombinationGroup.Outcome
+    UNJUDGED: CombinationGroup.Outcome
+    NOT_RUN: CombinationGroup.Outcome
+    FAILED: CombinationGroup.Outcome
+    EXPECTED_TO_PASS: CombinationGroup.Outcome
+    EXPECTED_TO_FAIL: CombinationGroup.Outcome
+    class Claim(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        UNSTATED: _ClassVar[CombinationGroup.Claim]
+        REGISTERED: _ClassVar[CombinationGroup.Claim]
+        NO_KERNEL: _ClassVar[CombinationGroup.Claim]
+    UNSTATED: CombinationGroup.Claim
+    REGISTERED: CombinationGroup.Claim
+    NO_KERNEL: CombinationGroup.Claim
+    OPSETS_FIELD_NUMBER: _ClassVar[int]
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    AXES_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    CLAIM_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    opsets: _containers.RepeatedScalarFieldContainer[int]
+    types: _containers.RepeatedScalarFieldContainer[str]
+    axes: _containers.RepeatedScalarFieldContainer[str]
+    outcome: CombinationGroup.Outcome
+    claim: CombinationGroup.Claim
+    reason: int
+    def __init__(self, opsets: _Optional[_Iterable[int]] = ..., types: _Optional[_Iterable[str]] = ..., axes: _Optional[_Iterable[str]] = ..., outcome: _Optional[_Union[CombinationGroup.Outcome, str]] = ..., claim: _Optional[_Union[CombinationGroup.Claim, str]] = ..., reason: _Optional[int] = ...) -> None: ...
+
+class Verified(_message.Message):
+    __slots__ = ("verified", "combinations")
+    VERIFIED_FIELD_NUMBER: _ClassVar[int]
+    COMBINATIONS_FIELD_NUMBER: _ClassVar[int]
+    verified: int
+    combinations: int
+    def __init__(self, verified: _Optional[int] = ..., combinations: _Optional[int] = ...) -> None: ...
+
+class ProbeCounts(_message.Message):
+    __slots__ = ("passed", "failed", "others")
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    OTHERS_FIELD_NUMBER: _ClassVar[int]
+    passed: int
+    failed: int
+    others: Evidence
+    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., others: _Optional[_Union[Evidence, str]] = ...) -> None: ...
 
 class AxisCounts(_message.Message):
     __slots__ = ("axes", "types", "counts")
@@ -193,7 +259,7 @@ class AxisCounts(_message.Message):
     def __init__(self, axes: _Optional[_Mapping[str, str]] = ..., types: _Optional[_Iterable[str]] = ..., counts: _Optional[_Union[Counts, _Mapping]] = ...) -> None: ...
 
 class TestRun(_message.Message):
-    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases", "flaky", "skipped", "reason", "cases", "claims")
+    __slots__ = ("label", "origin", "evidence", "passed", "failed", "failed_cases", "flaky", "skipped", "reason", "cases", "claims", "probes")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -205,6 +271,7 @@ class TestRun(_message.Message):
     REASON_FIELD_NUMBER: _ClassVar[int]
     CASES_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    PROBES_FIELD_NUMBER: _ClassVar[int]
     label: str
     origin: _facts_pb2.Origin
     evidence: Evidence
@@ -216,10 +283,11 @@ class TestRun(_message.Message):
     reason: str
     cases: _containers.RepeatedCompositeFieldContainer[CaseRun]
     claims: bool
-    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ..., claims: _Optional[bool] = ...) -> None: ...
+    probes: bool
+    def __init__(self, label: _Optional[str] = ..., origin: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., failed_cases: _Optional[_Iterable[str]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., reason: _Optional[str] = ..., cases: _Optional[_Iterable[_Union[CaseRun, _Mapping]]] = ..., claims: _Optional[bool] = ..., probes: _Optional[bool] = ...) -> None: ...
 
 class Cell(_message.Message):
-    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids", "types_unknown", "unreported_ids", "by_axes", "fails_with", "inherited", "lenders")
+    __slots__ = ("backend", "state", "evidence", "versions", "types", "registered", "behind", "function", "builtin", "conditions", "passed", "failed", "indirect", "registrations", "tests", "records", "waivers", "flaky", "skipped", "composite", "run_time", "fallback", "notes", "by_type", "by_opset", "fails_for", "fails_at", "unavailable", "unreported", "passed_ids", "unpassed_ids", "types_unknown", "unreported_ids", "by_axes", "fails_with", "combinations", "lacked", "unjudged", "lacking", "probes", "verified", "inherited", "lenders")
     class ByTypeEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -269,6 +337,12 @@ class Cell(_message.Message):
     UNREPORTED_IDS_FIELD_NUMBER: _ClassVar[int]
     BY_AXES_FIELD_NUMBER: _ClassVar[int]
     FAILS_WITH_FIELD_NUMBER: _ClassVar[int]
+    COMBINATIONS_FIELD_NUMBER: _ClassVar[int]
+    LACKED_FIELD_NUMBER: _ClassVar[int]
+    UNJUDGED_FIELD_NUMBER: _ClassVar[int]
+    LACKING_FIELD_NUMBER: _ClassVar[int]
+    PROBES_FIELD_NUMBER: _ClassVar[int]
+    VERIFIED_FIELD_NUMBER: _ClassVar[int]
     INHERITED_FIELD_NUMBER: _ClassVar[int]
     LENDERS_FIELD_NUMBER: _ClassVar[int]
     backend: str
@@ -306,9 +380,15 @@ class Cell(_message.Message):
     unreported_ids: bytes
     by_axes: _containers.RepeatedCompositeFieldContainer[AxisCounts]
     fails_with: _containers.RepeatedScalarFieldContainer[str]
+    combinations: _containers.RepeatedCompositeFieldContainer[CombinationGroup]
+    lacked: int
+    unjudged: int
+    lacking: bool
+    probes: ProbeCounts
+    verified: Verified
     inherited: bool
     lenders: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ..., types_unknown: _Optional[bool] = ..., unreported_ids: _Optional[bytes] = ..., by_axes: _Optional[_Iterable[_Union[AxisCounts, _Mapping]]] = ..., fails_with: _Optional[_Iterable[str]] = ..., inherited: _Optional[bool] = ..., lenders: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, backend: _Optional[str] = ..., state: _Optional[_Union[State, str]] = ..., evidence: _Optional[_Union[Evidence, str]] = ..., versions: _Optional[_Iterable[_Union[_facts_pb2.VersionRange, _Mapping]]] = ..., types: _Optional[_Iterable[_Union[_facts_pb2.TypeCombination, _Mapping]]] = ..., registered: _Optional[bool] = ..., behind: _Optional[bool] = ..., function: _Optional[bool] = ..., builtin: _Optional[bool] = ..., conditions: _Optional[_Iterable[str]] = ..., passed: _Optional[int] = ..., failed: _Optional[int] = ..., indirect: _Optional[bool] = ..., registrations: _Optional[_Iterable[_Union[_facts_pb2.Registration, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[TestRun, _Mapping]]] = ..., records: _Optional[_Iterable[str]] = ..., waivers: _Optional[_Iterable[_Union[_facts_pb2.Waiver, _Mapping]]] = ..., flaky: _Optional[int] = ..., skipped: _Optional[int] = ..., composite: _Optional[bool] = ..., run_time: _Optional[bool] = ..., fallback: _Optional[bool] = ..., notes: _Optional[_Iterable[_Union[_facts_pb2.Note, _Mapping]]] = ..., by_type: _Optional[_Mapping[str, Counts]] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ..., fails_for: _Optional[_Iterable[str]] = ..., fails_at: _Optional[_Union[_facts_pb2.VersionRange, _Mapping]] = ..., unavailable: _Optional[int] = ..., unreported: _Optional[int] = ..., passed_ids: _Optional[bytes] = ..., unpassed_ids: _Optional[bytes] = ..., types_unknown: _Optional[bool] = ..., unreported_ids: _Optional[bytes] = ..., by_axes: _Optional[_Iterable[_Union[AxisCounts, _Mapping]]] = ..., fails_with: _Optional[_Iterable[str]] = ..., combinations: _Optional[_Iterable[_Union[CombinationGroup, _Mapping]]] = ..., lacked: _Optional[int] = ..., unjudged: _Optional[int] = ..., lacking: _Optional[bool] = ..., probes: _Optional[_Union[ProbeCounts, _Mapping]] = ..., verified: _Optional[_Union[Verified, _Mapping]] = ..., inherited: _Optional[bool] = ..., lenders: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Row(_message.Message):
     __slots__ = ("op", "kind", "suite", "schemas", "origins", "cells", "custom")
@@ -339,7 +419,7 @@ class Row(_message.Message):
     def __init__(self, op: _Optional[_Union[_facts_pb2.Op, _Mapping]] = ..., kind: _Optional[_Union[Row.Kind, str]] = ..., suite: _Optional[str] = ..., schemas: _Optional[_Iterable[_Union[_facts_pb2.Schema, _Mapping]]] = ..., origins: _Optional[_Iterable[_Union[_facts_pb2.Origin, _Mapping]]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., custom: _Optional[bool] = ...) -> None: ...
 
 class Backend(_message.Message):
-    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported", "gaps", "unplaced_failures", "falls_back_to", "fallback", "inherited", "no_functions")
+    __slots__ = ("name", "registrations_read", "counted", "registered", "passing", "incomplete", "composite", "traits", "claims", "unreported", "gaps", "unplaced_failures", "falls_back_to", "verified", "verified_by_type", "claimed", "fallback", "inherited", "no_functions")
     class TraitsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -347,6 +427,13 @@ class Backend(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class VerifiedByTypeEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Verified
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Verified, _Mapping]] = ...) -> None: ...
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTRATIONS_READ_FIELD_NUMBER: _ClassVar[int]
     COUNTED_FIELD_NUMBER: _ClassVar[int]
@@ -360,6 +447,9 @@ class Backend(_message.Message):
     GAPS_FIELD_NUMBER: _ClassVar[int]
     UNPLACED_FAILURES_FIELD_NUMBER: _ClassVar[int]
     FALLS_BACK_TO_FIELD_NUMBER: _ClassVar[int]
+    VERIFIED_FIELD_NUMBER: _ClassVar[int]
+    VERIFIED_BY_TYPE_FIELD_NUMBER: _ClassVar[int]
+    CLAIMED_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
     INHERITED_FIELD_NUMBER: _ClassVar[int]
     NO_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -376,10 +466,13 @@ class Backend(_message.Message):
     gaps: _containers.RepeatedScalarFieldContainer[str]
     unplaced_failures: int
     falls_back_to: str
+    verified: Verified
+    verified_by_type: _containers.MessageMap[str, Verified]
+    claimed: int
     fallback: int
     inherited: int
     no_functions: bool
-    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ..., gaps: _Optional[_Iterable[str]] = ..., unplaced_failures: _Optional[int] = ..., falls_back_to: _Optional[str] = ..., fallback: _Optional[int] = ..., inherited: _Optional[int] = ..., no_functions: _Optional[bool] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., registrations_read: _Optional[bool] = ..., counted: _Optional[int] = ..., registered: _Optional[int] = ..., passing: _Optional[int] = ..., incomplete: _Optional[_Iterable[str]] = ..., composite: _Optional[int] = ..., traits: _Optional[_Mapping[str, str]] = ..., claims: _Optional[bool] = ..., unreported: _Optional[int] = ..., gaps: _Optional[_Iterable[str]] = ..., unplaced_failures: _Optional[int] = ..., falls_back_to: _Optional[str] = ..., verified: _Optional[_Union[Verified, _Mapping]] = ..., verified_by_type: _Optional[_Mapping[str, Verified]] = ..., claimed: _Optional[int] = ..., fallback: _Optional[int] = ..., inherited: _Optional[int] = ..., no_functions: _Optional[bool] = ...) -> None: ...
 
 class UnattributedFailure(_message.Message):
     __slots__ = ("backend", "record", "test")

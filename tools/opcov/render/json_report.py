@@ -17,7 +17,11 @@ def render(report: Report) -> str:
     """
     # Row by row, since a large report takes gigabytes as one tree of dicts.
     others = {field.name: value for field, value in report.ListFields() if field.name != "rows"}
-    before, after = _spell(_in_full(Report(**others)), indent=1).split('\n "rows": []')
+    rest = _in_full(Report(**others))
+    for backend in rest["backends"]:
+        if "verified" not in backend:
+            del backend["verified_by_type"]
+    before, after = _spell(rest, indent=1).split('\n "rows": []')
     rows = ",".join(_row(_in_full(row)) for row in report.rows)
     return f'{before}\n "rows": [{rows}\n ]{after}\n'
 
@@ -31,6 +35,8 @@ def _less_empty_axes(cell: dict[str, Any]) -> dict[str, Any]:
     """Most reports have no axes, and need not say so of each cell and case."""
     if not cell["by_axes"]:
         del cell["by_axes"], cell["fails_with"]
+    if not cell["combinations"]:
+        del cell["combinations"]
     for case in (case for run in cell["tests"] for case in run["cases"] if not case["axes"]):
         del case["axes"]
     return cell

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from opcov.families.tables import CLAIMS, COLUMNS, OUTCOMES
-from opcov.families.tables.outcome_words import OutcomeWords
+from opcov.families.tables.outcome_words import REFUSED, UNJUDGED, OutcomeWords
 from opcov.plugin import DOMAIN, Facts, Options, Result, Source, choose_among, excerpt, tables
 from opcov.plugin.results import MAX_MESSAGE, cases
 
@@ -21,6 +21,9 @@ _HEADINGS = {
     "domain": ("domain",),
 }
 _KEYS = "op", "backend", "types", "opset", "domain"
+# How the header of `opcov probe` starts, and how the reason of each of its failures does.
+_OF_PROBES = re.compile(r"name,backend,domain,op,(?:opset,)?types,outcome,reason\b")
+_WRONG = "wrong answer", "crash", "hang", "out of memory"
 _NO_AXES = "suite", "src", "source"
 # Beside a pass, a column of one of these names must be empty, zero or false.
 _OF_TROUBLE = re.compile(
@@ -86,12 +89,27 @@ def read(source: Source, options: Options) -> Facts:
             reason = ": ".join(filter(None, (reason, row[columns["reason"]])))
         reason = "" if outcome == Result.PASSED else reason[:MAX_MESSAGE]
         group = row["suite"] if "suite" in further else ""
-        result.cases.add(
+        case = result.cases.add(
             name=name, group=group, outcome=outcome, reason=reason, keys=keys, line=line
         )
+        if (word := said.lower()) in words.of_probes:
+            if not options[CLAIMS]:
+                case.refused, case.unjudged, result.probes = word == REFUSED, word == UNJUDGED, True
+            elif word == REFUSED:
+                case.outcome = Result.FAILED
     if not result.cases:
         raise source.error(0, "the table has no rows", "Run the tests again.")
+    if _OF_PROBES.match(",".join(rows.header)) and not options[CLAIMS]:
+        result.probes = result.probes or all(map(_could_be_probe, result.cases))
+        if result.probes:
+            result.axes.extend(key for key in keyed if key not in _KEYS)
     return facts
+
+
+def _could_be_probe(case: Result.Case) -> bool:
+    if case.outcome == Result.FAILED:
+        return case.reason.startswith(_WRONG)
+    return case.outcome == Result.PASSED and "op" in case.keys
 
 
 def _check_pass(

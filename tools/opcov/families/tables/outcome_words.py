@@ -9,6 +9,8 @@ from opcov.plugin import Result, check_regex
 # With more after it, as in `fail(0.89)`, each of these still means the same.
 _FAILURES = "failed fail failure error fatal crash crashed timeout unsupported xfail".split()
 _SKIPS = "skipped", "skip"
+# Only a probe ends so. What these count as is settled when the backend's claims are known.
+REFUSED, UNJUDGED = "refused", "unjudged"
 
 WORDS = {
     **dict.fromkeys("passed pass ok success yes true supported xpass".split(), Result.PASSED),
@@ -23,6 +25,7 @@ class OutcomeWords:
 
     Attributes:
         read: Returns the outcome that a text means and the reason that it gives, or None.
+        of_probes: The words that only a probe ends with, less any that the user gave a meaning.
     """
 
     def __init__(self, mapped: Mapping[str, str]) -> None:
@@ -41,9 +44,16 @@ class OutcomeWords:
             (rf"{word}(?=\s*[(\[:]|\s+-\s)", self._words[word]) for word in (*_FAILURES, *_SKIPS)
         ]
         self._starts = [(re.compile(start, re.IGNORECASE | re.DOTALL), to) for start, to in starts]
+        self.of_probes = {
+            word
+            for word in (REFUSED, UNJUDGED)
+            if not any(start.match(word) for start, _ in self._starts)
+        }
         self.read = functools.lru_cache(maxsize=2**12)(self._read)
 
     def _read(self, text: str) -> "tuple[Result.Outcome, str] | None":
+        if text.lower() in self.of_probes:
+            return Result.NO_RESULT, ""
         if (outcome := self._words.get(text.lower())) is not None:
             return outcome, ""
         for start, outcome in self._starts:

@@ -11,6 +11,7 @@ from opcov.model.axes import Axes
 from opcov.model.errors import InputError, place
 from opcov.model.ops import OpKey
 from opcov.proto.facts_pb2 import Origin, Result
+from opcov.proto.report_pb2 import CombinationGroup
 
 NO_RESULT, PASSED, FLAKY, FAILED = Result.NO_RESULT, Result.PASSED, Result.FLAKY, Result.FAILED
 PASSES = PASSED, FLAKY
@@ -119,6 +120,7 @@ class Case:
         collected: It is only known to exist, and is expected to pass unless a list names it.
         is_regex: Its label is a regex, which stands for each case whose name it matches.
         claimed_ids: If it stands for rows of a table of claims: the id of each.
+        probed: If it is a probe: how it ended. One that was refused has no result as yet.
         listed: If it is observed: what a list or a suite expects of it.
         whole: If it is a part of a target that has results: that target's own case.
         file: The file of the record that it runs, if its name does not tell.
@@ -146,6 +148,7 @@ class Case:
     collected: bool = False
     is_regex: bool = False
     claimed_ids: Sequence[int] | None = None
+    probed: "CombinationGroup.Outcome | None" = None
     listed: "Case | None" = None
     whole: "Case | None" = None
     file: str = ""

@@ -1,19 +1,29 @@
 """Decides what a cell says of its cases: their counts, their ids, and those that did not pass."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 
+from opcov.merge.cases import findings
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case
+from opcov.merge.cases.combinations import Combinations, Place, Probe
 from opcov.merge.cases.ids import ids_of, ids_of_target
 from opcov.merge.cases.labels import labeller
-from opcov.merge.cases.variants import UNKNOWN, CaseVariant, Variants, add_count, add_variants
+from opcov.merge.cases.variants import (
+    UNKNOWN,
+    CaseVariant,
+    Variants,
+    add_count,
+    add_variants,
+    slices_of,
+)
 from opcov.model.cases import FLAKY_BIT, pack_ids
 from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, TestRun
+from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, CombinationGroup, Finding, TestRun
 
-# How many failing claims of one table a cell keeps by name.
+# How many failing claims or probes of one table a cell keeps by name.
 _EXAMPLES = 2
 
 
@@ -22,16 +32,22 @@ class CaseCells:
 
     Attributes:
         reasons: Those of the cells so far.
+        findings: Likewise, what their probes found.
     """
 
     def __init__(self, spelling: Spelling, reporting: Collection[str]) -> None:
         """`reporting` are the backends that have results."""
         self._variants, self._reporting = Variants(spelling), reporting
         self.reasons = Reasons()
+        self._combinations = Combinations(spelling, self._variants, self.reasons)
+        self.findings: list[Finding] = []
 
-    def decide(self, cell: Cell, op: OpKey, cases: list[Case], vouching: Sequence[Case]) -> None:
+    def decide(self, cell: Cell, place: Place, cases: list[Case], vouching: Sequence[Case]) -> None:
         """The cases that vouch for an op count only if none of its own passed or failed."""
-        if vouching and not any(case.outcome for case in cases):
+        op, probes = place.op, self._combinations.add(cell, place, cases)
+        if probes:
+            cases = [case for case in cases if case.probed is None]
+        if vouching and not any(each.outcome for each in (*cases, *probes)):
             cases, cell.indirect = [*cases, *vouching], True
         cases.sort(key=(label_of := labeller(cases)))
         passed_ids: list[int] = []
@@ -80,18 +96,50 @@ class CaseCells:
                 cell.unpassed_ids = pack_ids(unpassed_ids)
             if unreported_ids or cell.unreported:
                 cell.unreported_ids = pack_ids(unreported_ids)
+        if probes:
+            self._count_probes(cell, op, probes, variants)
+            self.findings += findings.of_probes(op, cell.backend, probes)
         if variants:
             add_variants(cell, variants)
 
+    def _count_probes(
+        self,
+        cell: Cell,
+        op: OpKey,
+        probes: Sequence[Probe],
+        variants: dict[tuple[CaseVariant, "Result.Outcome"], int],
+    ) -> None:
+        """Each table of probes is one test."""
+        cell.probes.others = cell.evidence
+        cell.evidence |= OBSERVED  # type: ignore[assignment]
+        runs: dict[bytes, TestRun] = {}
+        for case, _, _, outcome in probes:
+            if (run := runs.get(case.entry.where)) is None:
+                run = runs[case.entry.where] = _add_run(cell, case, case.entry.origin().file)
+                run.probes = True
+            variant = self._variants.of(case, op)
+            if outcome != NO_RESULT:
+                for counts in (run, cell, cell.probes):
+                    add_count(counts, outcome, 1)
+                variants[variant, outcome] = variants.get((variant, outcome), 0) + 1
+                if outcome == FAILED:
+                    self._name_case(run, dataclasses.replace(case, outcome=FAILED), variant, 0)
+            elif case.probed != CombinationGroup.NOT_RUN:
+                for part in (cell, *slices_of(cell, variant)):
+                    if case.probed == CombinationGroup.REFUSED:
+                        part.lacked += 1
+                    else:
+                        part.unjudged += 1
+
     def _name_case(self, run: TestRun, case: Case, variant: CaseVariant, number: int) -> None:
         """Lists a case that did not pass at its first try."""
-        is_claim = case.claimed_ids is not None
-        if is_claim and len(run.cases) >= _EXAMPLES:
+        is_example = case.claimed_ids is not None or case.probed is not None
+        if is_example and len(run.cases) >= _EXAMPLES:
             return
         name = case.record.name if case.record else case.name
         listed_reason = case.listed.reason if case.listed else ""
         reason, listed = self.reasons(case.reason or listed_reason), self.reasons(listed_reason)
-        if name and case.outcome == FAILED and not is_claim:
+        if name and case.outcome == FAILED and not is_example:
             run.failed_cases.append(name)
         if name or reason or variant is not UNKNOWN or case.line:
             run.cases.add(
@@ -104,7 +152,7 @@ class CaseCells:
                 types=variant.types,
                 axes=dict(variant.axes),
                 line=case.line,
-                id=None if is_claim else number,
+                id=None if is_example else number,
             )
 
 

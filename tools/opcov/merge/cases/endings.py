@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case, Entry
 from opcov.proto.facts_pb2 import Result
+from opcov.proto.report_pb2 import CombinationGroup
 
 
 @dataclasses.dataclass(slots=True)
@@ -81,11 +82,17 @@ def _link_entries(whole: Case, verdicts: Sequence[Entry], cases: Sequence[Case])
 
 def worst_run(runs: Sequence[Case]) -> Case:
     """Returns the run of a case that ended worst, which stands for them all."""
-    kept = max(runs, key=lambda case: (case.outcome, case.reason, not case.unavailable))
+    kept = max(runs, key=_badness)
     for case in runs:
         if case is not kept:
             case.entry.stand_for(kept.entry)
     return kept
+
+
+def _badness(case: Case) -> tuple[bool, bool, "Result.Outcome", str, bool]:
+    """A probe's refusal is worse than its pass, though it may not count as a failure."""
+    refused = case.probed == CombinationGroup.REFUSED
+    return case.outcome == FAILED, refused, case.outcome, case.reason, not case.unavailable
 
 
 def _each_once(cases: Iterable[Case], all_cases: Iterable[Case], *, is_flaky: bool) -> list[Case]:

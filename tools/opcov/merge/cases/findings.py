@@ -1,10 +1,18 @@
 """The findings of tests that did not do as expected."""
 
-from collections.abc import Iterator
+import collections
+from collections.abc import Iterable, Iterator
 
-from opcov.merge.cases.case import PASSES, Case
+from opcov.merge.cases.case import FAILED, PASSES, Case
+from opcov.merge.cases.combinations import Probe
+from opcov.model import combinations
+from opcov.model.ops import OpKey
+from opcov.model.reasons import cleaned
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import Finding
+from opcov.proto.report_pb2 import CombinationGroup, Finding
+
+# What a probe did, by how its reason starts.
+_DEEDS = {"crash": "crashes", "hang": "hangs", "out of memory": "runs out of memory"}
 
 
 def of_target(whole: Case, outcome: "Result.Outcome") -> Iterator[Finding]:
@@ -21,6 +29,31 @@ def of_case(case: Case) -> Iterator[Finding]:
     elif case.unexpected_pass:
         problem = "is marked as an expected failure, but passed"
         yield _finding(case, case.name, "unexpected-pass", problem, "Remove the mark.", case)
+
+
+def of_probes(op: OpKey, backend: str, probes: Iterable[Probe]) -> Iterator[Finding]:
+    """Yields one finding for all of a cell's probes that fail in one way."""
+    alike: dict[tuple[str, str], list[Probe]] = collections.defaultdict(list)
+    for probe in probes:
+        if probe.outcome != FAILED:
+            continue
+        if probe.case.probed == CombinationGroup.REFUSED:
+            alike["refused", "is registered, but refused"].append(probe)
+        else:
+            deed = _DEEDS.get(probe.case.reason.partition(":")[0], "gives a wrong answer")
+            alike["wrong-answer", deed].append(probe)
+    for (kind, deed), own in alike.items():
+        first = own[0].case
+        where = combinations.spell_some(combinations.grouped(each.combination for each in own))
+        why = cleaned(first.reason).rstrip(".")
+        problem = f"{deed}, for {where}" + (f" ({why})" if why else "")
+        remedy = "Fix it" if kind == "wrong-answer" else "Fix it, or register less"
+        remedy += f". One of the probes is `{first.name}`." if first.name else "."
+        finding = _finding(first, op.name, kind, problem, remedy, first)
+        finding.op.CopyFrom(op.message())
+        opsets = ", ".join(map(str, sorted({probe.combination.opset for probe in own} - {0})))
+        finding.backend, finding.subject = backend, f"{deed} {opsets}".strip()
+        yield finding
 
 
 def _against(

@@ -52,7 +52,7 @@ class GatheredTests:
         for case in reported:
             devices.place(case)
         devices.learn(lists.cases())
-        nameable = [case for case in reported if case.claimed_ids is None]
+        nameable = [case for case in reported if case.claimed_ids is None and case.probed is None]
         expected = lists.resolve(nameable, devices, reader)
         self.findings = lists.findings
 

@@ -43,7 +43,7 @@ class Placing:
         unattributed: The failures of several ops, which blame none.
         unplaced_failures: For each backend, how many failing cases joined no declared op. Those
             that name no backend are under the empty name.
-        reporting: The backends that have results.
+        reporting: The backends that have results, other than probes.
         unreported: For each of those, how many listed tests its results lack.
         claiming: The backends that have tables of claims.
         records_run: The files of the records that some case runs.
@@ -74,7 +74,7 @@ class Placing:
             case.backend = self._column(case.backend)
             if case.claimed_ids is not None:
                 self.claiming.add(case.backend)
-            elif case.observed:
+            elif case.observed and case.probed is None:
                 self.reporting.add(case.backend)
                 case.entry.account.backends.add(case.backend)
                 if case.name and (case.listed or case.unexpected_pass):

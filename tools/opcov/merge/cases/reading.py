@@ -10,6 +10,7 @@ from opcov.merge.cases.subjects import Subjects
 from opcov.model.cases import split_parameters
 from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Rest, Result, Test
+from opcov.proto.report_pb2 import CombinationGroup
 
 _NO_KEYS: Mapping[str, str] = {}
 
@@ -69,7 +70,7 @@ class CaseReader:
     ) -> Iterator[Case]:
         """Yields the cases of a result, or of a target's. Those that name no backend get these."""
         origin, axes, claims = result.origin, result.axes[:], result.claims
-        file, where = origin.file, origin.SerializeToString()
+        file, where, probes = origin.file, origin.SerializeToString(), result.probes
         account = self._account("results", file, result.backend)
         made_up = _made_up_names(result)
         repeats: dict[object, int] = {}
@@ -87,6 +88,8 @@ class CaseReader:
                 case.line, case.keys = fact.line, None if subject.op else keys
                 if claims:
                     case.claimed_ids = fact.ids[:]
+                elif probes:
+                    case.probed = _ending_of_probe(fact)
                 if outcome != PASSED:
                     case.reason, case.unavailable = sys.intern(fact.reason), fact.unavailable
                 case.unexpected_pass = fact.unexpected_pass
@@ -112,6 +115,16 @@ class CaseReader:
 def _keys(fact: Test | Result.Case) -> Mapping[str, str]:
     keys = fact.keys
     return {key: keys[key] for key in keys} if keys else _NO_KEYS
+
+
+def _ending_of_probe(fact: Result.Case) -> "CombinationGroup.Outcome | None":
+    """A row that is skipped or flaky is a case like any other."""
+    if fact.refused:
+        return CombinationGroup.REFUSED
+    if fact.unjudged:
+        has_run = not fact.reason.startswith("not run")
+        return CombinationGroup.UNJUDGED if has_run else CombinationGroup.NOT_RUN
+    return {PASSED: CombinationGroup.PASSED, FAILED: CombinationGroup.WRONG}.get(fact.outcome)
 
 
 def _label(group: str, name: str) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, PASSES, Case
 from opcov.model import cases
-from opcov.model.axes import Axes, spell
+from opcov.model.axes import ATTRIBUTES, Axes, spell
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import Cell, Counts, TestRun
+from opcov.proto.report_pb2 import Cell, Counts, ProbeCounts, TestRun
 
 # With more causes than this, naming them explains nothing.
 _MOST_CAUSES = 4
@@ -37,16 +37,24 @@ class Variants:
 
     def of(self, case: Case, op: OpKey) -> CaseVariant:
         """Returns what a case's record says, or else its keys, or else its parameters."""
+        opset, types, own_axes = self.as_written(case, op)
+        if own_axes and case.probed is not None:
+            # Each op has attributes of its own, so a count by their values would say nothing.
+            own_axes = tuple(each for each in own_axes if each[0] != ATTRIBUTES)
+        return self._named(opset, types, own_axes) if opset or types or own_axes else UNKNOWN
+
+    def as_written(self, case: Case, op: OpKey) -> tuple[int, tuple[str, ...], Axes]:
+        """Returns the same, with the types as the input spells them."""
         _, _, opset, types, own_axes = case.subject
         if case.record and (use := case.record.ops.get(op)):
             opset, types = use.opset or opset, use.types or types
         if not types and case.name.endswith("]"):
             words = cases.parameter_words(cases.split_parameters(case.name)[1])
             types = tuple(filter(self._element, words))
-        return self._named(opset, types, own_axes) if opset or types or own_axes else UNKNOWN
+        return opset, types, own_axes
 
     def _name_types(self, opset: int, written: tuple[str, ...], own_axes: Axes) -> CaseVariant:
-        names = {name for each in written for name in self._elements(each)}
+        names = {name for _, each in cases.constrained(written) for name in self._elements(each)}
         return CaseVariant(opset, tuple(sorted(names)), own_axes)
 
     def _elements(self, written: str) -> list[str]:
@@ -70,9 +78,7 @@ def add_variants(cell: Cell, counted: Mapping[tuple[CaseVariant, "Result.Outcome
     for (variant, outcome), count in sorted(counted.items()):
         if outcome == NO_RESULT:
             continue
-        slices = [cell.by_type[name] for name in variant.types]
-        if variant.opset:
-            slices.append(cell.by_opset[variant.opset])
+        slices = slices_of(cell, variant)
         if has_axes:
             if (key := (variant.axes, variant.types)) not in by_axes:
                 by_axes[key] = cell.by_axes.add(axes=dict(variant.axes), types=variant.types).counts
@@ -84,13 +90,21 @@ def add_variants(cell: Cell, counted: Mapping[tuple[CaseVariant, "Result.Outcome
         _add_causes(cell, passing, failing)
 
 
-def add_count(counts: Cell | TestRun | Counts, outcome: "Result.Outcome", count: int) -> None:
+def slices_of(cell: Cell, variant: CaseVariant) -> list[Counts]:
+    """Returns those of a cell's counts by type and by opset that a case is in."""
+    slices = [cell.by_type[name] for name in variant.types]
+    return [*slices, cell.by_opset[variant.opset]] if variant.opset else slices
+
+
+def add_count(
+    counts: Cell | TestRun | Counts | ProbeCounts, outcome: "Result.Outcome", count: int
+) -> None:
     """Counts some cases that ran."""
     if outcome == FAILED:
         counts.failed += count
     else:
         counts.passed += count
-    if outcome == FLAKY:
+    if outcome == FLAKY and not isinstance(counts, ProbeCounts):
         counts.flaky += count
 
 
