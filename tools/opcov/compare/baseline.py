@@ -1,5 +1,6 @@
 """Baselines: reports cut down to what a comparison reads."""
 
+from opcov.model import combinations
 from opcov.model.caveats import is_only_claimed
 from opcov.proto.facts_pb2 import Condition, Schema
 from opcov.proto.report_pb2 import Cell, Report, Settings
@@ -23,6 +24,7 @@ def baseline(report: Report) -> Report:
         kept.conventions.ClearField(field)
     for backend in kept.backends:
         backend.ClearField("traits")
+        backend.ClearField("verified_by_type")
         backend.ClearField("falls_back_to")
         if backend.incomplete:
             backend.incomplete[:] = ["an input was read only in part"]
@@ -41,6 +43,13 @@ def baseline(report: Report) -> Report:
 def _trim(cell: Cell) -> None:
     for field in _UNCOMPARED:
         cell.ClearField(field)
+    if cell.combinations:
+        observed = {each: combinations.ending(cell, each) for each in combinations.OBSERVED}
+        cell.ClearField("combinations")
+        for outcome, found in observed.items():
+            for group in combinations.grouped(found):
+                group.outcome = outcome
+                cell.combinations.append(group)
     for registration in cell.registrations:
         for field in ("op", "backend", "origin", "call"):
             registration.ClearField(field)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from opcov.compare import first_release
+from opcov.compare import combinations, first_release
 from opcov.compare.events import TOPICS, events
 from opcov.compare.snapshot import ABSENT, CellInRow, CellKey, Snapshot, snapshots
 from opcov.model.changes import Change
@@ -34,6 +34,8 @@ def _remarks(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[str]:
     was, now = old.at(key), new.at(key)
     if key.backend in new.unavailable or now.cell.unavailable > was.cell.unavailable:
         yield "this host cannot run some of its tests"
+    if wrong := combinations.newly_wrong(was.cell, now.cell):
+        yield wrong
     if heirs := first_release.heirs(key, new):
         yield f"it now counts for {', '.join(heirs)}"
     if was.counted and not (now.counted or now is ABSENT or was.has_op or was.cell.passed):
@@ -41,7 +43,7 @@ def _remarks(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[str]:
 
 
 def _lowers(was: CellInRow, now: CellInRow, totals: Backend) -> bool:
-    """Tells whether a change makes either percentage of a backend smaller, given its old totals."""
+    """Tells whether a change makes any percentage of a backend smaller, given its old totals."""
     for part, before, after in (
         (totals.registered, was.cell.registered, now.cell.registered),
         (totals.passing, *(each.cell.state == report_pb2.PASSING for each in (was, now))),
@@ -50,7 +52,7 @@ def _lowers(was: CellInRow, now: CellInRow, totals: Backend) -> bool:
         new_whole = totals.counted - was.counted + now.counted
         if new_part * totals.counted < part * new_whole:
             return True
-    return False
+    return now.cell.verified.verified < was.cell.verified.verified
 
 
 def _summary(found: CellInRow) -> tuple[int, ...]:

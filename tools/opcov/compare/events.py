@@ -1,13 +1,13 @@
 """What happened to a cell between two reports. The diff, the ratchet and the history all ask here.
 
-The cell's kernels, its tests and its place in the percentages are compared apart, since a report
+The cell's kernels, tests, combinations and place in the percentages are compared apart, since a report
 can know of one and not of another.
 """
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from opcov.compare import first_release, kernels, passes
+from opcov.compare import combinations, first_release, kernels, passes
 from opcov.compare.snapshot import ABSENT, CellKey, Snapshot
 from opcov.model.changes import Event, Kind, Move
 from opcov.proto import report_pb2
@@ -58,5 +58,6 @@ def _count_events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]
 TOPICS = (
     Topic(Snapshot.doubt_of_kernels, kernels.events),
     Topic(Snapshot.doubt_of_tests, passes.events),
+    Topic(Snapshot.doubt_of_combinations, combinations.events),
     Topic(Snapshot.doubt_of_backend, _count_events),
 )

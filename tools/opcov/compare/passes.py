@@ -22,8 +22,10 @@ _MAY_BE_RENAMED = "a pass: a case that passed is gone, and one that does not may
 
 def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     """Yields the passes that were lost, and those that were gained."""
-    was, now = old.at(key).cell, new.at(key).cell
-    if was.passed and was.state != report_pb2.WAIVED:
+    was, now = old.at(key).less_probes(), new.at(key).less_probes()
+    # Cases of several ops no longer vouch for an op once its own probes pass or fail.
+    is_replaced = was.indirect and bool(now.probes.passed or now.probes.failed)
+    if was.passed and was.state != report_pb2.WAIVED and not is_replaced:
         yield from _losses(key, old, new)
     if count := _gained(was, now):
         # A case that the old run did not reach may have passed all along.
@@ -33,8 +35,9 @@ def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
 
 
 def _losses(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
-    was, gaps = old.at(key).cell, new.gaps(key)
-    now = new.at(key).cell if was.passed_ids else first_release.on_all_devices(key, old, new)
+    was, now, gaps = old.at(key).less_probes(), new.at(key).less_probes(), new.gaps(key)
+    if not (was.passed_ids or now.HasField("probes")):
+        now = first_release.on_all_devices(key, old, new)
     more_unplaced = new.backend(key).unplaced_failures - old.backend(key).unplaced_failures
     is_deleted_row = old.at(key).row.kind == Row.TEST and (key.suite, key.op) not in new.rows
     if is_deleted_row and not (gaps or new.doubt_of_tests(key)):
@@ -130,7 +133,7 @@ def _no_longer_observed(was: Cell, now: Cell) -> str:
 
 
 def _is_now_only_claimed(key: CellKey, old: Snapshot, new: Snapshot) -> bool:
-    was, now = old.at(key).cell, new.at(key).cell
+    was, now = old.at(key).less_probes(), new.at(key).less_probes()
     if not (was.passed_ids and now.passed) or was.evidence == report_pb2.EXPECTED:
         return False
     before, after = old.backend(key), new.backend(key)

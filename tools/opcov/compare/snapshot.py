@@ -1,6 +1,7 @@
 """Reports made ready to compare: their cells, under keys that are the same in every report."""
 
 import collections
+import copy
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -42,6 +43,16 @@ class CellInRow(NamedTuple):
         """Tells whether the backend has the op, at any opset that the report is about."""
         return self.cell.registered or self.cell.behind
 
+    def less_probes(self) -> Cell:
+        """Returns the cell with only the tests that it knows by their ids."""
+        if not self.cell.HasField("probes"):
+            return self.cell
+        cell, probes = copy.copy(self.cell), self.cell.probes
+        cell.passed -= probes.passed
+        cell.failed -= probes.failed
+        cell.evidence = probes.others
+        return cell
+
     def is_same(self, other: "CellInRow") -> bool:
         """Tells quickly that nothing happened. A baseline's cell and a report's get a no."""
         is_alike = self.cell == other.cell and self.counted == other.counted
@@ -80,7 +91,7 @@ class Snapshot:
                 key = CellKey(row.suite, op, cell.backend.casefold())
                 counted = row.kind in counted_kinds and cell.state != report_pb2.WAIVED
                 self.cells[key] = CellInRow(cell, row, counted, newest.get(op.domain, 0))
-                if cell.evidence:
+                if cell.evidence and (cell.probes.others or not cell.HasField("probes")):
                     self._tested.add(key.backend)
                 if cell.failed and row.kind == Row.TEST:
                     self.failing_rows[key.suite, key.backend] += 1
@@ -121,6 +132,12 @@ class Snapshot:
         if key.backend in self._tested:
             return ""
         return self.doubt_of_backend(key) or "the report has no tests for this backend"
+
+    def doubt_of_combinations(self, key: CellKey) -> str:
+        """Returns why the report does not say which of a cell's combinations pass."""
+        if self.backend(key).HasField("verified") or self.at(key).cell.combinations:
+            return ""
+        return self.doubt_of_backend(key) or "the report has no probes for this backend"
 
 
 def snapshots(reports: Mapping[str, Report]) -> list[Snapshot]:

@@ -21,7 +21,7 @@ from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, CombinationGroup, Finding, TestRun
+from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, CombinationGroup, Counts, Finding, TestRun
 
 # How many failing claims or probes of one table a cell keeps by name.
 _EXAMPLES = 2
@@ -47,7 +47,7 @@ class CaseCells:
         op, probes = place.op, self._combinations.add(cell, place, cases)
         if probes:
             cases = [case for case in cases if case.probed is None]
-        if vouching and not any(each.outcome for each in (*cases, *probes)):
+        if vouching and not (any(c.outcome for c in cases) or any(p.outcome for p in probes)):
             cases, cell.indirect = [*cases, *vouching], True
         cases.sort(key=(label_of := labeller(cases)))
         passed_ids: list[int] = []
@@ -125,7 +125,8 @@ class CaseCells:
                 if outcome == FAILED:
                     self._name_case(run, dataclasses.replace(case, outcome=FAILED), variant, 0)
             elif case.probed != CombinationGroup.NOT_RUN:
-                for part in (cell, *slices_of(cell, variant)):
+                parts: list[Cell | Counts] = [cell, *slices_of(cell, variant)]
+                for part in parts:
                     if case.probed == CombinationGroup.REFUSED:
                         part.lacked += 1
                     else:

@@ -20,7 +20,7 @@ from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
 from opcov.model.verified import Allowed
-from opcov.proto.facts_pb2 import Parameter, Registration, Result, Schema, TypeSet
+from opcov.proto.facts_pb2 import Registration, Result, Schema
 from opcov.proto.report_pb2 import Cell, Row
 from opcov.proto.report_pb2 import CombinationGroup as Group
 
@@ -197,24 +197,18 @@ class _Claims:
             return Answer.UNKNOWN
         if "" not in bound and not (schema.inputs or schema.outputs):
             # With no schema, the case itself says what the constraints are.
-            schema = Schema(inputs=[Parameter(name=each, type=each) for each in bound])
-            schema.type_constraints.extend(
-                TypeSet(constraint=each, types=[name]) for each, name in bound.items()
-            )
             named = {slot.constraint for r in serving for whole in r.types for slot in whole.slots}
-            schema.type_constraints.extend(
-                TypeSet(constraint=each, types=["?"]) for each in named - {"", *bound}
-            )
+            schema = Schema()
+            for each in sorted({*bound, *named} - {""}):
+                schema.inputs.add(name=each, type=each, optional=True)
             signature = Signature(schema, signature.spelling)
         if "" in bound:
             signature = Signature(Schema(), signature.spelling)
             use = Use(self._place.op, opset, tuple(canonical(name) for _, name in types), ())
         else:
             inputs, outputs = (
-                tuple(
-                    bound.get(each.type) or (None if each.optional else "") for each in parameters
-                )
-                for parameters in (schema.inputs, schema.outputs)
+                tuple(bound.get(each.type, None if each.optional else "") for each in side)
+                for side in (schema.inputs, schema.outputs)
             )
             use = Use(self._place.op, opset, inputs, outputs)
         return kernels.takes(use, signature, serving)
