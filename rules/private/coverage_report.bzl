@@ -53,6 +53,7 @@ def coverage_report(
         baseline = None,
         minimum_registered = {},
         minimum_passing = {},
+        minimum_verified = {},
         known_findings = None,
         plugins = [],
         plugin_deps = [],
@@ -105,6 +106,8 @@ def coverage_report(
       baseline: A JSON file in the workspace that no cell may fall below.
       minimum_registered: A dict from backend to the least percentage of ops that are registered.
       minimum_passing: A dict from backend to the least percentage of ops that pass.
+      minimum_verified: A dict from backend to the least percentage of combinations of op, version
+        and types that are verified.
       known_findings: A CSV file in the workspace, of the findings that `fail_on` lets pass.
       axes: A dict from an axis to its one value to report on, such as `{"layout": "tile"}`. A case
         with another value on that axis is left out.
@@ -165,7 +168,7 @@ def coverage_report(
     _observe(name, label, merge, report, attrs)
     freshness_gate(name, report, checked_in, checked_in_regions, attrs)
     ratchet_gate(name, report, baseline, attrs)
-    minimum_gate(name, report, minimum_registered, minimum_passing, attrs)
+    minimum_gate(name, report, minimum_registered, minimum_passing, minimum_verified, attrs)
 
 def _lender_flags(flag, lenders):
     return flags(flag, {backend: ", ".join(own) if type(own) == "list" else own for backend, own in lenders.items()})

@@ -82,8 +82,8 @@ def ratchet_gate(name, report, baseline, attrs):
         options = flags("baseline", _workspace_paths([baseline]))
         _kept_files(name + "_ratchet_test", name + "_baseline_update", "ratchet", report, options, [baseline], attrs)
 
-def minimum_gate(name, report, registered, passing, attrs):
+def minimum_gate(name, report, registered, passing, verified, attrs):
     """Declares `NAME_minimum_test`, if there is a minimum."""
-    if registered or passing:
-        options = flags("registered", registered) + flags("passing", passing)
+    if registered or passing or verified:
+        options = flags("registered", registered) + flags("passing", passing) + flags("verified", verified)
         opcov_command(python_test, name + "_minimum_test", ["minimum", in_runfiles(report)] + options, [report], attrs)

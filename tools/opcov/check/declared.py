@@ -86,6 +86,7 @@ class Declarations:
         chosen: The opset that the report is for, by domain.
         newest: The opset at which the declarations stop, by domain.
         probe: Asks the runtime itself about a use, if the report is of an installed one.
+        varied: Returns the names of the attributes by which an op's probes differ.
     """
 
     def __init__(
@@ -100,6 +101,7 @@ class Declarations:
         self.chosen = chosen_opsets(report, self.conventions)
         self.newest = newest_opsets(report, self.conventions)
         self.signature = functools.cache(self._signature)
+        self.varied = functools.cache(self._varied)
 
     def spell(self, op: OpKey) -> str:
         """Spells an op for people."""
@@ -109,6 +111,11 @@ class Declarations:
         """Tells whether an op only supplies a value."""
         conventions = self.conventions
         return op.domain == conventions.default_domain and op.name in conventions.constants
+
+    def _varied(self, op: OpKey) -> frozenset[str]:
+        cells = self.rows[op].cells if op in self.rows else ()
+        settings = {each for cell in cells for group in cell.combinations for each in group.axes}
+        return frozenset(each.partition("=")[0] for words in settings for each in words.split())
 
     def _signature(self, op: OpKey, opset: int) -> Signature:
         """Returns the schema in force at an opset, or an empty one if none is known."""

@@ -1,15 +1,17 @@
 """The verdict on one use of an op on one backend."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 
 from opcov.check.declared import Declarations
 from opcov.check.kernels import judge_kernels
+from opcov.check.observed import Observed
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
 from opcov.model.coverage import is_complete, schema_starts_of
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey
-from opcov.model.reports import failure_reasons
+from opcov.model.reports import failure_reasons, less_probes
 from opcov.proto.report_pb2 import Cell, Row
 
 UNREAD = unknown("this backend's registrations were not read")
@@ -35,6 +37,7 @@ class Judge:
             op for op, row in declarations.rows.items() if row.cells[column].registrations
         }
         self._verdicts: dict[Use, Verdict] = {}
+        self._observed = functools.cache(self._observe)
 
     def verdict(self, use: Use) -> Verdict:
         """Judges a use by the declarations, the registrations and the tests."""
@@ -45,7 +48,7 @@ class Judge:
     def with_fallbacks(self, use: Use, others: Sequence["Judge"]) -> Verdict:
         """Judges a use that this backend may hand to the others, in turn."""
         own = self.verdict(use)
-        if not others or own.answer == Answer.RUNS:
+        if not others or own.answer == Answer.RUNS or own.taken:
             return own
         other = others[0].with_fallbacks(use, others[1:])
         there = f"on {others[0].backend}: {other.reason}" if other.reason else ""
@@ -88,14 +91,18 @@ class Judge:
         return None
 
     def _with_tests(self, use: Use) -> Verdict:
-        cell = self._cell(use.op)
+        cell = less_probes(self._cell(use.op))
         verdict = self._by_registrations(use) if self._read else UNREAD
+        seen = self._as_observed(use, verdict) if cell.combinations else None
+        verdict = seen or verdict
+        if verdict == UNREAD and self._totals.HasField("verified") and not cell.failed:
+            return unknown("no probe has tried its types at this opset")
         if verdict.answer == Answer.BLOCKED or not cell.failed:
             return verdict
         tests = f"{cell.failed} of its {cell.passed + cell.failed} tests fail{_examples(cell)}"
         if why := failure_reasons(self.declarations.report, cell):
             tests += f": {', '.join(excerpt(each, 200) for each in why[:_EXAMPLES])}"
-        if cell.passed:
+        if cell.passed or seen:
             if verdict.answer != Answer.RUNS:
                 return verdict
             reason = "; ".join(filter(None, (verdict.reason, tests)))
@@ -108,6 +115,30 @@ class Judge:
             # A test can fail for an attribute or a tolerance that this node has nothing to do with.
             return verdict.doubted(f"{verdict.reason or 'it has a kernel'}, yet {tests}")
         return blocked(use.op, f"known failing tests: {tests}")
+
+    def _as_observed(self, use: Use, claimed: Verdict) -> Verdict | None:
+        """What a backend did with such a node outweighs what its registrations say."""
+        signature = self.declarations.signature(use.op, use.opset)
+        if signature.violation(use.inputs, use.outputs):
+            return None
+        if not (seen := self._observed(use.op).verdict(use, signature)):
+            return None
+        if claimed.answer == Answer.BLOCKED and seen.answer != Answer.RUNS:
+            if seen.taken:
+                return seen
+            return dataclasses.replace(claimed, reason=f"{claimed.reason}; {seen.reason}")
+        seen = dataclasses.replace(seen, expands_to=claimed.expands_to)
+        if claimed.answer == Answer.RUNS or not self._read or seen.answer != Answer.RUNS:
+            return dataclasses.replace(seen, body_unknown=claimed.body_unknown)
+        if self._by_kernels(use).answer != Answer.BLOCKED:
+            return seen
+        # By what means it ran is not known, so neither are the kernels that it needs.
+        reason = seen.reason or "it has no kernel, but was seen to pass"
+        return dataclasses.replace(seen, reason=reason, body_unknown=True)
+
+    def _observe(self, op: OpKey) -> Observed:
+        starts = schema_starts_of(self.declarations.rows[op])
+        return Observed(self.declarations.report, self._cell(op), starts)
 
     def _by_registrations(self, use: Use) -> Verdict:
         signature = self.declarations.signature(use.op, use.opset)

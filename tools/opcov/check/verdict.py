@@ -21,6 +21,7 @@ class Use(NamedTuple):
         outputs: The types of its outputs.
         custom: The op is an extension, which the declarations are not expected to have.
         context: Whatever else the family's judge must know.
+        attributes: Those among `Declarations.varied` that it sets, as in `layout=1`.
     """
 
     op: OpKey
@@ -29,6 +30,7 @@ class Use(NamedTuple):
     outputs: Types
     custom: bool = False
     context: Any = None
+    attributes: tuple[str, ...] = ()
 
 
 class Answer(enum.IntEnum):
@@ -50,6 +52,7 @@ class Verdict:
         expands_to: The other ops that the runtime may put in its place.
         falls_back: It runs, but perhaps only on another backend.
         body_unknown: It may be expanded, to ops that `expands_to` lacks.
+        taken: It is blocked, but the backend takes the node, and so hands it to no other.
     """
 
     answer: Answer
@@ -58,6 +61,7 @@ class Verdict:
     expands_to: frozenset[OpKey] = frozenset()
     falls_back: bool = False
     body_unknown: bool = False
+    taken: bool = False
 
     def doubted(self, reason: str) -> "Verdict":
         """Returns this with the answer unknown, and another reason."""

@@ -1,7 +1,7 @@
 """Baselines: reports cut down to what a comparison reads."""
 
 from opcov.model import combinations
-from opcov.model.caveats import is_only_claimed
+from opcov.model.coverage import is_only_claimed
 from opcov.proto.facts_pb2 import Condition, Schema
 from opcov.proto.report_pb2 import Cell, Report, Settings
 

@@ -46,6 +46,7 @@ def _lowers(was: CellInRow, now: CellInRow, totals: Backend) -> bool:
     """Tells whether a change makes any percentage of a backend smaller, given its old totals."""
     for part, before, after in (
         (totals.registered, was.cell.registered, now.cell.registered),
+        (totals.claimed, *(each.cell.state == report_pb2.CLAIMED for each in (was, now))),
         (totals.passing, *(each.cell.state == report_pb2.PASSING for each in (was, now))),
     ):
         new_part = part - (before and was.counted) + (after and now.counted)

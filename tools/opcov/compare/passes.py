@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from opcov.compare import first_release
 from opcov.compare.snapshot import CellKey, Snapshot
 from opcov.model import axes, cases
-from opcov.model.caveats import is_only_claimed
+from opcov.model.coverage import is_only_claimed
 from opcov.model.changes import Event, Kind, Move
 from opcov.model.errors import some_of
+from opcov.model.reports import less_probes
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Cell, Row
 
@@ -22,7 +23,7 @@ _MAY_BE_RENAMED = "a pass: a case that passed is gone, and one that does not may
 
 def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     """Yields the passes that were lost, and those that were gained."""
-    was, now = old.at(key).less_probes(), new.at(key).less_probes()
+    was, now = less_probes(old.at(key).cell), less_probes(new.at(key).cell)
     # Cases of several ops no longer vouch for an op once its own probes pass or fail.
     is_replaced = was.indirect and bool(now.probes.passed or now.probes.failed)
     if was.passed and was.state != report_pb2.WAIVED and not is_replaced:
@@ -35,7 +36,7 @@ def events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
 
 
 def _losses(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
-    was, now, gaps = old.at(key).less_probes(), new.at(key).less_probes(), new.gaps(key)
+    was, now, gaps = less_probes(old.at(key).cell), less_probes(new.at(key).cell), new.gaps(key)
     if not (was.passed_ids or now.HasField("probes")):
         now = first_release.on_all_devices(key, old, new)
     more_unplaced = new.backend(key).unplaced_failures - old.backend(key).unplaced_failures
@@ -133,7 +134,7 @@ def _no_longer_observed(was: Cell, now: Cell) -> str:
 
 
 def _is_now_only_claimed(key: CellKey, old: Snapshot, new: Snapshot) -> bool:
-    was, now = old.at(key).less_probes(), new.at(key).less_probes()
+    was, now = less_probes(old.at(key).cell), less_probes(new.at(key).cell)
     if not (was.passed_ids and now.passed) or was.evidence == report_pb2.EXPECTED:
         return False
     before, after = old.backend(key), new.backend(key)

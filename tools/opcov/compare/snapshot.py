@@ -1,7 +1,6 @@
 """Reports made ready to compare: their cells, under keys that are the same in every report."""
 
 import collections
-import copy
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -42,16 +41,6 @@ class CellInRow(NamedTuple):
     def has_op(self) -> bool:
         """Tells whether the backend has the op, at any opset that the report is about."""
         return self.cell.registered or self.cell.behind
-
-    def less_probes(self) -> Cell:
-        """Returns the cell with only the tests that it knows by their ids."""
-        if not self.cell.HasField("probes"):
-            return self.cell
-        cell, probes = copy.copy(self.cell), self.cell.probes
-        cell.passed -= probes.passed
-        cell.failed -= probes.failed
-        cell.evidence = probes.others
-        return cell
 
     def is_same(self, other: "CellInRow") -> bool:
         """Tells quickly that nothing happened. A baseline's cell and a report's get a no."""

@@ -9,6 +9,7 @@ from opcov.model.errors import InputError, printable
 from opcov.model.reports import find_backend
 from opcov.proto.report_pb2 import Report
 from opcov.render.caveats import notes
+from opcov.render.words import plural
 
 _REMEDIES = {
     "registered": "Settle each #if with `defines` and `undefines`.",
@@ -17,9 +18,10 @@ _REMEDIES = {
 
 
 def check(report: Report, minimums: Mapping[str, Sequence[tuple[str, str]]]) -> GateResult:
-    """Passes if, for `registered` and `passing`, each backend reaches its least percentage."""
+    """Passes if, for each measure, each backend reaches its least percentage."""
     if not any(minimums.values()):
-        raise InputError("opcov minimum", "there is no minimum", "Give --registered or --passing.")
+        remedy = "Give --registered, --passing or --verified."
+        raise InputError("opcov minimum", "there is no minimum", remedy)
     every = caveats.of_backends(report)
     results = [
         _check_one(report, every, measure, name, least)
@@ -36,16 +38,28 @@ def _check_one(
     """Only the ops that surely count can meet a minimum."""
     column = find_backend(report, name)
     backend, found = report.backends[column], every[column]
-    if not backend.counted or (measure == "registered" and not backend.registrations_read):
+    if measure == "verified":
+        count, whole = backend.verified.verified, backend.verified.combinations
+        if not whole:
+            raise InputError(
+                "opcov minimum",
+                f"the report does not say how many combinations are verified on {name}",
+                "Give the report that backend's probes, or remove this minimum.",
+            )
+    else:
+        count, whole = getattr(backend, measure), backend.counted
+    if not whole or (measure == "registered" and not backend.registrations_read):
         raise InputError(
             "opcov minimum",
             f"the report does not say how many ops are {measure} on {name}",
             "Give the report that backend's registrations, or remove this minimum.",
         )
-    needed = fractions.Fraction(least) * backend.counted / 100
-    count, sure = getattr(backend, measure), found.sure_part(measure, backend)
+    needed = fractions.Fraction(least) * whole / 100
+    sure = found.sure_part(measure, backend)
     passed = sure >= needed and not (measure == "passing" and found.may_hide_failures)
     reasons = [note.sentence for note in notes(report, column, found) if note.measure == measure]
+    if measure == "passing" and backend.claimed and not passed:
+        reasons.append(f"No test ran for {plural(backend.claimed, 'op')} that it only claims.")
     if passed:
         verdict = "meets"
     elif count < needed:
@@ -53,6 +67,6 @@ def _check_one(
     else:
         verdict = "is not known to meet"
         reasons.append(_REMEDIES[measure])
-    share = shares.percent(count, backend.counted, 2)
-    line = f"{backend.name}: {share} {measure} ({count} of {backend.counted}) {verdict}"
+    share = shares.percent(count, whole, 2)
+    line = f"{backend.name}: {share} {measure} ({count} of {whole}) {verdict}"
     return GateResult(passed, [f"{line} the minimum of {least}%.", *(f"  {r}" for r in reasons)])

@@ -8,8 +8,10 @@ from google.protobuf.message import DecodeError, Message
 
 from opcov.model import framing, shares
 from opcov.model.masker import Masker, mask_report
+from opcov.model import coverage, framing, shares
+from opcov.model.masker import Masker
 from opcov.model.options import Options
-from opcov.model.reports import FORMAT_VERSION
+from opcov.model.reports import FORMAT_VERSION, version_of
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, OptionUse
 from opcov.proto.report_pb2 import Evidence, Report, Row, State
@@ -76,7 +78,21 @@ def read_report(source: Source) -> Report:
         if device := backend.traits.get("fallback_device"):
             backend.falls_back_to = device
     mask_report(report)
+    if report.format_version == 1:
+        _part_claims_from_passes(report)
     return report
+
+
+def _part_claims_from_passes(report: Report) -> None:
+    """Version 1 called an op passing if a table of claims did."""
+    for column, backend in enumerate(report.backends):
+        if backend.claims:
+            for cell in (row.cells[column] for row in report.rows):
+                if cell.state == State.PASSING and coverage.is_only_claimed(cell, backend):
+                    cell.state = State.CLAIMED
+            totals = shares.totals_of(report)[column]
+            backend.passing, backend.claimed = totals.passing, totals.claimed
+            report.format_version = version_of(report)
 
 
 def _unframed(source: Source, tag: bytes, remedy: str) -> bytes:

@@ -24,9 +24,10 @@ from opcov.merge.ops.records import Records
 from opcov.merge.ops.waivers import Waivers
 from opcov.merge.rows import Rows
 from opcov.model import coverage, shares, verified
+from opcov.model.coverage import is_only_claimed
 from opcov.model.errors import InputError
 from opcov.model.ops import OpKey
-from opcov.model.reports import FORMAT_VERSION, RECORDS_COLUMN
+from opcov.model.reports import RECORDS_COLUMN, version_of
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Conventions, Origin
 from opcov.proto.report_pb2 import Backend, Cell, Finding, Report, Row
@@ -57,6 +58,7 @@ def merge(rows: Rows, known: Iterable[Conventions] = ()) -> Report:
     for backend, totals in zip(report.backends, shares.totals_of(report), strict=True):
         backend.MergeFrom(totals)
     verified.add_to(report)
+    report.format_version = version_of(report)
     return report
 
 
@@ -69,12 +71,13 @@ class _Merge:
     def serialized_report(self) -> bytes:
         """Decides the cells, and adds what needs them all: the findings and the accounts."""
         settings = self._rows.settings
-        report = Report(format_version=FORMAT_VERSION, settings=settings, backends=self._backends())
+        report = Report(settings=settings, backends=self._backends())
         report.conventions.CopyFrom(self._conventions)
         report.conventions.SetInParent()
         if "" in settings.opsets and (domain := self._conventions.default_domain):
             report.settings.opsets[domain] = report.settings.opsets.pop("")
         self._complete = {each.name: coverage.is_complete(each) for each in report.backends}
+        self._claiming = {each.name: each for each in report.backends if each.claims}
         hiding = {trait.name for trait in self._others.traits if trait.hides_custom_ops}
         self._with_unnamed_custom_ops = {
             each.name for each in report.backends if not hiding.isdisjoint(each.traits)
@@ -229,7 +232,10 @@ class _Merge:
         for (name, complete), cell in zip(self._complete.items(), cells, strict=True):
             if users or not is_op or (is_custom and name in self._with_unnamed_custom_ops):
                 complete = False
-            cell.state = coverage.state_of(cell, covered=name in covered, complete=complete)
+            claimed = name in self._claiming and is_only_claimed(cell, self._claiming[name])
+            cell.state = coverage.state_of(
+                cell, covered=name in covered, complete=complete, claimed=claimed
+            )
         if found := self._case_cells.findings:
             waived = {cell.backend for cell in cells if cell.waivers}
             self._findings += [each for each in found if each.backend not in waived]

@@ -108,7 +108,8 @@ def of_type(
     if opset := _only_opset(cell, starts):
         part.by_opset[opset].CopyFrom(counts)
     complete = coverage.is_complete(backend) and not (unsure or coverage.passes_unregistered(cell))
-    part.state = coverage.state_of(part, covered=bool(covering), complete=complete)
+    claimed = coverage.is_only_claimed(cell, backend)
+    part.state = coverage.state_of(part, covered=bool(covering), complete=complete, claimed=claimed)
     return Typed(part, [coverage.EVERY_OPSET] if coverage.passes_unregistered(cell) else unsure)
 
 

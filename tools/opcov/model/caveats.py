@@ -15,7 +15,6 @@ class Caveats(NamedTuple):
     Attributes:
         conditional: The registered ops that have no kernel in some builds.
         unreported: How many passing ops have a listed test that the results lack.
-        claimed: How many other passing ops rest only on claims of support.
         unplaced_failures: How many failing cases count in no cell.
         failing_records: How many records of several ops fail, and so blame none of them.
         gaps: Why the results may lack some failures.
@@ -23,7 +22,6 @@ class Caveats(NamedTuple):
 
     conditional: list[Row]
     unreported: int
-    claimed: int
     unplaced_failures: int
     failing_records: int
     gaps: list[str]
@@ -34,10 +32,12 @@ class Caveats(NamedTuple):
         return bool(self.unplaced_failures or self.gaps)
 
     def sure_part(self, measure: str, backend: Backend) -> int:
-        """Returns how many ops are `passing` or `registered`, less those that may not be."""
-        if measure != "passing":
+        """Returns how many count towards one of the measures, less those that may not."""
+        if measure == "verified":
+            return backend.verified.verified
+        if measure == "registered":
             return backend.registered - len(self.conditional)
-        sure = backend.passing - self.unreported - self.claimed
+        sure = backend.passing - self.unreported
         # Whichever op is at fault in a failing record, not all of them pass.
         return min(sure, backend.counted - 1) if self.failing_records else sure
 
@@ -47,22 +47,18 @@ def of_backends(report: Report) -> list[Caveats]:
     newest = functools.cache(lambda: newest_opsets(report, report.conventions))
     backends = report.backends[:]
     conditional: list[list[Row]] = [[] for _ in backends]
-    unreported, claimed = [0] * len(backends), [0] * len(backends)
-    claims = [backend.claims for backend in backends]
+    unreported = [0] * len(backends)
     for row in counted_rows(report):
         for column, cell in enumerate(row.cells[:]):
             if cell.registered and cell.conditions and _is_conditional(report, row, cell, newest()):
                 conditional[column].append(row)
             if cell.unreported:
                 unreported[column] += cell.state == report_pb2.PASSING
-            elif claims[column] and cell.state == report_pb2.PASSING:
-                claimed[column] += is_only_claimed(cell, backends[column])
     failing = {(each.backend, each.record) for each in report.unattributed_failures}
     return [
         Caveats(
             conditional[column],
             unreported[column],
-            claimed[column],
             backend.unplaced_failures,
             failing_records=sum(name == backend.name for name, _ in failing),
             # A module that skips itself hides no more than a skipped case does.
@@ -70,11 +66,6 @@ def of_backends(report: Report) -> list[Caveats]:
         )
         for column, backend in enumerate(backends)
     ]
-
-
-def is_only_claimed(cell: Cell, backend: Backend) -> bool:
-    """Tells whether a cell's passes are all claims of support, for which no test ran."""
-    return backend.claims and all(run.claims for run in cell.tests if run.passed)
 
 
 def _is_conditional(report: Report, row: Row, cell: Cell, newest: dict[str, int]) -> bool:

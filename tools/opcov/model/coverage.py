@@ -83,17 +83,25 @@ def is_complete(backend: Backend) -> bool:
     return backend.registrations_read and not backend.incomplete
 
 
-def state_of(cell: Cell, *, covered: bool, complete: bool) -> report_pb2.State:
+def is_only_claimed(cell: Cell, backend: Backend) -> bool:
+    """Tells whether a cell's passes are all claims of support, for which no test ran."""
+    return backend.claims and all(run.claims for run in cell.tests if run.passed)
+
+
+def state_of(cell: Cell, *, covered: bool, complete: bool, claimed: bool = False) -> report_pb2.State:
     """Returns the first state that fits a cell.
 
     Args:
         cell: The cell, with its waivers, tests and registrations filled in.
         covered: A registration covers the op, or it is built in.
         complete: The inputs say all that the backend registers.
+        claimed: Any passes are only claims of support.
     """
     if cell.waivers:
         return report_pb2.WAIVED
     if cell.passed and not cell.failed:
+        if claimed:
+            return report_pb2.CLAIMED
         return report_pb2.FLAKY if cell.flaky else report_pb2.PASSING
     if cell.passed:
         return report_pb2.PARTIAL
@@ -151,14 +159,14 @@ def steps(
 
     spans = (*unsure, *(span for _, own in reached for span in own))
     edges = {edge for start, end in spans for edge in (start, end + 1)}.union(functions)
-    first, function = min(functions), False
+    first, function, claimed = min(functions), False, is_only_claimed(cell, backend)
     for opset in sorted(edge for edge in edges if first <= edge <= OPEN):
         function = functions.get(opset, function)
         covering = [each for each, own in reached if versions.contains(own, opset)]
         counted = placed.get((bisect.bisect(starts, opset), bool(covering)), ())
         there = part_of(cell, covering, counted, function=function)
         known = complete and not versions.contains(unsure, opset)
-        there.state = state_of(there, covered=bool(covering), complete=known)
+        there.state = state_of(there, covered=bool(covering), complete=known, claimed=claimed)
         yield Step(opset, there, covering)
 
 

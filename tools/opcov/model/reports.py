@@ -10,10 +10,10 @@ from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Conventions, Result
 from opcov.proto.report_pb2 import Cell, Report, Row
 
-_Message = TypeVar("_Message", Report, Row)
+_Message = TypeVar("_Message", Report, Row, Cell)
 
 # Raised when a report changes in a way that an older release would misread.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
@@ -32,6 +32,12 @@ LEFT_OUT = "were left out"
 def state_name(state: report_pb2.State) -> str:
     """Returns a state as users read it, such as `passing`."""
     return report_pb2.State.Name(state).lower()
+
+
+def version_of(report: Report) -> int:
+    """Returns the oldest format that holds a report. Version 2 added probes and `claimed`."""
+    is_new = any(each.claims or each.HasField("verified") for each in report.backends)
+    return 2 if is_new else 1
 
 
 def counted_rows(report: Report) -> list[Row]:
@@ -91,6 +97,19 @@ def narrow(report: Report, backend: str) -> Report:
 def _replacing(message: _Message, **fields: Any) -> _Message:
     """Returns a copy of a message, with other values in some fields."""
     return type(message)(**{field.name: own for field, own in message.ListFields()} | fields)
+
+
+def less_probes(cell: Cell) -> Cell:
+    """Returns a cell whose counts and tests are only of its other cases."""
+    if not cell.HasField("probes"):
+        return cell
+    return _replacing(
+        cell,
+        passed=cell.passed - cell.probes.passed,
+        failed=cell.failed - cell.probes.failed,
+        evidence=cell.probes.others,
+        tests=[run for run in cell.tests if not run.probes],
+    )
 
 
 def reason_text(report: Report, number: int) -> str:

@@ -16,7 +16,7 @@ from opcov.proto.report_pb2 import State
 # The Markdown pages. Each is a module `NAME_page` in `render.markdown`, with a `render(report)`.
 LAYOUTS = ("matrix", "marks", "summary", "versions", "records", "suites", "kernels", "api")
 # What a minimum can be of. Each is a count in a report's `Backend`.
-MEASURES = ("registered", "passing")
+MEASURES = ("registered", "passing", "verified")
 _OTHER_EXTENSIONS = {"": "md", "markdown": "md", "txt": "md", "log": "md", "htm": "html"}
 
 

@@ -1,4 +1,4 @@
-"""A backend's two percentages. Nothing else counts them."""
+"""A backend's percentages. Nothing else counts them."""
 
 import collections
 from collections.abc import Mapping
@@ -18,8 +18,8 @@ class Share(NamedTuple):
     Attributes:
         name: What is counted, such as `passing`.
         value: The percentage, or why there is none.
-        part: How many ops count towards it, or None if there is no percentage.
-        whole: How many ops it is over.
+        part: How many ops or combinations count towards it, or None if there is no percentage.
+        whole: How many it is over.
     """
 
     name: str
@@ -36,6 +36,8 @@ def totals(census: Census) -> Backend:
             found.counted += count
             found.registered += count if is_registered else 0
             found.passing += count if state == report_pb2.PASSING else 0
+            if state == report_pb2.CLAIMED:
+                found.claimed += count
     return found
 
 
@@ -76,12 +78,39 @@ def of_backend(report: Report, column: int) -> list[Share]:
         found.append(_of_kernels("without fallbacks", backend, less=backend.fallback))
     if any(each.inherited for each in report.backends):
         found.append(_of_kernels("own kernels", backend, less=backend.fallback + backend.inherited))
-    return [*found, passing(report, column)]
+    return [*found, *of_tests(report, column)]
+
+
+def of_tests(report: Report, column: int) -> list[Share]:
+    """Returns those of them that rest on cases. Every backend of a report has the same ones."""
+    backend, found = report.backends[column], []
+    if any(each.claims for each in report.backends):
+        found.append(claimed(backend))
+    if not all(_only_claims(report, index) for index in range(len(report.backends))):
+        found.append(passing(report, column))
+    if any(each.HasField("verified") for each in report.backends):
+        found.append(verified(backend))
+    return found
+
+
+def claimed(backend: Backend) -> Share:
+    """Returns how much a backend claims to support, and no test has shown."""
+    if not backend.claims:
+        return Share("claimed", "no claims")
+    return _share("claimed", backend.claimed, backend.counted)
+
+
+def verified(backend: Backend, element_type: str = "") -> Share:
+    """Returns how many combinations were seen to pass: of all, or of those that have a type."""
+    if not backend.HasField("verified"):
+        return Share("verified", "no probes")
+    own = backend.verified_by_type.get(element_type) if element_type else backend.verified
+    return _share("verified", own.verified, own.combinations) if own else _share("verified", 0, 0)
 
 
 def passing(report: Report, column: int) -> Share:
     """Returns how much passes on one of a report's backends."""
-    if not any(row.cells[column].evidence for row in report.rows):
+    if _only_claims(report, column) or not any(row.cells[column].evidence for row in report.rows):
         return Share("passing", "no tests")
     backend = report.backends[column]
     return _share("passing", backend.passing, backend.counted)
@@ -94,6 +123,11 @@ def percent(part: int, whole: int, decimals: int = 1) -> str:
     if 0 < part < whole:
         steps = min(max(steps, 1), scale - 1)
     return f"{steps / 10**decimals:.{decimals}f}%"
+
+
+def _only_claims(report: Report, column: int) -> bool:
+    runs = (run for row in report.rows for run in row.cells[column].tests)
+    return report.backends[column].claims and all(run.claims for run in runs)
 
 
 def _counts_as_registered(cell: Cell) -> bool:

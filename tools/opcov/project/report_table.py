@@ -17,7 +17,7 @@ KEYS = (
     *("name", "title", "introduction", "command", "source_url", "layout", "backends", "opset"),
     *("axes", "op_links", "marks", "suites", "fail_on", "known_findings", "checked_in"),
     *("checked_in_regions", "baseline", "minimum_registered", "minimum_passing"),
-    *("inherits", "falls_back", "no_functions"),
+    *("minimum_verified", "inherits", "falls_back", "no_functions"),
 )
 _SUITE_TEXTS = ("name", "title", "row_key", "source")
 _AS_THE_RULE = "It is as for `coverage_report`: see docs/rules.md."

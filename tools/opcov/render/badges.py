@@ -68,18 +68,20 @@ def _shares(report: Report, column: int, found: caveats.Caveats) -> Iterator[_Se
     """Each share has its caveats beside it, and the colour of the ops that surely count."""
     backend = report.backends[column]
     beside = list(notes(report, column, found))
-    for measure, share in (
-        ("registered", shares.registered(report, backend)),
-        ("passing", shares.passing(report, column)),
-    ):
+    measures = {"registered": shares.registered(report, backend)}
+    measures |= {share.name: share for share in shares.of_tests(report, column)}
+    for measure, share in measures.items():
         if share.part is None:
+            if measure in ("claimed", "verified") or (measure == "passing" and backend.claims):
+                continue
             text, colour = f"{share.name}: {share.value}", _GREY
+        elif measure == "claimed":
+            text, colour = f"{share.value} {share.name}", _GREY
         else:
             sure = found.sure_part(measure, backend)
             text = f"{share.value} {share.name}"
             colour = next(own for least, own in _COLOURS if 100 * sure >= least * share.whole)
-            is_unsure = found.may_hide_failures or found.claimed == share.part > 0
-            if measure == "passing" and is_unsure:
+            if measure == "passing" and found.may_hide_failures:
                 colour = _GREY
         labels = ", ".join(note.label for note in beside if note.measure == measure)
         yield _Segment(f"{text} ({labels})" if labels else text, colour)

@@ -42,10 +42,6 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
         tests = plural(count, "listed test")
         said = f"The results for {name} lack {tests}, for which the expectation counts."
         yield Note("passing", f"{plural(count, 'test')} unreported", said)
-    if count := found.claimed:
-        said = f"No test ran for {plural(count, 'passing op')} of {name}: support is only claimed."
-        label = "only claimed" if count == backend.passing else f"{count} only claimed"
-        yield Note("passing", label, said)
     if count := found.unplaced_failures:
         said = f"{name} has {plural(count, 'failing case')} that no op could be found for."
         yield Note("passing", f"{plural(count, 'failure')} not placed", said)
@@ -58,9 +54,9 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
 
 
 def sentences(report: Report) -> list[str]:
-    """Returns the sentences of all a report's backends. Its pages tell of claims on their own."""
+    """Returns the sentences of all a report's backends."""
     return [
         note.sentence
         for column, found in enumerate(caveats.of_backends(report))
-        for note in notes(report, column, found._replace(claimed=0))
+        for note in notes(report, column, found)
     ]

@@ -9,6 +9,7 @@ from opcov.render.words import listing
 MEANINGS = {
     report_pb2.PASSING: "It has tests, and all pass.",
     report_pb2.FLAKY: "All its tests pass, some only on a retry.",
+    report_pb2.CLAIMED: "The backend claims to support every case, and no output was checked.",
     report_pb2.PARTIAL: "Some of its tests pass, and some fail.",
     report_pb2.FAILING: "It has tests, and none passes.",
     report_pb2.REGISTERED: "It is registered or built in, and no test of it has a result.",
@@ -29,6 +30,8 @@ NOTE_MEANINGS = {
     "indirect": "It has no cases of its own. Passing cases of several ops use it.",
     "fails": "Every case with these types, or at these opsets, fails. The others pass.",
     "fails with": "Every case with one of these values of an axis fails. The others pass.",
+    "verified": "How many of its combinations of schema version and types were seen to pass.",
+    "refuses all": "The backend refused every probe of it, and does not claim any.",
     "unreported": "Listed tests that the backend's results do not have. They count as expected.",
     "skipped": "Tests that have no result, and count neither way.",
     "if": "Some of its kernels are compiled only under this condition.",
@@ -68,6 +71,10 @@ def case_notes(cell: Cell) -> list[str]:
     found = ["indirect"] if cell.indirect else []
     if cell.passed and cell.failed:
         found += failing_part(cell)
+    if cell.lacking:
+        found.append("refuses all")
+    elif cell.combinations and (share := cell.verified).combinations:
+        found.append(f"verified {share.verified} of {share.combinations}")
     if cell.unreported:
         found.append(f"unreported {cell.unreported}")
     if cell.skipped:

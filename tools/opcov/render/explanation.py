@@ -56,7 +56,7 @@ def _waived(it: Subject) -> _Clauses:
 
 def _passing(it: Subject) -> _Clauses:
     cell = it.cell
-    if _only_claims(it):
+    if cell.state == report_pb2.CLAIMED:
         why = f"the backend claims to support {_all(it)}, and no output was checked"
         return why, "a test would show whether the results are right"
     if cell.indirect:
@@ -70,12 +70,12 @@ def _passing(it: Subject) -> _Clauses:
         retried = f"{cell.flaky} of them " if cell.passed > 1 else ""
         return f"{why}, {retried}only on a retry", "a run with no retry would make it passing"
     if cell.evidence == report_pb2.OBSERVED:
-        return why + _despite(it), "any failure would change that"
+        return why + _despite(it) + _lacked(it), "any failure would change that"
     lacking = "the results do not have" if cell.unreported else "no result was given for"
     which = "them" if cell.passed > 1 else "it"
     if cell.evidence == report_pb2.MIXED:
         which = "some of them"
-    return why + _despite(it), f"{lacking} {which}, and a run would confirm it"
+    return why + _despite(it) + _lacked(it), f"{lacking} {which}, and a run would confirm it"
 
 
 def _partial(it: Subject) -> _Clauses:
@@ -92,14 +92,14 @@ def _partial(it: Subject) -> _Clauses:
     namely = f", namely {those} {' and '.join(which)}" if which else ""
     if _only_claims(it):
         why = f"the backend refuses {part}{namely}, and claims to support the rest"
-        return why, "it would be passing if it claimed them all"
+        return why, "it would be claimed if it refused none"
     return f"{part} {_verb(it, 'fail', cell.failed)}{namely}", _mending(it)
 
 
 def _failing(it: Subject) -> _Clauses:
     cell = it.cell
     if _only_claims(it):
-        return f"the backend refuses {_all(it)}", "it would be passing if it claimed them all"
+        return f"the backend refuses {_all(it)}", "it would be claimed if it refused none"
     why = f"{_all(it)} {_verb(it, 'fail', cell.failed)}"
     if cell.behind:
         why += f", and {_stops(it)}"
@@ -147,6 +147,9 @@ def _missing(it: Subject) -> _Clauses:
     at = f" at {word} {it.chosen}" if it.chosen and not it.at_opset else ""
     if it.wording.kind == ReportKind.RECORDS:
         return f"no serialized case uses it{at}", "one that does would make it recorded"
+    if cell.lacking:
+        why = f"the backend refused {_probes(cell.lacked)}{_where(it)}, and does not claim any"
+        return why, "it would be passing if one passed"
     spans = coverage.covered_by(whole.registrations, it.row)
     if not whole.registrations:
         why = "the backend registers no kernel for it"
@@ -173,6 +176,8 @@ def _unknown(it: Subject) -> _Clauses:
     if it.wording.kind == ReportKind.API:
         why = f"no use of it was found, but not all of the binding was read{_cause(backend)}"
         return why, "reading the rest would tell"
+    if cell.unjudged:
+        return untested, "a test that knows the answer would tell"
     if it.unsure and not coverage.passes_unregistered(it.whole):
         why = f"its registration does not say whether it takes this type, and {untested}"
         return why, f"a registration with its types, or {testing}, would tell"
@@ -198,6 +203,7 @@ _BY_STATE: dict[report_pb2.State, Callable[[Subject], _Clauses]] = {
     report_pb2.WAIVED: _waived,
     report_pb2.PASSING: _passing,
     report_pb2.FLAKY: _passing,
+    report_pb2.CLAIMED: _passing,
     report_pb2.PARTIAL: _partial,
     report_pb2.FAILING: _failing,
     report_pb2.REGISTERED: _registered,
@@ -268,6 +274,16 @@ def _despite(it: Subject) -> str:
     return ""
 
 
+def _lacked(it: Subject) -> str:
+    if not (count := it.cell.lacked):
+        return ""
+    return f", and the backend refused {plural(count, 'probe')} of what it does not claim"
+
+
+def _probes(count: int) -> str:
+    return "its one probe" if count == 1 else f"all {count} of its probes"
+
+
 def _stops(it: Subject) -> str:
     last = f"at {it.wording.opset} {it.cell.versions[-1].end}" if it.cell.versions else "early"
     return f"its kernels{_for_type(it)} stop {last}"
@@ -281,6 +297,10 @@ def _mending(it: Subject) -> str:
 
 def _untested(it: Subject) -> str:
     cell, whole = it.cell, it.whole
+    if cell.unjudged:
+        return f"{plural(cell.unjudged, 'probe')}{_where(it)} ran with no trusted answer"
+    if cell.lacked:
+        return f"the backend refused {plural(cell.lacked, 'probe')}{_where(it)}"
     if cell.skipped:
         tests = (
             f"its {plural(cell.skipped, _noun(it))}" if cell.skipped > 1 else f"its one {_noun(it)}"

@@ -26,11 +26,16 @@ def of(report: Report) -> str:
     if claiming:
         whose = "" if len(claiming) == len(report.backends) else f" for {listing(claiming)}"
         sentences.append(
-            f"The results{whose} are claims of support: a case passes if the backend says that it "
+            f"The results{whose} are claims of support: a case counts if the backend says that it "
             "supports it, and no output was checked."
         )
     if len(claiming) < len(report.backends) and (evidence := _evidence(report)):
         sentences.append(_EVIDENCE[evidence])
+    if any(backend.HasField("verified") for backend in report.backends):
+        sentences.append(
+            "Verified is over the combinations of op, schema version and types: one counts if a "
+            "case of it was seen to pass, and no probe of it went wrong."
+        )
     return " ".join(sentences)
 
 

@@ -53,7 +53,6 @@ class Wording(NamedTuple):
 _CLAIMS = Wording(
     states={
         **MEANINGS,
-        report_pb2.PASSING: "The backend claims to support every case that was probed.",
         report_pb2.PARTIAL: "It claims some of the cases, and refuses others.",
         report_pb2.FAILING: "It refuses every case that was probed.",
     },

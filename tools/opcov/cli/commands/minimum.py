@@ -1,4 +1,6 @@
-"""Checks that backends reach a share of ops registered, or passing. Exits 1 if one does not.
+"""Checks that backends reach a share that is registered, passing or verified.
+
+It exits with 1 if one does not.
 
 example:
   opcov minimum coverage.json --registered cuda=85 --passing cuda=72.5
@@ -19,7 +21,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
             parser,
             f"--{measure}",
             "BACKEND=PERCENT",
-            f"the least share of ops that are {measure}",
+            f"the least share of {'combinations' if measure == 'verified' else 'ops'} that are "
+            f"{measure}",
             settings.minimum,
         )
 

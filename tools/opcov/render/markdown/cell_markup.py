@@ -15,6 +15,7 @@ from opcov.render.markdown import markup as md
 _MARKS = {
     report_pb2.PASSING: "✅",
     report_pb2.FLAKY: "🔁",
+    report_pb2.CLAIMED: "💬",
     report_pb2.PARTIAL: "🟡",
     report_pb2.FAILING: "❌",
     report_pb2.REGISTERED: "🔹",

@@ -36,18 +36,32 @@ def render(old: Report, new: Report, changes: Sequence[Change]) -> str:
 
 
 def _totals(old: Report, new: Report) -> str:
-    before = {backend.name.casefold(): _shares(old, at) for at, backend in enumerate(old.backends)}
+    backends = *old.backends, *new.backends
+    names = ["registered", "passing"]
+    if any(each.claims for each in backends):
+        names.insert(1, "claimed")
+    if any(each.HasField("verified") for each in backends):
+        names.append("verified")
+    before = {
+        backend.name.casefold(): _shares(old, at, names) for at, backend in enumerate(old.backends)
+    }
     lines = []
     for column, title in enumerate(md.backend_titles(new, md.comment_text)):
-        now = _shares(new, column)
+        now = _shares(new, column, names)
         pairs = zip(before.get(new.backends[column].name.casefold(), now), now, strict=True)
         lines.append([title, *(" → ".join(dict.fromkeys(pair)) for pair in pairs)])
-    return md.table(["Backend", "Registered", "Passing"], lines)
+    return md.table(["Backend", *map(str.capitalize, names)], lines)
 
 
-def _shares(report: Report, column: int) -> tuple[str, str]:
-    registered = shares.registered(report, report.backends[column])
-    return registered.value, shares.passing(report, column).value
+def _shares(report: Report, column: int, names: Sequence[str]) -> list[str]:
+    backend = report.backends[column]
+    found = {
+        "registered": shares.registered(report, backend),
+        "claimed": shares.claimed(backend),
+        "passing": shares.passing(report, column),
+        "verified": shares.verified(backend),
+    }
+    return [found[name].value for name in names]
 
 
 def _table(

@@ -125,7 +125,13 @@ class OnnxJudge(FunctionJudge):
             "=".join(mode)
             for mode in context_of(use).modes
             if not (self._is_cpu and modes.is_taken_on_cpu(use.op, mode))
+            and not self._observed(use.op).passes_with(use, "=".join(mode))
         )
+
+    def _as_observed(self, use: Use, claimed: Verdict) -> Verdict | None:
+        """A model that is optimized already gets no casts, and no function is expanded in it."""
+        seen = super()._as_observed(use, claimed)
+        return None if context_of(use).final and seen and seen.answer == Answer.RUNS else seen
 
     def _surplus(self, use: Use) -> str:
         """Its own ops gain inputs from one release to the next, and keep their opset."""

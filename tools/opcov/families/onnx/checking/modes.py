@@ -1,6 +1,6 @@
 """The attributes that choose what an op does. A registration never says which a kernel takes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnx import onnx_model_pb2 as onnx
@@ -53,9 +53,20 @@ def unusual(op: OpKey, attributes: Mapping[str, onnx.Attribute]) -> Iterator[Mod
     """Yields the modes of a node that a kernel may lack."""
     for name, each in attributes.items():
         if values := _VALUES.get((op, name)):
-            text = each.s[:_LONGEST_VALUE].decode(errors="replace")
-            if (value := text if each.HasField("s") else str(each.i)) not in values[0]:
+            if (value := _value(each)) not in values[0]:
                 yield name, value
+
+
+def spelled(attributes: Mapping[str, onnx.Attribute], names: Collection[str]) -> Iterator[str]:
+    """Yields those of some names that are a whole number or a word, as in `layout=1`."""
+    for name, each in attributes.items():
+        if name in names and (each.HasField("s") or each.HasField("i")):
+            yield f"{name}={_value(each)}"
+
+
+def _value(attribute: onnx.Attribute) -> str:
+    text = attribute.s[:_LONGEST_VALUE].decode(errors="replace")
+    return text if attribute.HasField("s") else str(attribute.i)
 
 
 def is_taken_on_cpu(op: OpKey, mode: Mode) -> bool:

@@ -8,7 +8,7 @@ from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.families.onnx.checking import external_data
 from opcov.families.onnx.checking.inference import NodeContext, context_of, contradiction, infer
 from opcov.families.onnx.checking.judge import OnnxJudge
-from opcov.families.onnx.checking.modes import Mode, unusual
+from opcov.families.onnx.checking.modes import Mode, spelled, unusual
 from opcov.families.onnx.checking.wiring import flaws, quote, sorted_nodes
 from opcov.families.onnx.models import model_file, walker
 from opcov.families.onnx.models.walker import Placed, Scope
@@ -62,8 +62,11 @@ def _uses(
         numbers: dict[str, int] = {}
         has_graph = False
         modes: tuple[Mode, ...] = ()
+        varied: tuple[str, ...] = ()
         if node.attribute:
             modes = tuple(unusual(op, attributes := scope.attributes(node)))
+            if names := declarations.varied(op):
+                varied = tuple(spelled(attributes, names))
             for name, each in attributes.items():
                 numbers[name] = each.i or each.t.data_type or each.sparse_tensor.values.data_type
                 if not numbers[name]:
@@ -71,7 +74,7 @@ def _uses(
                 elif each.HasField("t") and external_data.is_external(each.t):
                     weights.append(each.t)
         opset, inputs = scope.opsets.get(op.domain, 0), _types(scope, node.input[:])
-        stated = Use(op, opset, inputs, _types(scope, outputs))
+        stated = Use(op, opset, inputs, _types(scope, outputs), attributes=varied)
         droppable = not final and scope.may_be_dropped
         key = stated, scope.function, droppable, has_graph, modes, *numbers.items()
         if not (use := inferred.get(key)):
