@@ -3,6 +3,7 @@
 load(":extract.bzl", "flags")
 load(":gates.bzl", "freshness_gate", "if_present", "in_runfiles", "minimum_gate", "opcov_command", "ratchet_gate", "workspace_path")
 load(":helpers.bzl", "helper_attrs", "helper_name")
+load(":op_probes.bzl", "probe_tests")
 load(":python.bzl", "python_binary")
 load(":report_actions.bzl", "all_facts", "badges", "merged_report")
 
@@ -82,7 +83,7 @@ def coverage_report(
     Args:
       name: The name of the Markdown target, and the stem of the others.
       deps: `op_declarations`, `kernel_registrations`, `op_records`, `op_tests`, `op_results`,
-        `op_waivers`, `op_notes` and `op_aliases` targets.
+        `op_probes`, `op_waivers`, `op_notes` and `op_aliases` targets.
       title: The page's heading, as markup.
       introduction: Markup to follow the heading.
       backends: The first columns, in order: a list of names, or a dict from name to title.
@@ -184,12 +185,15 @@ def _known_findings_update(name, merge, file, attrs):
 def _observe(name, label, merge, report, attrs):
     facts = helper_name(name, "facts")
     all_facts(name = facts, deps = merge["deps"], **helper_attrs(attrs))
+    probes = helper_name(name, "probe_tests")
+    probe_tests(name = probes, deps = merge["deps"], **helper_attrs(attrs))
     arguments = [
         "observe",
+        "--probe-tests=" + in_runfiles(probes),
         "--facts=" + in_runfiles(facts),
         "--settings-of=" + in_runfiles(report),
         "--command=bazel run %s_observe" % label,
         "--target=" + label,
     ] + flags("plugin", [in_runfiles(each) for each in merge["plugins"]])
     manual = {"tags": helper_attrs(attrs)["tags"]}
-    opcov_command(python_binary, name + "_observe", arguments, [facts, report] + merge["plugins"] + merge["plugin_deps"], attrs | manual)
+    opcov_command(python_binary, name + "_observe", arguments, [facts, probes, report] + merge["plugins"] + merge["plugin_deps"], attrs | manual)

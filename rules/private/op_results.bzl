@@ -8,7 +8,7 @@ visibility("//...")
 def _is_by_product(file):
     """Tells whether a file is one of those that Bazel leaves beside a test's XML."""
     below = file.short_path.partition("testlogs/")[2]
-    is_result = file.extension in ("json", "jsonl", "xml") or file.is_directory
+    is_result = file.extension in ("json", "jsonl", "xml") or file.is_directory or file.basename == "probes.csv"
     return below and ("/test.outputs" in below or not is_result)
 
 def _op_results_impl(ctx):

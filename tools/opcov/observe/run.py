@@ -11,11 +11,12 @@ from opcov.inputs.registry import Registry
 from opcov.inputs.roles import ROLES
 from opcov.model import writing
 from opcov.model.errors import InputError
-from opcov.observe import bazel_run, saved_results
+from opcov.observe import bazel_run, probe_tables, saved_results
 from opcov.proto.facts_pb2 import Facts
 from opcov.proto.report_pb2 import Report
 from opcov.render import findings, formats
 from opcov.render.recognizing import refuse_foreign
+from opcov.syntax.labels import normal_label
 
 _FORMATS = ("md", "html", "json", "csv")
 
@@ -32,21 +33,32 @@ class Run:
             refuse_foreign(path, name, saved_results.ELSEWHERE)
         saved_results.refuse_foreign(self._results)
 
-    def test(self, parts: Iterable[Facts], bazel: Sequence[str], flags: Sequence[str]) -> None:
-        """Runs the test targets that some facts list and do not skip, and saves the results."""
+    def test(
+        self,
+        parts: Iterable[Facts],
+        probing: Sequence[str],
+        bazel: Sequence[str],
+        flags: Sequence[str],
+    ) -> None:
+        """Runs the test targets that some facts list and do not skip, and saves the results.
+
+        The labels in `probing` are of further tests, which run probes.
+        """
         tests = [test for facts in parts for test in facts.tests]
         skipped = {test.label for test in tests if test.skipped}
         targets = [test for test in tests if not test.is_case and test.label not in skipped]
-        if not targets:
+        if not (targets or probing):
             raise InputError(
                 "opcov observe",
                 "there is no test to run",
                 "Give the report a suite that has tests.",
             )
         with tempfile.TemporaryDirectory() as scratch:
-            labels = sorted({test.bazel_label or test.label for test in targets})
-            events = bazel_run.run_tests(bazel, labels, flags, scratch)
-            saved_results.save(events, self._results, asked={test.label for test in targets})
+            labels = sorted({test.bazel_label or test.label for test in targets} | {*probing})
+            ours = probe_tables.BAZEL_FLAGS if probing else ()
+            events = bazel_run.run_tests(bazel, labels, [*ours, *flags], scratch)
+            asked = {test.label for test in targets}
+            saved_results.save(events, self._results, asked, set(map(normal_label, probing)))
 
     def facts(self, registry: Registry, options: Mapping[str, Setting]) -> Iterator[Facts]:
         """Yields the saved results, marked so that they replace earlier ones of the same tests."""

@@ -14,6 +14,7 @@ from opcov.model import writing
 from opcov.model.errors import InputError
 from opcov.model.masker import Masker
 from opcov.model.masking import masked
+from opcov.observe import probe_tables
 from opcov.observe.masked_xml import masked_xml
 from opcov.syntax.labels import label_path, namesakes
 
@@ -22,7 +23,7 @@ ELSEWHERE = "Choose another --output-dir."
 
 # Bazel's own events start with one that is called `started`.
 _OUR_EVENTS = rb'\{"id": \{"targetConfigured": '
-_OUR_XML = re.compile(r"(?:test|attempt_[0-9]+)\.xml")
+_OUR_FILES = re.compile(r"(?:test|attempt_[0-9]+)\.xml|" + re.escape(probe_tables.NAME))
 _LAST_EVENT = {"id": {"buildFinished": {}}, "lastMessage": True}
 
 
@@ -34,15 +35,16 @@ def refuse_foreign(folder: pathlib.Path) -> None:
         raise writing.foreign(logs, ELSEWHERE)
     for parent, _, names in os.walk(logs):
         for name in names:
-            if not (os.path.exists(events) and _OUR_XML.fullmatch(name)):
+            if not (os.path.exists(events) and _OUR_FILES.fullmatch(name)):
                 raise writing.foreign(pathlib.Path(parent, name), ELSEWHERE)
 
 
-def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
+def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str], probing: set[str]) -> None:
     """Puts the verdicts in a folder, as `events.json`, and each test's XML, in `testlogs`.
 
     What was there is replaced only once all is copied. A test that Bazel was asked for and says
-    nothing of, as under a tag filter, is saved as skipped.
+    nothing of, as under a tag filter, is saved as skipped. Of a test in `probing`, just the table
+    is saved.
     """
     source = source_for(events)
     try:
@@ -50,6 +52,10 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
     except InputError as error:
         # The file is a temporary one, which the user never sees.
         raise InputError("bazel test", error.problem, "See Bazel's own message above.") from error
+    tables = {
+        label: probe_tables.table_of(label, tests.pop(label, build_events.TargetEvents()))
+        for label in sorted(probing)
+    }
     for label in asked - tests.keys() - namesakes(asked, tests).keys():
         tests[label] = build_events.TargetEvents()
         tests[label].configured[0, ""].aborted.add("SKIPPED")
@@ -64,6 +70,8 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str]) -> None:
                 unread = len(linked.unread)
                 _copy(list(linked.shards(label, test)), logs / label_path(label))
                 test.lost_xml = len(linked.unread) - unread
+            for label in filter(tables.get, tables):
+                writing.write(tables[label], logs / label_path(label) / probe_tables.NAME)
             kept = [e for each in sorted(tests) for e in build_events.essentials(each, tests[each])]
             writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / EVENTS)
             if (folder / LOGS).exists():

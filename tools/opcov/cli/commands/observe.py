@@ -39,9 +39,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="the backend of this run, for the tests whose names and tags give none",
     )
     parser.add_argument("bazel_flags", nargs="*", help="more flags for `bazel test`, after --")
-    # For the rules: the `coverage_report` to name the folder after, and its saved report.
+    # For the rules: the `coverage_report` to name the folder after, its saved report, and a file
+    # that lists the tests of its `op_probes`.
     parser.add_argument("--target", type=normal_label, help=argparse.SUPPRESS)
     parser.add_argument("--settings-of", type=values.path, help=argparse.SUPPRESS)
+    parser.add_argument("--probe-tests", type=values.path, help=argparse.SUPPRESS)
     inputs.add_flags(parser)
     settings.add_flags(parser)
 
@@ -64,7 +66,8 @@ def run(flags: argparse.Namespace) -> int:
     }
 
     this_run = Run(flags.output_dir or folder_for(flags.target, flags.command), flags.files_read)
-    this_run.test(parts, flags.bazel, flags.bazel_flags)
+    probing = flags.probe_tests.read_text("utf-8").splitlines() if flags.probe_tests else []
+    this_run.test(parts, probing, flags.bazel, flags.bazel_flags)
     results = this_run.facts(given.registry, options)
     report = make_report(itertools.chain(parts, results), given.registry, chosen)
     reports.warn(report.accounts, again=given.has_stored_facts())

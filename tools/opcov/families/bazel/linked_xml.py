@@ -60,7 +60,7 @@ class LinkedXml:
     def _read(self, label: str, uri: str, *, is_last: bool = False) -> XmlFile | None:
         if not uri:
             return None
-        path = pathlib.Path(from_bazel(urllib.parse.unquote(uri.removeprefix("file://"))))
+        path = local_path(uri)
         if not uri.startswith("file://"):
             cause = "is not a local file"
         elif not os.path.isfile(path):
@@ -79,6 +79,11 @@ class LinkedXml:
                     self.damaged.add(label)
         self.unread.append((uri, label, cause))
         return None
+
+
+def local_path(uri: str) -> pathlib.Path:
+    """Returns the path that a `file://` URI of the events stands for."""
+    return pathlib.Path(from_bazel(urllib.parse.unquote(uri.removeprefix("file://"))))
 
 
 def _earlier(tries: Sequence[Attempt], last: pathlib.Path) -> list[str]:
