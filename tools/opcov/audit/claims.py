@@ -53,7 +53,9 @@ _RANGE = re.compile(r"([1-9][0-9]{0,5})(?: ?[\u2013-] ?([1-9][0-9]{0,5})|( ?\+| 
 _BLANK = re.compile(r"[\s\u2013\u2014-]*")
 
 _CLAIM_OF_STATE = {
-    **dict.fromkeys(("passing", "flaky", "claimed", "registered", "recorded", "composite"), Claim.YES),
+    **dict.fromkeys(
+        ("passing", "flaky", "claimed", "registered", "recorded", "composite"), Claim.YES
+    ),
     **dict.fromkeys(("failing", "missing"), Claim.NO),
     "partial": Claim.PARTIAL,
 }

@@ -57,7 +57,9 @@ class Observed:
                 rank, reason = _TELLING.index(group.outcome), reason_text(report, group.reason)
                 for each in combinations.members(group):
                     seen = _Seen(rank, each, group.claim == Group.REGISTERED, reason)
-                    of_schema = self._seen.setdefault(verified.since_of(each.opset, schema_starts), {})
+                    of_schema = self._seen.setdefault(
+                        verified.since_of(each.opset, schema_starts), {}
+                    )
                     own = of_schema.setdefault(each.types, {}).setdefault(each.axes, {})
                     own[each.opset] = max(seen, own.get(each.opset, seen))
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from opcov.compare import first_release
 from opcov.compare.snapshot import CellKey, Snapshot
 from opcov.model import axes, cases
-from opcov.model.coverage import is_only_claimed
 from opcov.model.changes import Event, Kind, Move
+from opcov.model.coverage import is_only_claimed
 from opcov.model.errors import some_of
 from opcov.model.reports import less_probes
 from opcov.proto import report_pb2

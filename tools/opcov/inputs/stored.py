@@ -6,10 +6,8 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from opcov.model import framing, shares
-from opcov.model.masker import Masker, mask_report
 from opcov.model import coverage, framing, shares
-from opcov.model.masker import Masker
+from opcov.model.masker import Masker, mask_report
 from opcov.model.options import Options
 from opcov.model.reports import FORMAT_VERSION, version_of
 from opcov.model.source import Source

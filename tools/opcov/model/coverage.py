@@ -88,7 +88,9 @@ def is_only_claimed(cell: Cell, backend: Backend) -> bool:
     return backend.claims and all(run.claims for run in cell.tests if run.passed)
 
 
-def state_of(cell: Cell, *, covered: bool, complete: bool, claimed: bool = False) -> report_pb2.State:
+def state_of(
+    cell: Cell, *, covered: bool, complete: bool, claimed: bool = False
+) -> report_pb2.State:
     """Returns the first state that fits a cell.
 
     Args:

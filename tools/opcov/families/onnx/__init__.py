@@ -11,6 +11,7 @@ from opcov.plugin import (
     Unsupported,
     lazy,
 )
+from opcov.plugin.probes import Prober
 
 DEFAULT_DOMAIN = "ai.onnx"
 
@@ -56,6 +57,7 @@ OPSET_TRAIT = "opset:"
 
 _DOCS = "https://onnx.ai/onnx/operators/onnx_{}_{{op}}.html"
 _CHANGELOG = "https://github.com/onnx/onnx/blob/main/docs/Changelog{}{{op}}-{{version}}"
+_PROBING = "opcov.families.onnx.probing.session"
 
 ONNX = Conventions(
     families=["onnx"],
@@ -146,6 +148,13 @@ FAMILY = Family(
             "schemas.json": lazy("opcov.families.onnx.dump", "schemas"),
             "models": lazy("opcov.families.onnx.dump", "models"),
         }
+    },
+    probers={
+        "onnx": Prober(
+            "backend",
+            ["attributes"],
+            *(lazy(_PROBING, name) for name in ("Session", "prepare", "export")),
+        )
     },
     devices=["cpu", "cuda"],
 )

@@ -21,7 +21,15 @@ from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
-from opcov.proto.report_pb2 import EXPECTED, OBSERVED, Cell, CombinationGroup, Counts, Finding, TestRun
+from opcov.proto.report_pb2 import (
+    EXPECTED,
+    OBSERVED,
+    Cell,
+    CombinationGroup,
+    Counts,
+    Finding,
+    TestRun,
+)
 
 # How many failing claims or probes of one table a cell keeps by name.
 _EXAMPLES = 2

@@ -9,8 +9,9 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from tests.onnx_backends.cases import Tensor, Value
-from tests.onnx_backends.verdict import BackendError, UntestableError
+from opcov.families.onnx.probing.backends import AT_LOAD, AT_RUN, refusal
+from opcov.families.onnx.probing.values import Tensor, Value
+from opcov.plugin.probes import UntestableError
 
 # The types that cv2 takes and returns only as wider ones, which hold all their values.
 _CARRIERS = {
@@ -27,22 +28,24 @@ _CARRIERS = {
         TensorProto.UINT4: "uint8",
     }.items()
 }
+_NOT_CARRIED = "not run: cv2 carries no tensor of this type"
 # The C++ function, and the condition that follows a check's message.
 _NOISE = re.compile(r"in function '.*'(\n> )?| \(expected: .*")
 
 
 def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]:
+    """Returns the outputs."""
     graph = model.graph
     serialized = np.frombuffer(model.SerializeToString(), np.uint8)
-    with _engine():
+    with _engine(AT_LOAD):
         net = cv2.dnn.readNetFromONNX(serialized)
     if net.empty():
-        raise BackendError("the importer rejects the model")
+        raise refusal(AT_LOAD, "the importer rejects the model")
     if not all(info.type.HasField("tensor_type") for info in [*graph.input, *graph.output]):
-        raise UntestableError("cv2 carries no sequence or optional")
+        raise UntestableError("not run: cv2 carries no sequence or optional")
     feeds = {name: _to_mat(np.asarray(value)) for name, value in inputs.items()}
     names = [info.name for info in graph.output]
-    with _engine():
+    with _engine(AT_RUN):
         for name, mat in feeds.items():
             net.setInput(mat, name)
         outputs = net.forward(names)
@@ -50,20 +53,20 @@ def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]
 
 
 @contextlib.contextmanager
-def _engine() -> Iterator[None]:
+def _engine(when: str) -> Iterator[None]:
     try:
         yield
     except cv2.error as error:
         if "Overload resolution failed" in str(error):
-            raise  # The binding refused our arguments before the engine saw them.
+            raise UntestableError(_NOT_CARRIED) from error
         message = str(error).partition(" error: ")[2].partition(") ")[2] or str(error)
-        raise BackendError(_NOISE.sub("", message)) from error
+        raise refusal(when, _NOISE.sub("", message)) from error
 
 
 def _to_mat(tensor: Tensor) -> cv2.Mat:
     """Without `wrap_channels=False`, cv2 may read a third axis as an image's channels."""
     carried = tensor.astype(_CARRIERS.get(tensor.dtype, tensor.dtype))
-    return cv2.Mat(carried, wrap_channels=False)  # type: ignore[no-untyped-call]
+    return cv2.Mat(carried, wrap_channels=False)
 
 
 def _from_mat(mat: Tensor | None, declared: onnx.TypeProto) -> Tensor | None:

@@ -6,26 +6,30 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import onnx
 
-# The evaluator imports these on first use. Here they load once for all cases, and a missing
-# Pillow is not taken for a fault of ImageDecoder.
+# The evaluator would import these on first use, in each worker.
 import onnx.reference.ops
-import PIL.Image  # noqa: F401
 from onnx.reference import ReferenceEvaluator
 
-from tests.onnx_backends.cases import Value
-from tests.onnx_backends.verdict import BackendError
+from opcov.families.onnx.probing.backends import AT_LOAD, AT_RUN, refusal
+from opcov.families.onnx.probing.values import Value
+from opcov.plugin.probes import UntestableError
 
 
 def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]:
-    feeds = dict(inputs)
+    """Returns the outputs."""
+    when = AT_LOAD
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            outputs = ReferenceEvaluator(model).run(None, feeds)
-        except (ImportError, MemoryError):
+            evaluator = ReferenceEvaluator(model)
+            when = AT_RUN
+            outputs = evaluator.run(None, dict(inputs))
+        except MemoryError:
             raise
+        except ImportError as error:
+            raise UntestableError(f"not run: {error}") from error
         except Exception as error:
-            raise BackendError(f"{type(error).__name__}: {error}") from error
+            raise refusal(when, f"{type(error).__name__}: {error}") from error
     declared = [info.type for info in model.graph.output]
     return [_unwrap(*pair) for pair in zip(outputs, declared, strict=True)]
 

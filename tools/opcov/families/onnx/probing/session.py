@@ -1,0 +1,75 @@
+"""What `opcov probe` calls: the probes of every schema, on one backend."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+
+from onnx.defs import OpSchema
+
+from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx.probing import backends, node_tests, plan, probe
+from opcov.families.onnx.probing.backends import reference
+from opcov.families.onnx.probing.example import schemas
+from opcov.plugin import InputError, choose_among, excerpt
+from opcov.plugin.probes import Batch, Target
+
+# Many backends take no model that is older than this, whatever its ops.
+_OLDEST_USUAL_OPSET, _USUAL_OPSET = 7, 13
+
+
+class Session:
+    """A backend that is open. Each batch is one op's schema at one opset."""
+
+    def __init__(self, target: Target) -> None:
+        self._backend = backends.load(target)
+
+    def batches(self) -> list[Batch]:
+        """Returns a batch for each schema that a model may use."""
+        return [
+            Batch(_names(schema), (schema.domain, schema.name, schema.since_version, opset))
+            for schema, opset in _probed()
+        ]
+
+    def probes(self, batch: Batch) -> list[Callable[[], probe.Probe | None]]:
+        """Returns what makes each probe of a batch."""
+        assert isinstance(batch.key, tuple)
+        domain, op, version, opset = batch.key
+        schema = schemas()[domain, op][version]
+        make = functools.partial(probe.made, self._backend, schema, opset)
+        return [functools.partial(make, each) for each in plan.planned(schema)]
+
+
+def prepare() -> None:
+    """Loads what all the workers share."""
+    schemas()
+    node_tests.index()
+
+
+def export(name: str) -> Mapping[str, bytes]:
+    """Returns the files of the probe of a name."""
+    words, known = name.split(), []
+    for schema, opset in _probed():
+        if name.strip().partition("-")[0].lower() == schema.name.lower():
+            for each in plan.planned(schema):
+                if made := probe.made(reference.run, schema, opset, each):
+                    known.append(made.heading.name)
+                    if known[-1].split() == words:
+                        return made.files()
+    remedy = choose_among(name, known, 3) if known else "Give a value of the column `name`."
+    raise InputError("--export", f"there is no probe {excerpt(name)}", remedy)
+
+
+def _probed() -> Iterator[tuple[OpSchema, int]]:
+    """Yields each schema at its first opset and, if that is a very old one, at a later one too."""
+    for (domain, _), own in schemas().items():
+        for version, following in itertools.pairwise([*own, _USUAL_OPSET + 1]):
+            if not own[version].deprecated:
+                yield own[version], version
+                later = min(following - 1, _USUAL_OPSET)
+                if not domain and version < _OLDEST_USUAL_OPSET <= later:
+                    yield own[version], later
+
+
+def _names(schema: OpSchema) -> list[str]:
+    domain = schema.domain or DEFAULT_DOMAIN
+    return [schema.name, f"{domain}:{schema.name}", f"{domain}.{schema.name}"]
