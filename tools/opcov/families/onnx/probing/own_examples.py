@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from onnx import numpy_helper
 
 from opcov.families.onnx.probing.example import Example, Port, port, words
 
@@ -71,6 +72,7 @@ EXAMPLES: dict[str, list[Example]] = {
     "Multinomial": [
         Example([port([[-99, 0, -99], [-99, -99, 0]])], [port([[1], [2]], "int32")]),
     ],
+    "Pad": [Example([port(_ROWS)], [port(np.pad(_ROWS, 1))], {"paddings": [1] * 4}, version=1)],
     "RandomNormal": _NORMAL[0],
     "RandomNormalLike": _NORMAL[1],
     "RandomUniform": _UNIFORM[0],
@@ -179,6 +181,21 @@ EXAMPLES: dict[str, list[Example]] = {
             [port(_ROWS)],
             [port([[0, 0], [6, -3], [4, 6]])],
             {"offset": [1.0, 2.0], "scale": [2.0, 3.0]},
+        )
+    ],
+    "TreeEnsemble": [
+        Example(
+            [port(_ROWS)],
+            [port([[5], [6], [6]])],
+            {
+                **dict.fromkeys(("tree_roots", "nodes_featureids", "nodes_truenodeids"), [0]),
+                **dict.fromkeys(("nodes_falsenodeids", "nodes_trueleafs", "nodes_falseleafs"), [1]),
+                "nodes_modes": numpy_helper.from_array(np.uint8([0])),
+                "nodes_splits": numpy_helper.from_array(np.float32([2.5])),
+                "leaf_weights": numpy_helper.from_array(np.float32([5, 6])),
+                "leaf_targetids": [0, 0],
+                "n_targets": 1,
+            },
         )
     ],
     "TreeEnsembleClassifier": _classifier(

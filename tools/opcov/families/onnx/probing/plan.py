@@ -20,10 +20,13 @@ from opcov.families.onnx.probing.retyping import Types, distance, types_of
 
 # Of a longer value, a probe's name has only the start.
 _LONGEST_VALUE = 40
+# These only follow from the types or the shapes.
+_NO_SETTINGS = *retyping.STEERING, "hidden_size", "num_heads", "q_num_heads", "kv_num_heads"
 # These round twice, so the last digit can differ.
 _REQUANTIZING = "QLinearConv", "QLinearMatMul", "DynamicQuantizeLinear"
-# These look their inputs up in their attributes, so letters cannot stand in for numbers.
-_LOOKING_UP = "TfIdfVectorizer", "OneHotEncoder", "CategoryMapper"
+# To these, strings or truth values mean something else than numbers do.
+_BY_KIND = "TfIdfVectorizer", "OneHotEncoder", "CategoryMapper", "Attention"
+_NO_NUMBERS = "tensor(string)", "tensor(bool)"
 
 
 class Planned(NamedTuple):
@@ -33,14 +36,12 @@ class Planned(NamedTuple):
         setting: The attributes that set it apart from its schema's plainest, as in `layout=1`.
         make: Returns the example, unless it cannot have those types.
         control: Returns a like example in the usual types.
-        written_for: The version of the schema for which the answer was stated.
     """
 
     types: Types
     setting: str
     make: Callable[[], Example | None]
     control: Callable[[], Example | None]
-    written_for: int
 
 
 class _Seed(NamedTuple):
@@ -59,10 +60,10 @@ def planned(schema: OpSchema) -> list[Planned]:
         usual = {each: _nearest("tensor(float)", own) for each, own in allowed(schema).items()}
         control = functools.partial(recipe, usual, schema.since_version)
         found = [
-            Planned(types, "", functools.partial(recipe, types, schema.since_version), control, 0)
+            Planned(types, "", functools.partial(recipe, types, schema.since_version), control)
             for types in _combinations(schema, list(allowed(schema)))
         ]
-        plain: Mapping[str, Any] = {}
+        plain = example.attributes if (example := control()) else {}
     else:
         plain = seeds[0].ported.attributes if seeds else {}
         found = [_from(seed, schema, types, plain) for seed, types in _by_types(seeds, schema)]
@@ -89,6 +90,12 @@ def _settled(example: Example, op: str) -> Example | None:
         return None
     if op == "ImageDecoder" and feeds[0].tobytes().startswith(b"\xff\xd8"):
         return None  # Decoders of JPEG round in their own ways.
+    if example.attributes.get("coordinate_transformation_mode") == b"align_corners":
+        scales = example.feeds().get("x2")
+        if scales and np.any(scales.value * feeds[0].shape % 1):
+            return None  # The text and the test disagree on whether a length is rounded first.
+    if op == "ConvInteger" and len(feeds) > 3 and feeds[3].size > 1:
+        return None  # A refusal of its zero point for each channel would be laid to its `pads`.
     if op == "StringNormalizer":
         is_ascii = all(each.isascii() for each in feeds[0].flat)
         in_c = dataclasses.replace(example, attributes={**example.attributes, "locale": b"C"})
@@ -100,16 +107,18 @@ def _settled(example: Example, op: str) -> Example | None:
 
 
 def _seeds(schema: OpSchema) -> list[_Seed]:
-    """An older example serves only if there is no other, as its op may have changed since."""
     op, version = (schema.domain, schema.name), schema.since_version
     found = []
     for written in _written(op):
         own = schemas()[op].get(written.version, schema)
         # What an op with a recipe does with odd values differs from one version to the next.
-        if own is schema or schema.name not in RECIPES:
-            if example := ported(written, own, schema):
-                found.append(_Seed(written, own, example, types_of(example, schema)))
-    return [seed for seed in found if seed.schema.since_version >= version] or found
+        if own is not schema and schema.name in RECIPES:
+            continue
+        # Ours are written for an old version just where the op has changed since.
+        is_outdated = own.since_version < version and written in EXAMPLES.get(schema.name, ())
+        if not is_outdated and (example := ported(written, own, schema)):
+            found.append(_Seed(written, own, example, types_of(example, schema)))
+    return found
 
 
 def _intricacy(seed: _Seed, schema: OpSchema) -> tuple[Any, ...]:
@@ -123,7 +132,7 @@ def _intricacy(seed: _Seed, schema: OpSchema) -> tuple[Any, ...]:
         any(not each.size and each.ndim != 1 for each in feeds),
         is_idle,
         first.size < 4,
-        seed.schema is not schema,
+        getattr(result, "size", 2) < 2,
         sum(value != defaults(schema).get(name) for name, value in example.attributes.items()),
         first.ndim < 2,
         len(example.inputs) + len(example.outputs),
@@ -152,7 +161,7 @@ def _combinations(schema: OpSchema, constraints: Sequence[str]) -> Iterator[dict
 
 def _distance(seed: _Seed, types: Types, schema: OpSchema) -> float:
     pairs = [(seed.types[each], type_) for each, type_ in types.items()]
-    if schema.name in _LOOKING_UP and any(a != b == "tensor(string)" for a, b in pairs):
+    if schema.name in _BY_KIND and any(a != b and b in _NO_NUMBERS for a, b in pairs):
         return math.inf
     return sum(distance(*pair) for pair in pairs)
 
@@ -166,6 +175,8 @@ def _prose_allows(op: str, types: Types) -> bool:
     """The constraints allow these, and the text forbids them or gives them no meaning."""
     if op == "Attention":
         return types.get("U", "tensor(bool)") in ("tensor(bool)", types["T1"])
+    if op == "GridSample" and values.element(types["T1"]) in ("string", "bool"):
+        return False
     if op == "Unique":
         return "complex" not in types["T"]
     return not (op == "NonZero" and "string" in types["T"])
@@ -180,7 +191,7 @@ def _from(seed: _Seed, schema: OpSchema, types: Types, plain: Mapping[str, Any])
 
     usual = {each: _nearest(own, allowed(schema)[each]) for each, own in seed.types.items()}
     setting = _setting(seed.ported.attributes, defaults(schema) | dict(plain))
-    return Planned(types, setting, make, functools.partial(make, usual), seed.written.version)
+    return Planned(types, setting, make, functools.partial(make, usual))
 
 
 def _for_own_schema(seed: _Seed, schema: OpSchema, types: Types) -> Types:
@@ -199,7 +210,7 @@ def _setting(attributes: Mapping[str, Any], plain: Mapping[str, Any]) -> str:
     return " ".join(
         f"{name}={_spell(value)[:_LONGEST_VALUE]}"
         for name, value in sorted(attributes.items())
-        if name not in retyping.STEERING and value != plain.get(name) and _spell(value)
+        if name not in _NO_SETTINGS and value != plain.get(name) and _spell(value)
     )
 
 

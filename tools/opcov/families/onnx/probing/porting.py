@@ -62,7 +62,8 @@ def _attributes(example: Example, own: OpSchema, other: OpSchema) -> dict[str, A
         if name not in other.attributes:
             implied = _IMPLIED.get((own.name, name), defaults(own).get(name))
             is_even = name == "num_outputs" and len(_shapes(example.results())) == 1
-            if value != implied and not is_even:
+            is_now_input = any(each.name == name for each in other.inputs)
+            if is_now_input or (value != implied and not is_even):
                 return None
             continue
         if isinstance(value, bytes) and name != "equation":
@@ -99,7 +100,7 @@ def _prose_allows(example: Example, schema: OpSchema) -> bool:
     op, version, attributes = schema.name, schema.since_version, example.attributes
     feeds = example.feeds()
     named = {each.name: feeds.get(f"x{n}") for n, each in enumerate(schema.inputs)}
-    if op in _SOFTMAXES and version < 13:
+    if op in _SOFTMAXES and version < 13 <= example.version:
         rank = feeds["x0"].value.ndim
         if attributes.get("axis", 1) % rank != rank - 1:
             return False
@@ -117,6 +118,12 @@ def _prose_allows(example: Example, schema: OpSchema) -> bool:
             return False
     if op == "Dropout" and version < 12:
         return len(example.outputs) == 1
+    if "paddings" in attributes:
+        # The text lists the starts and then the ends, and its example has them in pairs.
+        return False
+    if op == "Clip" and version < 13:
+        bounds = [given.value if (given := named.get(n)) else attributes.get(n) for n in ("min", "max")]
+        return any(each is None for each in bounds) or bool(bounds[0] <= bounds[1])
     if op == "PRelu" and version < 7:
         return len(_shapes(feeds)) == 1
     return not (op == "GridSample" and version < 20 and feeds["x0"].value.ndim != 4)

@@ -11,7 +11,7 @@ from onnx.defs import OpSchema
 from opcov.families.onnx import DEFAULT_DOMAIN
 from opcov.families.onnx.probing import compare, values
 from opcov.families.onnx.probing.backends import Backend, reference
-from opcov.families.onnx.probing.example import Example
+from opcov.families.onnx.probing.example import Example, schemas
 from opcov.families.onnx.probing.plan import Planned
 from opcov.plugin import probes
 from opcov.plugin.probes import Heading, RefusedError, UntestableError, Verdict
@@ -99,9 +99,10 @@ class Probe:
             with contextlib.suppress(RefusedError, UntestableError):
                 yield _run(reference.run, self._model, example), example
         # The reference is often wrong at old versions, so ONNX's converter brings the model up.
-        if self._plan.written_for > schema.since_version and not schema.domain:
+        newest = max(schemas()[schema.domain, schema.name])
+        if newest > schema.since_version and not schema.domain:
             with contextlib.suppress(RuntimeError, RefusedError, version_converter.ConvertError):
-                newer = version_converter.convert_version(self._model, self._plan.written_for)
+                newer = version_converter.convert_version(self._model, newest)
                 yield _run(reference.run, newer, example), example
         if control := self._plan.control():
             model = control.model(schema, self._opset)

@@ -66,6 +66,11 @@ def _bits(name: str) -> int:
     return narrow or 8 * int(values.dtype(name).itemsize)
 
 
+def _bitwise_not(types: Types, _: int) -> Example:
+    given = _any(types["T"])
+    return Example([given], [given._replace(value=~given.value)])
+
+
 def _constant(types: Types, _: int) -> Example:
     wanted = _any(types["T"])
     return Example([], [wanted], {"value": numpy_helper.from_array(wanted.value)})
@@ -226,6 +231,7 @@ def _cast_map(types: Types, _: int) -> Example:
 
 RECIPES: dict[str, Recipe] = {
     "BitCast": _bit_cast,
+    "BitwiseNot": _bitwise_not,
     "Cast": _cast,
     "CastLike": _cast_like,
     "CastMap": _cast_map,

@@ -97,8 +97,10 @@ def _attributes(
         # A tree's thresholds and weights have the type of its input.
         is_tensor = isinstance(value, onnx.TensorProto) and "T" in changed
         if is_tensor and value.data_type == values.number(values.element(own["T"])):
-            numbers = values.tensor(numpy_helper.to_array(value), values.element(changed["T"]))
-            attributes[name] = numpy_helper.from_array(numbers)
+            numbers, wanted = numpy_helper.to_array(value), values.element(changed["T"])
+            if not values.holds(wanted, numbers).all():
+                return None
+            attributes[name] = numpy_helper.from_array(values.tensor(numbers, wanted))
     # With no `dtype`, an output has the type of the input.
     if "dtype" in schema.attributes and "T2" in own:
         attributes["dtype"] = values.number(values.element(changed.get("T2", own["T2"])))

@@ -65,6 +65,9 @@ def run(
     declared = [info.type for info in (*model.graph.input, *model.graph.output)]
     if any(_is_narrow(values.spell(each)) and not each.HasField("tensor_type") for each in declared):
         raise UntestableError(_NOT_CARRIED)
+    # The binding turns the values of every dict into float32.
+    if any(isinstance(each, dict) and not _has_floats(each) for each in inputs.values()):
+        raise UntestableError(_NOT_CARRIED)
     # Only `run` carries sequences, optionals and strings; only OrtValues carry the narrow types.
     is_raw = any(_is_narrow(values.spell(each.type)) for each in model.graph.output)
     feeds = {
@@ -103,6 +106,10 @@ def _engine(when: str) -> Iterator[None]:
         if when == AT_LOAD:
             raise refusal(when, _NOISE.sub("", str(error))) from error
         raise UntestableError(_NOT_CARRIED) from error
+
+
+def _has_floats(mapping: Mapping[object, object]) -> bool:
+    return all(isinstance(each, np.float32) for each in mapping.values())
 
 
 def _is_narrow(type_: str) -> bool:

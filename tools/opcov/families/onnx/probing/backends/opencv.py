@@ -43,6 +43,9 @@ def run(model: onnx.ModelProto, inputs: Mapping[str, Value]) -> Sequence[object]
         raise refusal(AT_LOAD, "the importer rejects the model")
     if not all(info.type.HasField("tensor_type") for info in [*graph.input, *graph.output]):
         raise UntestableError("not run: cv2 carries no sequence or optional")
+    is_carried = any(np.asarray(value).dtype in _CARRIERS for value in inputs.values())
+    if is_carried and any(node.op_type == "BitCast" for node in graph.node):
+        raise UntestableError(_NOT_CARRIED)
     feeds = {name: _to_mat(np.asarray(value)) for name, value in inputs.items()}
     names = [info.name for info in graph.output]
     with _engine(AT_RUN):
