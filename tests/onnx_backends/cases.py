@@ -1,38 +1,24 @@
 """Reads an ONNX node test: a model, and data sets of inputs and expected outputs."""
 
-import dataclasses
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
-import numpy.typing as npt
 import onnx
-from onnx import numpy_helper
 
-Tensor: TypeAlias = npt.NDArray[Any]
-# A tensor, a sequence or an empty optional. An optional that holds a value is that value.
-Value: TypeAlias = "Tensor | list[Value] | None"
+from opcov.families.onnx.probing import node_tests
+from opcov.families.onnx.probing.compare import Tolerance
+from opcov.families.onnx.probing.values import Value
 
 
-@dataclasses.dataclass(frozen=True)
-class DataSet:
+class DataSet(NamedTuple):
     """Values by name, in the order of the graph's inputs and outputs."""
 
     inputs: dict[str, Value]
     outputs: dict[str, Value]
 
 
-@dataclasses.dataclass(frozen=True)
-class Tolerance:
-    """The defaults are those of ONNX's own test loader."""
-
-    rtol: float = 1e-3
-    atol: float = 1e-7
-
-
-@dataclasses.dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     model: onnx.ModelProto
     data_sets: list[DataSet]
     tolerance: Tolerance
@@ -41,38 +27,17 @@ class Case:
 def load_case(path: Path) -> Case:
     """Reads the model at `path` and the files beside it."""
     model = onnx.load(path)
+    inputs, outputs = (
+        [each.name for each in side] for side in (model.graph.input, model.graph.output)
+    )
     data_sets = [
-        DataSet(
-            _read_values(folder, "input", model.graph.input),
-            _read_values(folder, "output", model.graph.output),
-        )
-        for folder in sorted(path.parent.glob("test_data_set_*"))
+        DataSet(dict(zip(inputs, given, strict=True)), dict(zip(outputs, wanted, strict=True)))
+        for given, wanted in node_tests.stored(path.parent, model.graph)
     ]
     if not data_sets:
         raise FileNotFoundError(f"{path}: no test_data_set_* folder lies beside the model")
-    return Case(model, data_sets, _read_tolerance(path.with_name("data.json")))
-
-
-def _read_tolerance(path: Path) -> Tolerance:
-    data = json.loads(path.read_bytes()) if path.exists() else {}
-    return Tolerance(**{key: data[key] for key in ("rtol", "atol") if key in data})
-
-
-def _read_values(folder: Path, kind: str, infos: Sequence[onnx.ValueInfoProto]) -> dict[str, Value]:
-    return {
-        info.name: _parse((folder / f"{kind}_{index}.pb").read_bytes(), info.type)
-        for index, info in enumerate(infos)
-    }
-
-
-def _parse(data: bytes, declared: onnx.TypeProto) -> Value:
-    match declared.WhichOneof("value"):
-        case "tensor_type":
-            # A view of the message's bytes would be read-only, which no user's array is.
-            return numpy_helper.to_array(onnx.TensorProto.FromString(data)).copy()
-        case "sequence_type":
-            return numpy_helper.to_list(onnx.SequenceProto.FromString(data))
-        case "optional_type":
-            return numpy_helper.to_optional(onnx.OptionalProto.FromString(data))
-        case kind:
-            raise NotImplementedError(f"cannot read a value of {kind}")
+    settings = path.with_name("data.json")
+    own = json.loads(settings.read_bytes()) if settings.exists() else {}
+    return Case(
+        model, data_sets, Tolerance(**{key: own[key] for key in own.keys() & {"rtol", "atol"}})
+    )

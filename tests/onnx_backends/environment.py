@@ -22,13 +22,11 @@ PINNED = _ALWAYS | {
     "OPENCV_IPP": "disabled",
 }
 
-# A case must end alike in these to enter a suite. MALLOC_PERTURB_ fills fresh memory with the
-# complement of its value: zeros for 255, huge floats for 129. The allocator's per-thread cache
-# would bypass it.
+# A case must end alike in these to enter a suite. A worker fills fresh memory with junk, except
+# what comes from the allocator's per-thread cache.
 _NO_MALLOC_CACHE = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 VARIANTS = (
-    _ALWAYS | _NO_MALLOC_CACHE | {"MALLOC_PERTURB_": "255"},
-    PINNED | _NO_MALLOC_CACHE | {"MALLOC_PERTURB_": "129"},
+    _ALWAYS | _NO_MALLOC_CACHE,
     PINNED
     | {
         "NPY_DISABLE_CPU_FEATURES": f"{_NUMPY_ABOVE_AVX2} X86_V3 AVX F16C FMA3 AVX2",

@@ -14,10 +14,7 @@ _NAME = "en_US.UTF-8"
 
 @contextlib.contextmanager
 def english_locale(model: onnx.ModelProto) -> Iterator[None]:
-    """Lets C.UTF-8, which changes case in the same way, answer to en_US.UTF-8.
-
-    The process's locale stays changed, so this is for a case's own process.
-    """
+    """Lets C.UTF-8, which changes case in the same way, answer to en_US.UTF-8."""
     if all(node.op_type != "StringNormalizer" for node in model.graph.node):
         yield
         return

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from tests.onnx_backends.backends import NAMES, OWN_TOLERANCES, load_backend
+from tests.onnx_backends.backends import NAMES
 from tests.onnx_backends.environment import PINNED
 from tests.onnx_backends.junit import junit_xml
 from tests.onnx_backends.locate import all_models
@@ -32,13 +32,9 @@ def main() -> int:
 
     os.environ.update(PINNED)
     # This imports NumPy, which must find the environment already set.
-    from tests.onnx_backends.judge import judge
+    from tests.onnx_backends.judge import judge_named
 
-    backend, atol = load_backend(args.backend), OWN_TOLERANCES.get(args.backend)
-    verdicts = {
-        name: judge(backend, model, atol=atol) for name, model in all_models(args.model).items()
-    }
-    return report(args.backend, verdicts)
+    return report(args.backend, judge_named(args.backend, all_models(args.model)))
 
 
 if __name__ == "__main__":

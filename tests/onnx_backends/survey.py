@@ -8,8 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from tests.onnx_backends.backends import OWN_TOLERANCES, load_backend
-from tests.onnx_backends.judge import judge
+from tests.onnx_backends.judge import judge_named
 from tests.onnx_backends.verdict import Verdict
 
 
@@ -34,11 +33,7 @@ def survey(
 
 
 def _main(name: str, answer: str) -> None:
-    backend = load_backend(name)
-    models = pickle.load(sys.stdin.buffer)
-    verdicts = {
-        case: judge(backend, model, atol=OWN_TOLERANCES.get(name)) for case, model in models.items()
-    }
+    verdicts = judge_named(name, pickle.load(sys.stdin.buffer))
     Path(answer).write_bytes(pickle.dumps(verdicts))
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper
 
-from tests.onnx_backends.cases import Tensor, Tolerance
-from tests.onnx_backends.compare import differences
+from opcov.families.onnx.probing.compare import Tolerance, differences
+from opcov.families.onnx.probing.example import Port
+from opcov.families.onnx.probing.values import Tensor
 
 _BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
 _FLOAT8 = helper.tensor_dtype_to_np_dtype(TensorProto.FLOAT8E4M3FN)
@@ -19,7 +20,8 @@ def _t(*values: object, dtype: Any = "float32") -> Tensor:
 
 
 def _reasons(got: list[Any], want: Any) -> list[str]:
-    return [d.reason for d in differences(got, {"y": want}, Tolerance(), {}) if d.error > 1]
+    found = differences(got, {"y": Port("", want)}, Tolerance())
+    return [each.reason.partition(",")[0] for each in found if each.error > 1]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def test_same(got: Any, want: Any) -> None:
         (_t(2**62 + 1, dtype="int64"), _t(2**62, dtype="int64"), "values"),
         (_t(1.0078125, dtype=_BFLOAT16), _t(1, dtype=_BFLOAT16), "values"),
         (_t(-8, dtype=_INT4), _t(7, dtype=_INT4), "values"),
-        (_t("a", dtype=object), _t("b", dtype=object), "values"),
+        (_t("a", dtype=object), _t("b", dtype=object), "strings"),
         ([_t(1), _t(3)], [_t(1), _t(2)], "values"),
         (_t(1, dtype="float64"), _t(1), "element type"),
         (_t(1, dtype="uint8"), _t(True, dtype=bool), "element type"),

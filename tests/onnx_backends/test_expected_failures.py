@@ -22,6 +22,10 @@ def models() -> dict[str, Path]:
     return all_models(os.environ["ONNX_NODE_MODEL"])
 
 
+def test_the_probes_are_pinned_as_the_tests_are() -> None:
+    assert parse(Path(__file__).with_name("pinned.bzl").read_text())["PINNED"] == PINNED
+
+
 def test_the_file_is_as_generated() -> None:
     assert render(_LISTS) == _TEXT, _STALE
     assert all(sorted(_LISTS[name]) == sorted(NAMES) for name in LISTS), _STALE

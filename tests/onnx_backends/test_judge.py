@@ -1,7 +1,5 @@
 """Verdicts on cases of our own, from fake backends."""
 
-import os
-import signal
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +8,10 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from tests.onnx_backends.judge import Backend, judge
-from tests.onnx_backends.verdict import BackendError, Status, UntestableError
+from opcov.plugin import InputError
+from opcov.plugin.probes import RefusedError, UntestableError
+from tests.onnx_backends.judge import judge as judge_all
+from tests.onnx_backends.verdict import Status
 
 _X = np.array([1000, 2000], "float32")
 
@@ -34,7 +34,11 @@ def _write(folder: Path, nodes: list[str], want: Any, **inputs: Any) -> Path:
     return folder / "model.onnx"
 
 
-def _returning(value: object) -> Backend:
+def judge(backend, model):
+    return judge_all(backend, {"case": model}, {})["case"]
+
+
+def _returning(value):
     return lambda model, inputs: [value]
 
 
@@ -73,15 +77,15 @@ def test_every_data_set_counts(model: Path) -> None:
 
 def test_missing_data_is_a_harness_error(model: Path) -> None:
     model.with_name("test_data_set_0").rename(model.with_name("other"))
-    assert judge(_returning(_X), model).status == Status.HARNESS_ERROR
+    with pytest.raises(InputError, match="no test_data_set"):
+        judge(_returning(_X), model)
 
 
 @pytest.mark.parametrize(
     ("error", "status", "reason"),
     [
-        (BackendError("/src/a.cc:12 no kernel 0x7f3a\nmore"), Status.FAILED, "no kernel"),
+        (RefusedError("no kernel"), Status.FAILED, "no kernel"),
         (UntestableError("no sequences"), Status.UNTESTABLE, "no sequences"),
-        (KeyError("x"), Status.HARNESS_ERROR, "KeyError"),
     ],
 )
 def test_exceptions(model: Path, error: Exception, status: Status, reason: str) -> None:
@@ -90,22 +94,6 @@ def test_exceptions(model: Path, error: Exception, status: Status, reason: str) 
 
     verdict = judge(backend, model)
     assert (verdict.status, verdict.reason) == (status, reason)
-
-
-@pytest.mark.parametrize("end", [lambda: signal.raise_signal(signal.SIGTERM), lambda: os._exit(0)])
-def test_a_crash_fails_only_its_case(model: Path, end: Any) -> None:
-    verdict = judge(lambda *_: end(), model)
-    assert (verdict.status, verdict.reason) == (Status.FAILED, "crashes")
-    assert judge(_returning(_X), model).status == Status.PASSED
-
-
-def test_a_hang_fails(model: Path) -> None:
-    def backend(*_: object) -> list[object]:
-        while True:
-            signal.pause()
-
-    verdict = judge(backend, model, seconds=0.05)
-    assert (verdict.status, verdict.reason) == (Status.FAILED, "hangs")
 
 
 @pytest.mark.parametrize(
@@ -126,7 +114,7 @@ def test_only_random_values_go_unchecked(
 ) -> None:
     model = _write(tmp_path, nodes, _X, x=_X, **inputs)
     assert judge(_returning(-_X), model).status == status
-    assert judge(_returning(_X[:1]), model).reason == "wrong shape"
+    assert judge(_returning(_X[:1]), model).reason == "wrong shape, (1,) for (2,)"
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,6 @@ def xml(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     [
         (Status.PASSED, 0, []),
         (Status.FAILED, 1, ["failure"]),
-        (Status.HARNESS_ERROR, 1, ["error"]),
         (Status.UNTESTABLE, 1, ["skipped"]),
     ],
 )
@@ -36,7 +35,7 @@ def test_each_case_has_an_element(xml: Path, status: Status, code: int, tags: li
 def test_a_message_stays_text(xml: Path, capsys: pytest.CaptureFixture[str]) -> None:
     report("fake", {"test_a": Verdict(Status.FAILED, 'no <"op">', "a & \x1b")})
     [suite] = ElementTree.parse(xml).getroot()
-    assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("1", "1", "0")
+    assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
     [failure] = suite.iter("failure")
     assert (failure.get("message"), failure.text) == ('no <"op">', "a & ?")
     assert 'test_a: failed: no <"op">' in capsys.readouterr().out

@@ -57,12 +57,6 @@ def test_lists(
     assert not any(by_backend["reference"] for by_backend in written.values())
 
 
-def test_a_harness_error_stops_it(target: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    with pytest.raises(SystemExit, match="test_a on opencv: harness error"):
-        _update(monkeypatch, _FAIL, Verdict(Status.HARNESS_ERROR))
-    assert target.read_text() == "old"
-
-
 def test_another_platform_is_refused(target: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(platform, "machine", lambda: "aarch64")
     with pytest.raises(SystemExit, match="Linux x86-64"):

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import onnx
 
-from tests.onnx_backends.cases import DataSet, Tensor, Value
+from opcov.families.onnx.probing.values import Tensor, Value
+from tests.onnx_backends.cases import DataSet
 
 # A `seed` attribute does not fix their values, as ONNX names no generator.
 _GENERATORS = {

@@ -13,7 +13,6 @@ from tests.onnx_backends.environment import PINNED, VARIANTS
 from tests.onnx_backends.expectations import LISTS, UPDATE_COMMAND, Lists, classify, render
 from tests.onnx_backends.locate import all_models
 from tests.onnx_backends.survey import survey
-from tests.onnx_backends.verdict import Status
 
 
 def measure(models: Mapping[str, Path]) -> Lists:
@@ -27,12 +26,6 @@ def measure(models: Mapping[str, Path]) -> Lists:
     for backend, futures in surveys.items():
         for case in models:
             runs = [future.result()[case] for future in futures]
-            for run in runs:
-                if run.status == Status.HARNESS_ERROR:
-                    sys.exit(
-                        f"{case} on {backend}: harness error: {run.reason}\n{run.detail}\n"
-                        "The list is unchanged. Fix the harness and run this again."
-                    )
             if entry := classify(runs):
                 name, reason = entry
                 lists[name][backend][case] = reason

@@ -109,7 +109,7 @@ def test_claims_of_support(opcov):
     report["backends"][0]["claims"] = True
     report["rows"][0]["cells"][0]["tests"][0]["claims"] = True
     opcov.write("r.json", json.dumps(report))
-    assert badge(opcov)[1][0] == "100.0% passing (1 only claimed)"
+    assert [text for text, _ in badge(opcov)[1:]] == ["50.0% claimed", "50.0% passing"]
     assert meets(opcov, "passing", 50) and not meets(opcov, "passing", 51)
 
     opcov.ok("ratchet", "r.json", "--baseline=base.json", "--update")

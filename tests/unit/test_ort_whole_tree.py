@@ -94,6 +94,7 @@ def test_contrib_kernels_that_were_not_read_may_have_an_op_early(opcov, then, ve
 
 def test_with_no_schema_widening_does_not_hide_a_mix_of_types(opcov):
     provider(opcov, entry("Cast", 13), entry("Concat", 13))
+    opcov.write("src/concat.cc", definition("Concat", {"T": tensor("float")}, 13))
     header = opcov.write("onnx.h", schemas(Cast=[13], Concat=[13]))
     for other, verdict in (("float16", "will run"), ("float", "cannot tell")):
         content = model(node("Concat", "x w"), inputs=f"x:float16 w:{other}", outputs="y:float16")

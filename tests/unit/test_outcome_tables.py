@@ -37,11 +37,11 @@ def test_probes(opcov, text):
     opcov.write("ops/Metal.csv", text)
     opcov.write("ops/CPU.csv", HEADER + probe("ABS", "f32", 1, "CPU").removesuffix("CPU\n"))
     assert brief(opcov.cells("--results=ops")) == {
-        ("ABS", "CPU0"): ("passing", "1", "0", ""),
+        ("ABS", "CPU0"): ("claimed", "1", "0", ""),
         ("ADD", "CPU0"): ("unknown", "0", "0", ""),
         ("NEG", "CPU0"): ("unknown", "0", "0", ""),
         ("ABS", "MTL"): ("partial", "2", "1", "fails for float16 only"),
-        ("ADD", "MTL"): ("passing", "1", "0", ""),
+        ("ADD", "MTL"): ("claimed", "1", "0", ""),
         ("NEG", "MTL"): ("failing", "0", "1", ""),
     }
     found = json.loads(opcov.ok("report", "--results=ops", "--format=json"))

@@ -1,7 +1,7 @@
 """What happened to a cell between two reports. The diff, the ratchet and the history all ask here.
 
-The cell's kernels, tests, combinations and place in the percentages are compared apart, since a report
-can know of one and not of another.
+The cell's kernels, tests, combinations and place in the percentages are compared apart, since a
+report can know of one and not of another.
 """
 
 from collections.abc import Callable, Iterator

@@ -11,8 +11,14 @@ from opcov.proto.report_pb2 import Cell, CombinationGroup
 # Each type after its constraint, which is empty if that is not known.
 Types = tuple[tuple[str, str], ...]
 
-EXPECTED = CombinationGroup.EXPECTED_TO_PASS, CombinationGroup.EXPECTED_TO_FAIL
-OBSERVED = tuple(each for each in CombinationGroup.Outcome.values() if each not in EXPECTED)
+OBSERVED = (
+    CombinationGroup.PASSED,
+    CombinationGroup.WRONG,
+    CombinationGroup.REFUSED,
+    CombinationGroup.UNJUDGED,
+    CombinationGroup.NOT_RUN,
+    CombinationGroup.FAILED,
+)
 
 
 class Combination(NamedTuple):

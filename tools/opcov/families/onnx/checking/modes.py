@@ -52,9 +52,8 @@ _VALUES = {
 def unusual(op: OpKey, attributes: Mapping[str, onnx.Attribute]) -> Iterator[Mode]:
     """Yields the modes of a node that a kernel may lack."""
     for name, each in attributes.items():
-        if values := _VALUES.get((op, name)):
-            if (value := _value(each)) not in values[0]:
-                yield name, value
+        if (values := _VALUES.get((op, name))) and (value := _value(each)) not in values[0]:
+            yield name, value
 
 
 def spelled(attributes: Mapping[str, onnx.Attribute], names: Collection[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Examples of what ONNX's node tests leave out. Each answer is worked out from the specification."""
+"""Examples of what ONNX's node tests leave out, with answers from the specification."""
 
 import math
 
@@ -10,6 +10,7 @@ from opcov.families.onnx.probing.example import Example, Port, port, words
 _IMAGE = [[[[1, 2], [3, 4]]]]
 _DOUBLED = np.kron(_IMAGE, np.ones((2, 2)))
 _ROWS = [[1, 2], [4, 1], [3, 4]]
+_CERTAIN = port([[0, 1, 1], [1, 0, 0]])
 _LETTERS = [b"a", b"b", b"c"]
 
 
@@ -55,7 +56,7 @@ _LEAVES = {"treeids": [0] * 3, "nodeids": [2, 4, 3]}
 _NORMAL, _UNIFORM = _random(mean=4.0, scale=1e-5), _random(low=4.0, high=4.002)
 
 EXAMPLES: dict[str, list[Example]] = {
-    "Bernoulli": [Example(*[[port([[0, 1, 1], [1, 0, 0]])]] * 2)],
+    "Bernoulli": [Example([_CERTAIN], [_CERTAIN])],
     "GlobalLpPool": [Example([port([[[[3, 4]], [[6, 8]]]])], [port([[[[5]], [[10]]]])])],
     "Hardmax": _before_13(_LOGITS.max(axis=1, keepdims=True) == _LOGITS),
     "LogSoftmax": _before_13(np.log(_SHARES)),
@@ -130,7 +131,9 @@ EXAMPLES: dict[str, list[Example]] = {
     ),
     "LinearRegressor": [
         Example(
-            [port(_ROWS)], [port([[9], [12], [19]])], {"coefficients": [2.0, 3.0], "intercepts": [1.0]}
+            [port(_ROWS)],
+            [port([[9], [12], [19]])],
+            {"coefficients": [2.0, 3.0], "intercepts": [1.0]},
         )
     ],
     "Normalizer": [
@@ -188,8 +191,8 @@ EXAMPLES: dict[str, list[Example]] = {
             [port(_ROWS)],
             [port([[5], [6], [6]])],
             {
-                **dict.fromkeys(("tree_roots", "nodes_featureids", "nodes_truenodeids"), [0]),
-                **dict.fromkeys(("nodes_falsenodeids", "nodes_trueleafs", "nodes_falseleafs"), [1]),
+                **{key: [0] for key in ("tree_roots", "nodes_featureids", "nodes_truenodeids")},
+                **{f"nodes_{key}": [1] for key in ("falsenodeids", "trueleafs", "falseleafs")},
                 "nodes_modes": numpy_helper.from_array(np.uint8([0])),
                 "nodes_splits": numpy_helper.from_array(np.float32([2.5])),
                 "leaf_weights": numpy_helper.from_array(np.float32([5, 6])),
@@ -218,7 +221,12 @@ EXAMPLES: dict[str, list[Example]] = {
     "ZipMap": [
         Example(
             [port(_ROWS)],
-            [Port(f"seq(map({key}, float))", [dict(zip(keys, np.float32(row), strict=True)) for row in _ROWS])],
+            [
+                Port(
+                    f"seq(map({key}, float))",
+                    [dict(zip(keys, np.float32(row), strict=True)) for row in _ROWS],
+                )
+            ],
             {f"classlabels_{key}s": keys},
         )
         for key, keys in (("int64", [1, 2]), ("string", ["a", "b"]))

@@ -54,7 +54,7 @@ class _Seed(NamedTuple):
 
 
 def planned(schema: OpSchema) -> list[Planned]:
-    """Returns a schema's probes, always in the same order. No two have the same types and setting."""
+    """Returns a schema's probes, in a fixed order. No two have the same types and setting."""
     seeds = sorted(_seeds(schema), key=lambda seed: _intricacy(seed, schema))
     if recipe := RECIPES.get(schema.name):
         usual = {each: _nearest("tensor(float)", own) for each, own in allowed(schema).items()}
@@ -74,7 +74,9 @@ def planned(schema: OpSchema) -> list[Planned]:
         if varied.setting not in settings and _distance(seed, types, schema) < math.inf:
             settings.add(varied.setting)
             found.append(varied)
-    return list({(*each.types.items(), each.setting): each for each in reversed(found)}.values())[::-1]
+    return list({(*each.types.items(), each.setting): each for each in reversed(found)}.values())[
+        ::-1
+    ]
 
 
 @functools.lru_cache(maxsize=4)

@@ -57,7 +57,9 @@ def ported(example: Example, own: OpSchema, other: OpSchema) -> Example | None:
 
 
 def _attributes(example: Example, own: OpSchema, other: OpSchema) -> dict[str, Any] | None:
-    kept = {name: value for name, value in _TOLD.items() if name in other.attributes}
+    kept: dict[str, Any] = {
+        name: value for name, value in _TOLD.items() if name in other.attributes
+    }
     for name, value in (defaults(own) | dict(example.attributes)).items():
         if name not in other.attributes:
             implied = _IMPLIED.get((own.name, name), defaults(own).get(name))
@@ -67,7 +69,9 @@ def _attributes(example: Example, own: OpSchema, other: OpSchema) -> dict[str, A
                 return None
             continue
         if isinstance(value, bytes) and name != "equation":
-            value = _FORMER_VALUES.get((own.name, value), value) if other.since_version < 20 else value
+            value = (
+                _FORMER_VALUES.get((own.name, value), value) if other.since_version < 20 else value
+            )
             prose = f"{other.doc} {other.attributes[name].description}"
             if not re.search(rf"\b{re.escape(value.decode())}\b", prose, re.IGNORECASE):
                 return None
@@ -92,7 +96,7 @@ def _add_broadcast(example: Example, attributes: dict[str, Any]) -> bool:
     if last != whole:
         attributes["broadcast"] = 1
     is_first_whole = len(example.inputs) > 2 or example.feeds()["x0"].value.shape == whole
-    return is_first_whole and whole[len(whole) - len(last) :] == last
+    return bool(is_first_whole and whole[len(whole) - len(last) :] == last)
 
 
 def _prose_allows(example: Example, schema: OpSchema) -> bool:
@@ -109,7 +113,10 @@ def _prose_allows(example: Example, schema: OpSchema) -> bool:
     if version < 11:
         counted = [attributes.get(name, 0) for name in ("axis", "axes")]
         counted += [given.value for name in ("axes", "indices") if (given := named.get(name))]
-        if any(np.any(np.less(each, 0)) for each in counted) and op not in ("TopK", "LpNormalization"):
+        if any(np.any(np.less(each, 0)) for each in counted) and op not in (
+            "TopK",
+            "LpNormalization",
+        ):
             return False
         is_same = attributes.get("auto_pad", b"").startswith(b"SAME")
         if is_same and max(attributes.get("strides", [1])) > 1:
@@ -122,8 +129,11 @@ def _prose_allows(example: Example, schema: OpSchema) -> bool:
         # The text lists the starts and then the ends, and its example has them in pairs.
         return False
     if op == "Clip" and version < 13:
-        bounds = [given.value if (given := named.get(n)) else attributes.get(n) for n in ("min", "max")]
-        return any(each is None for each in bounds) or bool(bounds[0] <= bounds[1])
+        low, high = (
+            given.value if (given := named.get(name)) else attributes.get(name, unbounded)
+            for name, unbounded in (("min", -np.inf), ("max", np.inf))
+        )
+        return bool(low <= high)
     if op == "PRelu" and version < 7:
         return len(_shapes(feeds)) == 1
     return not (op == "GridSample" and version < 20 and feeds["x0"].value.ndim != 4)

@@ -31,7 +31,9 @@ def _any(type_: str, shift: int = 0, shape: tuple[int, ...] = (2, 3)) -> Port:
 def _cast_pair(source: str, target: str) -> tuple[Port, Port]:
     numbers = values.palette(*{source, target} - {"string"})
     spelled = Port("tensor(string)", np.array([str(each) for each in numbers], object))
-    given, wanted = (spelled if each == "string" else port(numbers, each) for each in (source, target))
+    given, wanted = (
+        spelled if each == "string" else port(numbers, each) for each in (source, target)
+    )
     if {source, target} == {"string", "bool"}:
         return given, wanted._replace(slack=math.inf)
     return given, wanted._replace(slack=_ANY_SPELLING) if target == "string" else wanted
@@ -57,7 +59,9 @@ def _bit_cast(types: Types, _: int) -> Example | None:
     given, wanted = (Port(f"tensor({n})", raw.view(values.dtype(n))) for n in (source, target))
     if source != "bool" and target != "bool" and _bits(source) >= 8:
         raw = np.frombuffer(bytes(range(33, 65)), np.uint8).copy()
-        given, wanted = (each._replace(value=raw.view(each.value.dtype)) for each in (given, wanted))
+        given, wanted = (
+            each._replace(value=raw.view(each.value.dtype)) for each in (given, wanted)
+        )
     return Example([given], [wanted], {"to": number(target)})
 
 
@@ -69,6 +73,11 @@ def _bits(name: str) -> int:
 def _bitwise_not(types: Types, _: int) -> Example:
     given = _any(types["T"])
     return Example([given], [given._replace(value=~given.value)])
+
+
+def _identity(types: Types, _: int) -> Example:
+    given = _any(types.get("T") or types["V"])
+    return Example([given], [given])
 
 
 def _constant(types: Types, _: int) -> Example:
@@ -111,7 +120,9 @@ def _quantized_product(left: Any, right: Any, product: Any, types: Types, _: int
         _quantized(numbers, element(types[each]))
         for numbers, each in ((left, "T1"), (right, "T2"), (product, "T3"))
     )
-    return Example([a, port(4, scale), a_zero, b, port(0.5, scale), b_zero, port(2, scale), y_zero], [y])
+    return Example(
+        [a, port(4, scale), a_zero, b, port(0.5, scale), b_zero, port(2, scale), y_zero], [y]
+    )
 
 
 def _body(inputs: Mapping[str, Port], passed: Mapping[str, Port]) -> onnx.GraphProto:
@@ -240,7 +251,7 @@ RECIPES: dict[str, Recipe] = {
     "ConstantOfShape": _constant_of_shape,
     "DequantizeLinear": _dequantize,
     "DictVectorizer": _dict_vectorizer,
-    "Identity": lambda types, _: Example(*[[_any(*types.values())]] * 2),
+    "Identity": _identity,
     "If": _if,
     "LabelEncoder": _label_encoder,
     "Loop": _loop,
@@ -261,7 +272,9 @@ RECIPES: dict[str, Recipe] = {
         lambda s, *_: Example([], [Port(s.type, [])], {"dtype": number(element(s.type))})
     ),
     "SequenceErase": _of_sequence(lambda s, t, at: Example([s, at], [_sequence(t[0], t[2])])),
-    "SequenceInsert": _of_sequence(lambda s, t, at: Example([_sequence(t[0], t[2]), t[1], at], [s])),
+    "SequenceInsert": _of_sequence(
+        lambda s, t, at: Example([_sequence(t[0], t[2]), t[1], at], [s])
+    ),
     "SequenceLength": _of_sequence(lambda s, *_: Example([s], [port(3, "int64")])),
     "SequenceMap": _sequence_map,
     "SplitToSequence": _of_sequence(

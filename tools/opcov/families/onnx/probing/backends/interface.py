@@ -32,7 +32,7 @@ def find(target: Target) -> Callable[..., Any]:
 def run(
     prepare: Callable[..., Any], model: onnx.ModelProto, inputs: Mapping[str, Value]
 ) -> Sequence[object]:
-    """Returns the outputs. Any exception is a refusal, unless the backend is not installed whole."""
+    """Returns the outputs. Any exception is a refusal, unless an import fails."""
     when, own = AT_LOAD, onnx.ModelProto()
     own.CopyFrom(model)
     try:

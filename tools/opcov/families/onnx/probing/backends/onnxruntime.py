@@ -50,7 +50,9 @@ def find(name: str) -> str:
             model = onnx.parser.parse_model(_ANY_MODEL).SerializeToString()
             if provider in ort.InferenceSession(model, providers=[provider]).get_providers():
                 return str(provider)
-            raise InputError(place, "the provider does not start", "Check its driver and libraries.")
+            raise InputError(
+                place, "the provider does not start", "Check its driver and libraries."
+            )
     raise InputError(place, "this build has no such provider", choose_among(name, known))
 
 
@@ -63,7 +65,9 @@ def run(
             model.SerializeToString(), _options(provider), [provider], enable_fallback=False
         )
     declared = [info.type for info in (*model.graph.input, *model.graph.output)]
-    if any(_is_narrow(values.spell(each)) and not each.HasField("tensor_type") for each in declared):
+    if any(
+        _is_narrow(values.spell(each)) and not each.HasField("tensor_type") for each in declared
+    ):
         raise UntestableError(_NOT_CARRIED)
     # The binding turns the values of every dict into float32.
     if any(isinstance(each, dict) and not _has_floats(each) for each in inputs.values()):
