@@ -11,6 +11,8 @@ filegroup(
 )
 """
 
+_CONDAS = ["micromamba", "mamba", "conda"]
+
 _ATTRS = {
     "filegroups": attr.string_list_dict(doc = "The targets to declare, with their globs."),
     "requirement": attr.string(doc = "The package's name and version.", mandatory = True),
@@ -112,29 +114,61 @@ npm_files = repository_rule(
     attrs = _ATTRS,
 )
 
-def _conda_files_impl(rctx):
-    conda = _client(rctx, ["micromamba", "mamba", "conda"])
-    if not conda:
-        return
+def _conda_create(rctx, conda, hashes):
+    """Installs just these packages into `download`. Each is named as `name=version=build`."""
     run(
         rctx,
         "fetch " + rctx.attr.requirement,
         ["env", "CONDA_SUBDIR=linux-64", conda, "create", "--yes", "--quiet", "--no-deps"] +
         ["--prefix", rctx.path("download"), "--override-channels", "--channel=conda-forge"] +
-        [rctx.attr.requirement],
+        hashes.keys(),
         "Check that conda-forge can be reached.",
     )
 
-    # The client checked the archive against the hash that it recorded here.
-    record = "download/conda-meta/%s.json" % rctx.attr.requirement.replace("=", "-")
-    sha256 = json.decode(rctx.read(record, watch = "no"))["sha256"]
-    if sha256 != rctx.attr.sha256:
-        fail("%s has the hash %s, not %s." % (rctx.attr.requirement, sha256, rctx.attr.sha256))
-    rctx.symlink("download/include", "include")
-    _declare(rctx)
+    # The client checked each archive against the hash that it recorded here.
+    for package, wanted in hashes.items():
+        record = "download/conda-meta/%s.json" % package.replace("=", "-")
+        sha256 = json.decode(rctx.read(record, watch = "no"))["sha256"]
+        if sha256 != wanted:
+            fail("%s has the hash %s, not %s." % (package, sha256, wanted))
+
+def _conda_files_impl(rctx):
+    conda = _client(rctx, _CONDAS)
+    if conda:
+        _conda_create(rctx, conda, {rctx.attr.requirement: rctx.attr.sha256})
+        rctx.symlink("download/include", "include")
+        _declare(rctx)
 
 conda_files = repository_rule(
     implementation = _conda_files_impl,
     doc = "The headers of a conda-forge package for Linux, named as `name=version=build`.",
     attrs = _ATTRS,
+)
+
+def _conda_python_impl(rctx):
+    if (rctx.os.name, rctx.os.arch) != ("linux", "amd64"):
+        _declare(rctx, fetched = False)
+        return
+    conda = _client(rctx, _CONDAS)
+    if conda:
+        lines = rctx.read(rctx.attr.lock).splitlines()
+        _conda_create(rctx, conda, dict([line.split(" ") for line in lines if not line.startswith("#")]))
+        python = rctx.path("download/bin/python")
+        for lock in rctx.attr.wheels:
+            rctx.watch(lock)
+            pip(rctx, python, ["install", "--requirement", rctx.path(lock)])
+
+        # Bazel need not hash the whole environment, since its locks are watched.
+        rctx.file("python.txt", str(python))
+        _declare(rctx)
+
+conda_python = repository_rule(
+    implementation = _conda_python_impl,
+    doc = "An environment from conda-forge for Linux. `python.txt` has its interpreter's path.",
+    attrs = {
+        "filegroups": attr.string_list_dict(default = {"python": ["python.txt"]}),
+        "lock": attr.label(doc = "Lines of `name=version=build` and a hash."),
+        "requirement": attr.string(doc = "What it is for, in messages."),
+        "wheels": attr.label_list(doc = "Locks of further packages, for pip."),
+    },
 )

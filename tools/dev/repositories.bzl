@@ -3,7 +3,7 @@
 load("//rules/private:pip.bzl", "install", "run")
 load("//rules/private:repositories.bzl", "python_packages")
 load(":onnxruntime.bzl", "find_onnxruntime_python", "onnxruntime_releases")
-load(":packages.bzl", "conda_files", "npm_files", "sdist_files", "wheel_files")
+load(":packages.bzl", "conda_files", "conda_python", "npm_files", "sdist_files", "wheel_files")
 
 def _onnx_backends_impl(rctx):
     python = find_onnxruntime_python(rctx)
@@ -24,7 +24,11 @@ def _onnx_backends_impl(rctx):
         ["env", "PYTHONPATH=site", python, "-S", "-B", rctx.path(indexer), "site/onnx/backend/test/data/node"],
         "Check that the onnx package runs on this machine.",
     )
-    rctx.delete("site/onnx/backend/test/data")
+
+    # Bazel hashes all that stays, and the probes start from the node tests alone.
+    for folder in rctx.path("site/onnx/backend/test/data").readdir():
+        if folder.basename != "node":
+            rctx.delete(folder)
     rctx.file("index.bzl", "CASES = %s\nHAS_ONNXRUNTIME = %s\nPLATFORM = %r\n" % (
         cases.strip(),
         has_onnxruntime,
@@ -145,6 +149,12 @@ def dev_repositories():
         },
         requirement = "onnxruntime-web@1.31.1",
         sha256 = "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c",
+    )
+    conda_python(
+        name = "pytorch_cpu",
+        lock = Label("//tools/requirements:pytorch.conda.txt"),
+        requirement = "pytorch-cpu",
+        wheels = [Label("//tools/requirements:%s.txt" % name) for name in ("expecttest", "runtime")],
     )
     conda_files(
         name = "onnxruntime_cpp",

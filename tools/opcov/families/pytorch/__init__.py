@@ -1,6 +1,7 @@
 """PyTorch's table of ops and kernels, and ExecuTorch's lists of kernels for those ops."""
 
 from opcov.plugin import Family, Format, Option, lazy
+from opcov.plugin.probes import Prober
 
 OP_TAGS = Option[tuple[str, ...]](
     "op_tags",
@@ -49,6 +50,11 @@ FAMILY = Family(
         ),
     ],
     linkers={LINKER: lazy("opcov.families.pytorch.linking", "link")},
+    probers={
+        "torch": Prober(
+            "device", ["layout"], lazy("opcov.families.pytorch.probing.session", "Session")
+        )
+    },
     # The last four are those of plug-ins: torch_xla, torch_npu, torch_mlu and torch_musa.
     devices=["cpu", "cuda", "mps", "xpu", "hpu", "xla", "npu", "mlu", "musa", "mtia"],
 )

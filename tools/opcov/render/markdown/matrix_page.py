@@ -8,7 +8,7 @@ from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import Cell, Report, Row
 from opcov.render import cell_text, failures
-from opcov.render.markdown import cell_markup, sections, summary_page
+from opcov.render.markdown import cell_markup, probe_sections, sections, summary_page
 from opcov.render.markdown import markup as md
 from opcov.render.words import plural
 
@@ -23,6 +23,8 @@ def render(report: Report) -> str:
     blocks = [
         *(summary if report.backends else [md.doubts(report)]),
         *sections.by_axis(report),
+        *probe_sections.by_type(report),
+        *probe_sections.surprises(report),
         *page.matrix(),
         *md.section("## Tests with no single op", page.suites()),
         *md.section("## Legend", page.legend()),

@@ -1,6 +1,7 @@
 """The node tests of the installed onnx that have just one node, as examples."""
 
 import collections
+import contextlib
 import functools
 import pathlib
 import warnings
@@ -15,6 +16,7 @@ from onnx.backend.test import loader
 from opcov.families.onnx.probing import values
 from opcov.families.onnx.probing.example import Example, Port, schemas
 from opcov.families.onnx.probing.values import Value
+from opcov.plugin import InputError
 
 # A larger test is slow in the reference, and shows no more.
 _MOST_ELEMENTS = 10_000
@@ -23,10 +25,14 @@ _MOST_ELEMENTS = 10_000
 @functools.cache
 def index() -> dict[tuple[str, str], list[tuple[onnx.ModelProto, Any]]]:
     """Returns each op's tests. Older wheels hold them as files, and newer ones make them."""
-    with warnings.catch_warnings():
+    cases = []
+    with warnings.catch_warnings(), contextlib.suppress(FileNotFoundError):
         # Making the cases also computes their outputs, some of which overflow on purpose.
         warnings.simplefilter("ignore")
         cases = loader.load_model_tests(kind="node")
+    if not cases:
+        problem = "this copy of onnx lacks its node tests, from which the probes are made"
+        raise InputError("opcov probe onnx", problem, "Install onnx's own wheel, from PyPI.")
     found = collections.defaultdict(list)
     for case in sorted(cases, key=lambda each: each.name):
         if "_expanded" not in case.name:

@@ -165,7 +165,9 @@ def _scan(types: Types, version: int) -> Example:
     return Example(inputs, ports[2:], {"body": body, "num_scan_inputs": 1})
 
 
-def _sequence_map(types: Types, _: int) -> Example:
+def _sequence_map(types: Types, _: int) -> Example | None:
+    if element(types["S"]) != element(types["V"]):
+        return None
     items, others = _any(types["S"]), _any(types["V"], 1)
     item, other = (_any(f"tensor({element(each.type)})") for each in (items, others))
     body = _body({"item": item, "other": other}, {"item": item})
