@@ -14,13 +14,16 @@ import pytest
 
 from tests.e2e.workspace import source_root
 from tests.manual.blocks import blocks
+from tests.support import data
 
-PAGES = ["api-bindings.md", "cpp-kernels.md", "inputs.md", "plugins.md", "troubleshooting.md"]
+PAGES = "api-bindings.md cpp-kernels.md inputs.md plugins.md probes.md troubleshooting.md".split()
 
 
 def output_of(command, folder):
+    needs_onnx = re.match(r"opcov (probe|dump) onnx", command)
+    program = [str(data("OPCOV")[0])] if needs_onnx else [sys.executable, "-m", "opcov"]
     return subprocess.run(
-        f'opcov() {{ {shlex.quote(sys.executable)} -m opcov "$@"; }}; {command}',
+        f'opcov() {{ {shlex.join(program)} "$@"; }}; {command}',
         shell=True,
         check=True,
         cwd=folder,

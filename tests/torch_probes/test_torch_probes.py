@@ -5,8 +5,10 @@ import os
 import pathlib
 import subprocess
 
-import opcov as package
-from tests.support import data
+from opcov import plugin
+from tests.support import data, opcov
+
+__all__ = ["opcov"]
 
 
 def probed(device, *ops):
@@ -24,7 +26,7 @@ def probed(device, *ops):
         ],
         env={
             "PATH": os.environ["PATH"],
-            "PYTHONPATH": str(pathlib.Path(package.__file__).parents[1]),
+            "PYTHONPATH": str(pathlib.Path(plugin.__file__).parents[2]),
         },
         check=True,
     )

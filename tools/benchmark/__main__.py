@@ -19,7 +19,8 @@ from benchmark.rows import ROWS
 
 # Flags for files in the runfiles, which the BUILD file fills in.
 _SUPPLIED = (
-    "opcov python site onnx-site node-model report schemas probes-script native-functions".split()
+    "opcov onnx-opcov python site onnx-site node-model report schemas probes-script "
+    "native-functions".split()
 )
 
 

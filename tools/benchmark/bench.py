@@ -36,9 +36,13 @@ class Bench:
 
     def onnx_load(self, path: pathlib.Path) -> Cost:
         """Runs the baseline that loads a model, or a folder of them, with the onnx package."""
-        return self._python(
-            sys.executable, self.flags.onnx_site, [SCRIPTS / "load_models.py", path]
-        )
+        return self.onnx_script("load_models.py", path)
+
+    def onnx_script(self, name: str, path: pathlib.Path) -> Cost:
+        """Runs a script that can import onnx, onnxruntime and opcov."""
+        tools = pathlib.Path(os.environ["BUILD_WORKSPACE_DIRECTORY"], "tools")
+        folders = f"{self.flags.onnx_site}:{self.flags.site}:{tools}"
+        return self._python(sys.executable, folders, [SCRIPTS / name, path])
 
     def torchgen(self, yaml: pathlib.Path) -> Cost:
         """Runs the baseline that parses native_functions.yaml. It needs typing_extensions too."""

@@ -129,6 +129,19 @@ def _junit(bench: Bench) -> Iterator[Figure]:
     yield memory_within("memory", *costs, target=2)
 
 
+def _probing(bench: Bench) -> Iterator[Figure]:
+    def probe(jobs: int) -> Callable[[], Cost]:
+        flags = "--backend=onnxruntime", f"--jobs={jobs}", "--output=probes.csv"
+        return lambda: cost([bench.flags.onnx_opcov, "probe", "onnx", *flags], bench.folder)
+
+    saved = bench.folder / "probes.pickle"
+    bench.onnx_script("save_probes.py", saved)
+    ours, loop = median_of(3, probe(1), lambda: bench.onnx_script("run_models.py", saved))
+    yield within("time", ours, loop, target=1.5)
+    yield faster("time, on two cores", *median_of(3, probe(2), probe(1)), target=1.7)
+    yield memory_under("memory", ours, 1000)
+
+
 def _probes(bench: Bench) -> Iterator[Figure]:
     script = bench.flags.probes_script
     # The script reads docs/ops below the working directory.
@@ -197,6 +210,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "check-nodes": _check_nodes,
     "html": _html,
     "probes": _probes,
+    "probing": _probing,
     "pytorch": _pytorch,
     "tenfold": tenfold.row,
     "tree": tree.row,

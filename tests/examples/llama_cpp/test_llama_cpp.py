@@ -24,13 +24,13 @@ def published():
 
 
 def test_every_cell_agrees():
-    marks = {"PASSING": "✅", "PARTIAL": "🟡", "FAILING": "❌", "UNKNOWN": "❌"}
+    marks = {"CLAIMED": "✅", "PARTIAL": "🟡", "FAILING": "❌", "UNKNOWN": "❌"}
     assert {cell: marks[state] for cell, state in STATES.items()} == published()
 
 
 def test_what_was_never_probed_is_unknown():
     counts = collections.Counter(STATES.values())
-    assert counts == {"PASSING": 603, "PARTIAL": 227, "FAILING": 550, "UNKNOWN": 128}
+    assert counts == {"CLAIMED": 603, "PARTIAL": 227, "FAILING": 550, "UNKNOWN": 128}
 
 
 def test_every_probe_is_in_a_cell():

@@ -59,17 +59,17 @@ class Probe:
         model: onnx.ModelProto,
     ) -> None:
         self._backend, self._schema, self._opset, self._plan = backend, schema, opset, plan
-        self._example, self._model = example, model
+        self.example, self.model = example, model
         self.heading = heading(schema, opset, plan)
 
     def run(self) -> object:
         """Returns the backend's outputs."""
-        return _run(self._backend, self._model, self._example)
+        return _run(self._backend, self.model, self.example)
 
     def judge(self, answer: object) -> Verdict:
         """An answer is wrong only if a second witness agrees with the stated one."""
         assert isinstance(answer, Sequence)
-        example = self._example
+        example = self.example
         if not example.is_answered:
             return _NO_ANSWER
         found = compare.worst(answer, example)
@@ -84,9 +84,9 @@ class Probe:
 
     def files(self) -> dict[str, bytes]:
         """Returns it in ONNX's test layout. An answer that is not known is left out."""
-        found = {"model.onnx": self._model.SerializeToString()}
-        results = self._example.results() if self._example.is_answered else {}
-        for side, ports in ("input", self._example.feeds()), ("output", results):
+        found = {"model.onnx": self.model.SerializeToString()}
+        results = self.example.results() if self.example.is_answered else {}
+        for side, ports in ("input", self.example.feeds()), ("output", results):
             for n, (name, port) in enumerate(ports.items()):
                 data = values.serialize(name, port.type, port.value)
                 found[f"test_data_set_0/{side}_{n}.pb"] = data
@@ -94,19 +94,19 @@ class Probe:
 
     def _witnesses(self) -> Iterator[tuple[Sequence[object], Example]]:
         """Yields others' outputs, each with the example that they should agree with."""
-        example, schema = self._example, self._schema
+        example, schema = self.example, self._schema
         if self._backend is not reference.run:
             with contextlib.suppress(RefusedError, UntestableError):
-                yield _run(reference.run, self._model, example), example
+                yield _run(reference.run, self.model, example), example
         # The reference is often wrong at old versions, so ONNX's converter brings the model up.
         newest = max(schemas()[schema.domain, schema.name])
         if newest > schema.since_version and not schema.domain:
             with contextlib.suppress(RuntimeError, RefusedError, version_converter.ConvertError):
-                newer = version_converter.convert_version(self._model, newest)
+                newer = version_converter.convert_version(self.model, newest)
                 yield _run(reference.run, newer, example), example
         if control := self._plan.control():
             model = control.model(schema, self._opset)
-            if model != self._model:
+            if model != self.model:
                 with contextlib.suppress(RefusedError, UntestableError):
                     yield _run(self._backend, model, control), control
 
