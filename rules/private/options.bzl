@@ -187,6 +187,9 @@ OPTIONS = {
         "rename": attr.string_list(
             doc = "Rules that rewrite the names of ops, such as `(.+)Op -> \\1`. The first whose regex matches a whole name applies. A new name such as `com.example:Gelu` is a vendor's op.",
         ),
+        "select": attr.string_list(
+            doc = "The places in which ops' names stand, such as `keys CONVERTERS`, `arms op_type` or `decorator register`.",
+        ),
         "stands_for": attr.string_list(
             doc = "Globs for more ops that each name stands for, such as `{op}.*` for its overloads.",
         ),

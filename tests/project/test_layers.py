@@ -34,11 +34,12 @@ LAYERS = {
     "pipeline": {*COMMON, "inputs", "merge"},
     "gates": {*COMMON, "inputs", "project", "pipeline", "compare", "check", "audit", "render"},
     "probe": {*COMMON, "plugin", "inputs"},
+    "init": {*COMMON, "plugin", "families", "inputs"},
     "observe": {*COMMON, "families", "inputs", "render"},
     "cli": {
         *COMMON,
         *("plugin", "inputs", "project", "merge", "pipeline", "compare"),
-        *("check", "audit", "render", "gates", "observe", "probe"),
+        *("check", "audit", "render", "gates", "observe", "probe", "init"),
     },
     "__main__": {"cli"},
 }

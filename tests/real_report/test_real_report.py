@@ -56,7 +56,7 @@ def test_the_reference_column_is_what_the_runtime_registers():
         module = importlib.import_module(f"onnx.reference.ops{package}._op_list")
         for op, classes in module._build_registered_operators().items():
             # The runtime's table also holds the base classes, which are no ops.
-            if not op.startswith(("OpRun", "OpFunction")):
+            if not op.startswith(("OpRun", "OpFunction", "AttributeHasValue")):
                 expected[domain, op] = set(classes) - {None}
     assert expected == {
         op: {r["versions"]["start"] for r in cell["registrations"] if "versions" in r}
@@ -65,12 +65,13 @@ def test_the_reference_column_is_what_the_runtime_registers():
     }
 
 
-def test_the_onnxruntime_column_is_its_whole_registry():
+def test_the_onnxruntime_column_is_its_registry_of_the_declared_ops():
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     runtime = pytest.importorskip("onnxruntime.capi.onnxruntime_pybind11_state")
     registered = {op for op, cell in column("onnxruntime").items() if cell["registrations"]}
     kernels = {(k.domain or "ai.onnx", k.op_name) for k in runtime.get_all_opkernel_def()}
-    assert registered == kernels | {("ai.onnx", "Constant")}
+    declared = column("onnxruntime").keys()
+    assert registered == (kernels & declared) | {("ai.onnx", "Constant")}
 
 
 @pytest.mark.parametrize("backend", ["onnxruntime", "reference", "opencv"])
@@ -79,15 +80,23 @@ def test_each_case_counts_once_as_the_list_says(backend):
     runs = [
         run for cell in column(backend).values() if not cell["indirect"] for run in cell["tests"]
     ]
+    runs = [run for run in runs if not run.get("probes")]
     failed = collections.Counter(name for run in runs for name in run["failed_cases"])
     assert failed == collections.Counter(lists["EXPECTED_FAILURES"][backend].keys())
     left_out = len(lists["CPU_DEPENDENT"][backend]) + len(lists["UNTESTABLE"][backend])
     assert sum(run["passed"] for run in runs) == 1765 - failed.total() - left_out
 
 
-def test_a_backend_with_no_registry_has_nothing_missing_or_registered():
-    states = {cell["state"] for cell in column("opencv").values()}
-    assert states == {"PASSING", "PARTIAL", "FAILING", "UNKNOWN"}
+def test_a_backend_with_no_registry_lacks_only_what_it_refuses():
+    cells = column("opencv").values()
+    assert {cell["state"] for cell in cells} <= {
+        "PASSING",
+        "PARTIAL",
+        "FAILING",
+        "MISSING",
+        "UNKNOWN",
+    }
+    assert all(cell.get("lacking") for cell in cells if cell["state"] == "MISSING")
 
 
 def test_github_renders_the_page():

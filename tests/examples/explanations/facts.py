@@ -66,7 +66,7 @@ _CLAIMS = {
     r"up to \w+ (\d+)": lambda it, n: all(
         bool(c.failed) == (at <= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
     ),
-    r"claims to support|backend refuses": lambda it: it.claims and all(it.claims),
+    r"claims to support|backend refuses ": lambda it: it.claims and all(it.claims),
     r"counting the backend's claims": lambda it: any(it.claims),
     r"table of claims has no case": lambda it: it.backend.claims and not it.cell.tests,
     r"results do not have": lambda it: it.cell.unreported,
@@ -105,16 +105,18 @@ _CLAIMS = {
 # A sentence gives one of these as the cause of each state.
 _CAUSES = {
     "waived": r"is waived",
-    "passing": r"passed|expected to pass|claims to support (?:all|both|its one)|used in \d+",
+    "passing": r"passed|expected to pass|used in \d+",
+    "claimed": r"claims to support (?:all|both|its one)",
     "flaky": r"only on a retry",
     "partial": r"(?<!all )\b\d+ of its \d+",
     "failing": r"(?:(?:all \d+|both) of its|its one|the test).*fail|refuses (?:all|both|its one)",
     "registered": r"has a kernel|kernels.* stop|handles it|through other ops|a builder|"
     r"falls back|binding uses",
     "recorded": r"\d+ serialized case",
-    "missing": r"registers no kernel|fit none|kernels cover|but none|never use|no serialized case",
+    "missing": r"registers no kernel|fit none|kernels cover|but none|never use|no serialized case|"
+    r"refused .*probe",
     "unknown": r"no input lists|a function|not all of the|table of claims|has this test|skipped|"
-    r"could not run|does not say whether|passes elsewhere",
+    r"could not run|does not say whether|passes elsewhere|no trusted answer|refused \d+ probe",
 }
 
 

@@ -112,7 +112,7 @@ def said(made, opset=None, element_type=None):
         ),
         (
             report(read=False, **ran(("PASSED", 4, 0), claims=True)),
-            "passing: The backend claims to support all 4 of its cases, and no output was checked",
+            "claimed: The backend claims to support all 4 of its cases, and no output was checked",
         ),
         (
             report(read=False, **ran(("PASSED", 4, 0), ("FAILED", 2, 0), claims=True)),

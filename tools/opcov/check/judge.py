@@ -8,7 +8,7 @@ from opcov.check.declared import Declarations
 from opcov.check.kernels import judge_kernels
 from opcov.check.observed import Observed
 from opcov.check.verdict import Answer, Use, Verdict, blocked, unknown
-from opcov.model.coverage import is_complete, schema_starts_of
+from opcov.model.coverage import has_near_miss, is_complete, schema_starts_of
 from opcov.model.errors import excerpt
 from opcov.model.ops import OpKey
 from opcov.model.reports import failure_reasons, less_probes
@@ -165,6 +165,8 @@ class Judge:
         verdict = judge_kernels(use, signature, found, starts)
         if verdict.answer == Answer.BLOCKED and self._totals.incomplete:
             return unknown(f"{verdict.reason}, but {self._totals.incomplete[0]}")
+        if verdict.answer == Answer.BLOCKED and has_near_miss(self._cell(use.op)):
+            return unknown(f"{verdict.reason}, but the sources have a near miss of it")
         return verdict
 
     def _cell(self, op: OpKey) -> Cell:

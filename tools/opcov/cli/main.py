@@ -24,6 +24,7 @@ from opcov.model.errors import InputError
 
 # Each is a module in `commands` with `add_flags(parser)` and `run(flags)`. Its doc is its help.
 COMMANDS = {
+    "init": "look at a checkout, and write a first opcov.toml",
     "report": "write a coverage report",
     "lint": "print what is probably a mistake in the inputs",
     "diff": "write what was gained and lost between two reports",

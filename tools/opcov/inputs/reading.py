@@ -116,7 +116,14 @@ class Reading:
                     raise
                 self._search.omissions += leave_out_wide(source).omissions
                 continue
-            if facts.ListFields() or not (format_.recognizes or format_.when):
+            if {field.name for field, _ in facts.ListFields()} - {"notes"} == {"deferred"} and (
+                format_.when and self._given.role.kind == "kernels"
+            ):
+                # It registers nothing, but what it mentions may.
+                shape(facts, source, self._given, self._options, self.effects)
+                self._search.omissions += source.omissions
+                yield facts
+            elif facts.ListFields() or not (format_.recognizes or format_.when):
                 yield self._taken(source, format_, facts)
             else:
                 self._search.omissions += source.omissions

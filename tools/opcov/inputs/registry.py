@@ -45,6 +45,7 @@ class Registry:
         self.listings = {key: each for f in every for key, each in f.listings.items()}
         self.dumps = {key: each for f in every for key, each in f.dumps.items()}
         self.probers = {key: each for f in every for key, each in f.probers.items()}
+        self.starters = [family.starter for family in (*plugins.values(), *own)]
         self.reducer = [family.reducer for family in every if family.reducer][-1]
         self.presets: dict[str, dict[str, Any]] = {}
         for family in every:

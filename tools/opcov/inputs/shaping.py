@@ -50,6 +50,8 @@ def _rename(listed: Any, unit: str, source: Source, options: Options, effects: E
         matching = globs_matching(options[EXCLUDE_OPS], written, op, OpKey.of(fact.op))
         for glob in matching:
             effects.matched(EXCLUDE_OPS, glob)
+        if matching and unit == "note" and fact.kind:
+            continue
         if matching:
             source.omissions.append(
                 Omission(

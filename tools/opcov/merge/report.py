@@ -221,6 +221,9 @@ class _Merge:
                 cell.function = True
             if name in kernels and self._kernels.decide(cell, kernels[name], op, scope):
                 covered.add(name)
+            if kind == Row.DECLARED and not cell.registrations:
+                lenders = (loan.lender for loan in self._loans.by_backend.get(name, ()))
+                self._notes.add_of_code(op, cell, lenders)
             if name in cases or name in vouching:
                 place = Place(op, row, scope.chosen or 0, self._complete[name])
                 self._case_cells.decide(cell, place, cases.get(name, []), vouching.get(name, ()))

@@ -8,7 +8,7 @@ from opcov.model import versions
 from opcov.model.errors import InputError, place
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Registration
+from opcov.proto.facts_pb2 import Note, Registration
 from opcov.proto.report_pb2 import Backend, Cell, Counts, Row
 
 EVERY_OPSET: Span = (0, OPEN)
@@ -83,6 +83,15 @@ def is_complete(backend: Backend) -> bool:
     return backend.registrations_read and not backend.incomplete
 
 
+def has_near_miss(cell: Cell) -> bool:
+    """Tells whether the sources may register the op in a way that was not read."""
+    return _has_note(cell, Note.NEAR_MISS)
+
+
+def _has_note(cell: Cell, kind: Note.Kind) -> bool:
+    return bool(cell.notes) and any(note.kind == kind for note in cell.notes)
+
+
 def is_only_claimed(cell: Cell, backend: Backend) -> bool:
     """Tells whether a cell's passes are all claims of support, for which no test ran."""
     return backend.claims and all(run.claims for run in cell.tests if run.passed)
@@ -107,7 +116,8 @@ def state_of(
         return report_pb2.FLAKY if cell.flaky else report_pb2.PASSING
     if cell.passed:
         return report_pb2.PARTIAL
-    if not covered and (cell.lacking or (complete and not (cell.function or _has_run(cell)))):
+    is_sure = (complete and not cell.function) or _has_note(cell, Note.STUB)
+    if not covered and (cell.lacking or (is_sure and not (_has_run(cell) or has_near_miss(cell)))):
         return report_pb2.MISSING
     if cell.failed:
         return report_pb2.FAILING

@@ -26,6 +26,7 @@ FINDING_KINDS = (
 LEFTOVER = "leftover"
 # The problem of the leftovers that a reader or a search passed over, and warned of as it did.
 LEFT_OUT = "were left out"
+NEAR_MISSES = "leave their cells unknown"
 
 
 @functools.cache

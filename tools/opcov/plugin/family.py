@@ -7,6 +7,7 @@ from opcov.model.formats import Format, Unsupported
 from opcov.model.options import Option, Options
 from opcov.model.source import Source
 from opcov.plugin.probes import Prober
+from opcov.plugin.starting import Starter
 from opcov.proto.facts_pb2 import Conventions, Declaration, Facts
 from opcov.proto.report_pb2 import Settings
 
@@ -118,6 +119,7 @@ class Family(NamedTuple):
         dumps: For each package that `opcov dump` can ask, the parts that it writes, by name.
         reducer: What `opcov reduce` runs.
         probers: The kinds of generated test that `opcov probe` runs, by name.
+        starter: What `opcov init` knows of its projects.
     """
 
     formats: Sequence[Format] = ()
@@ -132,3 +134,4 @@ class Family(NamedTuple):
     dumps: Mapping[str, Mapping[str, DumpPart]] = {}
     reducer: Reducer | None = None
     probers: Mapping[str, Prober] = {}
+    starter: Starter = Starter()

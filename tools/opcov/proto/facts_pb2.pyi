@@ -472,16 +472,32 @@ class Conventions(_message.Message):
     def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ..., op_numbers: _Optional[_Mapping[int, str]] = ...) -> None: ...
 
 class Note(_message.Message):
-    __slots__ = ("op", "backend", "text", "origin")
+    __slots__ = ("op", "backend", "text", "origin", "kind", "remedy", "like", "form")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        REMARK: _ClassVar[Note.Kind]
+        STUB: _ClassVar[Note.Kind]
+        NEAR_MISS: _ClassVar[Note.Kind]
+    REMARK: Note.Kind
+    STUB: Note.Kind
+    NEAR_MISS: Note.Kind
     OP_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    REMEDY_FIELD_NUMBER: _ClassVar[int]
+    LIKE_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
     op: Op
     backend: str
     text: str
     origin: Origin
-    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., text: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
+    kind: Note.Kind
+    remedy: str
+    like: str
+    form: str
+    def __init__(self, op: _Optional[_Union[Op, _Mapping]] = ..., backend: _Optional[str] = ..., text: _Optional[str] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., kind: _Optional[_Union[Note.Kind, str]] = ..., remedy: _Optional[str] = ..., like: _Optional[str] = ..., form: _Optional[str] = ...) -> None: ...
 
 class Trait(_message.Message):
     __slots__ = ("backend", "name", "value", "hides_custom_ops", "names_fallback")

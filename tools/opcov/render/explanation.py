@@ -176,6 +176,9 @@ def _unknown(it: Subject) -> _Clauses:
     if it.wording.kind == ReportKind.API:
         why = f"no use of it was found, but not all of the binding was read{_cause(backend)}"
         return why, "reading the rest would tell"
+    if coverage.has_near_miss(cell):
+        why = "its name stands in the sources as registered ones do, but was not read as one"
+        return why, "describing that form too would tell"
     if cell.unjudged:
         return untested, "a test that knows the answer would tell"
     if it.unsure and not coverage.passes_unregistered(it.whole):

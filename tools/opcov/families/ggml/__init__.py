@@ -1,6 +1,7 @@
 """ggml and llama.cpp."""
 
 from opcov.plugin import Family, Format, lazy
+from opcov.plugin.starting import Sign, Starter, Table
 
 FAMILY = Family(
     formats=[
@@ -14,4 +15,13 @@ FAMILY = Family(
             only_recognized=True,
         )
     ],
+    starter=Starter(
+        [
+            Sign(
+                r"/docs/ops/.*\.csv$",
+                b"op_params",
+                lambda paths: [Table("results", {"srcs": paths})],
+            )
+        ]
+    ),
 )

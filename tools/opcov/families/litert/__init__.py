@@ -1,6 +1,9 @@
 """LiteRT, which was TensorFlow Lite, and tflite-micro: their schema, resolvers and models."""
 
+from collections.abc import Sequence
+
 from opcov.plugin import C_SUFFIXES, DEFINES, UNDEFINES, Conventions, Family, Format, lazy
+from opcov.plugin.starting import Sign, Starter, Table
 
 LITERT = Conventions(families=["litert"], versions_per_op=True)
 
@@ -15,6 +18,24 @@ MODEL = Format(
     lazy("opcov.families.litert.models.records", "recognizes"),
     doc="A LiteRT (TensorFlow Lite) model",
     only_recognized=True,
+)
+
+
+def _tables(paths: Sequence[str]) -> list[Table]:
+    schemas = [each for each in paths if each.endswith(".fbs")]
+    resolvers = [each for each in paths if each not in schemas]
+    declared = [Table("declared", {"srcs": [min(schemas, key=len)]})] if schemas else []
+    return (
+        [*declared, *(Table("kernels", {"srcs": [each]}) for each in resolvers)]
+        if resolvers
+        else []
+    )
+
+
+_SIGN = Sign(
+    r"/(?:schema\.fbs|kernels/register\.cc|micro_mutable_op_resolver\.h)$",
+    b"BuiltinOperator",
+    _tables,
 )
 
 FAMILY = Family(
@@ -57,4 +78,5 @@ FAMILY = Family(
     },
     models={MODEL: lazy("opcov.families.litert.models.judge", "rules")},
     listings={"resolver": lazy("opcov.families.litert.models.listing", "header")},
+    starter=Starter([_SIGN]),
 )

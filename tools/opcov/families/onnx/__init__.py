@@ -12,6 +12,7 @@ from opcov.plugin import (
     lazy,
 )
 from opcov.plugin.probes import Prober
+from opcov.plugin.starting import Starter
 
 DEFAULT_DOMAIN = "ai.onnx"
 
@@ -157,4 +158,5 @@ FAMILY = Family(
         )
     },
     devices=["cpu", "cuda"],
+    starter=Starter(op_lists={"onnx": lazy("opcov.families.onnx.op_names", "op_list")}),
 )

@@ -1,6 +1,7 @@
 """ONNX.js and ONNX Runtime Web."""
 
 from opcov.plugin import DOMAIN, Family, Format, lazy
+from opcov.plugin.starting import Sign, Starter, Table
 
 FAMILY = Family(
     formats=[
@@ -14,4 +15,14 @@ FAMILY = Family(
             doc="The `op-resolve-rules` of ONNX.js and ONNX Runtime Web",
         )
     ],
+    starter=Starter(
+        [
+            Sign(
+                r"/op-resolve-rules\.[jt]s$",
+                b"RESOLVE_RULES",
+                lambda paths: [Table("kernels", {"srcs": paths})],
+                "onnx",
+            )
+        ]
+    ),
 )

@@ -12,6 +12,7 @@ from opcov.plugin import (
     Reducer,
     lazy,
 )
+from opcov.plugin.starting import Sign, Starter, Table
 
 PRESET = Option(
     "preset",
@@ -112,4 +113,18 @@ FAMILY = Family(
             "kernels.csv": lazy("opcov.families.onnxruntime.dump", "kernels"),
         }
     },
+    starter=Starter(
+        [
+            Sign(
+                r"_execution_provider\.cc$",
+                b"BuildKernelCreateInfo",
+                lambda paths: [
+                    Table(
+                        "kernels", {"srcs": [paths[0].partition("/")[0]], "preset": "onnxruntime"}
+                    )
+                ],
+                "onnx",
+            )
+        ]
+    ),
 )

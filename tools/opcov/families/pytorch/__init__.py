@@ -2,6 +2,7 @@
 
 from opcov.plugin import Family, Format, Option, lazy
 from opcov.plugin.probes import Prober
+from opcov.plugin.starting import Sign, Starter, Table
 
 OP_TAGS = Option[tuple[str, ...]](
     "op_tags",
@@ -57,4 +58,20 @@ FAMILY = Family(
     },
     # The last four are those of plug-ins: torch_xla, torch_npu, torch_mlu and torch_musa.
     devices=["cpu", "cuda", "mps", "xpu", "hpu", "xla", "npu", "mlu", "musa", "mtia"],
+    starter=Starter(
+        [
+            Sign(
+                r"/ATen/native/native_functions\.yaml$",
+                b"- func:",
+                lambda paths: [Table("kernels", {"srcs": paths[:1]})],
+            ),
+            Sign(
+                r"/kernels/portable/functions\.yaml$",
+                b"kernel_name:",
+                lambda paths: [Table("kernels", {"srcs": paths[:1], "backend": "portable"})],
+                "torch",
+            ),
+        ],
+        {"torch": lazy("opcov.families.pytorch.op_names", "op_list")},
+    ),
 )

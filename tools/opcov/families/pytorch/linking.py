@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from opcov.families.pytorch import deferred, pairing
 from opcov.families.pytorch.deferred import AtenOp, KernelList, NativeFunctions
+from opcov.families.pytorch.overloads import add_near_misses
 from opcov.plugin import Facts, InputError, Op, Origin, Settings
 
 _PREFIX = re.compile(r"\A(?:torch\.ops\.)?aten(?:::|\.)")
@@ -40,6 +41,8 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
         pairing.pair(facts, lists, ops, rows)
     if any(name != row for name, row in rows.items()):
         _fold(facts, rows, ops)
+    else:
+        add_near_misses(facts, ops)
 
 
 def _base(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Any source code, as its user describes it: by an enum, by macros or by a pattern."""
+"""Any source code, as its user describes it: by an enum, macros, places or a pattern."""
 
 from typing import Any
 
@@ -65,6 +65,23 @@ _NOTING_PATTERN = Option(
     metavar="REGEX",
     check=check_regex,
 )
+PLACES = "arms", "calls", "compared", "decorated", "decorator", "items", "keys"
+
+
+def _check_selector(text: str) -> None:
+    words = text.split()
+    if len(words) < 2 or words[0].lower() not in PLACES:
+        raise ValueError(f"{text!r} is not one of {', '.join(PLACES)} and then a name")
+
+
+SELECT = Option[tuple[str, ...]](
+    "select",
+    "The places in which ops' names stand, such as `keys CONVERTERS`, `arms op_type` or "
+    "`decorator register`.",
+    (),
+    metavar="'PLACE NAME'",
+    check=_check_selector,
+)
 COMMENTS = Option("comments", "Apply the pattern to the whole text, comments included.", False)
 MIN_OPSET = Option(
     "min_opset",
@@ -73,6 +90,9 @@ MIN_OPSET = Option(
     metavar="N",
 )
 
+LINKER = "mentions"
+
+_OTHER_CODE = ".rs", ".py", ".js", ".mjs", ".ts", ".tsx", ".java", ".go"
 _OF_CODE = DOMAIN, DEFINES, UNDEFINES, DOMAIN_CONSTANTS
 
 
@@ -93,7 +113,7 @@ def _by_macros(role: str, *options: Option[Any]) -> Format:
     return Format(
         "macro",
         [role],
-        C_SUFFIXES,
+        [*C_SUFFIXES, *_OTHER_CODE],
         lazy("opcov.families.source.user_macros"),
         lazy("opcov.families.source.user_macros", "recognizes"),
         [*options, *_OF_CODE],
@@ -119,6 +139,19 @@ FAMILY = Family(
         _by_pattern("notes", _NOTING_PATTERN),
         _by_macros("declared", _DECLARING_MACROS),
         _by_macros("kernels", MACROS, OPEN_END),
+        Format(
+            "select",
+            ["kernels"],
+            [*C_SUFFIXES, *_OTHER_CODE],
+            lazy("opcov.families.source.selection"),
+            lazy("opcov.families.source.selection", "recognizes"),
+            [SELECT, *_OF_CODE],
+            when=SELECT,
+            doc="Each name in the places that you select",
+        ),
     ],
-    linkers={"enum": lazy("opcov.plugin.enums", "link")},
+    linkers={
+        "enum": lazy("opcov.plugin.enums", "link"),
+        LINKER: lazy("opcov.families.source.mentions", "link"),
+    },
 )

@@ -3,23 +3,47 @@
 import re
 from collections.abc import Mapping
 
+from opcov.families.source.sites import Structure
 from opcov.plugin import (
     DOMAIN,
     DOMAIN_CONSTANTS,
     OPEN_END,
     OPEN_ENDS,
+    UNDEFINES,
     Facts,
     Op,
     Options,
     Origin,
     Registration,
     Schema,
+    Source,
+    definitions,
     excerpt,
     types,
     versions,
 )
+from opcov.plugin.c import Code, LiveCode, Preprocessor, languages
 
 _CONSTANT = re.compile(r"(?:\w*::)*(k[A-Z]\w*)")
+
+
+def is_code(source: Source) -> bool:
+    """Tells whether a file is in a language that kernels are written in."""
+    return source.path.suffix.lower() in languages.CODE_SUFFIXES
+
+
+def code_of(source: Source) -> Code:
+    """Returns a file in its own language, or else as C."""
+    return Code(source, languages.language_of(source.path) if is_code(source) else languages.C)
+
+
+def structure_of(source: Source, options: Options) -> tuple[Structure, LiveCode | None]:
+    """Returns a file's code, less the directives and the dead branches that C has."""
+    code = code_of(source)
+    if is_code(source) and languages.language_of(source.path) is not languages.C:
+        return Structure(code, code.text), None
+    live = LiveCode(Preprocessor(code, definitions(options), options[UNDEFINES]))
+    return Structure(code, live.text), live
 
 
 def registration(fields: Mapping[str, str], origin: Origin, options: Options) -> Registration:

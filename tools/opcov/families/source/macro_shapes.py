@@ -9,9 +9,11 @@ from opcov.plugin.c import unmask
 
 _FIELDS = ("op", "domain", "backend", "start", "end", "version", "type", "types")
 _REPEATABLE = "type"
+# `NO_GPU(op) supported=no` describes a macro that says what a backend lacks.
+SUPPORTED = "supported"
 _REST = ("...", "types")
 
-_DESCRIPTION = re.compile(r"\s*(\w+)\s*\((.*)\)[\s;]*((?:\w+\s*=\s*[^\s=()]+\s*)*)", re.DOTALL)
+_DESCRIPTION = re.compile(r"\s*([\w{}]+)\s*\((.*)\)[\s;]*((?:\w+\s*=\s*[^\s=()]+\s*)*)", re.DOTALL)
 _DEFAULT = re.compile(r"(\w+)\s*=\s*(\S+)")
 _TOKEN = re.compile(r'"\w+"|(?:\w*\{\w*\})\w*|\w+|\.\.\.|\S')
 _BRACED = re.compile(r"(\w*)\{(\w*)\}(\w*)")
@@ -36,12 +38,14 @@ class MacroShape(NamedTuple):
         arguments: The links of each argument.
         takes_rest: The last argument stands for all that are left.
         defaults: The fields that the call itself does not give.
+        prefix: What each op's name starts with in a call, or a quote if it is a string.
     """
 
     name: str
     arguments: tuple[tuple[_Link, ...], ...]
     takes_rest: bool
     defaults: dict[str, str]
+    prefix: str
 
     @classmethod
     def parse(cls, description: str, presets: Iterable[str]) -> "MacroShape":
@@ -71,14 +75,45 @@ class MacroShape(NamedTuple):
         arguments = tuple(tuple(map(_link, _split(each, "."))) for each in written)
         defaults = dict(_DEFAULT.findall(match[3]))
         fields = [field for links in arguments for link in links for field in link.fields]
-        for field in (*fields, *defaults):
+        fields += re.findall(r"\{(\w*)\}", match[1])
+        for field in (*fields, *defaults.keys() - {SUPPORTED}):
             if field not in _FIELDS:
                 raise ValueError(f"{excerpt(field)} is not a name for an argument")
             if field != _REPEATABLE and fields.count(field) > 1:
                 raise ValueError(f"{field} is named twice")
+        if defaults.get(SUPPORTED, "no").lower() not in ("no", "false"):
+            raise ValueError(f"{SUPPORTED} can only be no")
         if "op" not in fields:
             raise ValueError("no argument is named op")
-        return cls(match[1], arguments, written[-1] in _REST, defaults)
+        prefix = re.search(r'(\w+)\{op\}|(")op"|$', match[2])
+        assert prefix
+        return cls(
+            match[1], arguments, written[-1] in _REST, defaults, prefix[1] or prefix[2] or ""
+        )
+
+    @property
+    def names(self) -> str:
+        """A regex for the macro's name, parts of which can be fields."""
+        return re.sub(r"\{(\w+)\}", r"(?P<\1>[A-Za-z0-9]+)", self.name)
+
+    def named(self, name: str) -> "MacroShape":
+        """Returns it for one macro whose name fits."""
+        found = re.fullmatch(self.names, name)
+        return self._replace(
+            name=name, defaults=self.defaults | (found.groupdict() if found else {})
+        )
+
+    def spread(self, written: str) -> list[str]:
+        """Returns a call's arguments once for each op, where they have a list in the op's place."""
+        given = _split(written, ",")
+        for index, (links, argument) in enumerate(zip(self.arguments, given, strict=False)):
+            is_list = (
+                links[0].fields == ("op",) and argument.startswith("{") and argument[-1] == "}"
+            )
+            if is_list and not links[0].pattern.fullmatch(argument):
+                ops = filter(None, _split(argument[1:-1], ","))
+                return [", ".join([*given[:index], op, *given[index + 1 :]]) for op in ops]
+        return [written]
 
     def match(self, written: str) -> dict[str, str] | None:
         """Returns the fields in what a call has between its parentheses, if it has this shape."""

@@ -1,11 +1,15 @@
 """Reads registrations, declarations or notes that a user's regular expression describes."""
 
+import functools
 import pathlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from opcov.families.source import COMMENTS, MIN_OPSET, PATTERN, code_facts
+from opcov.families.source.mentions import FIRST_OF_MACRO, Mentions
+from opcov.families.source.sites import STRING, Structure
+from opcov.families.source.stubs import stub_at
 from opcov.plugin import (
     UNDEFINES,
     Facts,
@@ -41,6 +45,7 @@ class _Found(NamedTuple):
     """An op, and what the matches say of it. Each note has its line."""
 
     line: int
+    place: tuple[int, int]
     span: Stretch
     groups: dict[str, str]
     notes: list[tuple[int, str]]
@@ -48,12 +53,17 @@ class _Found(NamedTuple):
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells the files in a folder that the pattern matches, outside comments, from the rest."""
+    code = None
     try:
-        text = unmask(Code(source, _language(source, options)).text)
+        code = Code(source, _language(source, options))
+        text = unmask(code.text)
     except InputError:
         # It is refused only if it seems to hold a match.
         text = source.data().decode(errors="replace")
-    return bool(_compile(source, options).search(text))
+    if _compile(source, options).search(text):
+        return True
+    names = _guise(options).names if source.searched and code_facts.is_code(source) else None
+    return bool(names and code and names.search(code.text))
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -66,9 +76,16 @@ def read(source: Source, options: Options) -> Facts:
         preprocessor = Preprocessor(code, definitions(options), options[UNDEFINES])
         live = LiveCode(preprocessor, directives=True)
     text, facts = (live or code).text, Facts()
+    structure = Structure(code, text)
+    is_kernels = options.role == "kernels" and code_facts.is_code(source) and not options[COMMENTS]
+    mentions = Mentions(structure, options, facts) if is_kernels else None
     for found in _ops(code, pattern.finditer(unmask(text)), live):
         if registration := _registration(source, found, options):
-            facts.registrations.append(registration)
+            if mentions:
+                site = next(structure.sites(*_token_at(text, *found.place)), None)
+                mentions.take(registration, site and site.form, stub_at(structure, found.place[1]))
+            else:
+                facts.registrations.append(registration)
             for line, note in found.notes:
                 facts.notes.add(
                     op=registration.op,
@@ -80,7 +97,11 @@ def read(source: Source, options: Options) -> Facts:
         return code_facts.as_declarations(facts)
     if options.role == "notes":
         facts = Facts(notes=facts.notes)
-    if not facts.ListFields() and not _matches_only_dead_code(pattern, code, text):
+    is_empty = not facts.ListFields() and not _matches_only_dead_code(pattern, code, text)
+    if mentions and (guise := _guise(options)).names:
+        spans = (found.span(found.lastindex or 0) for found in guise.names.finditer(text))
+        mentions.finish((site for span in spans for site in structure.sites(*span)), guise.prefix)
+    if is_empty:
         if source.searched:
             return facts
         hint = "" if options[COMMENTS] else " Text in comments counts only with `comments`."
@@ -90,9 +111,40 @@ def read(source: Source, options: Options) -> Facts:
             f"Check the pattern against the file.{hint}",
         )
     if options.role != "notes":
-        backends = {registration.backend for registration in facts.registrations}
-        facts.backends_read.extend([options.backend] if options.backend else sorted(backends))
+        backends = {*facts.backends_read, *(each.backend for each in facts.registrations)}
+        facts.backends_read[:] = [options.backend] if options.backend else sorted(backends)
     return facts
+
+
+class _Guise(NamedTuple):
+    """How the names that a pattern takes are spelled: what finds any such, and how each starts."""
+
+    names: re.Pattern[str] | None
+    prefix: str
+
+
+@functools.lru_cache(maxsize=1)
+def _guise(options: Options) -> _Guise:
+    if options.role != "kernels":
+        return _Guise(None, "")
+    before, _, after = options[PATTERN].partition("(?P<op>")
+    literal = re.sub(r"\\[a-zA-Z]", " ", before)
+    prefix = re.findall(r"[\w:]*\Z", literal)[0].lstrip(":")
+    if re.search(r"""["']\]?\Z""", literal.removesuffix(prefix)):
+        return _Guise(STRING, prefix)
+    if prefix := prefix.rpartition(":")[2]:
+        return _Guise(re.compile(rf"\b{prefix}\w+"), prefix)
+    if method := re.match(r"[^)]*\)::(\w+)", after):
+        return _Guise(re.compile(rf"\b(\w+)(?=::{method[1]}\b)|{FIRST_OF_MACRO}", re.MULTILINE), "")
+    return _Guise(None, "")
+
+
+def _token_at(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widens a match to the word or the string that it is a part of."""
+    near = max(start - 80, 0)
+    tokens = re.finditer(r"""["'][\uf000-\uf07f]+|\w+""", text[near : end + 80])
+    spans = ((near + each.start(), near + each.end()) for each in tokens)
+    return next((span for span in spans if span[1] > start), (start, end))
 
 
 def _language(source: Source, options: Options) -> re.Pattern[str]:
@@ -113,7 +165,7 @@ def _ops(code: Code, matches: Iterable[re.Match[str]], live: LiveCode | None) ->
         note = " ".join(groups.pop("note", "").split())
         stated = {name: value for name, value in groups.items() if value}
         if match["op"] is not None or not (stated or note) or stated.keys() - _OF_LATEST:
-            latest = _Found(line, span, groups, [])
+            latest = _Found(line, match.span("op"), span, groups, [])
             if _settle_parameters(source, line, span, match, groups):
                 ops.append(latest)
         elif latest is None:

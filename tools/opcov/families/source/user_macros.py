@@ -6,8 +6,12 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from opcov.families.source import MACROS, code_facts
-from opcov.families.source.macro_shapes import MacroShape
+from opcov.families.source import MACROS, code_facts, sites
+from opcov.families.source.definitions import DESCRIPTION, defined
+from opcov.families.source.macro_shapes import SUPPORTED, MacroShape
+from opcov.families.source.mentions import Mentions
+from opcov.families.source.sites import STRING, Form, Structure
+from opcov.families.source.stubs import Stub, stub_at
 from opcov.plugin import (
     UNDEFINES,
     CallReader,
@@ -19,7 +23,7 @@ from opcov.plugin import (
     definitions,
     excerpt,
 )
-from opcov.plugin.c import Call, CallFinder, Code, conditions, unmask
+from opcov.plugin.c import Call, CallFinder, Code, Preprocessor, conditions, unmask
 
 _DESCRIBE = (
     "Describe this form with one more --macro, or give the value of a header's macro with "
@@ -28,26 +32,61 @@ _DESCRIBE = (
 
 
 class _MacroSet(NamedTuple):
-    """The user's macros: shapes and readers by name, those that no file redefines, and wrappers."""
+    """What the user describes.
+
+    Attributes:
+        shapes: By the macro's name.
+        opaque: The macros that no file redefines.
+        defines: The wrappers that a preset knows.
+        readers: A preset's own code, by the macro's name.
+        methods: Those of `{op}::method`.
+        own: The shapes that are of no preset.
+    """
 
     shapes: dict[str, list[MacroShape]]
     opaque: set[str]
     defines: dict[str, str]
     readers: dict[str, Callable[[Code, Options], CallReader]]
+    methods: set[str]
+    own: list[MacroShape]
 
 
 def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file names one of the macros, or a wrapper that the user defined."""
     defined = definitions(options)
     wrappers = (name.partition("(")[0] for name in defined if "(" in name or source.searched)
-    return any(name.encode() in source.data() for name in (*_describe(options).shapes, *wrappers))
+    described, data = _describe(options), source.data()
+    if any(name.encode() in data for name in (*described.shapes, *described.methods, *wrappers)):
+        return True
+    if not source.searched:
+        return any(re.search(shape.names.encode(), data) for shape in described.own)
+    text = "\n" + data.decode("latin-1")
+    return _prefix(described) in text and any(each.search(text) for each in _akin(options))
+
+
+@functools.lru_cache(maxsize=1)
+def _akin(options: Options) -> list[re.Pattern[str]]:
+    """Returns what finds the start of a call of the user's macros, or of one that is like them.
+
+    Each starts with a literal, which `re` looks for much faster than for a choice.
+    """
+    described = _describe(options)
+    names = {re.sub(r"(?:\{\w+\}|_)+", r"\\w+?", shape.name) for shape in described.own}
+    # What starts a line may be a header's wrapper.
+    wrapper = [r"\n[A-Z][A-Z0-9_]+\("] * bool(names or described.methods)
+    return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
+
+
+def _prefix(described: _MacroSet) -> str:
+    return next((shape.prefix for shape in described.own if shape.prefix), "")
 
 
 def read(source: Source, options: Options) -> Facts:
     """Returns a registration or declaration for each call outside comments and dead branches."""
     scan = _FileCalls(source, options)
     facts = scan.facts
-    if not facts.registrations and not source.searched:
+    has_calls = bool(facts.backends_read or facts.registrations)
+    if not has_calls and not source.searched:
         if scan.unread:
             raise source.error(*next(iter(scan.unread)), _DESCRIBE)
         if not (options.backend and scan.has_dead_calls()):
@@ -58,8 +97,13 @@ def read(source: Source, options: Options) -> Facts:
             )
     for line, problem in scan.unread:
         source.skip(line, problem, _DESCRIBE)
-    if options.role == "declared" or (source.searched and not facts.registrations):
+    if options.role == "declared":
         return code_facts.as_declarations(facts)
+    scan.add_mentions()
+    if source.searched and not has_calls:
+        return facts
+    lacking = sorted({each.backend for each in facts.notes if each.backend})
+    del facts.backends_read[:]
     own = [each for each in facts.registrations if not each.fallback]
     backends = sorted({name for each in own for name in backends_in(each.backend)})
     if options.backend:
@@ -73,7 +117,9 @@ def read(source: Source, options: Options) -> Facts:
             )
         for registration in own:
             registration.backend = options.backend
-    facts.backends_read.extend([options.backend] if options.backend else backends)
+        for note in facts.notes:
+            note.backend = options.backend
+    facts.backends_read.extend([options.backend] if options.backend else [*backends, *lacking])
     facts.backends_read.extend(sorted({each.fallback for each in facts.registrations} - {""}))
     for reader in scan.readers.values():
         reader.finish(facts)
@@ -82,7 +128,7 @@ def read(source: Source, options: Options) -> Facts:
 
 def _is_another_device(options: Options, backends: list[str]) -> bool:
     """A backend can be renamed, but not to a name that the same macros use for another."""
-    shapes = itertools.chain(*_describe(options).shapes.values())
+    shapes = itertools.chain(_describe(options).own, *_describe(options).shapes.values())
     devices = {shape.defaults.get("backend", "").lower() for shape in shapes}
     pair = {options.backend.lower(), *map(str.lower, backends)}
     return len(pair) == 2 and (pair <= devices or pair == {"cpu", "gpu"})
@@ -90,10 +136,15 @@ def _is_another_device(options: Options, backends: list[str]) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _describe(options: Options) -> _MacroSet:
-    described = _MacroSet({}, set(), {}, {})
+    described = _MacroSet({}, set(), {}, {}, set(), [])
     presets: Mapping[str, MacroPreset] = options.presets(MACROS)
     for macro in options[MACROS]:
-        preset = presets.get(macro.strip().lower()) or {"macros": [macro]}
+        if method := DESCRIPTION.fullmatch(macro):
+            described.methods.add(method[1])
+            continue
+        if not (preset := presets.get(macro.strip().lower())):
+            described.own.append(MacroShape.parse(macro, presets))
+            continue
         described.defines.update(preset.get("defines", {}))
         own = [MacroShape.parse(each, presets) for each in preset.get("macros", ())]
         shapes = own + [MacroShape.parse(each, presets) for each in preset.get("common_macros", ())]
@@ -120,14 +171,48 @@ class _FileCalls:
     def __init__(self, source: Source, options: Options) -> None:
         self.facts = Facts()
         self.unread: dict[tuple[int, str], None] = {}
-        self._shapes, opaque, defines, self._reader_of = _describe(options)
+        shapes, opaque, defines, self._reader_of, self._methods, self._own = _describe(options)
         self.readers: dict[object, CallReader] = {}
-        self._code, self._options = Code(source), options
-        defines = {**defines, **definitions(options)}
-        for call in CallFinder(
-            self._code, self._shapes, defines, options[UNDEFINES], opaque
-        ).calls():
-            self._add(call, self._code.line(call.offset))
+        self._code, self._options = code_facts.code_of(source), options
+        self._structure = Structure(self._code, self._code.text)
+        self._mentions = Mentions(self._structure, options, self.facts)
+        self._shapes = {name: list(own) for name, own in shapes.items()}
+        for shape in self._own:
+            # A name that is spelled out can also be pasted together, or be in a wrapper.
+            found = re.finditer(rf"{shape.names}\b", self._code.text) if "{" in shape.name else ()
+            for name in {each[0] for each in found} or {shape.name}:
+                self._shapes.setdefault(name, []).append(shape.named(name))
+        opaque = {*opaque, *self._shapes.keys() - shapes.keys()}
+        settings = {**defines, **definitions(options)}, options[UNDEFINES], opaque
+        named = (*self._shapes, *(each.partition("(")[0] for each in settings[0]))
+        if not source.searched or any(name in self._code.text for name in named):
+            for call in CallFinder(self._code, self._shapes, *settings).calls():
+                self._add(call, self._code.line(call.offset))
+        if any(method in self._code.text for method in self._methods):
+            for token, method, stub in defined(Preprocessor(self._code, *settings), self._methods):
+                call = Call(f"{token.text}::{method}", "", token.offset, token.context, ())
+                self._register({"op": token.text}, call, Form(sites.DEFINITION, method), stub)
+
+    def add_mentions(self) -> None:
+        """Adds the names in the calls that are like the described ones."""
+        if not (akin := _akin(self._options)):
+            return
+        prefix = _prefix(_describe(self._options))
+        names = STRING if prefix == '"' else re.compile(rf"\b{prefix}\w+")
+        live = functools.cache(lambda: code_facts.structure_of(self._code.source, self._options)[0])
+        text, found = self._code.text, list[sites.Site]()
+        for call in (call for each in akin for call in each.finditer(text)):
+            if not self._is_described(call[0]):
+                end = live().closer(call.end() - 1)
+                for name in names.finditer(live().text, call.end(), min(end, call.end() + 400)):
+                    found += (
+                        each for each in live().sites(*name.span()) if each.form.kind == sites.CALLS
+                    )
+        described = [re.split(r"\{", shape.name)[0] for shape in self._own]
+        self._mentions.finish(found, prefix.strip('"'), described)
+
+    def _is_described(self, start: str) -> bool:
+        return start.strip("( \t\n") in self._shapes
 
     def has_dead_calls(self) -> bool:
         return any(re.search(rf"\b{name}\s*\(", self._code.text) for name in self._shapes)
@@ -136,7 +221,12 @@ class _FileCalls:
         if call.arguments is None:
             self.unread[line, f"{call.name} is passed to a macro that is not defined here"] = None
             return
-        matches = (shape.match(call.arguments) for shape in self._shapes[call.name])
+        lists = (shape.spread(call.arguments) for shape in self._shapes[call.name])
+        for arguments in next((own for own in lists if own != [call.arguments]), [call.arguments]):
+            self._add_one(call._replace(arguments=arguments), arguments, line)
+
+    def _add_one(self, call: Call, arguments: str, line: int) -> None:
+        matches = (shape.match(arguments) for shape in self._shapes[call.name])
         fields = next(filter(None, matches), None)
         if make := self._reader_of.get(call.name):
             if make not in self.readers:
@@ -151,10 +241,15 @@ class _FileCalls:
         if unknown := next((name for name in call.stand_ins if name in named), None):
             self.unread[line, f"what is registered depends on {unknown}, from a header"] = None
             return
-        self._register(fields, call, line)
+        if SUPPORTED in fields:
+            stub: Stub | None = Stub(f"{call.name}({unmask(arguments)})", is_sure=True)
+        else:
+            is_own = self._own and self._code.text.startswith(call.name, call.offset)
+            stub = stub_at(self._structure, call.offset + len(call.name)) if is_own else None
+        self._register(fields, call, Form(sites.CALLS, call.name), stub)
 
-    def _register(self, fields: dict[str, str], call: Call, line: int) -> None:
-        source, options = self._code.source, self._options
+    def _register(self, fields: dict[str, str], call: Call, form: Form, stub: Stub | None) -> None:
+        source, options, line = self._code.source, self._options, self._code.line(call.offset)
         fields["backend"] = fields.get("backend", "").lower() or options.backend
         if options.role == "kernels" and not fields["backend"]:
             raise source.error(
@@ -173,4 +268,7 @@ class _FileCalls:
                 "Give the value of a constant with --define NAME=VALUE.",
             ) from error
         registration.conditions.extend(conditions(call.context))
-        self.facts.registrations.append(registration)
+        if options.role == "kernels":
+            self._mentions.take(registration, form, stub)
+        else:
+            self.facts.registrations.append(registration)

@@ -1,6 +1,9 @@
 """TensorFlow's registration macros, and the C++ names of its element types."""
 
+import posixpath
+
 from opcov.plugin import Conventions, Family, MacroPreset, lazy
+from opcov.plugin.starting import Sign, Starter, Table
 
 _TYPES = (
     "bfloat16 bool complex64 complex128 double float float8_e4m3fn float8_e5m2 half int4 int8 "
@@ -77,4 +80,18 @@ _PRESET: MacroPreset = {
 FAMILY = Family(
     presets={"macros": {"tensorflow": _PRESET}},
     linkers={"tensorflow": lazy("opcov.families.tensorflow.fallback", "link")},
+    starter=Starter(
+        [
+            Sign(
+                r"/core/kernels/.*\.cc$",
+                b"REGISTER_KERNEL_BUILDER",
+                lambda paths: [
+                    Table(
+                        "kernels",
+                        {"srcs": [posixpath.commonpath(paths) or "."], "macros": ["tensorflow"]},
+                    )
+                ],
+            )
+        ]
+    ),
 )

@@ -1,25 +1,35 @@
-"""The notes that users keep on cells."""
+"""The notes on cells: those that users keep, and the stubs and near misses in their code."""
 
 import collections
 from collections.abc import Collection, Iterable, Iterator
 
-from opcov.merge.accounts.fates import LANDED, NO_COLUMN, UNDECLARED, Fate, Fated, best
+from opcov.merge.accounts.fates import LANDED, NO_COLUMN, UNDECLARED, Cause, Fate, Fated, best
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.backends import BackendNames
 from opcov.merge.ops.names import OpNames
+from opcov.model.errors import place
 from opcov.model.names import backends_in
-from opcov.model.ops import OpKey
+from opcov.model.ops import OpKey, spell_op
+from opcov.model.reports import NEAR_MISSES
 from opcov.proto.facts_pb2 import Note
-from opcov.proto.report_pb2 import Cell
+from opcov.proto.report_pb2 import Cell, Leftover
 
 
 class CellNotes:
     """All the notes."""
 
     def __init__(self, notes: Iterable[Note], names: OpNames, ledger: Ledger) -> None:
+        self._names, self._ledger = names, ledger
+        self._of_code: dict[OpKey, list[Note]] = collections.defaultdict(list)
         self._joined: list[tuple[tuple[OpKey, ...], Note]] = []
         self._by_op: dict[OpKey, list[Note]] = collections.defaultdict(list)
         for note in sorted(notes, key=lambda each: (each.origin.file, each.origin.line)):
+            if note.kind:
+                own = ledger.tally("kernels", note.like, note.backend)
+                written = OpKey.of(note.op)
+                for op in names.join(written, note.origin, loosely=own.loose, globs=own.stands_for):
+                    self._of_code[op].append(note)
+                continue
             loosely = ledger.tally("notes", note.origin.file).loose
             ops = names.join(OpKey.of(note.op), note.origin, loosely=loosely, any_case=True)
             self._joined.append((ops, note))
@@ -33,6 +43,21 @@ class CellNotes:
             for cell in cells:
                 if not note.backend or cell.backend.casefold() in backends:
                     cell.notes.add(text=note.text, origin=note.origin)
+
+    def add_of_code(self, op: OpKey, cell: Cell, lenders: Iterable[str]) -> None:
+        """Tells a cell with no kernel of its first stub and its first near miss."""
+        backends, shown = {each.casefold() for each in (cell.backend, *lenders)}, set()
+        for note in self._of_code.get(op, ()):
+            if note.kind not in shown and backends.intersection(
+                backends_in(note.backend.casefold())
+            ):
+                shown.add(note.kind)
+                cell.notes.add(text=note.text, origin=note.origin, kind=note.kind)
+                if note.kind == Note.NEAR_MISS:
+                    name = spell_op(op, self._names.conventions)
+                    item = Leftover.Item(name=name, note=place(note.origin), origin=note.origin)
+                    account = self._ledger.tally("kernels", note.like, note.backend, "near miss")
+                    account.leave(Cause(NEAR_MISSES, note.remedy), item)
 
     def fates(self, backends: BackendNames, shown: Collection[OpKey]) -> Iterator[Fated]:
         """Yields them, given the ops that have rows."""

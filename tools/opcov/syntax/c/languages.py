@@ -81,6 +81,14 @@ _NAMES = {
 }
 _BY_NAME = {name: language for language, names in _NAMES.items() for name in names.split()}
 
+# The extensions of the languages that kernels are written in.
+CODE_SUFFIXES = tuple(
+    name
+    for language in (C, _RUST, _JAVASCRIPT, _JAVA, _GO, _PYTHON)
+    for name in _NAMES[language].split()
+    if name.startswith(".")
+)
+
 _PLAIN_TEXT = re.compile(r"\A(?!)")
 
 

@@ -74,9 +74,12 @@ def reached(info: Any, dtype: Any, layout: Any) -> Call | None:
     # Under inference mode a composite op is seen whole, before it calls others.
     with torch.inference_mode():
         try:
-            sample = _sample(info, dtype, layout)
+            sample = _sample(info, dtype)
+            first = (
+                sample.input if layout == torch.strided else sample.input.to_sparse(layout=layout)
+            )
             with recorder:
-                info.op(sample.input, *sample.args, **sample.kwargs)
+                info.op(first, *sample.args, **sample.kwargs)
         except Exception:
             # A call that the CPU refuses is recorded too, and may be the one that we look for.
             working = []
@@ -86,13 +89,9 @@ def reached(info: Any, dtype: Any, layout: Any) -> Call | None:
     return named[0] if named else working[0] if len(working) == 1 else None
 
 
-def _sample(info: Any, dtype: Any, layout: Any) -> Any:
+def _sample(info: Any, dtype: Any) -> Any:
     torch.manual_seed(0)
-    if layout == torch.strided:
-        every = info.sample_inputs("cpu", dtype)
-    else:
-        every = info.sample_inputs_sparse(layout, "cpu", dtype)
-    samples = list(itertools.islice(every, _SAMPLES_TRIED))
+    samples = list(itertools.islice(info.sample_inputs("cpu", dtype), _SAMPLES_TRIED))
     telling = (
         sample
         for sample in samples

@@ -88,7 +88,7 @@ class Probe:
 
     def _witnesses(self, expected: Sequence[Any]) -> Iterator[bool]:
         own = self._dtype
-        others = (torch.complex128, torch.complex64) if own.is_complex else _REAL
+        others: Sequence[Any] = (torch.complex128, torch.complex64) if own.is_complex else _REAL
         if not (own.is_complex or own.is_floating_point):
             others = (torch.int64, torch.int32, *others)
         for other in (each for each in others if each != own):
@@ -135,7 +135,7 @@ def _wrong_form(got: Sequence[Any], expected: Sequence[Any]) -> str:
 def _errors(got: Sequence[Any], expected: Sequence[Any], dtype: Any) -> list[float]:
     """Returns each output's largest error, as a multiple of the tolerance."""
     rounding = _ROUNDING.get(dtype, 1e-3)
-    errors = []
+    errors: list[float] = []
     for own, want in zip(map(_dense, got), map(_dense, expected), strict=True):
         if own.shape != want.shape:
             errors.append(math.inf if not errors else _DOUBTFUL)

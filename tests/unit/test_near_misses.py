@@ -1,0 +1,219 @@
+"""Runtimes with no preset: places, near misses, stubs, and `opcov init`."""
+
+import pathlib
+
+import pytest
+
+STATES = {"registered": "+", "missing": "-", "unknown": "?"}
+
+
+def states(opcov, files, *flags):
+    """Returns the states of Add, Exp and Svd, as three signs."""
+    for name, text in files.items():
+        opcov.write(f"src/{name}", text)
+    declared = opcov.write("ops.txt", "Add\nExp\nSvd\n")
+    cells = opcov.cells(f"--declared={declared}", "--kernels=cpu=src", *flags)
+    return "".join(STATES[cells[op, "cpu"]["state"]] for op in ("Add", "Exp", "Svd"))
+
+
+UNARY = "#define UNARY(f) void f::run() { go(); }\n"
+RUNS = 'UNARY(Exp)\nvoid Add::run() { go(); }\nvoid Svd::run() { throw "no"; }\n'
+MATCH = 'match op { x @ ("Add" | "Exp") => go(x), "Svd" => return Err(Unimplemented), }'
+DECORATED = '''
+@register(
+    ("Add", "Exp"), mode="Svd"
+)
+def both(x):
+    return x
+
+@register("Svd")
+def svd(x):
+    """One day."""
+    raise NotImplementedError(
+        "Svd"
+    )
+'''
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "selector"),
+    [
+        ("a.rs", MATCH, "arms op"),
+        (
+            "a.rs",
+            'match a { "Svd" => 1 }\nmatch n.op() { "Add"\n| "Exp" => { go() } }',
+            "arms n.op",
+        ),
+        (
+            "a.rs",
+            "match k { Op::Add | Op::Exp(_) => go(), Op::Svd => todo!(), o => no(o) }",
+            "arms k",
+        ),
+        ("a.rs", 'reg.put("Add", a); reg.put(\n"Exp", "Svd"); // reg.put("Svd")', "calls put"),
+        ("a.py", DECORATED, "decorator register"),
+        (
+            "a.py",
+            "@op\ndef Add(): go()\n@op(\n1)\n@other\ndef Exp(): go()\ndef Svd(): go()",
+            "decorated op",
+        ),
+        ("a.py", "OPS: dict = {'Add': 'Svd', \"Exp\": {'Svd': 1}['Svd']}", "keys OPS"),
+        ("a.py", "def table():\n    return {'Add': a, 'Exp': e}\nX = {'Svd': s}", "keys table"),
+        ("a.py", "OPS['Add'] = a\nOPS['Exp'] = e\nprint(OPS['Svd'])", "keys OPS"),
+        ("a.py", "OPS = frozenset(['Add', 'Exp'])\nUNSUPPORTED = ['Svd']", "items OPS"),
+        ("a.py", "match kind:\n    case 'Add' | 'Exp':\n        go()\n", "arms kind"),
+        ("a.py", "if kind == 'Add' or 'Exp' == kind or size == 'Svd': go()", "compared kind"),
+        (
+            "a.ts",
+            "const OPS: Map<string, F> = new Map([['Add', [a]], ['Exp', 'Svd']]);",
+            "keys OPS",
+        ),
+        (
+            "a.ts",
+            "switch (t) { case 'Add': case 'Exp': go(); break; case 'Svd': throw e; }",
+            "arms t",
+        ),
+        ("a.cc", 'List ops() const { return {{"Add", "Svd"}, {"Exp"}}; }', "keys ops"),
+        (
+            "a.cc",
+            "switch (t) { case K::Add: case Exp: {go();}\n#if 0\ncase Svd: go();\n#endif\n}",
+            "arms t",
+        ),
+    ],
+)
+def test_places(opcov, name, text, selector):
+    assert states(opcov, {name: text}, f"--select={selector}") == "++-"
+
+
+@pytest.mark.parametrize(
+    ("files", "flag", "expected"),
+    [
+        ({"a.cc": UNARY + RUNS}, r"--pattern=(?P<op>\w+)::run\(", "+?-"),
+        ({"a.cc": UNARY + RUNS}, "--macro={op}::run", "++-"),
+        ({"a.h": UNARY, "a.cc": "\n" + RUNS}, "--macro={op}::run", "+?-"),
+        ({"a.rs": MATCH}, r'--pattern="(?P<op>\w+)" (?:=>|\|)', "+?-"),
+        (
+            {"a.py": DECORATED + '@register("Add")\ndef a(): go()'},
+            r'--pattern=@register\("(?P<op>\w+)',
+            "+?-",
+        ),
+        ({"a.cc": "REG(A, Add);", "b.cc": "REG_OLD(B, Exp);"}, "--macro=REG(_, op)", "+?-"),
+        ({"a.cc": "REG(A, {Add, Exp});"}, "--macro=REG(_, op)", "++-"),
+        ({"a.cc": "REG(A, {K_Add, K_Exp});"}, "--macro=REG(_, K_{op})", "++-"),
+        ({"a.cc": 'reg("Add");', "b.rs": 'reg("Exp");'}, '--macro=reg("op")', "++-"),
+        (
+            {"a.h": "#define BOTH(o) REG(A, o)\n", "a.cc": "REG(A, Add);\nBOTH(Exp);"},
+            "--macro=REG(_, op)",
+            "+?-",
+        ),
+        ({"a.cc": "K(Add) { go(); }\nK(Exp) { return NOT_SUPPORTED; }"}, "--macro=K(op)", "+--"),
+        ({"a.cc": "K(Add) { if (x) throw e; }\nK(Exp) { go(); throw e; }"}, "--macro=K(op)", "++-"),
+        # None of these is a near miss.
+        (
+            {
+                "a.cc": 'REG(Add); // REG_OLD(Exp)\nLOG("REG_OLD(Exp)");\n'
+                "REG_UNSUPPORTED(Exp);\nSHAPE(Svd);"
+            },
+            "--macro=REG(op)",
+            "+--",
+        ),
+    ],
+)
+def test_near_misses_and_stubs(opcov, files, flag, expected):
+    assert states(opcov, files, flag) == expected
+
+
+def test_a_near_miss_shows_its_line_and_the_description_that_takes_it(opcov, caplog):
+    files = {"a.cc": "REG(A, Add);\nREG_OLD(B, Exp);"}
+    assert states(opcov, files, "--macro=REG(_, op)") == "+?-"
+    assert "Exp (src/a.cc:2)" in caplog.text and "`REG_OLD(_, op, ...)`" in caplog.text
+    flags = "--declared=ops.txt", "--kernels=cpu=src", "--macro=REG(_, op)"
+    assert opcov("report", *flags, "--fail-on=leftover").code == 1
+    assert states(opcov, files, "--macro=REG(_, op)", "--macro=REG_OLD(_, op, ...)") == "++-"
+
+
+def test_a_negative_registration_is_the_reason(opcov):
+    files = {"a.cc": "K(Add);\nK_NONE(Exp);"}
+    flags = "--macro=K(op)", "--macro=K_NONE(op) supported=no"
+    assert states(opcov, files, *flags) == "+--"
+    cell = opcov.cells("--declared=ops.txt", "--kernels=cpu=src", *flags)["Exp", "cpu"]
+    assert "K_NONE(Exp)" in cell["notes"]
+
+
+def test_a_macro_s_name_can_give_the_backend(opcov):
+    opcov.write("src/a.cc", "REG_CPU_OP(Add);\nREG_GPU_OP(Exp);\nREG_GPU_OP_OLD(Add);")
+    ops = opcov.write("ops.txt", "Add\nExp\n")
+    cells = opcov.cells(f"--declared={ops}", "--kernels=src", "--macro=REG_{backend}_OP(op)")
+    assert {key: STATES[cell["state"]] for key, cell in cells.items()} == {
+        ("Add", "cpu"): "+",
+        ("Exp", "cpu"): "-",
+        ("Add", "gpu"): "?",
+        ("Exp", "gpu"): "+",
+    }
+
+
+def test_a_selector_that_finds_nothing_names_those_that_would(opcov):
+    path = opcov.write("a.rs", MATCH)
+    assert "`arms op`" in opcov.error("report", f"--kernels=cpu={path}", "--select=arms kind")
+
+
+NAMES = "Abs Add Conv Cos Exp Gather Log Mul Neg Relu Sin Sub".split()
+
+
+def each(form, names):
+    return "\n".join(form.replace("%", name) for name in names) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "registered"),
+    [
+        (
+            {"onnx/eval.rs": "match node.op_type {\n" + each('"%" => go(),', NAMES[:8]) + "}"},
+            {"toy": 8},
+        ),
+        (
+            {
+                "ops.fbs": "enum OpType : int { " + ", ".join(NAMES) + " }",
+                "backend/cpu/a.cc": each("REG_CPU(X, OpType_%);", NAMES[:9]),
+                "backend/cpu/b.cc": "REG_CPU_OLD(X, OpType_Sub);",
+                "backend/npu/a.cc": each("static Registrar<K<%>> r%(OpType_%);", NAMES[:6]),
+                "tests/a.cc": each("REG_CPU(X, OpType_%);", NAMES),
+            },
+            {"cpu": 10, "npu": 6},
+        ),
+        (
+            {
+                "ops.h": each("class % : public Primitive {};", NAMES),
+                "backend/cpu/a.cc": each("void %::on_cpu() { go(); }", NAMES),
+                "backend/gpu/a.cc": each("void %::on_gpu() { go(); }", NAMES[:5]),
+                "backend/metal/a.cc": each("void %::on_gpu() { go(); }", NAMES[5:11])
+                + "void Sub::on_gpu() { throw 1; }",
+            },
+            {"cpu": 12, "metal": 11},
+        ),
+        (
+            {"core/kernels/a.cc": 'REGISTER_KERNEL_BUILDER(Name("A").Device(DEVICE_CPU), K);'},
+            {"cpu": 1},
+        ),
+    ],
+)
+def test_init(opcov, monkeypatch, files, registered):
+    for name, text in files.items():
+        opcov.write(f"toy/{name}", text)
+    monkeypatch.chdir("toy")
+    rules = opcov.ok("init", "--bazel")
+    compile(rules, "BUILD", "exec")
+    assert "kernel_registrations(" in rules
+    cells = opcov.cells()
+    states = [(backend, cell["state"]) for (_, backend), cell in cells.items()]
+    assert {b: states.count((b, "registered")) for b, _ in states} == registered
+    assert "unknown" not in {state for _, state in states}
+
+    written = pathlib.Path("opcov.toml").read_bytes()
+    assert "is there already" in opcov.error("init")
+    assert pathlib.Path("opcov.toml").read_bytes() == written
+
+
+def test_init_says_when_it_finds_nothing(opcov):
+    opcov.write("a.cc", "int main() {}")
+    assert "no list of ops" in opcov.error("init")
+    assert not pathlib.Path("opcov.toml").exists()

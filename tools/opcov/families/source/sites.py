@@ -1,0 +1,208 @@
+"""Where in the structure of some code a name stands: as a key, in an arm, in a call, and so on.
+
+It works on the text of a `Code`, in which only brackets and a few words have to be told apart. So
+one scan serves Python, Rust, TypeScript and C++, and a file need not parse whole.
+"""
+
+import bisect
+import functools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from opcov.plugin.c import Code, unmask
+
+# The kinds of place, as users write them in `select`.
+ARMS, CALLS, COMPARED, DECORATED = "arms", "calls", "compared", "decorated"
+DECORATOR, ITEMS, KEYS = "decorator", "items", "keys"
+# `Op::method(...) {`, which is described as a macro is.
+DEFINITION = "definition"
+
+STRING = re.compile(r"""["'][\uf000-\uf07f]{2,80}""")
+# An enum's member in a pattern or as a key, and a decorated function.
+_OTHER_NAMES = re.compile(
+    r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]|\([^()]{0,80}\)\s*=>))|(?<=\bdef )\w+"
+)
+_NAME = re.compile(r"[A-Za-z_][\w.:]*")
+_BRACKET = re.compile(r"[()\[\]{}]")
+_REACH = 200
+_CHAIN = r"[A-Za-z_](?:[\w.!]|::|->|\(\))*"
+
+_SCOPE = re.compile(r"(?:\w+(?:::|\.))+\Z")
+_CASE = re.compile(r"""\bcase\s+(?:[^\s|:]+\s*\|\s*)*\Z""")
+# What can follow a name in a pattern of Rust's, up to the arrow or a guard.
+REST_OF_PATTERN = r"(?:\([^()]*\))?\s*(?:\|\s*[^\s|()=]+(?:\([^()]*\))?\s*)*\)?\s*"
+_ARM_GOES_ON = re.compile(rf"{REST_OF_PATTERN}(?:if\b[^;{{]*?)?=>")
+_SUBJECT = re.compile(r"\b(?:match|switch)\b\s*([^{};]+?)\s*\Z")
+_PYTHON_SUBJECT = re.compile(r"^[ \t]*match (.+):", re.MULTILINE)
+_EQUALS_BEFORE, _EQUALS_AFTER = rf"({_CHAIN})\s*===?\s*\Z", rf"\s*===?\s*({_CHAIN})"
+_SUBSCRIPTED = re.compile(rf"({_CHAIN})\[\s*\Z")
+_CALLEE = re.compile(rf"(@?)({_CHAIN})\s*\Z")
+_DECLARED_TYPE = re.compile(r"(\w+)<[^;(){}=]*> ?\w+\Z|^(?:static )?(?:\w+::)*([A-Z]\w*) \w+\Z")
+_KEYWORDS = frozenset("in if return and or not else match switch for while yield case".split())
+_CONTAINERS = re.compile(r"(?:\A|\W)(?:Map|Set|dict|set|frozenset|tuple|list|from|vec!)\Z")
+_CONSTRUCTOR = re.compile(r"(?:new )?[\w:]+(?:<[^=]*>)?(?=\(\Z)|[\w:]+\((?=\{\Z)")
+_ASSIGNED = re.compile(r"([\w.]+)(?:\[\w*\])?\s*(?:(?::(?!:)[^=;\n]+)?\+?=|\bin)?[\s&]*(?:vec!)?\Z")
+_FUNCTION = re.compile(r"\b(?:def|fn|function)\s+(\w+)|\b(\w+)\([^(){};]*\)[\s\w]*\{")
+_DECORATORS = re.compile(r"@([\w.]+)")
+
+
+class Form(NamedTuple):
+    """A kind of place, and what it belongs to: a function, a variable or the subject of a match."""
+
+    kind: str
+    owner: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.owner}"
+
+
+class Site(NamedTuple):
+    """A name, where it starts and ends in the text, and the form in which it stands."""
+
+    name: str
+    start: int
+    end: int
+    form: Form
+
+
+class Structure:
+    """The brackets of one text."""
+
+    def __init__(self, code: Code, text: str) -> None:
+        """`text` is that of the code, perhaps with parts blanked."""
+        self.code, self.text = code, text
+        self.is_python = code.source.path.suffix in (".py", ".pyi", ".bzl")
+
+    def every_site(self) -> Iterator[Site]:
+        """Yields those of the strings, and of the names that patterns, keys and `def` have."""
+        for names in STRING, _OTHER_NAMES:
+            for found in names.finditer(self.text):
+                for site in self.sites(*found.span()):
+                    if names is STRING or site.form.kind in (ARMS, KEYS, DECORATED):
+                        yield site
+
+    def sites(self, start: int, end: int) -> Iterator[Site]:
+        """Yields the forms in which one string or word stands. A decorated name has several."""
+        written = unmask(self.text[start:end])
+        if _NAME.fullmatch(name := written.strip("\"'")):
+            for form in self._forms(start, end, is_string=name != written):
+                yield Site(name, start, end, form)
+
+    def opener(self, offset: int) -> int:
+        """Returns where the innermost bracket around an offset opens, or -1."""
+        offsets, parents, _ = self._brackets
+        return parents[bisect.bisect_left(offsets, offset)]
+
+    def closer(self, opener: int) -> int:
+        """Returns where a bracket closes, which is at the end if it never does."""
+        return self._brackets[2].get(opener, len(self.text))
+
+    @functools.cached_property
+    def _brackets(self) -> tuple[list[int], list[int], dict[int, int]]:
+        offsets, parents, closers, stack = [], [-1], {}, [-1]
+        for bracket in _BRACKET.finditer(self.text):
+            if bracket[0] in "([{":
+                stack.append(bracket.start())
+            elif len(stack) > 1:
+                closers[stack.pop()] = bracket.start()
+            offsets.append(bracket.start())
+            parents.append(stack[-1])
+        return offsets, parents, closers
+
+    def _before(self, offset: int) -> str:
+        return self.text[max(offset - _REACH, 0) : offset]
+
+    def _forms(self, start: int, end: int, *, is_string: bool) -> list[Form]:
+        text, before = self.text, self._before(start)
+        if before.endswith(("::", ".")):
+            before = _SCOPE.sub("", before)
+        last, after = before.rstrip()[-1:], text[end : end + _REACH]
+        if self.is_python and before.endswith("def "):
+            return [Form(DECORATED, name) for name in self._decorators(start)]
+        if not is_string and (method := re.match(r"::(\w+)\s*\(", after)):
+            return [Form(DEFINITION, method[1])]
+        if ("case" in before and _CASE.search(before)) or _ARM_GOES_ON.match(text, end):
+            return [Form(ARMS, subject)] if (subject := self._subject(start)) else []
+        other = re.match(_EQUALS_AFTER, after) or (
+            last == "=" and re.search(_EQUALS_BEFORE, before)
+        )
+        if other:
+            return [Form(COMPARED, other[1])]
+        if re.match(r"\s*\]\s*=[^=]", after) and (table := _SUBSCRIPTED.search(before)):
+            return [Form(KEYS, table[1])]
+        if (opener := self.opener(start)) < 0 or last not in "([{,=":
+            return []
+        if text[opener] == "{" and re.match(r"\s*:[^:]", after):
+            return [Form(KEYS, self._holder(opener))]
+        return self._in_brackets(start, opener) if re.match(r"\s*[,)\]}.]", after) else []
+
+    def _in_brackets(self, start: int, opener: int) -> list[Form]:
+        """Climbs out of lists and tuples, to the call or the variable that they are for."""
+        text, inner, path = self.text, start, []
+        while not (callee := self._callee(opener)):
+            path.append(opener)
+            outer = self.opener(opener)
+            if outer < 0 or not re.search(r"[(\[{,]\s*(?:\w+ ?= ?)?\Z", self._before(opener)):
+                break
+            inner, opener = opener, outer
+        if callee and not _CONTAINERS.search(callee[1]):
+            # Of a call's strings, those of the first argument that has any are its names.
+            if STRING.search(text, opener, inner if path else start) and text[start] in "\"'":
+                return []
+            return [Form(DECORATOR if callee[0] else CALLS, callee[1])]
+        if len(path) < 2:
+            return [Form(ITEMS, self._holder(opener))]
+        is_first = not text[path[0] + 1 : start].strip()
+        return [Form(KEYS, self._holder(opener))] if is_first else []
+
+    def _callee(self, opener: int) -> tuple[str, str] | None:
+        """Returns `@` for a decorator, and the name before a call's parenthesis."""
+        if self.text[opener] != "(":
+            return None
+        before = self._before(opener).rstrip().rpartition("\n")[2].rpartition(";")[2].strip()
+        # `Registrar<T> variable(Op)` is a call of its type.
+        if " " in before and (typed := _DECLARED_TYPE.search(before)):
+            return "", typed[1] or typed[2]
+        found = _CALLEE.search(before)
+        return (found[1], found[2]) if found and found[2] not in _KEYWORDS else None
+
+    def _holder(self, opener: int) -> str:
+        """Returns the variable that a literal is given to, or else the function that it is in."""
+        before = _CONSTRUCTOR.sub("", self._before(opener + 1))[:-1]
+        found = _ASSIGNED.search(before.rstrip().rpartition("\n")[2])
+        if found and found[1] not in _KEYWORDS:
+            return found[1]
+        starts, names = self._functions
+        return names[at - 1] if (at := bisect.bisect(starts, opener)) else ""
+
+    @functools.cached_property
+    def _functions(self) -> tuple[list[int], list[str]]:
+        found = [(each.start(), each[1] or each[2]) for each in _FUNCTION.finditer(self.text)]
+        kept = [each for each in found if each[1] not in _KEYWORDS]
+        return [start for start, _ in kept], [name for _, name in kept]
+
+    def _subject(self, start: int) -> str:
+        if self.is_python:
+            at = self.text.rfind("match ", 0, start)
+            found = _PYTHON_SUBJECT.match(self.text, self.text.rfind("\n", 0, max(at, 0)) + 1)
+        else:
+            opener = self.opener(start)
+            while opener >= 0 and self.text[opener] != "{":
+                opener = self.opener(opener)
+            found = _SUBJECT.search(self._before(max(opener, 0)))
+        return re.sub(r"\A\((.*)\)\Z", r"\1", "".join(unmask(found[1]).split())) if found else ""
+
+    def _decorators(self, start: int) -> list[str]:
+        names, end = [], self.text.rfind("\n", 0, start)
+        while end > 0:
+            # A decorator's arguments can span lines.
+            at = self.text.rfind("\n", 0, end) + 1
+            if (opener := self.opener(at)) >= 0:
+                end = opener
+            elif found := _DECORATORS.match(self.text[at:end].lstrip()):
+                names.append(found[1])
+                end = at - 1
+            else:
+                break
+        return names
