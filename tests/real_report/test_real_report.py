@@ -65,13 +65,14 @@ def test_the_reference_column_is_what_the_runtime_registers():
     }
 
 
-def test_the_onnxruntime_column_is_its_registry_of_the_declared_ops():
+def test_the_onnxruntime_column_is_its_whole_registry():
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     runtime = pytest.importorskip("onnxruntime.capi.onnxruntime_pybind11_state")
     registered = {op for op, cell in column("onnxruntime").items() if cell["registrations"]}
     kernels = {(k.domain or "ai.onnx", k.op_name) for k in runtime.get_all_opkernel_def()}
-    declared = column("onnxruntime").keys()
-    assert registered == (kernels & declared) | {("ai.onnx", "Constant")}
+    excluded = {op for op in kernels if op[0] == "ai.onnx"} - column("onnxruntime").keys()
+    assert len(excluded) == 10
+    assert registered == (kernels - excluded) | {("ai.onnx", "Constant")}
 
 
 @pytest.mark.parametrize("backend", ["onnxruntime", "reference", "opencv"])

@@ -66,6 +66,11 @@ TARGETS = {
         "devices.cc": f"{_REPORT} --kernels devices.cc --macro tensorflow",
         "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
     },
+    "places": {
+        "places.rs": f"{_REPORT} --kernels cpu=places.rs --select arms~op --select calls~put",
+        "places.cc": f"{_REPORT} --kernels cpu=places.cc --macro {{op}}::run "
+        "--macro REG_{backend}_OP(_,K_{op})",
+    },
     "enum": {
         name: f"report --declared {name} --enum Op --kernels kernels.csv --aliases aliases.csv"
         for name in ("enum.h", "enum.proto", "enum.py")
@@ -139,8 +144,8 @@ def write_seeds() -> None:
 
 
 def parse(command: str) -> argparse.Namespace:
-    """Parses one of the commands."""
-    return main.parse(["opcov", *command.split()])
+    """Parses one of the commands, in which `~` is a space within a word."""
+    return main.parse(["opcov", *(word.replace("~", " ") for word in command.split())])
 
 
 def run(command: str, flags: argparse.Namespace) -> None:

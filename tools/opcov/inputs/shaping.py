@@ -43,8 +43,8 @@ def _rename(listed: Any, unit: str, source: Source, options: Options, effects: E
         for rule in options[RENAME]:
             if renamed := parse_rule(rule).apply(op):
                 effects.matched(RENAME, rule)
-                fact.op.CopyFrom(renamed.message())
-                if unit == "registration" and renamed.domain != op.domain:
+                fact.op.CopyFrom(OpKey(renamed.domain or op.domain, renamed.name).message())
+                if unit == "registration" and renamed.domain:
                     fact.custom = True
                 break
         matching = globs_matching(options[EXCLUDE_OPS], written, op, OpKey.of(fact.op))

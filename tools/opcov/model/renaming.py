@@ -16,9 +16,9 @@ class RenameRule(NamedTuple):
     replacement: str
 
     def apply(self, op: OpKey) -> OpKey | None:
-        """Returns the op's new name, if the rule is about it and leaves it one."""
+        """Returns the new name, with a domain only if the rule gives one, or else None."""
         if found := self.regex.fullmatch(op.name) or self.regex.fullmatch(str(op)):
-            renamed = OpKey.parse(found.expand(self.replacement), op.domain)
+            renamed = OpKey.parse(found.expand(self.replacement))
             return renamed if renamed.name else None
         return None
 

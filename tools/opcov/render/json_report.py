@@ -35,8 +35,9 @@ def _less_empty_axes(cell: dict[str, Any]) -> dict[str, Any]:
     """Most reports have no axes, and need not say so of each cell and case."""
     if not cell["by_axes"]:
         del cell["by_axes"], cell["fails_with"]
-    if not cell["combinations"]:
-        del cell["combinations"]
+    for field in ("combinations", "lenders"):
+        if not cell[field]:
+            del cell[field]
     for case in (case for run in cell["tests"] for case in run["cases"] if not case["axes"]):
         del case["axes"]
     return cell

@@ -19,8 +19,9 @@ from opcov.render.html.details import Details, Item
 from opcov.render.wording import Wording
 
 _Value = TypeVar("_Value", bound=Hashable)
-# How many cases passed, failed and were flaky.
-_Tally = tuple[int, int, int]
+# The fields of `Counts`, and the value of each.
+_COUNTED = "passed", "failed", "flaky", "lacked", "unjudged"
+_Tally = tuple[int, ...]
 # Registrations with neither a place nor types.
 _Kernels = frozenset[bytes]
 # For some types: the positions of the kernels that take them, the positions of those that do not
@@ -214,7 +215,9 @@ class SharedCells:
         variants = [
             (
                 self.variants[tuple(sorted(each.axes.items())), tuple(each.types)],
-                *_tally(each.counts),
+                each.counts.passed,
+                each.counts.failed,
+                each.counts.flaky,
             )
             for each in cell.by_axes
         ]
@@ -238,7 +241,7 @@ class SharedCells:
             return (
                 tuple(index for index, each in enumerate(taken) if name in each.named),
                 tuple(index for index, each in enumerate(taken) if each.leaves_open(name)),
-                counts.get(name, (0, 0, 0)),
+                counts.get(name, _tally(Counts())),
             )
 
         groups: dict[_TypeGroup, list[str]] = {}
@@ -283,7 +286,7 @@ class SharedCells:
         silent: _Kernels,
         tally: _Tally,
     ) -> int:
-        counts = Counts(passed=tally[0], failed=tally[1], flaky=tally[2])
+        counts = Counts(**dict(zip(_COUNTED, tally, strict=True)))
         whole = _with_kernels(cell, kernels)
         return self.timelines[
             cell_looks.of_type(context, whole, _parse(taking), _parse(silent), counts)
@@ -291,7 +294,7 @@ class SharedCells:
 
 
 def _tally(counts: Counts) -> _Tally:
-    return counts.passed, counts.failed, counts.flaky
+    return tuple(getattr(counts, field) for field in _COUNTED)
 
 
 def _parse(kernels: Iterable[bytes]) -> list[Registration]:
