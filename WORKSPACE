@@ -16,6 +16,7 @@ dev_repositories()
     path = "tools/offline/" + name,
 ) for name in [
     "remote_coverage_tools",
+    "rules_cc",
     "rules_shell",
 ]]
 
@@ -24,6 +25,5 @@ dev_repositories()
     path = "tools/offline/java",
 ) for name in [
     "bazel_skylib",
-    "rules_cc",
     "rules_python",
 ]]

@@ -36,7 +36,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
       progress_message: The action's progress message.
       flag: A flag to give once for all the files, where they can be many: argparse's time grows
         with the square of the number of flags.
-      more_inputs: Files that the action reads, and that `inputs` does not name.
+      more_inputs: Files that the action reads, and that `inputs` does not name: a list or a depset.
     """
 
     # A param file holds one argument a line, so users' text, which can span lines, stays out.
@@ -51,7 +51,7 @@ def run_opcov(ctx, *, command, options, inputs, output, mnemonic, progress_messa
     ctx.actions.run(
         executable = ctx.executable._opcov,
         arguments = [head, files],
-        inputs = depset(more_inputs, transitive = inputs.values()),
+        inputs = depset(transitive = inputs.values() + [more_inputs if type(more_inputs) == "depset" else depset(more_inputs)]),
         outputs = [output],
         execution_requirements = {"block-network": ""},
         mnemonic = mnemonic,

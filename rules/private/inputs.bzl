@@ -30,14 +30,15 @@ def plugin_files(ctx):
 # These reach `opcov` with the files, and not as options.
 _WITH_THE_FILES = ("backend", "builtin")
 
-def input_attrs(role, srcs):
+def input_attrs(role, srcs, aspects = []):
     """Returns the attributes of the rule for a role, given the doc of its `srcs`."""
     return TOOL_ATTRS | PLUGIN_ATTRS | OPTIONS[role] | {
-        "srcs": attr.label_list(doc = srcs, allow_files = True),
+        "srcs": attr.label_list(doc = srcs, allow_files = True, aspects = aspects),
         "tree": attr.label_list(
             doc = "Files to search, as `opcov` searches a folder: a glob may take in files of " +
                   "other kinds. One that looks fit and is left out is named.",
             allow_files = True,
+            aspects = aspects,
         ),
     }
 
@@ -49,7 +50,7 @@ def option_flags(values):
         for flag in flags(name, value if type(value) in ("dict", "list", "select", "tuple") else [value])
     ]
 
-def read(ctx, role, name, inputs, more = [], flag = None, leave = ()):
+def read(ctx, role, name, inputs, more = [], flag = None, leave = (), more_inputs = depset()):
     """Reads some of a target's files in one action, with the target's options and plug-ins.
 
     Args:
@@ -60,23 +61,28 @@ def read(ctx, role, name, inputs, more = [], flag = None, leave = ()):
       more: More flags.
       flag: As for `extract`.
       leave: Options that are not for these files.
+      more_inputs: A depset of more files that the action reads.
 
     Returns:
       The file of facts.
     """
     names = [each for each in OPTIONS[role] if each not in _WITH_THE_FILES + leave]
     values = {each: getattr(ctx.attr, each) for each in names} | ctx.attr.options
-    return extract(ctx, name, inputs, option_flags(values) + plugin_flags(ctx) + more, flag, plugin_files(ctx))
+    return extract(ctx, name, inputs, option_flags(values) + plugin_flags(ctx) + more, flag, depset(plugin_files(ctx), transitive = [more_inputs]))
 
 def backend_prefix(ctx):
     """Returns what goes before the path of each file."""
     return ctx.attr.backend + "=" if hasattr(ctx.attr, "backend") else ""
 
+def search_flags(ctx):
+    """Returns the flags for a search of `tree`."""
+    return ["--search"] + flags("unentered", getattr(ctx.attr, "unentered_packages", []))
+
 def read_tree(ctx, role):
     """Returns the facts of `tree`, if there is one, which one action searches."""
     if not ctx.files.tree:
         return []
-    return [read(ctx, role, "tree", {backend_prefix(ctx): depset(ctx.files.tree)}, ["--search"], "--" + role)]
+    return [read(ctx, role, "tree", {backend_prefix(ctx): depset(ctx.files.tree)}, search_flags(ctx), "--" + role)]
 
 def read_each(ctx, role):
     """Reads `tree` and `srcs`."""

@@ -15,6 +15,7 @@ from typing import Any
 
 _ENTRANCES = ("//rules:defs.bzl", "//rules:extensions.bzl")
 _DECLARERS = ("aspect", "module_extension", "provider", "repository_rule", "rule", "tag_class")
+_OTHERS = ("depset", "struct", "transition", "visibility")
 
 # Each type of attribute, and its default.
 _ATTRIBUTES: dict[str, object] = {
@@ -77,7 +78,7 @@ def _load(root: pathlib.Path, package: str, label: str) -> dict[str, Any]:
             given[ours] = scope[ours] = exported[theirs]
 
     given: dict[str, Any] = {
-        **{function: _recorder(function) for function in (*_DECLARERS, "struct", "visibility")},
+        **{function: _recorder(function) for function in (*_DECLARERS, *_OTHERS)},
         "attr": types.SimpleNamespace(**{kind: _recorder(kind) for kind in _ATTRIBUTES}),
         "Label": str,
         "load": load,
@@ -93,13 +94,17 @@ def _recorder(function: str) -> Callable[..., _Call]:
 
 
 def _describe(name: str, value: Any) -> Iterator[Symbol]:
+    if not isinstance(value, _Call) and list(inspect.signature(value).parameters)[1:] == ["kwargs"]:
+        value = value.__globals__[f"_{name}"]  # A macro that only passes its arguments to a rule.
     if not isinstance(value, _Call):
         yield _function(name, value)
         return
     arguments = value.arguments
     fields = [Field(key, doc, default="") for key, doc in arguments.get("fields", {}).items()]
     fields += [
-        _attribute(*pair) for pair in arguments.get("attrs", {}).items() if pair[0][0] != "_"
+        _attribute(key, call)
+        for key, call in arguments.get("attrs", {}).items()
+        if key[0] != "_" and "doc" in call.arguments
     ]
     fields.sort(key=lambda field: (field.default is not None, field.name))
     kind = value.function.removesuffix("_class").replace("_", " ")

@@ -1,0 +1,4 @@
+UNARY(Abs)
+#ifdef WITH_TANH
+UNARY(Tanh)
+#endif

@@ -1,0 +1,4 @@
+#include "examples/built_runtime/core/registry.h"
+
+REGISTER_KERNEL(gpu, Conv);
+REGISTER_KERNEL(gpu, MatMul);

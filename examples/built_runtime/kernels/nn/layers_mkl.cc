@@ -1,0 +1,4 @@
+#include "examples/built_runtime/core/registry.h"
+
+REGISTER_KERNEL(cpu, MatMul);
+REGISTER_KERNEL(cpu, Pool);

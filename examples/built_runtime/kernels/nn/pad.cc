@@ -1,0 +1,3 @@
+#include "examples/built_runtime/core/registry.h"
+
+REGISTER_KERNEL(cpu, Pad);
