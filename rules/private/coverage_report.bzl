@@ -62,6 +62,7 @@ def coverage_report(
         inherits = {},
         falls_back = {},
         no_functions = [],
+        skipped_backends = [],
         **kwargs):
     """Joins facts into a report.
 
@@ -116,6 +117,7 @@ def coverage_report(
         shares. Such a lender has a column only if it has tests, or is in `backends`.
       falls_back: The same for the backends that run, in turn, what it lacks.
       no_functions: The backends that cannot run a function op for which they have no kernel.
+      skipped_backends: Those whose tests were not run, which the gates then do not hold against them.
       plugins: [Plug-ins](plugins.md#a-whole-runtime) whose linkers, conventions or devices the
         report needs.
       plugin_deps: Modules that the plug-ins import from their own folders.
@@ -140,6 +142,7 @@ def coverage_report(
         _lender_flags("inherits", inherits) +
         _lender_flags("falls-back", falls_back) +
         flags("no-functions", no_functions) +
+        flags("skipped-backend", skipped_backends) +
         flags("op-link", op_links) +
         flags("source-url", [source_url]) +
         flags("layout", [layout]) +

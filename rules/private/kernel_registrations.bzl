@@ -29,7 +29,7 @@ def _kernel_registrations_impl(ctx):
         fail("%s has a `platform`, which applies only to `deps`. Give it those." % ctx.label)
 
     # Where an option chooses the format, what a search reads depends on all that it finds.
-    if ctx.attr.macros or ctx.attr.pattern or ctx.attr.plugins:
+    if ctx.attr.macros or ctx.attr.pattern or ctx.attr.select or ctx.attr.plugins:
         facts = read_each(ctx, "kernels")
     else:
         facts = _read_shards(ctx) + read_srcs(ctx, "kernels")
@@ -51,7 +51,7 @@ kernel_registrations(name = "cuda", srcs = ["cuda_execution_provider.cc"], built
 ```
 
 Each file of `srcs` is read in an action of its own, and `deps` and `tree` in up to 32, so an edit
-reruns only one. With `macros`, `pattern` or `plugins`, all of `tree` is read in one.
+reruns only one. With `macros`, `select`, `pattern` or `plugins`, all of `tree` is read in one.
 """,
     attrs = input_attrs(
         "kernels",

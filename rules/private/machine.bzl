@@ -5,8 +5,10 @@ visibility("//...")
 MachineInfo = provider(doc = "A platform's CPU and system.", fields = {"triple": "As in `aarch64-linux`."})
 
 # Bazel gives this repository the same canonical name everywhere, so it needs no `bazel_dep`.
-_CONSTRAINTS = ["@@platforms//cpu:" + name for name in ("aarch64", "armv7", "riscv64", "s390x", "x86_32", "x86_64")] + [
-    "@@platforms//os:" + name
+_PLATFORMS_REPO = "@@platforms"  # buildifier: disable=canonical-repository
+
+_CONSTRAINTS = [_PLATFORMS_REPO + "//cpu:" + name for name in ("aarch64", "armv7", "riscv64", "s390x", "x86_32", "x86_64")] + [
+    _PLATFORMS_REPO + "//os:" + name
     for name in ("android", "ios", "linux", "osx", "windows")
 ]
 

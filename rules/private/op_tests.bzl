@@ -5,9 +5,11 @@ test that is incompatible with the host would make the whole report incompatible
 """
 
 load(":extract.bzl", "OpFactsInfo", "TOOL_ATTRS", "flags")
+load(":gates.bzl", "if_present", "in_runfiles", "opcov_command", "workspace_path")
 load(":helpers.bzl", "GATE_TAG", "helper_attrs", "helper_name")
 load(":inputs.bzl", "PLUGIN_ATTRS", "backend_prefix", "facts_providers", "option_flags", "read")
 load(":options.bzl", "OPTIONS")
+load(":python.bzl", "python_binary", "python_test")
 
 visibility("//...")
 
@@ -60,6 +62,9 @@ _op_tests = rule(
 def _query(name, template, suites, attrs):
     if not suites:
         return []
+    for suite in [str(each) for each in suites]:
+        if suite.endswith(("...", ":all", ":*")):
+            fail("%s is a pattern, and `passing` and `failing` take suites. Give it in `patterns`, with a file in `saved`." % suite)
     labels = " + ".join(['"%s"' % native.package_relative_label(suite) for suite in suites])
 
     # Of a label that is no test and no suite, `tests` says nothing unless it is in a suite.
@@ -81,6 +86,20 @@ def _query(name, template, suites, attrs):
     )
     return [name]
 
+def _saved_list(name, patterns, tag_filters, saved, attrs):
+    """No rule can expand a pattern, so a command asks Bazel, and a test asks it again."""
+    if bool(patterns) != bool(saved):
+        fail("op_tests %r needs both `patterns` and `saved`, the file to keep their tests in." % name)
+    if not saved:
+        return []
+    update, present = name + "_update", if_present([saved])
+    arguments = ["tests", "--saved=" + workspace_path(saved), "--refresh=bazel run //%s:%s" % (native.package_name(), update)]
+    arguments += flags("tests", patterns) + flags("tag-filter", tag_filters)
+    opcov_command(python_binary, update, arguments + ["--update"], [], helper_attrs(attrs))
+    outside = {"env_inherit": ["HOME", "PATH"], "tags": ["external", "local"] + (attrs.get("tags") or []), "timeout": "moderate"}
+    opcov_command(python_test, name + "_fresh_test", arguments + flags("linked", [in_runfiles(each) for each in present]), present, outside)
+    return present
+
 def op_tests(
         name,
         passing = [],
@@ -101,6 +120,10 @@ def op_tests(
         rest_passes = False,
         keys = [],
         ignore_columns = [],
+        patterns = [],
+        tag_filters = [],
+        saved = None,
+        backend_tags = {},
         **kwargs):
     """The tests that are expected to pass, and to fail. None is built or run.
 
@@ -110,7 +133,7 @@ def op_tests(
 
     Args:
       name: The target's name.
-      passing: Test suites or tests that are expected to pass. They must be visible to this package.
+      passing: Test suites or tests that are expected to pass.
       failing: Test suites or tests that are expected to fail. An empty suite is fine.
       passing_labels: Files that list passing tests: names, pytest ids, JSON, or the saved output
         of `bazel query`, for suites whose dependencies this build should not load.
@@ -132,10 +155,15 @@ def op_tests(
       rest_passes: The same holds for the report's records, if no tests are collected.
       keys: The keys of a JSON file that list the tests, as in `cpu.broken`.
       ignore_columns: Columns of `manifests` that are not read, and do not change what a row says.
+      patterns: Target patterns, such as `//e2e/...`, whose tests are expected to pass.
+      tag_filters: Tags that those must have or, after a `-`, must lack.
+      saved: The file in the workspace that lists those. `NAME_update` rewrites it, and
+        `NAME_fresh_test` fails if it is stale.
+      backend_tags: A dict from a tag, such as `xla_gpu`, to the backend that it names.
       **kwargs: Common attributes, such as `visibility`. `testonly` is true by default.
     """
-    if not (passing or failing or passing_labels or failing_labels or skipped or collected):
-        fail("op_tests %r has no tests. Give it `passing` or `failing` suites." % name)
+    if not (passing or failing or passing_labels or failing_labels or skipped or collected or patterns):
+        fail("op_tests %r has no tests. Give it `passing` or `failing` suites, or `patterns`." % name)
     attrs = {"testonly": True} | kwargs
     _op_tests(
         name = name,
@@ -144,7 +172,8 @@ def op_tests(
         backend = backend,
         name_pattern = name_pattern,
         manifests = manifests,
-        passing_labels = passing_labels,
+        backend_tags = backend_tags,
+        passing_labels = passing_labels + _saved_list(name, patterns, tag_filters, saved, attrs),
         failing_labels = failing_labels,
         names = names,
         format = format,

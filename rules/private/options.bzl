@@ -32,6 +32,9 @@ OPTIONS = {
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
+        "backend_tags": attr.string_dict(
+            doc = "The backend that each of some tags of Bazel tests names, such as `gpu` for `xla_gpu`.",
+        ),
         "exclude": attr.string_list(
             doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",
         ),
@@ -167,6 +170,9 @@ OPTIONS = {
             doc = "With `loose`, a name joins an op whatever its letter case, `_` and `-`, if only one op fits.",
             values = ["", "exact", "loose"],
         ),
+        "only_backend": attr.string(
+            doc = "Of files that register for several backends, take this one's kernels. `backend` renames it.",
+        ),
         "op_tags": attr.string_list(
             doc = "Report only on the PyTorch ops that have one of these tags. `core` is Core ATen.",
         ),
@@ -264,6 +270,9 @@ OPTIONS = {
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
         ),
+        "backend_tags": attr.string_dict(
+            doc = "The backend that each of some tags of Bazel tests names, such as `gpu` for `xla_gpu`.",
+        ),
         "claims": attr.bool(
             doc = "The rows of a table of outcomes are claims of support, and no test ran.",
         ),
@@ -302,6 +311,9 @@ OPTIONS = {
     "tests": {
         "backend": attr.string(
             doc = "The backend, where the files do not say.",
+        ),
+        "backend_tags": attr.string_dict(
+            doc = "The backend that each of some tags of Bazel tests names, such as `gpu` for `xla_gpu`.",
         ),
         "exclude": attr.string_list(
             doc = "Globs for files and folders to leave out, such as `src/vendor/**` or `*_test.cc`.",

@@ -55,6 +55,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     option_flags.add_flags(how)
     # For the rules. Each stands for the attribute of `Input` that has its name.
     how.add_argument("--shard", action="store_true", help=argparse.SUPPRESS)
+    how.add_argument("--unentered", action="append", default=[], help=argparse.SUPPRESS)
     how.add_argument("--label", type=normal_label, help=argparse.SUPPRESS)
     how.add_argument("--input-name", help=argparse.SUPPRESS)
 
@@ -114,6 +115,7 @@ def _of_role(flags: argparse.Namespace, role: Role, options: dict[str, Setting])
             base=test_fields(label)["folder"] if label else "",
             alone=len(getattr(flags, role.name)) == 1,
             shard=flags.shard,
+            unentered=flags.unentered,
         )
     if roles.BUILTIN in role.options:
         for backend, op in flags.builtin:

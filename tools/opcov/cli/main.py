@@ -30,6 +30,7 @@ COMMANDS = {
     "diff": "write what was gained and lost between two reports",
     "history": "write the trend over some releases, and what arrived in each",
     "observe": "run the tests, and write the report from their results",
+    "tests": "check or rewrite a saved list of the tests that some patterns match",
     "probe": "run generated tests on a backend, and write their outcomes",
     "api": "list the members of an API that a binding does not use",
     "check": "tell whether a model will run on each backend",

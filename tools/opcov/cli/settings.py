@@ -30,6 +30,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     add("--falls-back", "BACKEND=OTHER", "one that leaves what it lacks to another", settings.pair)
     add("--no-functions", "BACKEND", "one that cannot run a function op without a kernel")
+    add("--skipped-backend", "BACKEND", "one whose tests were not run, which is then no regression")
     add("--opset", "[DOMAIN=]N", "report on this one opset", settings.opset)
     add(
         "--axis",
@@ -90,6 +91,7 @@ def _of_flags(flags: argparse.Namespace) -> Settings:
         inherits=settings.lenders(flags.inherits),
         falls_back=settings.lenders(flags.falls_back),
         no_functions=flags.no_functions,
+        skipped_backends=flags.skipped_backend,
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,

@@ -28,7 +28,15 @@ class Topic(NamedTuple):
 
 def events(topic: Topic, key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
     """Yields what happened to one part of a cell."""
-    if key.backend in new.unavailable or first_release.has_moved(key, new):
+    if first_release.has_moved(key, new):
+        return
+    if topic.doubt in _OF_RUNS and key.backend in new.skipped - new.observed:
+        return
+    if topic.doubt == Snapshot.doubt_of_tests and _lost_every_result(key, old, new):
+        doubt = "the report has no results for this backend"
+        yield Event(Move.UNCLEAR, Kind.PASSES, detail="an observed pass", doubt=doubt)
+        return
+    if key.backend in new.unavailable | (new.skipped - new.backends.keys()):
         return
     for event in topic.compare(key, old, new):
         if event.move == Move.LOST and (doubt := topic.doubt(new, key)):
@@ -37,6 +45,14 @@ def events(topic: Topic, key: CellKey, old: Snapshot, new: Snapshot) -> Iterator
             yield event._replace(move=Move.FIRST_SEEN)
         else:
             yield event
+
+
+def _lost_every_result(key: CellKey, old: Snapshot, new: Snapshot) -> bool:
+    """A job that did not run leaves all of a backend's tests skipped, as though by the host."""
+    was, now = old.at(key).cell, new.at(key).cell
+    is_excused = key.backend in new.unavailable or now.unavailable
+    was_seen = was.passed and was.evidence & report_pb2.OBSERVED and not was.waivers
+    return bool(was_seen and is_excused and key.backend not in new.observed)
 
 
 def _count_events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]:
@@ -55,6 +71,7 @@ def _count_events(key: CellKey, old: Snapshot, new: Snapshot) -> Iterator[Event]
         yield Event(move, Kind.COUNT, detail="its declaration")
 
 
+_OF_RUNS = Snapshot.doubt_of_tests, Snapshot.doubt_of_combinations
 TOPICS = (
     Topic(Snapshot.doubt_of_kernels, kernels.events),
     Topic(Snapshot.doubt_of_tests, passes.events),

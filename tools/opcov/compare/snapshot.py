@@ -61,6 +61,9 @@ class Snapshot:
         self.opsets = chosen_opsets(report, conventions)
         self.backends = {each.name.casefold(): each for each in report.backends}
         self.unavailable = {*map(str.casefold, report.unavailable_backends)} - self.backends.keys()
+        self.skipped = set(map(str.casefold, report.settings.skipped_backends))
+        # The backends on which some test was seen to pass or fail.
+        self.observed: set[str] = set()
         self.falling_back_to: dict[str, list[str]] = {}
         for name, backend in self.backends.items():
             if device := backend.falls_back_to:
@@ -82,6 +85,8 @@ class Snapshot:
                 self.cells[key] = CellInRow(cell, row, counted, newest.get(op.domain, 0))
                 if cell.evidence and (cell.probes.others or not cell.HasField("probes")):
                     self._tested.add(key.backend)
+                if cell.evidence & report_pb2.OBSERVED and (cell.passed or cell.failed):
+                    self.observed.add(key.backend)
                 if cell.failed and row.kind == Row.TEST:
                     self.failing_rows[key.suite, key.backend] += 1
                 # An older baseline does not say that an input was partial, but unknown ops show it.

@@ -48,5 +48,10 @@ def files_of(folder: pathlib.Path) -> list[File]:
     ]
 
 
+def foreign_in(folder: pathlib.Path) -> list[str]:
+    """Returns the names of the folders below one that are not the project's own code."""
+    return sorted({name for _, names, _ in os.walk(folder) for name in names if not _is_own(name)})
+
+
 def _is_own(name: str) -> bool:
     return not _NOT_ITS_OWN.fullmatch(name)

@@ -70,7 +70,7 @@ def _by_recurrence(
         remarks=[f"The ops: {ops.what}, {count} in all.", *ops.table.remarks]
     )
     name = re.sub(r"\W+", "_", folder.resolve().name) or "runtime"
-    tables = [_table(own, backend or name) for backend, own in sorted(chosen.items())]
+    tables = [_table(own, backend or name, folder) for backend, own in sorted(chosen.items())]
     doubts = [
         *(
             f"The ops could also be {other.what}, with {forms.size_of(own)} kernels in "
@@ -82,13 +82,15 @@ def _by_recurrence(
     return Proposal([declared, *tables], doubts, ops.files)
 
 
-def _table(own: Sequence[Recurrence], backend: str) -> Table:
+def _table(own: Sequence[Recurrence], backend: str, root: pathlib.Path) -> Table:
     key, described = own[0].option[0], list(dict.fromkeys(each.option[1] for each in own))
     values = {
         "srcs": forms.places_of(own),
         "backend": backend,
         key: described[0] if key == "pattern" else described,
     }
+    if foreign := {name for each in values["srcs"] for name in checkout.foreign_in(root / each)}:
+        values["exclude"] = sorted(foreign)
     if key == "select" and own[0].prefix.isidentifier():
         values["strip_prefix"] = own[0].prefix
     return Table("kernels", values, [f"{len(each.ops)} ops as in {each.sample}" for each in own])

@@ -66,6 +66,10 @@ class Choice:
         self.suffixes = [suffix for each in every for suffix in each.suffixes]
         self.suffixes += [own + end for own in self.suffixes for end in COMPRESSED.suffixes]
 
+    def under(self, options: Options) -> None:
+        """Takes the options that the next files are read with."""
+        self._options = options
+
     def of_named(self, source: Source) -> Format:
         """Returns the format of a file that must be read."""
         fitting = [

@@ -49,6 +49,7 @@ class Input:
         base: The name of the folder that the globs of `exclude` start from.
         alone: It is one path, and no other input shares its options.
         shard: It is one of several parts of a search, which must find something only together.
+        unentered: The Bazel packages below its trees, which a glob does not enter.
     """
 
     role: Role
@@ -61,6 +62,7 @@ class Input:
     base: str = ""
     alone: bool = False
     shard: bool = False
+    unentered: Sequence[str] = ()
 
     def source(self, path: pathlib.Path, *, searched: bool = False) -> Source:
         """Returns one of its files."""

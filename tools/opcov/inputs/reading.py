@@ -23,6 +23,7 @@ from opcov.proto.facts_pb2 import Facts, Origin, Registration
 
 # For the roles in which a file that yields nothing is surely a mistake: what it should yield.
 _MUST_YIELD = {"declared": "declarations", "kernels": "registrations"}
+_COMMANDS = "compile_commands.json"
 
 
 class Reading:
@@ -36,7 +37,13 @@ class Reading:
     def __init__(self, registry: Registry, given: Input) -> None:
         self._given = given
         values = {name: setting.value for name, setting in given.settings.items()}
-        self._options = Options(given.role.kind, values, registry.presets)
+        self._options, self._presets = (
+            Options(given.role.kind, values, registry.presets),
+            registry.presets,
+        )
+        # To choose among the backends that the files name, a reader must not be given one.
+        self._values = values | {"backend": ""} if self._options[roles.ONLY_BACKEND] else values
+        self._for_readers = Options(given.role.kind, self._values, self._presets)
         self.effects = Effects(given.settings)
         self._choice = Choice(registry, given, self._options)
         self._search = Search(given, self._options, self._choice, self.effects)
@@ -57,6 +64,8 @@ class Reading:
         for path in self._given.srcs:
             if os.path.isdir(path):
                 yield from self._searched([Tree(path)])
+            elif self._given.role.kind == "kernels" and path.name.endswith(_COMMANDS):
+                yield from self._built(self._given.source(path))
             elif not self._search.is_excluded(path, path):
                 yield self._named(self._given.source(path))
         if self._given.trees:
@@ -89,6 +98,28 @@ class Reading:
                 "Check that it is the right file and the right format.",
             )
         return self._taken(source, format_, facts)
+
+    def _built(self, listing: Source) -> Iterator[Facts]:
+        """Each file is picked as in a search, and read with the defines that it is built with."""
+        from opcov.inputs import compiled
+
+        usual, count = self._for_readers, len(self.paths)
+        for built in compiled.files(listing, self._given, self._values, self._presets):
+            source = built.source
+            if not self._search.is_excluded(source.path, source.path):
+                self._for_readers = Options(usual.role, built.values, self._presets)
+                self._choice.under(self._for_readers)
+                if format_ := self._search.pick(source):
+                    for facts in self._read_found([(source, format_)]):
+                        compiled.doubt_static(facts, built)
+                        yield facts
+                else:
+                    self._search.omissions += source.omissions
+        self._for_readers, self._search.others = usual, []
+        self._choice.under(usual)
+        self._search.omissions += listing.omissions
+        if len(self.paths) == count and not self._given.shard:
+            raise self._choice.found_nothing(str(listing.path))
 
     def _searched(self, trees: Sequence[Tree]) -> Iterator[Facts]:
         """Where an option asks for one format, files in others are read only if it finds none."""
@@ -130,7 +161,7 @@ class Reading:
 
     def _read(self, source: Source, format_: Format) -> Facts:
         logging.get_absl_logger().info("Reading %s as %s", source.path, format_.name)
-        return format_.read(source, self._options)
+        return format_.read(source, self._for_readers)
 
     def _taken(self, source: Source, format_: Format, facts: Facts) -> Facts:
         self.paths.append(source.path)

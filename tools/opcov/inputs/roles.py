@@ -38,6 +38,12 @@ NAMES = Option(
     "",
     choices=("exact", "loose"),
 )
+ONLY_BACKEND = Option(
+    "only_backend",
+    "Of files that register for several backends, take this one's kernels. `backend` renames it.",
+    "",
+    metavar="NAME",
+)
 PARTIAL = Option(
     "partial",
     "These are only some of the backend's registrations, so its other ops are unknown and not "
@@ -119,6 +125,7 @@ ROLES = {
             "kernels",
             "what a backend registers",
             *(BACKEND, BUILTIN, NAMES, STRIP_PREFIX, RENAME, STANDS_FOR, EXCLUDE_OPS, PARTIAL),
+            ONLY_BACKEND,
         ),
         _role("used", "the sources of a binding to an API", BACKEND, NAMES, EXCLUDE_OPS),
         _role("records", "models or other serialized test cases", NAMES),

@@ -37,6 +37,14 @@ class Search:
         self.omissions: list[Omission] = []
         self.others: list[tuple[Source, Format]] = []
         effects.take([EXCLUDE])
+        for package in given.unentered:
+            if not self.is_excluded(path := pathlib.Path(package), path):
+                source = given.source(path)
+                remedy = "Give its libraries in `deps`, or its files in `tree`, or exclude it."
+                source.leave_out(
+                    "it is another package, which a glob does not enter", remedy, hides=True
+                )
+                self.omissions += source.omissions
 
     def find(self, trees: Iterable[Tree]) -> Iterator[tuple[Source, Format]]:
         """Yields each file that a format recognizes, once."""
@@ -57,7 +65,7 @@ class Search:
                 source = self._given.source(path, searched=True)
                 if other:
                     source.leave_out(f"it is {other}", "Name what it leads to, or exclude it.")
-                elif format_ := self._choice.of_named(source) if insists else self._pick(source):
+                elif format_ := self._choice.of_named(source) if insists else self.pick(source):
                     yield source, format_
                     continue
                 self.omissions += source.omissions
@@ -112,7 +120,8 @@ class Search:
                 "Correct it, or remove it.",
             )
 
-    def _pick(self, source: Source) -> Format | None:
+    def pick(self, source: Source) -> Format | None:
+        """Returns the format of a file that a search came upon, if it is to be read."""
         choice = self._choice
         fitting = by_suffix(source.path, [choice.asked] if choice.asked else choice.searched)
         if found := self._first(fitting, source):

@@ -5,7 +5,8 @@ from typing import Any
 from opcov.inputs.case_shaping import shape_tests
 from opcov.inputs.description import Input
 from opcov.inputs.effects import Effects
-from opcov.inputs.roles import EXCLUDE_OPS, RENAME, STRIP_PREFIX
+from opcov.inputs.roles import EXCLUDE_OPS, ONLY_BACKEND, RENAME, STRIP_PREFIX
+from opcov.model.names import backends_in
 from opcov.model.ops import OpKey, globs_matching, without_prefix
 from opcov.model.options import Options
 from opcov.model.renaming import parse_rule
@@ -16,6 +17,8 @@ from opcov.syntax.labels import label_path
 
 def shape(facts: Facts, source: Source, given: Input, options: Options, effects: Effects) -> None:
     """Changes the facts in place. What it takes out goes to the source's omissions."""
+    if options[ONLY_BACKEND]:
+        _keep_one_backend(facts, options, effects)
     if options[STRIP_PREFIX] or options[RENAME] or options[EXCLUDE_OPS]:
         _rename(facts.declarations, "declaration", source, options, effects)
         if given.role.kind == "kernels":
@@ -30,6 +33,21 @@ def shape(facts: Facts, source: Source, given: Input, options: Options, effects:
             record.supplier = label_path(given.label)
     if facts.tests or facts.results or facts.rests or given.role.kind == "tests":
         shape_tests(facts, source, given.role.name, options, effects)
+
+
+def _keep_one_backend(facts: Facts, options: Options, effects: Effects) -> None:
+    only = options[ONLY_BACKEND]
+    facts.backends_read[:] = [name := options.backend or only]
+    for listed in facts.registrations, facts.notes:
+        # A mention has no backend as yet.
+        kept: list[Any] = [
+            e for e in listed if only.casefold() in backends_in((e.backend or only).casefold())
+        ]
+        for each in kept:
+            each.backend = name
+            effects.matched(ONLY_BACKEND, only)
+        del listed[:]
+        listed.extend(kept)
 
 
 def _rename(listed: Any, unit: str, source: Source, options: Options, effects: Effects) -> None:

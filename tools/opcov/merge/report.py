@@ -257,7 +257,7 @@ class _Merge:
 
         shown = {key.op for key in keys if key.suite is None and kinds.kind(key.op) is not None}
         found = *self._kernels.findings, *self._findings, *self._waivers.findings(shown)
-        report.findings.extend(sorted(found, key=_finding_order))
+        report.findings.extend(sorted([*found, *self._notes.findings], key=_finding_order))
 
         for op, declared in self._catalog.declared.items():
             kinds.count("declared", [(kinds.fate(op), "", origin) for origin in declared.origins])

@@ -84,8 +84,8 @@ def is_complete(backend: Backend) -> bool:
 
 
 def has_near_miss(cell: Cell) -> bool:
-    """Tells whether the sources may register the op in a way that was not read."""
-    return _has_note(cell, Note.NEAR_MISS)
+    """Tells whether the sources may register the op in a way that was not read, or not linked."""
+    return _has_note(cell, Note.NEAR_MISS) or _has_note(cell, Note.DROPPABLE)
 
 
 def _has_note(cell: Cell, kind: Note.Kind) -> bool:

@@ -20,7 +20,7 @@ RECORDS_COLUMN = "records"
 
 FINDING_KINDS = (
     "overlap gap open-range closed-range no-schema unlisted undeclared stale-waiver "
-    "stale-test unexpected-pass unexpected-fail refused wrong-answer"
+    "stale-test unexpected-pass unexpected-fail refused wrong-answer droppable"
 ).split()
 # What `--fail-on` calls the leftovers. They are no findings, so `all` does not take them in.
 LEFTOVER = "leftover"

@@ -12,6 +12,9 @@ from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS
 from opcov.model import writing
 from opcov.model.errors import InputError
 
+# The tag of a report's own tests, which are not the runtime's.
+GATE_TAG = "opcov-gate"
+
 # These outweigh a .bazelrc, and the user's own flags outweigh these.
 _FLAGS = (
     "--keep_going",
@@ -42,12 +45,10 @@ def run_tests(
     writing.write_lines(labels, targets)
     # In the file, a `#` starts a comment.
     patterns = labels if "#" in "".join(labels) else [f"--target_pattern_file={targets}"]
-    command = [*(bazel or [_find_bazel(root)]), "test", *_FLAGS, *patterns]
+    command = [*program(bazel, root), "test", *_FLAGS, *patterns]
     command += [f"--build_event_json_file={events}", *flags]
-    # Our runfiles are not those of the tests.
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("RUNFILES_")}
     try:
-        code = subprocess.call(command, cwd=root, env=environment, stdout=sys.__stderr__)
+        code = subprocess.call(command, cwd=root, env=environment(), stdout=sys.__stderr__)
     except OSError as error:
         raise InputError(
             command[0], f"cannot run Bazel: {error.strerror}", "Name it with --bazel."
@@ -62,5 +63,11 @@ def run_tests(
     return events
 
 
-def _find_bazel(root: pathlib.Path) -> str:
-    return next(filter(shutil.which, (str(root / "bazelw"), "bazelisk")), "bazel")
+def program(bazel: Sequence[str], root: pathlib.Path) -> Sequence[str]:
+    """Returns the command that the user has named, or else the workspace's own."""
+    return bazel or [next(filter(shutil.which, (str(root / "bazelw"), "bazelisk")), "bazel")]
+
+
+def environment() -> dict[str, str]:
+    """Returns ours, less our runfiles, which are not those of the tests."""
+    return {key: value for key, value in os.environ.items() if not key.startswith("RUNFILES_")}

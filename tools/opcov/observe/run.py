@@ -3,6 +3,7 @@
 import pathlib
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from opcov.inputs import stored
 from opcov.inputs.description import Input, Setting, Tree, source_for
@@ -21,6 +22,13 @@ from opcov.syntax.labels import normal_label
 _FORMATS = ("md", "html", "json", "csv")
 
 
+class Patterns(NamedTuple):
+    """The target patterns to run in place of the listed tests, if any, and filters of tags."""
+
+    targets: Sequence[str]
+    tags: Sequence[str]
+
+
 class Run:
     """Keeps a run in a folder: its report as `coverage.*`, and its results in `results`."""
 
@@ -37,6 +45,7 @@ class Run:
         self,
         parts: Iterable[Facts],
         probing: Sequence[str],
+        patterns: Patterns,
         bazel: Sequence[str],
         flags: Sequence[str],
     ) -> None:
@@ -47,28 +56,29 @@ class Run:
         tests = [test for facts in parts for test in facts.tests]
         skipped = {test.label for test in tests if test.skipped}
         targets = [test for test in tests if not test.is_case and test.label not in skipped]
-        if not (targets or probing):
+        if patterns.targets:
+            targets = []
+        elif not (targets or probing):
             raise InputError(
                 "opcov observe",
                 "there is no test to run",
-                "Give the report a suite that has tests.",
+                "Give the report a suite that has tests, or give --tests.",
             )
         with tempfile.TemporaryDirectory() as scratch:
             labels = sorted({test.bazel_label or test.label for test in targets} | {*probing})
-            ours = probe_tables.BAZEL_FLAGS if probing else ()
-            events = bazel_run.run_tests(bazel, labels, [*ours, *flags], scratch)
+            ours = list(probe_tables.BAZEL_FLAGS if probing else ())
+            if patterns.targets or patterns.tags:
+                tags = *patterns.tags, f"-{bazel_run.GATE_TAG}"
+                ours.append(f"--test_tag_filters={','.join(tags)}")
+            events = bazel_run.run_tests(
+                bazel, [*patterns.targets, *labels], [*ours, *flags], scratch
+            )
             asked = {test.label for test in targets}
             saved_results.save(events, self._results, asked, set(map(normal_label, probing)))
 
     def facts(self, registry: Registry, options: Mapping[str, Setting]) -> Iterator[Facts]:
         """Yields the saved results, marked so that they replace earlier ones of the same tests."""
-        given = {name: setting for name, setting in options.items() if setting.value}
-        saved = [Tree(self._results / name) for name in (saved_results.EVENTS, saved_results.LOGS)]
-        this_run = Input(ROLES["results"], "this run", trees=saved, settings=given)
-        for facts in Inputs(registry, [this_run], {}, []).facts():
-            for result in facts.results:
-                result.fresh = True
-            yield facts
+        return _results(self._results, "this run", registry, options)
 
     def write(self, report: Report) -> list[str]:
         """Writes the report, and returns its summary and the outcomes that no list expected."""
@@ -77,6 +87,34 @@ class Run:
         surprises = [each for each in report.findings if each.kind.startswith("unexpected-")]
         summary = formats.render(report, "md", "summary").decode()
         return [summary, *map(findings.line, surprises), f"Wrote {self._pages['md']}."]
+
+
+def joined(
+    folders: Sequence[tuple[str, pathlib.Path]], registry: Registry, options: Mapping[str, Setting]
+) -> Iterator[Facts]:
+    """Yields the results of earlier runs, each given as its backend, if any, and its folder."""
+    for backend, folder in folders:
+        if not (folder / "results").is_dir():
+            remedy = "Give a folder that `observe` wrote, or else --skipped-backend for its job."
+            raise InputError(str(folder), "this holds no results of a run", remedy)
+        own = {**options, "backend": Setting(backend, "", "")}
+        yield from _results(folder / "results", f"the run {folder.name}", registry, own)
+
+
+def _results(
+    folder: pathlib.Path, name: str, registry: Registry, options: Mapping[str, Setting]
+) -> Iterator[Facts]:
+    given = {key: setting for key, setting in options.items() if setting.value}
+    saved = [folder / each for each in (saved_results.EVENTS, saved_results.LOGS)]
+    trees = [Tree(each) for each in saved if each.exists()]
+    if not any(each.path.is_file() or any(each.path.iterdir()) for each in trees):
+        return
+    for facts in Inputs(
+        registry, [Input(ROLES["results"], name, trees=trees, settings=given)], {}, []
+    ).facts():
+        for result in facts.results:
+            result.fresh = True
+        yield facts
 
 
 def folder_for(target: str, command: str) -> pathlib.Path:

@@ -23,7 +23,7 @@ ELSEWHERE = "Choose another --output-dir."
 
 # Bazel's own events start with one that is called `started`.
 _OUR_EVENTS = rb'\{"id": \{"targetConfigured": '
-_OUR_FILES = re.compile(r"(?:test|attempt_[0-9]+)\.xml|" + re.escape(probe_tables.NAME))
+_OUR_XML = re.compile(r"(?:test|attempt_[0-9]+)\.xml")
 _LAST_EVENT = {"id": {"buildFinished": {}}, "lastMessage": True}
 
 
@@ -35,7 +35,7 @@ def refuse_foreign(folder: pathlib.Path) -> None:
         raise writing.foreign(logs, ELSEWHERE)
     for parent, _, names in os.walk(logs):
         for name in names:
-            if not (os.path.exists(events) and _OUR_FILES.fullmatch(name)):
+            if name != probe_tables.NAME and not (events.exists() and _OUR_XML.fullmatch(name)):
                 raise writing.foreign(pathlib.Path(parent, name), ELSEWHERE)
 
 
@@ -50,8 +50,12 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str], probing: s
     try:
         tests = build_events.tests(source)
     except InputError as error:
+        remedy = (
+            "See Bazel's own message above. If it misses a test of a saved list, that list is "
+            "stale: run the NAME_update of its `op_tests`."
+        )
         # The file is a temporary one, which the user never sees.
-        raise InputError("bazel test", error.problem, "See Bazel's own message above.") from error
+        raise InputError("bazel test", error.problem, remedy) from error
     tables = {
         label: probe_tables.table_of(label, tests.pop(label, build_events.TargetEvents()))
         for label in sorted(probing)
@@ -73,7 +77,10 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str], probing: s
             for label in filter(tables.get, tables):
                 writing.write(tables[label], logs / label_path(label) / probe_tables.NAME)
             kept = [e for each in sorted(tests) for e in build_events.essentials(each, tests[each])]
-            writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / EVENTS)
+            if kept or not probing:
+                writing.write_lines(map(json.dumps, [*kept, _LAST_EVENT]), folder / EVENTS)
+            else:
+                (folder / EVENTS).unlink(missing_ok=True)
             if (folder / LOGS).exists():
                 (folder / LOGS).rename(logs.with_name("replaced"))
             logs.rename(folder / LOGS)

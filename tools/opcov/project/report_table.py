@@ -17,7 +17,7 @@ KEYS = (
     *("name", "title", "introduction", "command", "source_url", "layout", "backends", "opset"),
     *("axes", "op_links", "marks", "suites", "fail_on", "known_findings", "checked_in"),
     *("checked_in_regions", "baseline", "minimum_registered", "minimum_passing"),
-    *("minimum_verified", "inherits", "falls_back", "no_functions"),
+    *("minimum_verified", "inherits", "falls_back", "no_functions", "skipped_backends"),
 )
 _SUITE_TEXTS = ("name", "title", "row_key", "source")
 _AS_THE_RULE = "It is as for `coverage_report`: see docs/rules.md."
@@ -81,6 +81,7 @@ def _settings(table: "TomlTable") -> Settings:
         inherits=_lenders(table, "inherits"),
         falls_back=_lenders(table, "falls_back"),
         no_functions=_list(table, "no_functions"),
+        skipped_backends=_list(table, "skipped_backends"),
         op_links=_dict(table, "op_links"),
         marks=dict(_pairs(table, "marks", settings.mark)),
         suites=map(_suite, table.tables("suites")),

@@ -478,9 +478,11 @@ class Note(_message.Message):
         REMARK: _ClassVar[Note.Kind]
         STUB: _ClassVar[Note.Kind]
         NEAR_MISS: _ClassVar[Note.Kind]
+        DROPPABLE: _ClassVar[Note.Kind]
     REMARK: Note.Kind
     STUB: Note.Kind
     NEAR_MISS: Note.Kind
+    DROPPABLE: Note.Kind
     OP_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]

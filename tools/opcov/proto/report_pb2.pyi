@@ -43,7 +43,7 @@ OBSERVED: Evidence
 MIXED: Evidence
 
 class Settings(_message.Message):
-    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes", "inherits", "falls_back", "no_functions")
+    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes", "inherits", "falls_back", "no_functions", "skipped_backends")
     class Backend(_message.Message):
         __slots__ = ("name", "title")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -120,6 +120,7 @@ class Settings(_message.Message):
     INHERITS_FIELD_NUMBER: _ClassVar[int]
     FALLS_BACK_FIELD_NUMBER: _ClassVar[int]
     NO_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_BACKENDS_FIELD_NUMBER: _ClassVar[int]
     title: str
     introduction: str
     command: str
@@ -134,7 +135,8 @@ class Settings(_message.Message):
     inherits: _containers.ScalarMap[str, str]
     falls_back: _containers.ScalarMap[str, str]
     no_functions: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ..., inherits: _Optional[_Mapping[str, str]] = ..., falls_back: _Optional[_Mapping[str, str]] = ..., no_functions: _Optional[_Iterable[str]] = ...) -> None: ...
+    skipped_backends: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ..., inherits: _Optional[_Mapping[str, str]] = ..., falls_back: _Optional[_Mapping[str, str]] = ..., no_functions: _Optional[_Iterable[str]] = ..., skipped_backends: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CaseRun(_message.Message):
     __slots__ = ("name", "group", "outcome", "reason", "listed_reason", "opset", "types", "line", "axes", "id")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from opcov.model import coverage, versions
 from opcov.proto import report_pb2
-from opcov.proto.facts_pb2 import Registration
+from opcov.proto.facts_pb2 import Note, Registration
 from opcov.proto.report_pb2 import Backend, Cell, Row
 from opcov.render.wording import ReportKind, Wording
 from opcov.render.words import listing, plural, several
@@ -176,6 +176,8 @@ def _unknown(it: Subject) -> _Clauses:
     if it.wording.kind == ReportKind.API:
         why = f"no use of it was found, but not all of the binding was read{_cause(backend)}"
         return why, "reading the rest would tell"
+    if any(note.kind == Note.DROPPABLE for note in cell.notes):
+        return "its kernel is in a library that the linker may drop", "`alwayslink` would keep it"
     if coverage.has_near_miss(cell):
         why = "its name stands in the sources as registered ones do, but was not read as one"
         return why, "describing that form too would tell"

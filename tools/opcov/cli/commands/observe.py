@@ -11,13 +11,13 @@ example:
 
 import argparse
 import itertools
-import shlex
 
 from opcov.cli import inputs, progress, reports, settings, values
+from opcov.cli.commands import tests
 from opcov.inputs.description import Setting
 from opcov.model import writing
 from opcov.model.errors import InputError
-from opcov.observe.run import Run, folder_for
+from opcov.observe.run import Patterns, Run, folder_for, joined
 from opcov.pipeline import make_report
 from opcov.syntax.labels import normal_label
 
@@ -25,12 +25,12 @@ from opcov.syntax.labels import normal_label
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Adds the command's flags."""
     values.add_path(parser, "--output-dir", "FOLDER", "where to write")
-    parser.add_argument(
-        "--bazel",
-        type=shlex.split,
-        default=[],
-        metavar="COMMAND",
-        help="how to run Bazel; by default, the workspace's bazelw, or bazelisk, or bazel",
+    tests.add_choosing_flags(parser)
+    values.add_repeated(
+        parser,
+        "--join",
+        "[BACKEND=]FOLDER",
+        "run no test, and take the results that an earlier run wrote to this folder",
     )
     parser.add_argument(
         "--run-backend",
@@ -57,18 +57,28 @@ def run(flags: argparse.Namespace) -> int:
         parts = list(given.facts(status.show))
     if flags.settings_of:
         chosen = reports.read(flags, flags.settings_of).settings
+        chosen.skipped_backends.extend(flags.skipped_backend)
     else:
         chosen = settings.over(table.settings, flags)
     chosen.command = flags.command or "opcov observe"
+    tags = dict(each.partition("=")[::2] for each in flags.backend_tag or ())
     options = {
         "backend": Setting(flags.run_backend, "", ""),
         "name_pattern": Setting(flags.name_pattern, inputs.COMMAND_LINE, "--name-pattern"),
+        "backend_tags": Setting(tags, inputs.COMMAND_LINE, "--backend-tag"),
     }
 
     this_run = Run(flags.output_dir or folder_for(flags.target, flags.command), flags.files_read)
     probing = flags.probe_tests.read_text("utf-8").splitlines() if flags.probe_tests else []
-    this_run.test(parts, probing, flags.bazel, flags.bazel_flags)
-    results = this_run.facts(given.registry, options)
+    if flags.join:
+        folders = [
+            (name, values.path(path)) for name, _, path in (e.rpartition("=") for e in flags.join)
+        ]
+        results = joined(folders, given.registry, options)
+    else:
+        patterns = Patterns(flags.tests, flags.tag_filter)
+        this_run.test(parts, probing, patterns, flags.bazel, flags.bazel_flags)
+        results = this_run.facts(given.registry, options)
     report = make_report(itertools.chain(parts, results), given.registry, chosen)
     reports.warn(report.accounts, again=given.has_stored_facts())
     writing.write_lines(this_run.write(report))

@@ -3,9 +3,9 @@
 import re
 import shlex
 
-from opcov.families.bazel import build_events, lost_xml
+from opcov.families.bazel import BACKEND_TAGS, build_events, lost_xml
 from opcov.families.bazel.linked_xml import LOCAL_XML_FLAGS, LinkedXml
-from opcov.families.bazel.targets import tag_keys
+from opcov.families.bazel.targets import tag_keys, with_backends
 from opcov.plugin import Facts, Options, Result, Source
 from opcov.plugin.results import runner_xml, test_fields
 
@@ -48,7 +48,7 @@ def read(source: Source, options: Options) -> Facts:
             reason=reason,
             overrides_cases=outcome == Result.FAILED and bool(reason),
             unavailable=(outcome, reason) == _SKIPPED,
-            keys=tag_keys(target.tags),
+            keys=tag_keys(with_backends(target.tags, options[BACKEND_TAGS])),
         )
         unread = len(linked.unread)
         # An action may read only its declared inputs.

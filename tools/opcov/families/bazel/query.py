@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from opcov.families.bazel import check_suites
-from opcov.families.bazel.targets import add_test
+from opcov.families.bazel import BACKEND_TAGS, check_suites
+from opcov.families.bazel.targets import add_test, with_backends
 from opcov.plugin import Facts, Options, Origin, Source, json_text
 from opcov.plugin.results import from_bazel, label_path, normal_label
 
@@ -53,7 +53,9 @@ def read(source: Source, options: Options) -> Facts:
     facts = Facts()
     for rule in rules.values():
         if rule.is_test:
-            test = add_test(facts, rule.written, rule.origin, rule.tags)
+            test = add_test(
+                facts, rule.written, rule.origin, with_backends(rule.tags, options[BACKEND_TAGS])
+            )
             if rule.files:
                 always = _data(rule, rules, lambda each: each.always)
                 test.data.extend(sorted(always))

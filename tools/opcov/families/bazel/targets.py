@@ -1,6 +1,6 @@
 """A test, as Bazel names and tags it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from opcov.plugin import Facts, Origin, Test
 from opcov.plugin.results import from_bazel, keys_of, normal_label, test_fields
@@ -19,6 +19,12 @@ def add_test(facts: Facts, written: str, origin: Origin, tags: Iterable[str] = (
     if tags:
         test.keys.update(tag_keys(tags))
     return test
+
+
+def with_backends(tags: Sequence[str], named: Mapping[str, str]) -> list[str]:
+    """Adds `backend=...` to some tags, if the user says that any of them names one."""
+    backends = sorted({named[tag] for tag in tags if tag in named})
+    return [*tags, f"backend={','.join(backends)}"] if backends else list(tags)
 
 
 def tag_keys(tags: Iterable[str]) -> dict[str, str]:

@@ -182,7 +182,8 @@ def link(facts: Facts, data: Sequence[bytes], _: Settings) -> None:
             key, *form = json.loads(note.form)
             if not (backends := searches[key].backends_of(Form(*form), note.origin.file)):
                 continue
-            note.backend, note.like = ",".join(sorted(backends)), min(searches[key].files)
+            note.backend = note.backend or ",".join(sorted(backends))
+            note.like = min(searches[key].files)
             note.ClearField("form")
         kept.append(note)
     del facts.notes[:]

@@ -51,7 +51,10 @@ class OpNames:
         """
         if not (ops := self._joined.get(key := (op, loosely, any_case, globs))):
             where = origin if isinstance(origin, Origin) else origin()
-            joined = self._join(op, where, loosely, any_case)
+            joined = self._join(op, where, False, any_case)
+            # A name that stands for some ops as it is written is not taken loosely for another.
+            if loosely and self._widen(joined, globs) == joined:
+                joined = self._join(op, where, loosely, any_case)
             ops = self._joined[key] = tuple(self._widen(joined, globs))
         return ops
 

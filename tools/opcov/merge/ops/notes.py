@@ -12,7 +12,7 @@ from opcov.model.names import backends_in
 from opcov.model.ops import OpKey, spell_op
 from opcov.model.reports import NEAR_MISSES
 from opcov.proto.facts_pb2 import Note
-from opcov.proto.report_pb2 import Cell, Leftover
+from opcov.proto.report_pb2 import Cell, Finding, Leftover
 
 
 class CellNotes:
@@ -20,6 +20,7 @@ class CellNotes:
 
     def __init__(self, notes: Iterable[Note], names: OpNames, ledger: Ledger) -> None:
         self._names, self._ledger = names, ledger
+        self.findings: list[Finding] = []
         self._of_code: dict[OpKey, list[Note]] = collections.defaultdict(list)
         self._joined: list[tuple[tuple[OpKey, ...], Note]] = []
         self._by_op: dict[OpKey, list[Note]] = collections.defaultdict(list)
@@ -53,8 +54,18 @@ class CellNotes:
             ):
                 shown.add(note.kind)
                 cell.notes.add(text=note.text, origin=note.origin, kind=note.kind)
-                if note.kind == Note.NEAR_MISS:
-                    name = spell_op(op, self._names.conventions)
+                name = spell_op(op, self._names.conventions)
+                if note.kind == Note.DROPPABLE:
+                    finding = Finding(
+                        kind="droppable",
+                        op=op.message(),
+                        backend=cell.backend,
+                        origins=[note.origin],
+                    )
+                    finding.problem = f"{name} is registered as the program starts, and {note.text}"
+                    finding.remedy = "Give that library `alwayslink = True`."
+                    self.findings.append(finding)
+                elif note.kind == Note.NEAR_MISS:
                     item = Leftover.Item(name=name, note=place(note.origin), origin=note.origin)
                     account = self._ledger.tally("kernels", note.like, note.backend, "near miss")
                     account.leave(Cause(NEAR_MISSES, note.remedy), item)
