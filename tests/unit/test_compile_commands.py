@@ -31,7 +31,8 @@ def test_a_name_that_no_flag_defines_is_not_defined(opcov, flags, expected):
 
 @pytest.mark.parametrize(("flag", "expected"), [("-DMKL", {"Add", "Mul"}), ("", {"Add"})])
 def test_a_header_s_defines_count(opcov, flag, expected):
-    config = "#ifndef C_H\n#define C_H\n#ifdef MKL\n#define FAST 2\n#else\n#define FAST 0\n#endif\n#endif\n"
+    config = "#ifndef C_H\n#define C_H\n#ifdef MKL\n#define FAST 2\n"
+    config += "#else\n#define FAST 0\n#endif\n#endif\n"
     text = '#include "config.h"\n#include "config.h"\n' + GUARDED
     assert kernels(opcov, text, flag, config=config) == dict.fromkeys(expected, "")
 
@@ -44,7 +45,7 @@ def test_a_header_is_read_with_its_includer_s_macros(opcov):
     text = '#include "k.h"\n#define EACH(op) WRAP(op)\n#define WITH_TANH\n#include "list.h"\n'
     headers = {
         "k": "#pragma once\n#define K(op) int op\n#define WRAP(op) K(op);\n",
-        "list": "EACH(Abs)\n#ifdef WITH_TANH\nEACH(Tanh)\n#endif\n#ifdef OTHER\nEACH(Erf)\n#endif\n",
+        "list": "EACH(Abs)\n#ifdef WITH_TANH\nEACH(Tanh)\n#else\nEACH(Erf)\n#endif\n",
     }
     assert kernels(opcov, text, **headers) == {"Abs": "", "Tanh": ""}
 
