@@ -67,7 +67,7 @@ reruns only one. With `macros`, `select`, `pattern` or `plugins`, all of `tree` 
             cfg = to_platform,
         ),
         "platform": attr.label(doc = "The platform to read `deps` for. By default, the build's own."),
-        "unentered_packages": attr.string_list(),
+        "unentered_packages": attr.string_list(doc = "Internal."),
         "_machine": attr.label(default = ":machine", cfg = to_platform),
     },
     provides = [OpFactsInfo],

@@ -52,11 +52,11 @@ def test_just_the_planted_faults_fail(opcov):
 
 
 def test_the_cpu_lacks_some_dtypes_of_what_it_registers(opcov):
-    rows = probed("cpu", "linalg.cholesky", "nn.functional.linear", "rand_like", "sin")
+    rows = probed("cpu", "linalg.cholesky", "nn.functional.linear", "randn_like", "sin")
     ended = {(row["op"], row["types"], row["layout"]): row["outcome"] for row in rows}
     assert "failed" not in ended.values()
     # A composite is probed as itself.
     assert ended["linear", "float32", "strided"] == "passed"
     assert ended["sin", "float32", "sparse_coo"] == "passed"
     assert ended["sin", "complex32", "strided"] == "refused"
-    assert ended["rand_like", "float32", "strided"] == "unjudged"
+    assert ended["randn_like", "float32", "strided"] == "unjudged"

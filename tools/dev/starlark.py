@@ -15,6 +15,8 @@ from typing import Any
 
 _ENTRANCES = ("//rules:defs.bzl", "//rules:extensions.bzl")
 _DECLARERS = ("aspect", "module_extension", "provider", "repository_rule", "rule", "tag_class")
+# The doc of an attribute that a macro sets, and that users do not see.
+_INTERNAL = "Internal."
 _OTHERS = ("depset", "struct", "transition", "visibility")
 
 # Each type of attribute, and its default.
@@ -104,7 +106,7 @@ def _describe(name: str, value: Any) -> Iterator[Symbol]:
     fields += [
         _attribute(key, call)
         for key, call in arguments.get("attrs", {}).items()
-        if key[0] != "_" and "doc" in call.arguments
+        if key[0] != "_" and call.arguments.get("doc") != _INTERNAL
     ]
     fields.sort(key=lambda field: (field.default is not None, field.name))
     kind = value.function.removesuffix("_class").replace("_", " ")

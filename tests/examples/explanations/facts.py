@@ -52,7 +52,7 @@ _CLAIMS = {
     r"refused (?:all )?(\d+) (?:of its )?probe": lambda it, n: int(n) == it.cell.lacked,
     r"(\d+) probes? ran with no trusted": lambda it, n: int(n) == it.cell.unjudged,
     r"both of its": lambda it: it.cases == 2,
-    r"its one \w+|^the test ": lambda it: (it.cases or it.cell.skipped) == 1,
+    r"its one (?!probe)\w+|^the test ": lambda it: (it.cases or it.cell.skipped) == 1,
     r"(?<!all )\b(\d+) of its (\d+)": lambda it, *n: n == (str(it.cell.failed), str(it.cases)),
     r"(?<!if one) passed\b(?! or)": lambda it: it.cell.evidence == OBSERVED and not it.cell.failed,
     r" failed\b(?! or)": lambda it: it.cell.evidence == OBSERVED and it.cell.failed,

@@ -324,7 +324,7 @@ def _without_cases(serialized: bytes) -> bytes:
     passed = int(coverage.passes_unregistered(cell))
     return Cell(
         passed=passed,
-        skipped=1 - passed,
+        skipped=int(bool(cell.passed or cell.failed or cell.skipped) and not passed),
         registered=cell.registered,
         behind=cell.behind,
         function=cell.function,
