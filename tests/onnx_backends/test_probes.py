@@ -97,6 +97,29 @@ def test_what_is_no_backend(tmp_path, text, message):
     assert not (tmp_path / "p.csv").exists()
 
 
+LOOSE = """
+class Lazy:
+    def __array__(self, *args, **kwargs):
+        raise TypeError("no kernel")
+
+OPS = {
+    "Abs": lambda x: Lazy(),
+    "Neg": lambda x: (-x).tolist(),
+    "Size": lambda x: x.size,
+    "StringConcat": lambda a, b: np.vectorize(str.encode, otypes=[object])(a + b),
+}
+"""
+
+
+def test_answers_that_are_no_plain_arrays(tmp_path):
+    (tmp_path / "mine.py").write_text(BACKEND.replace("FAULT", "pass") + LOOSE)
+    ended = probed("mine.py", "Abs", "Neg", "Size", "StringConcat")
+    assert {(name.partition("-")[0], *end) for name, end in ended.items()} == {
+        ("Abs", "refused", "at run: TypeError: no kernel"),
+        *((op, "passed", "") for op in ("Neg", "Size", "StringConcat")),
+    }
+
+
 def test_an_unknown_provider():
     assert "CPU" in opcov("probe", "onnx", "--backend=onnxruntime:abacus", code=2)
 

@@ -1,6 +1,7 @@
 """Runtimes with no preset: places, near misses, stubs, and `opcov init`."""
 
 import pathlib
+import time
 
 import pytest
 
@@ -122,6 +123,144 @@ def test_near_misses_and_stubs(opcov, files, flag, expected):
     assert states(opcov, files, flag) == expected
 
 
+BODIES = {
+    "--macro={op}::run": ("a.cc", "void Add::run() { go(); }\nvoid Exp::run() { % }"),
+    "--macro=K(op)": ("a.cc", "K(Add) { go(); }\nK(Exp)(Context* c) { % }"),
+    "--select=arms op": ("a.rs", 'match op { "Add" => go(), "Exp" => %, }'),
+    "--select=decorator reg": (
+        "a.py",
+        '@reg("Add")\ndef a(): go()\n@reg("Exp")\ndef e():\n    %\n',
+    ),
+    "--select=compared op": ("a.py", 'if op == "Add":\n    go()\nelif op == "Exp":\n    %\n'),
+}
+C_BODIES = {
+    "check_unsupported(x);": "+",
+    "throw_if_bad(x);": "+",
+    "RunImpl(x);": "+",
+    "return MeanSquaredError(a, b);": "+",
+    "return ToErrorCode(go(x));": "+",
+    "return NO_ERROR;": "+",
+    'return unary(x, "dtype not supported");': "+",
+    'CHECK(launch(x), "not supported");': "+",
+    'LOG(FATAL) << "not implemented";': "-",
+    'std::cerr << "no" << std::endl; abort();': "-",
+    'printf("not implemented"); return -1;': "-",
+    'UNUSED(x); ORT_THROW("no");': "-",
+    'TORCH_CHECK(false, "no");': "-",
+    'return absl::UnimplementedError("x");': "-",
+    'return Status(NOT_IMPLEMENTED, "x");': "-",
+    "return kTfLiteError;": "-",
+    "return false;": "?",
+}
+PYTHON_BODIES = {
+    "return op.Exp(x, unsupported=False)": "+",
+    'r"""One day."""\n    raise NotImplementedError()': "-",
+    'why = "no"\n    logger.error("no")\n    raise ValueError(why)': "-",
+    'assert False, "no"': "-",
+}
+
+
+@pytest.mark.parametrize(
+    ("flag", "body", "state"),
+    [
+        *((flag, *each) for flag in list(BODIES)[:2] for each in C_BODIES.items()),
+        ("--select=arms op", 'exp(x).expect("not supported")', "+"),
+        ("--select=arms op", "exp(x).ok_or(Error::Unsupported)", "+"),
+        ("--select=arms op", "Err(E::No)?", "-"),
+        *((flag, *each) for flag in list(BODIES)[3:] for each in PYTHON_BODIES.items()),
+    ],
+)
+def test_bodies(opcov, flag, body, state):
+    name, text = BODIES[flag]
+    assert states(opcov, {name: text.replace("%", body)}, flag) == f"+{state}-"
+
+
+MANY = [f"Op{n}" for n in range(3000)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flag", "expected"),
+    [
+        (
+            "a.py",
+            '@reg("Add", "x")\nclass A:\n    def no(self):\n        raise E\n'
+            '@reg(domain="x", op="Exp")\ndef e(): go()',
+            "--select=decorator reg",
+            "++-",
+        ),
+        (
+            "a.py",
+            '@reg("Add")\ndef a(): go()\nreg("Exp")(e)\n@reg_v2("Svd")\ndef s(): go()',
+            "--select=decorator reg",
+            "+??",
+        ),
+        (
+            "a.py",
+            "match op:\n  case 'Add':\n    match t:\n      case 'Svd': go()\n  case 'Exp': go()\n"
+            "  case 'Svd':\n    raise E\n",
+            "--select=arms op",
+            "++-",
+        ),
+        (
+            "a.py",
+            "if op == 'Add': a()\nelif op in ('Exp', 'X'): e()",
+            "--select=compared op",
+            "+?-",
+        ),
+        ("a.py", "T = dict(Add=a)\nT |= {'Exp': e, 'Svd': unsupported}", "--select=keys T", "++-"),
+        ("a.py", "T = ['X'] + ['Add']\nT.append('Exp')", "--select=items T", "+?-"),
+        ("a.py", "for n in ('Add', 'Exp'):\n    reg(n, go)", "--select=calls reg", "++-"),
+        ("a.cc", 'M m = {{Op::Add, a}};\nint n = m.emplace("Exp", e);', "--select=keys m", "+?-"),
+        (
+            "a.cc",
+            'if (op == "Add") a(); else if (op == "Exp") throw e;',
+            "--select=compared op",
+            "+--",
+        ),
+        (
+            "a.cc",
+            'switch (op) { case Exp: LOG("unsupported layout"); case Add: go(); break; case Svd: '
+            + "".join(f"case {name}: " for name in MANY[:100])
+            + "default: throw e; }",
+            "--select=arms op",
+            "++-",
+        ),
+        (
+            "a.rs",
+            "match op { Op::Add { a } if a > N::Svd => { f(a, b) } Op::Unary(U::Exp) => go() }\n"
+            '#[cfg(test)]\nmod tests { fn t() { match op { "Svd" => go() } } }',
+            "--select=arms op",
+            "++-",
+        ),
+        (
+            "a.rs",
+            'match (op, n) { ("Add", 2) => a(), ("Exp", _) => e() }',
+            "--select=arms op",
+            "++-",
+        ),
+        ("a.cc", "REG(Add); OLD_REG(Exp); REG2(Svd);", "--macro=REG(op)", "+??"),
+        ("a.cc", "REG(Add); REG_LOGICAL(Exp); REG_NO_GRAD(Svd);", "--macro=REG(op)", "+??"),
+        ("a.cc", 'reg("Add"); regTyped("Exp");', '--macro=reg("op")', "+?-"),
+        (
+            "a.cc",
+            "template <class T> void Add<T, 2>::run() { go(); }\nauto Exp::run() -> S { go(); }",
+            "--macro={op}::run",
+            "++-",
+        ),
+    ],
+)
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_shapes(opcov, name, text, flag, expected, start, newline):
+    assert states(opcov, {name: start + text.replace("\n", newline)}, flag) == expected
+
+
+def test_a_long_list_of_flags_is_read_once(opcov):
+    text = f"int all = {' | '.join(MANY)};\nvoid f() {{ switch (op) {{ case Add: go(); }} }}"
+    started = time.process_time()
+    assert states(opcov, {"a.cc": text}, "--select=arms op") == "+--"
+    assert time.process_time() - started < 3
+
+
 def test_a_near_miss_shows_its_line_and_the_description_that_takes_it(opcov, caplog):
     files = {"a.cc": "REG(A, Add);\nREG_OLD(B, Exp);"}
     assert states(opcov, files, "--macro=REG(_, op)") == "+?-"
@@ -211,6 +350,12 @@ def test_init(opcov, monkeypatch, files, registered):
     written = pathlib.Path("opcov.toml").read_bytes()
     assert "is there already" in opcov.error("init")
     assert pathlib.Path("opcov.toml").read_bytes() == written
+
+
+def test_init_quotes_the_right_line_after_a_form_feed(opcov):
+    opcov.write("ops.h", "enum OpType { " + ", ".join(NAMES) + " };")
+    opcov.write("cpu/a.cc", "\f\n" + each("REG(OpType_%);", NAMES))
+    assert "cpu/a.cc:2: REG(OpType_Abs);" in opcov.ok("init")
 
 
 def test_init_says_when_it_finds_nothing(opcov):

@@ -64,9 +64,9 @@ def recurrences(files: Sequence[File], ops: OpList) -> list[Recurrence]:
             key = option, posixpath.dirname(file.name) if is_match else folder and folder[0]
             if not (own := found.get(key)):
                 line = structure.code.line(site.start)
-                text = unmask(structure.code.written.splitlines()[line - 1]).strip()[:70]
+                text = file.source.data().splitlines()[line - 1].decode(errors="replace")
                 backend, place = (folder[1], folder[0]) if folder else ("", "")
-                sample = f"{file.name}:{line}: {text}"
+                sample = f"{file.name}:{line}: {text.strip()[:70]}"
                 own = found[key] = Recurrence(site.form, option, prefix, backend, place, sample)
             own.ops.add(ops.names[site.name])
             own.files.add(file.name)

@@ -19,13 +19,18 @@ from opcov.plugin import Facts, Note, Op, Options, Registration, Settings, backe
 
 # A name in a log, a test or a list of what is lacking says nothing for the op.
 NEGATIVE = re.compile(
-    r"(?i)un_?support|not_?(?:support|impl)|unimpl|deny|black_?list|block_?list|exclu|skip|ignor"
-    r"|disabl|missing|assert|expect|print|error|warn|format|fail|(?:\b|_)(?:no|log\w*|test\w*)(?:\b|_)"
+    r"(?i)un_?support|not_?(?:support|impl)|unimpl|deny|black_?list|block_?list|exclud|skip|ignor"
+    r"|disabl|missing|assert|expect|print|error|warn|fail|\bformat|\bno(?:\b|_)"
+    r"|(?:\b|_)(?:no_(?:[cg]pu|kernel|impl|support)|log(?:ger|ging|.)?|test\w*)(?:\b|_)"
 )
 # The first argument of a macro that starts a line, and so may define something.
 FIRST_OF_MACRO = r"^[A-Z][A-Z0-9_]+\(\s*(\w+)"
 _OF_AN_OP = re.compile(r"(?:\b|_)(?:op|operator)(?:\b|_)|[a-z]Op\b|\bop[A-Z]")
+_ADDING = re.compile(
+    r"(\w+)(?:\.|->)(?:add|append|extend|insert|push|put|set|update|\w*emplace)\w*\Z"
+)
 _MACRO = re.compile(r"[A-Z][A-Z0-9_]+")
+_ALIKE = {sites.DECORATED, sites.DECORATOR}, {sites.COMPARED, sites.ITEMS}
 _WRAPPER = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\((.*)", re.MULTILINE)
 
 
@@ -145,7 +150,7 @@ class _Search:
         )
         while file and file not in self.by_folder:
             file = posixpath.dirname(file)
-        named = {each for each in found if each.lower() in _words(form.owner)}
+        named = {each for each in found if set() < _words(each) <= _words(form.owner)}
         return named or (found & self.by_folder[file]) or found
 
     def _akin(self, form: Form, taken: Form) -> bool:
@@ -159,9 +164,12 @@ def akin(form: Form, taken: Form) -> bool:
         return form == taken or bool(_OF_AN_OP.search(form.owner))
     if (form.kind, taken.kind) == (sites.CALLS, sites.DEFINITION):
         return bool(_MACRO.fullmatch(form.owner))
-    if kinds == {sites.CALLS}:
+    if kinds <= {sites.CALLS, sites.DECORATOR}:
         return _words(_last(form.owner)) >= _words(_last(taken.owner))
-    is_alike = len(kinds) == 1 or kinds == {sites.DECORATED, sites.DECORATOR}
+    if form.kind == sites.CALLS and taken.kind in (sites.KEYS, sites.ITEMS):
+        table = _ADDING.search(form.owner)
+        return table is not None and table[1] == _last(taken.owner)
+    is_alike = len(kinds) == 1 or kinds in _ALIKE
     return is_alike and form.owner == taken.owner
 
 
@@ -191,7 +199,7 @@ def link(facts: Facts, data: Sequence[bytes], _: Settings) -> None:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"[a-z0-9]+", name.lower()))
+    return set(sites.words_of(name).split())
 
 
 def _last(chain: str) -> str:

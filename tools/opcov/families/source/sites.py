@@ -20,9 +20,12 @@ DEFINITION = "definition"
 
 STRING = re.compile(r"""["'][\uf000-\uf07f]{2,80}""")
 # An enum's member in a pattern or as a key, and a decorated function.
-_OTHER_NAMES = re.compile(
-    r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]|\([^()]{0,80}\)\s*=>))|(?<=\bdef )\w+"
-)
+_OTHER_NAMES = r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]))|(?<=::)[A-Z]\w*(?=\s*[,)])"
+_MORE_NAMES = {
+    ".py": r"|\b[A-Z]\w*(?=\s*(?:\(|=[^=]|if\b))|(?<=\bdef )\w+",
+    ".rs": r"|\b[A-Z]\w*(?=\s*(?:[({]|if\b))",
+}
+_TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*(?:pub )?mod \w+\s*\{")
 _NAME = re.compile(r"[A-Za-z_][\w.:]*")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _REACH = 200
@@ -30,11 +33,12 @@ _CHAIN = r"[A-Za-z_](?:[\w.!]|::|->|\(\))*"
 
 _SCOPE = re.compile(r"(?:\w+(?:::|\.))+\Z")
 _CASE = re.compile(r"""\bcase\s+(?:[^\s|:]+\s*\|\s*)*\Z""")
-# What can follow a name in a pattern of Rust's, up to the arrow or a guard.
-REST_OF_PATTERN = r"(?:\([^()]*\))?\s*(?:\|\s*[^\s|()=]+(?:\([^()]*\))?\s*)*\)?\s*"
-_ARM_GOES_ON = re.compile(rf"{REST_OF_PATTERN}(?:if\b[^;{{]*?)?=>")
+_LABELS = re.compile(r"(?:\b(?:case\s(?:[^;{}:]|::){1,200}|default\s*):(?!:)\s*)+")
+_ARM_MARK = re.compile(r"=>\s*|[,(\[{]|\bif\b")
+_GOES_ON = re.compile(r"\s*(?:else\b|[.?,])")
+_HEAD_MARK = re.compile(r"[(\[{\n]|:(?!=)")
 _SUBJECT = re.compile(r"\b(?:match|switch)\b\s*([^{};]+?)\s*\Z")
-_PYTHON_SUBJECT = re.compile(r"^[ \t]*match (.+):", re.MULTILINE)
+_PYTHON_SUBJECT = re.compile(r"^([ \t]*)match (.+):[ \t]*$", re.MULTILINE)
 _EQUALS_BEFORE, _EQUALS_AFTER = rf"({_CHAIN})\s*===?\s*\Z", rf"\s*===?\s*({_CHAIN})"
 _SUBSCRIPTED = re.compile(rf"({_CHAIN})\[\s*\Z")
 _CALLEE = re.compile(rf"(@?)({_CHAIN})\s*\Z")
@@ -42,9 +46,20 @@ _DECLARED_TYPE = re.compile(r"(\w+)<[^;(){}=]*> ?\w+\Z|^(?:static )?(?:\w+::)*([
 _KEYWORDS = frozenset("in if return and or not else match switch for while yield case".split())
 _CONTAINERS = re.compile(r"(?:\A|\W)(?:Map|Set|dict|set|frozenset|tuple|list|from|vec!)\Z")
 _CONSTRUCTOR = re.compile(r"(?:new )?[\w:]+(?:<[^=]*>)?(?=\(\Z)|[\w:]+\((?=\{\Z)")
-_ASSIGNED = re.compile(r"([\w.]+)(?:\[\w*\])?\s*(?:(?::(?!:)[^=;\n]+)?\+?=|\bin)?[\s&]*(?:vec!)?\Z")
+_ASSIGNED = re.compile(
+    r"([\w.]+)(?:\[\w*\])?\s*(?:(?::(?!:)[^=;\n]+)?[+|]?=|\bin)?[\s&]*(?:vec!)?\Z"
+)
 _FUNCTION = re.compile(r"\b(?:def|fn|function)\s+(\w+)|\b(\w+)\([^(){};]*\)[\s\w]*\{")
 _DECORATORS = re.compile(r"@([\w.]+)")
+_FIRST = re.compile(r"\s*(?:\w+(?:::|\.))*")
+_LOOP = re.compile(r"\bfor (\w+) in &?\Z")
+_OP_KEYWORD = re.compile(r"\bop(?:_?(?:type|name))? ?= ?\Z")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+def words_of(text: str) -> str:
+    """Returns `run impl 2` for `RunImpl2` or `RUN_IMPL_2`."""
+    return " ".join(_WORD.findall(text)).lower()
 
 
 class Form(NamedTuple):
@@ -66,6 +81,16 @@ class Site(NamedTuple):
     form: Form
 
 
+class Arm(NamedTuple):
+    """Offsets in an arm of Rust's. Its pattern ends at the guard, or else at the arrow."""
+
+    start: int
+    guard: int
+    body: int
+    end: int
+    block: int
+
+
 class Structure:
     """The brackets of one text."""
 
@@ -76,8 +101,12 @@ class Structure:
 
     def every_site(self) -> Iterator[Site]:
         """Yields those of the strings, and of the names that patterns, keys and `def` have."""
-        for names in STRING, _OTHER_NAMES:
+        suffix = ".py" if self.is_python else self.code.source.path.suffix
+        tests = [range(m.end(), self.closer(m.end() - 1)) for m in _TEST_MODULE.finditer(self.text)]
+        for names in STRING, re.compile(_OTHER_NAMES + _MORE_NAMES.get(suffix, "")):
             for found in names.finditer(self.text):
+                if any(found.start() in each for each in tests):
+                    continue
                 for site in self.sites(*found.span()):
                     if names is STRING or site.form.kind in (ARMS, KEYS, DECORATED):
                         yield site
@@ -97,6 +126,54 @@ class Structure:
     def closer(self, opener: int) -> int:
         """Returns where a bracket closes, which is at the end if it never does."""
         return self._brackets[2].get(opener, len(self.text))
+
+    def arm(self, offset: int) -> Arm | None:
+        """Returns the arm whose pattern has an offset."""
+        at = bisect.bisect(self._arms, offset, key=lambda arm: arm.start)
+        return self._arms[at - 1] if at and offset < self._arms[at - 1].guard else None
+
+    def after_labels(self, offset: int) -> int:
+        """Returns where the statements start, if an offset is in a `case` label. Otherwise 0."""
+        at = bisect.bisect(self._labels, offset, key=lambda span: span[0])
+        return self._labels[at - 1][1] if at and offset < self._labels[at - 1][1] else 0
+
+    def statement(self, offset: int) -> int:
+        """Returns where the line starts that has an offset, or its outermost bracket."""
+        while (opener := self.opener(offset)) >= 0:
+            offset = opener
+        return self.text.rfind("\n", 0, offset) + 1
+
+    def after_head(self, at: int) -> int:
+        """Returns what follows the colon of the Python statement that starts here, or 0."""
+        while (mark := _HEAD_MARK.search(self.text, at)) and mark[0] in "([{":
+            at = self.closer(mark.start())
+        return mark.end() if mark and mark[0] == ":" else 0
+
+    @functools.cached_property
+    def _labels(self) -> list[tuple[int, int]]:
+        return [each.span() for each in _LABELS.finditer(self.text)] if "case" in self.text else []
+
+    @functools.cached_property
+    def _arms(self) -> list[Arm]:
+        if self.code.source.path.suffix != ".rs":
+            return []
+        blocks = {self.opener(arrow.start()) for arrow in re.finditer("=>", self.text)}
+        return sorted(arm for block in blocks for arm in self._arms_of(block))
+
+    def _arms_of(self, block: int) -> Iterator[Arm]:
+        text, last = self.text, self.closer(block)
+        start = at = block + 1
+        guard = body = 0
+        while mark := _ARM_MARK.search(text, at, last):
+            at = self.closer(mark.start()) + 1 if mark[0] in "([{" else mark.end()
+            if not body and mark[0].startswith(("if", "=>")):
+                guard, body = guard or mark.start(), 0 if mark[0] == "if" else at
+            elif mark[0] == "," or (body and mark[0] == "{" and not _GOES_ON.match(text, at)):
+                if body:
+                    yield Arm(start, guard, body, mark.start() if mark[0] == "," else at, block)
+                start, guard, body = at, 0, 0
+        if body:
+            yield Arm(start, guard, body, last, block)
 
     @functools.cached_property
     def _brackets(self) -> tuple[list[int], list[int], dict[int, int]]:
@@ -122,8 +199,9 @@ class Structure:
             return [Form(DECORATED, name) for name in self._decorators(start)]
         if not is_string and (method := re.match(r"::(\w+)\s*\(", after)):
             return [Form(DEFINITION, method[1])]
-        if ("case" in before and _CASE.search(before)) or _ARM_GOES_ON.match(text, end):
-            return [Form(ARMS, subject)] if (subject := self._subject(start)) else []
+        if self.arm(start) or self._is_case(start, before):
+            is_scope = after.startswith("::")
+            return [Form(ARMS, own)] if not is_scope and (own := self._subject(start)) else []
         other = re.match(_EQUALS_AFTER, after) or (
             last == "=" and re.search(_EQUALS_BEFORE, before)
         )
@@ -135,7 +213,19 @@ class Structure:
             return []
         if text[opener] == "{" and re.match(r"\s*:[^:]", after):
             return [Form(KEYS, self._holder(opener))]
+        if text.endswith("dict(", 0, opener + 1) and re.match(r"\s*=[^=]", after):
+            return [Form(KEYS, self._holder(opener))]
         return self._in_brackets(start, opener) if re.match(r"\s*[,)\]}.]", after) else []
+
+    def _is_case(self, start: int, before: str) -> bool:
+        if "case" in before and _CASE.search(before):
+            return True
+        if not (self.is_python and before.rstrip().endswith(("|", "case ("))):
+            return False
+        line = self.statement(start)
+        return bool(re.match(r"\s*case\b", self.text[line : line + 80])) and (
+            start < self.after_head(line)
+        )
 
     def _in_brackets(self, start: int, opener: int) -> list[Form]:
         """Climbs out of lists and tuples, to the call or the variable that they are for."""
@@ -148,13 +238,23 @@ class Structure:
             inner, opener = opener, outer
         if callee and not _CONTAINERS.search(callee[1]):
             # Of a call's strings, those of the first argument that has any are its names.
-            if STRING.search(text, opener, inner if path else start) and text[start] in "\"'":
+            is_later = STRING.search(text, opener, inner) and text[start] in "\"'"
+            if is_later and not _OP_KEYWORD.search(text, max(inner - 20, 0), inner):
                 return []
             return [Form(DECORATOR if callee[0] else CALLS, callee[1])]
         if len(path) < 2:
-            return [Form(ITEMS, self._holder(opener))]
-        is_first = not text[path[0] + 1 : start].strip()
+            return [Form(ITEMS, self._holder(opener)), *self._in_loop(opener)]
+        is_first = _FIRST.fullmatch(text, path[0] + 1, start)
         return [Form(KEYS, self._holder(opener))] if is_first else []
+
+    def _in_loop(self, opener: int) -> list[Form]:
+        """The items that a loop goes over stand where its first statement has its variable."""
+        if not (loop := _LOOP.search(self._before(opener))):
+            return []
+        closer = self.closer(opener)
+        use = rf"[)\]]\s*[:{{]\s*({_CHAIN})(?:(\(){loop[1]}\s*[,)]|\[{loop[1]}\]\s*=[^=])"
+        found = re.match(use, self.text[closer : closer + _REACH])
+        return [Form(CALLS if found[2] else KEYS, found[1])] if found else []
 
     def _callee(self, opener: int) -> tuple[str, str] | None:
         """Returns `@` for a decorator, and the name before a call's parenthesis."""
@@ -169,6 +269,12 @@ class Structure:
 
     def _holder(self, opener: int) -> str:
         """Returns the variable that a literal is given to, or else the function that it is in."""
+        # In `A = [...] + [...]`, the second literal is the variable's too.
+        if joined := re.search(r"[\]})]\s*[+|]\s*\Z", self._before(opener)):
+            assigned = re.compile(r"\s*([\w.]+)[^=\n(\[]{0,80}(?:\[[^=\n]{0,80})?=(?!=)")
+            first = self.opener(opener - len(joined[0]))
+            if named := assigned.match(self.text, self.text.rfind("\n", 0, max(first, 0)) + 1):
+                return named[1]
         before = _CONSTRUCTOR.sub("", self._before(opener + 1))[:-1]
         found = _ASSIGNED.search(before.rstrip().rpartition("\n")[2])
         if found and found[1] not in _KEYWORDS:
@@ -184,14 +290,31 @@ class Structure:
 
     def _subject(self, start: int) -> str:
         if self.is_python:
-            at = self.text.rfind("match ", 0, start)
-            found = _PYTHON_SUBJECT.match(self.text, self.text.rfind("\n", 0, max(at, 0)) + 1)
+            subject = self._python_subject(self.statement(start))
         else:
-            opener = self.opener(start)
+            opener = arm.block if (arm := self.arm(start)) else self.opener(start)
             while opener >= 0 and self.text[opener] != "{":
                 opener = self.opener(opener)
             found = _SUBJECT.search(self._before(max(opener, 0)))
-        return re.sub(r"\A\((.*)\)\Z", r"\1", "".join(unmask(found[1]).split())) if found else ""
+            subject = found[1] if found else ""
+        return re.sub(r"\A\((.*)\)\Z", r"\1", "".join(unmask(subject).split()))
+
+    def _python_subject(self, line: int) -> str:
+        """It is that of the last `match` which is indented less than the `case`."""
+        own = len(re.findall(r"\A[ \t]*", self.text[line : line + _REACH])[0])
+        earlier = [
+            matches[at - 1]
+            for indent, matches in self._python_matches.items()
+            if indent < own and (at := bisect.bisect(matches, (line, "")))
+        ]
+        return max(earlier, default=(0, ""))[1]
+
+    @functools.cached_property
+    def _python_matches(self) -> dict[int, list[tuple[int, str]]]:
+        by_indent: dict[int, list[tuple[int, str]]] = {}
+        for found in _PYTHON_SUBJECT.finditer(self.text):
+            by_indent.setdefault(len(found[1]), []).append((found.start(), found[2]))
+        return by_indent
 
     def _decorators(self, start: int) -> list[str]:
         names, end = [], self.text.rfind("\n", 0, start)

@@ -202,7 +202,7 @@ class _FileCalls:
         live = functools.cache(lambda: code_facts.structure_of(self._code.source, self._options)[0])
         text, found = self._code.text, list[sites.Site]()
         for call in (call for each in akin for call in each.finditer(text)):
-            if not self._is_described(call[0]):
+            if not self._is_described(call):
                 end = live().closer(call.end() - 1)
                 for name in names.finditer(live().text, call.end(), min(end, call.end() + 400)):
                     found += (
@@ -211,8 +211,10 @@ class _FileCalls:
         described = [re.split(r"\{", shape.name)[0] for shape in self._own]
         self._mentions.finish(found, prefix.strip('"'), described)
 
-    def _is_described(self, start: str) -> bool:
-        return start.strip("( \t\n") in self._shapes
+    def _is_described(self, call: re.Match[str]) -> bool:
+        """What was found can be the end of a longer name, as `REG(` is of `OLD_REG(`."""
+        is_whole = re.compile(r"\n|\b").match(call.string, call.start())
+        return bool(is_whole) and call[0].strip("( \t\n") in self._shapes
 
     def has_dead_calls(self) -> bool:
         return any(re.search(rf"\b{name}\s*\(", self._code.text) for name in self._shapes)

@@ -1,7 +1,7 @@
 """Runs a model on a backend of the user's, through `prepare(model).run(inputs)`."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,19 +39,49 @@ def run(
         prepared = prepare(own)
         when = AT_RUN
         outputs = prepared.run(list(inputs.values()))
+        # A lazy library does its work only when its tensors are read.
+        return _outputs(outputs, model.graph.output)
     except MemoryError:
         raise
     except ImportError as error:
         raise InputError("--backend", f"it cannot be imported: {error}", "Install that.") from error
     except Exception as error:
         raise refusal(when, f"{type(error).__name__}: {error}") from error
-    if isinstance(outputs, Mapping):
-        outputs = [outputs.get(each.name) for each in model.graph.output]
-    return [_array(each) for each in (outputs if isinstance(outputs, list | tuple) else [outputs])]
+
+
+def _outputs(given: Any, declared: Sequence[onnx.ValueInfoProto]) -> list[object]:
+    if isinstance(given, Mapping):
+        given = [given.get(each.name) for each in declared]
+    outputs = list(map(_array, given if isinstance(given, list | tuple | Iterator) else [given]))
+    for n, (value, info) in enumerate(zip(outputs, declared, strict=False)):
+        if info.type.HasField("tensor_type") and isinstance(value, list | int | float | str):
+            outputs[n] = _typed(value, info.type.tensor_type.elem_type)
+    return outputs
+
+
+def _typed(value: object, element_type: int) -> object:
+    """Python's own numbers have no width, so they take the declared one if that holds them."""
+    dtype = onnx.helper.tensor_dtype_to_np_dtype(element_type)
+    first = value
+    while isinstance(first, list) and first:
+        first = first[0]
+    if isinstance(first, np.ndarray):
+        return value
+    found = np.asarray(value)
+    typed = found.astype(dtype) if found.dtype.kind in "biuf" and dtype.kind != "O" else found
+    is_float = found.dtype.kind == "f" and "float" in dtype.name
+    return typed if is_float or np.array_equal(typed, found) else found
 
 
 def _array(value: object) -> object:
     """A backend may answer with tensors of its own library."""
     if isinstance(value, list | tuple):
         return [_array(each) for each in value]
-    return np.asarray(value) if hasattr(value, "__array__") else value
+    if not hasattr(value, "__array__"):
+        return value
+    found = np.asarray(value)
+    if found.dtype.kind in "OS" and all(isinstance(each, bytes) for each in found.flat):
+        # ONNX stores strings as UTF-8.
+        decoded = [each.decode(errors="replace") for each in found.flat]
+        return np.array(decoded, object).reshape(found.shape)
+    return found
