@@ -91,6 +91,7 @@ def test_places(opcov, name, text, selector):
         ({"a.cc": UNARY + RUNS}, r"--pattern=(?P<op>\w+)::run\(", "+?-"),
         ({"a.cc": UNARY + RUNS}, "--macro={op}::run", "++-"),
         ({"a.h": UNARY, "a.cc": "\n" + RUNS}, "--macro={op}::run", "+?-"),
+        ({"a.h": UNARY, "a.cc": RUNS}, "--macro={op}::run", "+?-"),
         ({"a.rs": MATCH}, r'--pattern="(?P<op>\w+)" (?:=>|\|)', "+?-"),
         (
             {"a.py": DECORATED + '@register("Add")\ndef a(): go()'},
@@ -362,3 +363,10 @@ def test_init_says_when_it_finds_nothing(opcov):
     opcov.write("a.cc", "int main() {}")
     assert "no list of ops" in opcov.error("init")
     assert not pathlib.Path("opcov.toml").exists()
+
+
+def test_a_wrapper_that_was_read_is_no_near_miss_for_another_backend(opcov):
+    opcov.write("src/a.cc", "#define CPU(o) REG(cpu, o)\nCPU(Exp);\nREG(gpu, Add);\n")
+    declared = opcov.write("ops.txt", "Add\nExp\n")
+    cells = opcov.cells(f"--declared={declared}", "--kernels=src", "--macro=REG(backend, op)")
+    assert [cells["Exp", each]["state"] for each in ("cpu", "gpu")] == ["registered", "missing"]

@@ -73,7 +73,7 @@ def _akin(options: Options) -> list[re.Pattern[str]]:
     described = _describe(options)
     names = {re.sub(r"(?:\{\w+\}|_)+", r"\\w+?", shape.name) for shape in described.own}
     # What starts a line may be a header's wrapper.
-    wrapper = [r"\n[A-Z][A-Z0-9_]+\("] * bool(names or described.methods)
+    wrapper = [r"\n[A-Z][A-Z0-9_]+\(", r"\A[A-Z][A-Z0-9_]+\("] * bool(names or described.methods)
     return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
 
 
@@ -175,6 +175,7 @@ class _FileCalls:
         self.readers: dict[object, CallReader] = {}
         self._code, self._options = code_facts.code_of(source), options
         self._structure = Structure(self._code, self._code.text)
+        self._read_at: set[int] = set()
         self._mentions = Mentions(self._structure, options, self.facts)
         self._shapes = {name: list(own) for name, own in shapes.items()}
         for shape in self._own:
@@ -212,7 +213,10 @@ class _FileCalls:
         self._mentions.finish(found, prefix.strip('"'), described)
 
     def _is_described(self, call: re.Match[str]) -> bool:
-        """What was found can be the end of a longer name, as `REG(` is of `OLD_REG(`."""
+        """Tells whether a call is of a described macro, or of a wrapper that came to one."""
+        if call.end() - len(call[0].lstrip()) in self._read_at:
+            return True
+        # What was found can be the end of a longer name, as `REG(` is of `OLD_REG(`.
         is_whole = re.compile(r"\n|\b").match(call.string, call.start())
         return bool(is_whole) and call[0].strip("( \t\n") in self._shapes
 
@@ -270,6 +274,7 @@ class _FileCalls:
                 "Give the value of a constant with --define NAME=VALUE.",
             ) from error
         registration.conditions.extend(conditions(call.context))
+        self._read_at.add(call.offset)
         if options.role == "kernels":
             self._mentions.take(registration, form, stub)
         else:
