@@ -3,7 +3,7 @@
 It never replaces a file. If the checkout has no list of the ops, it writes one beside that.
 
 example:
-  opcov init && opcov report --output coverage.html
+  opcov init path/to/checkout
 """
 
 import argparse
