@@ -39,7 +39,7 @@ function endingOf({ passed, failed, flaky }) {
  * `look` is the cell at one opset, or the same as `overall`, which is the cell at all of them.
  */
 function narrowToAxes(look, overall, row, column, view) {
-  if (!view.axes.size) return look;
+  if (look.state === "inapplicable") return look;
   const none = { passed: 0, failed: 0, flaky: 0 };
   const counted = look.score ? countCases(row, column, view) : none;
   // The report counts cases by opset and by axis, but not by both at once.
@@ -54,12 +54,14 @@ function narrowToAxes(look, overall, row, column, view) {
     sentence = `The report does not say that any of ${cases} is of this ${words.opset}.`;
   }
   if (state === "missing") sentence = `It has no kernel here. ${sentence}`;
+  const marks = look.marks.filter((mark) => counts[words.marks[mark].counts]);
   return {
     ...look,
     ...counts,
     state,
     support,
     score: scoreOf(counts.passed, counts.failed),
+    marks: marks.length ? marks : [look.kernel],
     sentence: state === "waived" ? look.sentence : sentence,
     notes: look.notes.filter(({ ofCases }) => !ofCases),
   };

@@ -4,12 +4,14 @@
 function createControls(change) {
   const oneDomain = data.rows.every((row) => row.domain === data.rows[0].domain);
   const domains = oneDomain ? [] : data.domains.map(({ name }) => name);
+  const types = data.verdicts
+    ? data.types.filter((type) => data.rows.some(({ use }) => use.type === type))
+    : data.types;
   let shownView;
+  // The opset that each domain last had.
+  const opsets = new Map();
   const showDomain = createSelect("domain", (domain) =>
-    change({
-      domain,
-      opset: opsetDomain(domain) === shownView.opsetDomain ? shownView.opset : null,
-    }),
+    change({ domain, opset: opsets.get(opsetDomain(domain)) ?? null }),
   );
   const showOpset = createSelect("opset", (opset) => change({ opset }));
   const showType = createSelect("type", (type) => change({ type }));
@@ -29,11 +31,15 @@ function createControls(change) {
   byId("backends-title").textContent = `${capitalized(words.column)}s`;
   byId("differ").after(` Only where ${words.column}s differ`);
   byId("differ").parentElement.hidden = ALL_COLUMNS.length < 2;
-  byId("search").placeholder = `${capitalized(words.row)} name${oneDomain ? "" : " or domain"}`;
+  byId("search").placeholder = "A name, a list or an error message";
+  byId("more-filters").onclick = ({ target }) => (target.ariaExpanded = target.ariaExpanded !== "true");
   byId("controls").onsubmit = (event) => event.preventDefault();
   byId("search").oninput = ({ target }) => change({ search: target.value });
   byId("differ").onchange = ({ target }) => change({ differ: target.checked });
-  byId("clear").onclick = () => change(parseView(""));
+  byId("clear").onclick = () => {
+    opsets.clear();
+    change(parseView(""));
+  };
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey) return;
     if (event.target === byId("search")) return;
@@ -42,8 +48,9 @@ function createControls(change) {
     byId("search").focus();
   });
 
-  return (view, rows) => {
+  return (view) => {
     shownView = view;
+    opsets.set(view.opsetDomain, view.opset);
     if (byId("search").value !== view.search) byId("search").value = view.search;
     byId("differ").checked = view.differ;
     showBackends(view.backends);
@@ -52,12 +59,8 @@ function createControls(change) {
     showOpset([...(view.opsetDomain?.opsets ?? [])].reverse(), view.opset);
     const whose = view.domain === null && domains.length > 1 && view.opsetDomain?.name;
     byId("opset-title").textContent = whose ? `Opset of ${whose}` : "Opset";
-    showType(data.types, view.type);
+    showType(types, view.type);
     for (const show of showAxes) show(view);
-    const uncounted = rows.filter((row) => !row.counted).length;
-    byId("count").textContent =
-      `Rows: ${rows.length} of ${data.rows.length}` +
-      (uncounted ? ` (${uncounted} not counted)` : "");
   };
 }
 

@@ -10,19 +10,23 @@ data.rows.sort((a, b) => a.kind - b.kind);
 data.notes = data.notes.map((notes) =>
   notes.map(([text, topic, ofCases]) => ({ text, topic, meaning: words.notes[topic], ofCases })),
 );
-data.looks = data.looks.map(
-  ([state, sentence, passed, failed, registered, notes, support, outcomes]) => ({
-    state,
-    sentence: data.sentences[sentence],
-    passed,
-    failed,
-    score: scoreOf(passed, failed),
-    registered,
-    notes: data.notes[notes],
-    support,
-    outcomes: data.outcomes[outcomes],
-  }),
+data.looks = data.looks.map(([standing, sentence, passed, failed, notes]) => ({
+  ...data.standings[standing],
+  sentence: data.sentences[sentence],
+  passed,
+  failed,
+  score: scoreOf(passed, failed),
+  notes: data.notes[notes],
+}));
+data.typings = data.typings.map(
+  (groups) => new Map(groups.flatMap((types, group) => types.map((type) => [type, group]))),
 );
+data.verified = data.verified.map(
+  (tally) => new Map(tally.map(([type, ...counts]) => [type, counts])),
+);
+
+// A cell in one of these states is in no share.
+const UNCOUNTED_STATES = ["waived", "inapplicable"];
 
 function scoreOf(passed, failed) {
   return passed + failed ? `${passed} of ${passed + failed}` : "";
@@ -30,6 +34,7 @@ function scoreOf(passed, failed) {
 
 /** The states that some view of the report shows, best first. */
 function findStates() {
+  if (data.verdicts) return ["will-run", "cannot-tell", "will-not-run"];
   const numbers = data.profiles.flatMap(([forAll, byGroup]) =>
     data.types.length ? [forAll, ...byGroup] : forAll,
   );
@@ -46,36 +51,47 @@ const STATES = findStates();
 /** A cell's looks for one element type or, given null, for all. */
 function timelineOf(row, column, type) {
   const [forAll, byGroup] = data.profiles[row.profiles[column]];
-  const groupOf = () => data.typings[row.typings[column]].findIndex((g) => g.includes(type));
+  const groupOf = () => data.typings[row.typings[column]].get(type) ?? -1;
   // The last group is of the types that are in no other.
   const [overall, versions, steps] = data.timelines[type === null ? forAll : byGroup.at(groupOf())];
   return { overall, versions, steps };
 }
 
-/** The opset that a view has picked, if it is one of the row's domain. */
+/** The opset of a model's row, or else the one that a view has picked for the row's domain. */
 function opsetOf(row, view) {
+  if (row.use) return row.use.opset;
   return row.domain === view.opsetDomain?.name ? view.opset : null;
 }
 
-/** How a cell looks at the opset, and for the type and the axes, of a view. */
-function lookOf(row, column, view) {
-  const { overall, steps } = timelineOf(row, column, view.type);
-  const opset = opsetOf(row, view);
-  const step = opset === null ? null : steps.findLast(([start]) => start <= opset);
-  const look = data.looks[step ? step[1] : overall];
-  return narrowToAxes(look, data.looks[overall], row, column, view);
+function typeOf(row, view) {
+  return row.use ? row.use.type : view.type;
 }
 
-/** Tells whether a row's schemas allow an element type, or one of these cells knows of it. */
-function hasType(row, columns, type) {
-  const isIn = (typing) => data.typings[typing].some((group) => group.includes(type));
+/** How a cell looks in the matrix. A model's row shows the verdict on its nodes. */
+function lookOf(row, column, view) {
+  if (row.use) return data.looks[row.use.looks[column]];
+  return lookAt(row, column, view.type, opsetOf(row, view), view);
+}
+
+/** How a cell looks for a type and at an opset, either of which can be null, with a view's axes. */
+function lookAt(row, column, type, opset, view) {
+  const { overall, steps } = timelineOf(row, column, type);
+  const step = opset === null ? null : steps.findLast(([start]) => start <= opset);
+  const look = data.looks[step ? step[1] : overall];
+  if (!view.axes.size) return look;
+  return narrowToAxes(look, data.looks[overall], row, column, { ...view, type });
+}
+
+/** Tells whether a row's schemas allow an element type as data, or one of these cells knows of it. */
+function takesType(row, columns, type) {
+  const isIn = (typing) => data.typings[typing].has(type);
   return isIn(row.types) || columns.some((column) => isIn(row.typings[column]));
 }
 
 const listLines = byId("list-data").textContent.split("\n");
 const tables = JSON.parse(listLines[0]);
 
-function unpackItem([text, remarks, names, places, spans, types]) {
+function unpackItem([text, remarks, names, places, spans, types, isProse]) {
   const spell = (numbers) => numbers.map((number) => tables.texts[number]);
   return {
     text: tables.texts[text],
@@ -84,6 +100,7 @@ function unpackItem([text, remarks, names, places, spans, types]) {
     places: places.map(spell),
     spans,
     types: tables.texts[types],
+    isProse,
   };
 }
 
@@ -104,6 +121,22 @@ function unpackShared(numbers, width) {
   });
 }
 
+function unpackGroup([mark, opsets, slots, axes, reason, command]) {
+  const spell = (numbers) => numbers.map((number) => tables.texts[number]);
+  const unpackSlot = (number) => {
+    const [constraint, isData, types] = tables.slots[number];
+    return { constraint, isData, types };
+  };
+  return {
+    mark: tables.texts[mark],
+    opsets,
+    slots: slots.map(unpackSlot),
+    axes: spell(axes),
+    reason: tables.texts[reason],
+    command: command && spell(command),
+  };
+}
+
 function reportSections() {
   return JSON.parse(listLines[1]).map(unpackSection);
 }
@@ -114,6 +147,8 @@ function cellLists(row, column) {
     own: (lists.cells[column] ?? []).map(unpackSection),
     kernels: unpackShared(lists.kernels[column], 3),
     tests: unpackShared(lists.tests[column], 4),
+    combinations: (lists.combinations?.[column] ?? []).map(unpackGroup),
+    nodes: lists.nodes?.[column] ?? [],
     schemas: lists.schemas,
     ofRow: lists.row.map(unpackSection),
   };

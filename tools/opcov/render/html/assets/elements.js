@@ -10,6 +10,12 @@ const MARKS = {
   missing: "⊘",
   unknown: "?",
   waived: "–",
+  claimed: "◈",
+  runs: "▷",
+  inapplicable: "·",
+  "will-run": "✓",
+  "cannot-tell": "?",
+  "will-not-run": "✕",
 };
 
 const narrow = matchMedia("(max-width: 52rem)");
@@ -42,6 +48,18 @@ function stateLabel(state) {
   return element("span", { class: "state", "data-state": state }, mark, label);
 }
 
+/** One of the marks of a version and a type, such as `verified`. */
+function markLabel(name) {
+  const { state, symbol, label } = words.marks[name];
+  const mark = element("span", { class: "mark", "aria-hidden": true }, symbol);
+  return element("span", { class: "state", "data-state": state }, mark, label);
+}
+
+/** Sets what one of opcov's own sentences has in backticks as code. */
+function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
 /** The one place where a string becomes markup: a backend's title is the report's own. */
 function backendTitle(column) {
   return Object.assign(element("span", {}), { innerHTML: data.backends[column].markup });
@@ -59,7 +77,8 @@ function itemList(items, opset = null, most = 200) {
       "li",
       holds(item) ? {} : { class: "elsewhere" },
       item.text && element("b", {}, item.text, !holds(item) && ` (not at opset ${opset})`),
-      [item.types, ...item.remarks].map((remark) => remark && element("p", {}, remark)),
+      item.types && element("p", {}, item.types),
+      item.remarks.map((remark) => element("p", {}, item.isProse ? prose(remark) : remark)),
       item.names.length && foldedList("names", item.names, nameEntry, 5),
       item.places.map(([text, url]) => element("p", { class: "place" }, linkOrText(text, url))),
     );

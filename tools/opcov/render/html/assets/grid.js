@@ -45,7 +45,6 @@ class Grid {
     byId("head").replaceChildren(headRow(view));
     byId("body").replaceChildren();
     byId("body").style.height = 0;
-    byId("empty").hidden = rows.length > 0;
     byId("scroller").scrollTop = 0;
     this.#hold();
   }

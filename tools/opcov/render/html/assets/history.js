@@ -8,9 +8,14 @@ const releases = all("article");
 const groups = all(".group");
 const rows = all(".cells tbody tr");
 const figures = all("#trend [data-backend]");
-const textOf = new Map(
-  rows.map((row) => [row, `${row.cells[0].textContent} ${row.cells[2].textContent}`.toLowerCase()]),
-);
+const keyOf = (row) => `${row.dataset.domain}:${row.dataset.op}`;
+const ops = new Map(rows.map((row) => [keyOf(row), { name: row.dataset.op, domain: row.dataset.domain }]));
+const names = new Names([...ops.values()]);
+// The types in a row, and what happened in it, such as `lost`.
+const wordsOf = new Map(rows.map((row) => [row, row.dataset.words.split(" ")]));
+const vocabulary = new Set(["lost", ...[...wordsOf.values()].flat()]);
+const typing = new Typing();
+let shownSearch;
 
 until.selectedIndex = until.length - 1;
 const defaults = new Map([find, backend, after, until].map((each) => [each, each.value]));
@@ -30,19 +35,34 @@ function readUrl() {
   return unknown;
 }
 
-function writeUrl() {
+function writeUrl(goesOn) {
   const changed = [...defaults].filter(([control, fallback]) => control.value !== fallback);
   const url = new URL(location);
   url.search = new URLSearchParams(changed.map(([control]) => [control.name, control.value]));
-  history.replaceState(null, "", url);
+  history[goesOn ? "replaceState" : "pushState"](null, "", url);
+}
+
+/** Splits a search into the words that a row must have, and the ops that the rest of it names. */
+function readSearch(text) {
+  const whole = text.trim() ? names.find(text) : null;
+  const given = text.split(/[\s,;]+/).filter(Boolean);
+  const wanted = given.filter((word) => vocabulary.has(word.toLowerCase()));
+  const rest = given.filter((word) => !wanted.includes(word));
+  if (!wanted.length || rest.length >= MESSAGE_WORDS && whole.isMessage) return { wanted: [], found: whole };
+  const found = rest.length ? names.find(rest.join(", ")) : null;
+  return { wanted: wanted.map((word) => word.toLowerCase()), found };
 }
 
 function show(unknown = []) {
-  const words = find.value.toLowerCase().split(/\s+/);
+  shownSearch = find.value;
+  const { wanted, found } = readSearch(find.value);
+  const sought = found && new Set(found.named.length ? found.named : found.alike);
   const isOfBackend = (each) => !backend.value || each.dataset.backend === backend.value;
   for (const figure of figures) figure.hidden = !isOfBackend(figure);
   for (const row of rows) {
-    row.hidden = !(isOfBackend(row) && words.every((word) => textOf.get(row).includes(word)));
+    const isSought = !sought || sought.has(ops.get(keyOf(row)));
+    const hasWords = wanted.every((word) => wordsOf.get(row).includes(word));
+    row.hidden = !(isOfBackend(row) && isSought && hasWords);
   }
   for (const group of groups) group.hidden = !group.querySelector("tbody tr:not([hidden])");
   for (const release of releases) {
@@ -52,19 +72,26 @@ function show(unknown = []) {
   }
 
   const notes = all("article:not([hidden]) tbody tr:not([hidden])").length;
-  const ops = new Set(all("#ops tbody tr:not([hidden]) th").map((name) => name.textContent)).size;
+  const shownOps = new Set(all("#ops tbody tr:not([hidden])").map(keyOf)).size;
   const isBackwards = releases.length && after.selectedIndex >= until.selectedIndex;
   form.elements.status.value = [
     ...unknown.map((name) => `This history has no “${name}”.`),
     isBackwards ? `No release is after ${after.value} and up to ${until.value}.` : "",
-    `Notes: ${notes}. Ops: ${ops}.`,
+    found ? sayUnknown(found, "op") : "",
+    `Notes: ${notes}. Ops: ${shownOps}.`,
   ].join(" ");
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", () => {
+form.addEventListener("change", () => typing.end());
+form.addEventListener("input", ({ target }) => {
+  const goesOn = target === find && typing.goesOn(shownSearch, find.value);
   show();
-  writeUrl();
+  writeUrl(goesOn);
+});
+addEventListener("popstate", () => {
+  typing.end();
+  show(readUrl());
 });
 form.hidden = false;
 show(readUrl());

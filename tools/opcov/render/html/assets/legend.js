@@ -25,8 +25,13 @@ function showLegend() {
   }
   const entries = [
     ...STATES.map((state) => [stateLabel(state), words.states[state].meaning]),
+    ...data.shares.map(({ name, meaning }) => [`${capitalized(name)} %`, meaning]),
+    data.rows.some((row) => row.findings.length) && [
+      "⚑ finding",
+      "Something about it is probably a mistake. Its details say what.",
+    ],
     data.looks.some((look) => look.score) && ["11 of 12", words.score],
-    data.timelines.some(([, versions]) => versions) && [
+    !data.verdicts && data.timelines.some(([, versions]) => versions) && [
       "4-6, 8+",
       `The ${words.opset}s that its kernels cover, if they name any.`,
     ],

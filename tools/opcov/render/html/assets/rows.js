@@ -25,7 +25,8 @@ function bodyRow(row, index, view) {
 function bodyCell(row, column, position, view) {
   const look = lookOf(row, column, view);
   const { versions } = timelineOf(row, column, view.type);
-  const remarks = [versions, ...look.notes.map(({ text }) => text)].filter(Boolean);
+  const hasVersions = !row.use && look.state !== "inapplicable";
+  const remarks = [hasVersions && versions, ...look.notes.map(({ text }) => text)].filter(Boolean);
   const cell = element(
     "div",
     { role: "gridcell", "aria-colindex": position + 2, tabindex: -1, "data-state": look.state },

@@ -1,28 +1,43 @@
-// The two tables in a cell's details: the cell at each opset, and its op for each element type.
+// The tables in a cell's details: its versions by its types, its opsets, and its op on each backend.
 
-function table(name, headings, rows) {
+// With more columns than this, a table scrolls by itself.
+const FEW_COLUMNS = 9;
+
+function table(name, headings, rows, mostColumns = FEW_COLUMNS) {
   const head = headings.map((heading) => element("th", { scope: "col" }, heading));
   return element(
     "div",
-    { ...(name && { id: name }), class: "table" },
+    { ...(name && { id: name }), class: headings.length > mostColumns ? "table wide" : "table" },
     element("table", {}, element("thead", {}, element("tr", {}, head)), element("tbody", {}, rows)),
   );
 }
 
-/** A line for each stretch of opsets that has one schema and the same kernels. */
-function opsetTable({ row, column }, view, { schemas, kernels }) {
-  const { overall, steps } = timelineOf(row, column, view.type);
-  const opset = opsetOf(row, view);
-  const lines = steps.map(([start, number], index) => {
+/** The stretches of opsets that have one schema and the same kernels: `{start, end, range, look}`. */
+function stretchesOf(row, column, type) {
+  const { steps } = timelineOf(row, column, type);
+  const stretches = steps.map(([start, number], index) => {
     const end = (steps[index + 1]?.[0] ?? Infinity) - 1;
-    const look = narrowToAxes(data.looks[number], data.looks[overall], row, column, view);
-    const [since, deprecated, url] = schemas.findLast(([first]) => first <= start) ?? [];
-    const types = kernels.filter((kernel) => holdsAt(kernel, start)).map(({ types }) => types);
     const range = end === Infinity ? `${start}+` : start === end ? `${end}` : `${start}-${end}`;
+    return { start, end, range, look: data.looks[number] };
+  });
+  // With no schema, the first stretch is that of the opsets before any kernel's.
+  return row.since || stretches[0]?.look.registered ? stretches : stretches.slice(1);
+}
+
+function isWithin(opset, { start, end }) {
+  return opset !== null && start <= opset && opset <= end;
+}
+
+function opsetTable({ row, column }, view, { schemas, kernels }) {
+  const type = typeOf(row, view);
+  const lines = stretchesOf(row, column, type).map((stretch) => {
+    const look = lookAt(row, column, type, stretch.start, view);
+    const [since, deprecated, url] = schemas.findLast(([first]) => first <= stretch.start) ?? [];
+    const types = kernels.filter((each) => holdsAt(each, stretch.start)).map(({ types }) => types);
     return element(
       "tr",
-      opset !== null && start <= opset && opset <= end ? { "aria-current": true } : {},
-      element("th", { scope: "row" }, range),
+      isWithin(opsetOf(row, view), stretch) ? { "aria-current": true } : {},
+      element("th", { scope: "row" }, stretch.range),
       schemas.length && element("td", {}, linkOrText(`${since}`, url), deprecated && " deprecated"),
       element(
         "td",
@@ -33,49 +48,74 @@ function opsetTable({ row, column }, view, { schemas, kernels }) {
       ),
     );
   });
-  // With no schema, the first stretch is that of the opsets before any kernel's.
-  const shown = schemas.length || data.looks[steps[0]?.[1]]?.registered ? lines : lines.slice(1);
   const headings = [`${capitalized(words.opset)}s`, schemas.length && "Schema", "State and types"];
-  return shown.length && table("by-opset", headings.filter(Boolean), shown);
+  return lines.length && table("by-opset", headings.filter(Boolean), lines);
 }
 
-/** A line for each element type, which leads to the matrix for that type. */
+/** A line for each element type and a column for each stretch. Each mark leads to its own view. */
+function versionsTable({ row, column }, view) {
+  const stretches = stretchesOf(row, column, null);
+  const entries = (type) =>
+    stretches.map((stretch) => ({
+      look: lookAt(row, column, type, stretch.start, view),
+      url: narrowedUrl(view, type, stretch),
+      isCurrent: type === typeOf(row, view) && isWithin(opsetOf(row, view), stretch),
+    }));
+  const headings = stretches.map(({ range }) => range);
+  return stretches.length && marksTable("by-version", headings, entries, view, FEW_COLUMNS);
+}
+
+/** A line for each element type and a column for each backend, the cell's own first. */
 function typeTable({ row, column }, view) {
   const columns = [column, ...view.columns.filter((other) => other !== column)];
-  const lines = data.types
-    .filter((type) => hasType(row, view.columns, type))
-    .map((type) => {
-      const url = viewFragment({ ...view, type, states: [], differ: false });
-      return element(
-        "tr",
-        type === view.type ? { "aria-current": true } : {},
-        element("th", { scope: "row" }, linkOrText(type, url)),
-        columns.map((each) => typeCell(lookOf(row, each, { ...view, type }))),
-      );
-    });
-  const key = element(
-    "p",
-    { class: "key" },
-    ["registered", "passing", "failing", "missing", "unknown"].map((state) => [
-      stateLabel(state),
-      " ",
-    ]),
-  );
-  return lines.length && [table("by-type", ["Type", ...columns.map(backendTitle)], lines), key];
+  const entries = (type) =>
+    columns.map((each) => ({ look: lookAt(row, each, type, opsetOf(row, view), view) }));
+  return marksTable("by-type", columns.map(backendTitle), entries, view, 4);
 }
 
-function typeCell(look) {
-  const sign = (state, count = "") =>
+/** The URL of the open cell for one type, and at a stretch's opset if the page has a picker for it. */
+function narrowedUrl(view, type, stretch) {
+  const { row } = view.cell;
+  if (row.use) return "";
+  const narrowed = { ...view, type, states: [], differ: false };
+  const opset = opsetDomain(row.domain)?.opsets.findLast((each) => stretch && isWithin(each, stretch));
+  if (opset === undefined || row.domain === null) return viewFragment(narrowed);
+  const domain = view.opsetDomain?.name === row.domain ? view.domain : row.domain;
+  return viewFragment({ ...narrowed, domain, opset });
+}
+
+function marksTable(name, headings, entriesOf, view, mostColumns) {
+  const { row } = view.cell;
+  const types = data.types.filter((type) => takesType(row, view.columns, type));
+  const entries = types.map(entriesOf);
+  const lines = types.map((type, index) =>
     element(
-      "span",
-      { class: "state", "data-state": state, role: "img", "aria-label": `${count} ${state}`.trim() },
-      `${MARKS[state]}${count}`,
-    );
-  const signs = [
-    look.registered && sign("registered"),
-    ["missing", "unknown", "waived"].includes(look.state) && sign(look.state),
-    look.passed && sign("passing", look.passed),
-    look.failed && sign("failing", look.failed),
-  ];
-  return element("td", { "data-state": look.state, title: look.sentence }, signs);
+      "tr",
+      type === typeOf(row, view) ? { "aria-current": true } : {},
+      element("th", { scope: "row" }, linkOrText(type, narrowedUrl(view, type))),
+      entries[index].map(marksCell),
+    ),
+  );
+  const used = new Set(entries.flat().flatMap(({ look }) => look.marks));
+  const key = Object.keys(words.marks)
+    .filter((mark) => used.has(mark))
+    .map((mark) => element("li", { title: words.marks[mark].meaning }, markLabel(mark)));
+  return (
+    lines.length && [
+      element("ul", { class: "key" }, key),
+      table(name, ["Type", ...headings], lines, mostColumns),
+    ]
+  );
+}
+
+function marksCell({ look, url, isCurrent }) {
+  const sign = (mark) => {
+    const { state, symbol, label } = words.marks[mark];
+    return element("span", { class: "state", "data-state": state, role: "img", "aria-label": label }, symbol);
+  };
+  return element(
+    "td",
+    { "data-state": look.state, title: look.sentence, ...(isCurrent && { "aria-current": true }) },
+    linkOrText(look.marks.map(sign), url, { tabindex: -1 }),
+  );
 }

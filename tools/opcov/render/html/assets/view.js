@@ -66,7 +66,10 @@ function findRow(query, ignored) {
   const key = ["op", "test"].find((each) => query.has(each));
   if (!key) return undefined;
   const rows = data.rows.filter(
-    (row) => key in rowKey(row) && [null, rowKey(row).in].includes(query.get("in")),
+    (row) =>
+      key in rowKey(row) &&
+      [null, rowKey(row).in].includes(query.get("in")) &&
+      [null, `${rowKey(row).use}`].includes(query.get("use")),
   );
   const row = findNamed(rows, query.get(key), ({ name }) => name);
   if (!row) ignored.push(`${key} “${[query.get("in"), query.get(key)].filter(Boolean).join(":")}”`);
@@ -74,7 +77,8 @@ function findRow(query, ignored) {
 }
 
 function rowKey(row) {
-  return row.domain === null ? { test: row.name, in: row.suite } : { op: row.name, in: row.domain };
+  if (row.domain === null) return { test: row.name, in: row.suite };
+  return { op: row.name, in: row.domain, use: row.use ? row.index : null };
 }
 
 function viewFragment({ search, backends, domain, opset, states, type, axes, differ, cell }) {
