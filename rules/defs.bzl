@@ -6,7 +6,7 @@ load("//rules/private:coverage_report.bzl", _coverage_report = "coverage_report"
 load("//rules/private:extract.bzl", _OpFactsInfo = "OpFactsInfo")
 load("//rules/private:kernel_registrations.bzl", _kernel_registrations = "kernel_registrations")
 load("//rules/private:micro_op_resolver.bzl", _micro_op_resolver = "micro_op_resolver")
-load("//rules/private:model_check.bzl", _model_check_test = "model_check_test", _reduced_build_config = "reduced_build_config")
+load("//rules/private:model_check.bzl", _model_check_page = "model_check_page", _model_check_test = "model_check_test", _reduced_build_config = "reduced_build_config")
 load("//rules/private:op_aliases.bzl", _op_aliases = "op_aliases")
 load("//rules/private:op_declarations.bzl", _op_declarations = "op_declarations")
 load("//rules/private:op_notes.bzl", _op_notes = "op_notes")
@@ -39,6 +39,7 @@ test_matrix = _test_matrix
 api_coverage = _api_coverage
 reduced_kernels = _reduced_kernels
 micro_op_resolver = _micro_op_resolver
+model_check_page = _model_check_page
 model_check_test = _model_check_test
 table_audit_test = _table_audit_test
 reduced_build_config = _reduced_build_config

@@ -22,6 +22,15 @@ _ATTRS = PLUGIN_FILE_ATTRS | {
     ),
 }
 
+_VERDICT_ATTRS = {
+    "fallbacks": attr.string_list(doc = "Backends that take, in turn, the nodes which the others lack."),
+    "no_weights": attr.bool(doc = "Do not look for the files of external weights."),
+    "weights": attr.label_list(
+        doc = "The models' files of external weights. A model whose file is not here will not run.",
+        allow_files = True,
+    ),
+}
+
 def _model_check_test_impl(ctx):
     arguments = (
         ["check", "--report=runfiles:" + runfiles_path(ctx, ctx.file.report)] +
@@ -62,17 +71,50 @@ model_check_test(
 )
 ```
 """,
-    attrs = _ATTRS | {
+    attrs = _ATTRS | _VERDICT_ATTRS | {
         "allow_unknown": attr.bool(doc = "Pass where the report cannot tell."),
-        "fallbacks": attr.string_list(doc = "Backends that take, in turn, the nodes which the others lack."),
-        "no_weights": attr.bool(doc = "Do not look for the files of external weights."),
-        "weights": attr.label_list(
-            doc = "The models' files of external weights. A model whose file is not here will not run.",
-            allow_files = True,
-        ),
         "_opcov": attr.label(default = "//tools/opcov", executable = True, cfg = "target"),
     },
     test = True,
+)
+
+def _model_check_page_impl(ctx):
+    page = ctx.actions.declare_file(ctx.label.name + ".html")
+    run_opcov(
+        ctx,
+        command = "check",
+        options = (
+            ["--format=html", "--any-verdict"] +
+            flags("backend", ctx.attr.backends) +
+            flags("fallback", ctx.attr.fallbacks) +
+            flags("exclude", ctx.attr.exclude) +
+            (["--no-weights"] if ctx.attr.no_weights else []) +
+            plugin_flags(ctx)
+        ),
+        more_inputs = plugin_files(ctx) + ctx.files.weights,
+        inputs = {"./": depset(ctx.files.models), "--report=": depset([ctx.file.report])},
+        output = page,
+        mnemonic = "OpcovModelPage",
+        progress_message = "Checking the models of %{label}",
+    )
+    return [DefaultInfo(files = depset([page]))]
+
+model_check_page = rule(
+    implementation = _model_check_page_impl,
+    doc = """Writes `NAME.html`: the report's page for the ops of some models, with the verdicts on top.
+
+It builds whatever the verdicts are.
+
+```starlark
+model_check_page(
+    name = "models",
+    testonly = True,
+    models = glob(["models/*.onnx"]),
+    report = ":coverage_json",
+)
+```
+""",
+    attrs = _ATTRS | _VERDICT_ATTRS | TOOL_ATTRS,
 )
 
 def _reduced_build_config_impl(ctx):

@@ -53,6 +53,7 @@ class ModelVerdict:
         rules: Those of its kind of model.
         loading: The verdicts on the file as a whole.
         verdicts: The verdict on each of the model's uses.
+        nodes: Those of each use that does not simply run.
         spell: Spells an op.
         opsets: The opset that the model imports of each domain.
         answer: Whether it will run.
@@ -72,7 +73,7 @@ class ModelVerdict:
         self.spell, self.opsets = first.declarations.spell, model.opsets
         self.loading = [*model.loading(first), *model.weights(weights)]
         self.verdicts = {use: first.with_fallbacks(use, others) for use in model.uses}
-        self._nodes = {
+        self.nodes = {
             use: list(map(rules.describe, model.uses[use]))
             for use, verdict in self.verdicts.items()
             if _kind(verdict) != CAVEAT
@@ -91,7 +92,7 @@ class ModelVerdict:
             if _kind(verdict) == CAVEAT:
                 caveats[verdict.reason].add(use.op)
             elif verdict != UNREAD:
-                groups[_kind(verdict), use.op, use.opset, verdict.reason] += self._nodes[use]
+                groups[_kind(verdict), use.op, use.opset, verdict.reason] += self.nodes[use]
         found = [Reason(_kind(verdict), (), 0, verdict.reason) for verdict in whole]
         found += [
             Reason(kind, (op,), opset, text, list(dict.fromkeys(nodes)))

@@ -1,26 +1,23 @@
 """A cell for one element type: which of its registrations take the type, and its state then."""
 
-import functools
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcov.model import coverage, versions
+from opcov.model.data_types import DataTypes, elements
 from opcov.model.types import Spelling
 from opcov.model.versions import Span
 from opcov.proto.facts_pb2 import Registration, Schema, TypeCombination
 from opcov.proto.report_pb2 import Backend, Cell, Counts, Row
-
-_INNERMOST = re.compile(r"\w+(?=\s*[,)])")
 
 
 class Taken(NamedTuple):
     """The element types of a registration.
 
     Attributes:
-        named: Those that it takes, in any position.
-        unsaid: Those that it may take as well, or None if that is any. A kernel for `T=float`
-            says nothing of its schema's `Tind`.
+        named: Those that it takes as data.
+        unsaid: Those that it may take as well, or None if that is any. A kernel for `T1=float`
+            says nothing of its schema's `T2`.
     """
 
     named: frozenset[str]
@@ -43,28 +40,18 @@ class Typed(NamedTuple):
     unsure: Sequence[Span]
 
 
-def elements(written: Iterable[str], spelling: Spelling) -> frozenset[str]:
-    """Returns the element types in some names: `seq(tensor(half))` has `float16`."""
-    return frozenset().union(*[_elements(each, spelling) for each in written])
-
-
-def allowed(schemas: Iterable[Schema], spelling: Spelling) -> frozenset[str]:
-    """Returns the element types that some schemas' type constraints allow."""
-    written = {name for each in schemas for slot in each.type_constraints for name in slot.types}
-    return elements(written, spelling)
-
-
 def taken(registration: Registration, row: Row, spelling: Spelling) -> Taken:
-    """Returns the element types of one of a row's registrations."""
+    """Returns the element types of the data of one of a row's registrations."""
     if registration.types_unknown or not registration.types:
         return Taken(frozenset(), None)
-    named = {name for whole in registration.types for slot in whole.slots for name in slot.types}
-    unsaid: set[str] = set()
-    for schema in row.schemas:
-        if schema.type_constraints and _reaches(registration, schema, row):
-            for whole in registration.types:
-                unsaid.update(_left_open(schema, whole, spelling))
-    return Taken(elements(named, spelling), elements(unsaid, spelling))
+    named, unsaid = set[str](), set[str]()
+    reached = [each for each in row.schemas if _reaches(registration, each, row)]
+    for schema in reached or [Schema()]:
+        data = DataTypes(schema, spelling)
+        for whole in registration.types:
+            named.update(data.of_kernel(whole))
+            unsaid.update(_left_open(schema, data, whole, spelling))
+    return Taken(frozenset(named), elements(unsaid, spelling))
 
 
 def of_type(
@@ -105,18 +92,14 @@ def of_type(
         stops_short = starts and not chosen and last < spans(cell.registrations)[-1][1]
         part.behind = cell.behind or bool(stops_short and not versions.contains(unsure, last + 1))
         part.registered = not part.behind
-    if opset := _only_opset(cell, starts):
+    if counts.by_opset:
+        part.by_opset.MergeFrom(counts.by_opset)
+    elif opset := _only_opset(cell, starts):
         part.by_opset[opset].CopyFrom(counts)
     complete = coverage.is_complete(backend) and not (unsure or coverage.passes_unregistered(cell))
     claimed = coverage.is_only_claimed(cell, backend)
     part.state = coverage.state_of(part, covered=bool(covering), complete=complete, claimed=claimed)
     return Typed(part, [coverage.EVERY_OPSET] if coverage.passes_unregistered(cell) else unsure)
-
-
-@functools.lru_cache(maxsize=2**12)
-def _elements(written: str, spelling: Spelling) -> list[str]:
-    names = _INNERMOST.findall(written) if "(" in written else spelling.unfuse(written)
-    return [spelling.element(name) or name for name in names]
 
 
 def _only_opset(cell: Cell, schema_starts: Sequence[int]) -> int:
@@ -137,8 +120,11 @@ def _reaches(registration: Registration, schema: Schema, row: Row) -> bool:
     )
 
 
-def _left_open(schema: Schema, whole: TypeCombination, spelling: Spelling) -> list[str]:
+def _left_open(
+    schema: Schema, data: DataTypes, whole: TypeCombination, spelling: Spelling
+) -> list[str]:
     """Slots with no name are taken for the schema's first type constraints."""
     slots = [slot.constraint for slot in spelling.unfuse_slots(whole.slots)]
     others = [each for each in schema.type_constraints if each.constraint not in slots]
-    return [name for each in others[slots.count("") :] for name in each.types]
+    unsaid = (each for each in others[slots.count("") :] if each.constraint not in data.auxiliary)
+    return [name for each in unsaid for name in each.types]

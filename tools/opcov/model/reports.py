@@ -15,6 +15,8 @@ _Message = TypeVar("_Message", Report, Row, Cell)
 # Raised when a report changes in a way that an older release would misread.
 FORMAT_VERSION = 2
 
+# Followed by an element type: where no kernel takes that, the backend computes it in the trait's.
+COMPUTES_TRAIT = "computes:"
 # The one column of a report that has records and no backend.
 RECORDS_COLUMN = "records"
 

@@ -11,6 +11,9 @@ from opcov.proto.report_pb2 import Backend, Cell, Report
 # How many cells have each state and value of `registered`.
 Census = Mapping[tuple[report_pb2.State, bool], int]
 
+# The shares that rest on registrations. Some kinds of report have their own word for the first.
+KERNEL_SHARES = "registered", "without composites", "without fallbacks", "own kernels"
+
 
 class Share(NamedTuple):
     """One percentage.
@@ -79,6 +82,14 @@ def of_backend(report: Report, column: int) -> list[Share]:
     if any(each.inherited for each in report.backends):
         found.append(_of_kernels("own kernels", backend, less=backend.fallback + backend.inherited))
     return [*found, *of_tests(report, column)]
+
+
+def of_kernels(cell: Cell) -> tuple[bool, ...]:
+    """Tells whether a cell is in each share of `KERNEL_SHARES`."""
+    borrowed = cell.fallback or cell.inherited
+    return tuple(
+        cell.registered and not less for less in (0, cell.composite, cell.fallback, borrowed)
+    )
 
 
 def of_tests(report: Report, column: int) -> list[Share]:

@@ -3,11 +3,12 @@
 import bisect
 import collections
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from opcov.model import by_type, combinations, coverage
+from opcov.model import combinations, coverage
 from opcov.model.combinations import Combination, Types
+from opcov.model.data_types import DataTypes, elements
 from opcov.model.reports import chosen_opset, counted_rows
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Schema
@@ -59,10 +60,11 @@ class Allowed:
 
     Attributes:
         types: Those of each constraint. It is empty if the schema does not say.
+        auxiliary: The constraints that are not of the op's data.
     """
 
     def __init__(self, schema: Schema, spelling: Spelling) -> None:
-        self._spelling = spelling
+        self._spelling, self.auxiliary = spelling, DataTypes(schema, spelling).auxiliary
         self.types = {
             each.constraint: {plain_name(name, spelling) for name in each.types}
             for each in schema.type_constraints
@@ -70,7 +72,7 @@ class Allowed:
         }
 
     def count(self) -> _Tally:
-        """Counts them all, and those that have each element type."""
+        """Counts them all, and those whose data has each element type."""
         factors = self._factors()
         total = math.prod(map(len, factors))
         tally = _Tally({_ALL: total})
@@ -98,16 +100,17 @@ class Allowed:
         Two constraints are one such thing if the types of one hold those of the other, as a
         sequence holds its tensors.
         """
-        left, factors = list(self.types.values()), []
+        left, factors = list(self.types), []
         while left:
-            own = left.pop(0)
-            choices: Sequence[Sequence[str]] = [[name] for name in own]
+            own = self.types[constraint := left.pop(0)]
+            is_data = constraint not in self.auxiliary
+            choices: Sequence[Sequence[str]] = [[name] * is_data for name in own]
             for other in left:
-                if pairs := self._held(own, other):
+                if pairs := self._held(own, self.types[other]):
                     left.remove(other)
                     choices = pairs
                     break
-            factors.append([by_type.elements(each, self._spelling) for each in choices])
+            factors.append([elements(each, self._spelling) for each in choices])
         return factors
 
     def _held(self, own: set[str], others: set[str]) -> list[tuple[str, str]]:
@@ -133,10 +136,11 @@ def add_to(report: Report) -> None:
         if any(row.cells[column].combinations for row in rows)
     }
     for row in rows:
-        counter = _RowCounter(row, chosen_opset(report, row.op.domain) or 0, spelling)
+        counter = RowCounter(row, chosen_opset(report, row.op.domain) or 0, spelling)
         for column, (all_verified, all_counted) in totals.items():
             if not (cell := row.cells[column]).waivers:
-                verified, counted = counter.count(cell)
+                parts = counter.by_schema(cell).values()
+                verified, counted = (sum((each[at] for each in parts), _Tally()) for at in (0, 1))
                 if counted:
                     cell.verified.CopyFrom(_share(verified, counted, _ALL))
                 all_verified.update(verified)
@@ -152,7 +156,9 @@ def _share(verified: _Tally, counted: _Tally, name: str) -> Verified:
     return Verified(verified=verified[name], combinations=counted[name])
 
 
-class _RowCounter:
+class RowCounter:
+    """Counts the combinations of one op."""
+
     def __init__(self, row: Row, chosen: int, spelling: Spelling) -> None:
         self._starts, self._spelling = coverage.schema_starts_of(row), spelling
         self._deprecated = {each.since for each in row.schemas if each.deprecated}
@@ -164,26 +170,25 @@ class _RowCounter:
         }
         self._declared = {since: allowed.count() for since, allowed in self._allowed.items()}
 
-    def count(self, cell: Cell) -> tuple[_Tally, _Tally]:
-        """Counts a cell's verified combinations, and all that it has."""
+    def by_schema(self, cell: Cell) -> dict[int, tuple[_Tally, _Tally]]:
+        """Counts a cell's verified combinations and all that it has, by their schema's start."""
         good = _by_schema(of_cell(cell, self._starts))
         tried = _by_schema(versioned(combinations.ending(cell, *_TRIED), self._starts))
-        verified, counted = _Tally(), _Tally()
+        found = {}
         for since, allowed in self._allowed.items():
-            own = self._tally(allowed.among(good[since]))
-            verified.update(own)
-            counted.update(self._declared[since] | own)
-        for since in tried.keys() - self._allowed.keys() - self._deprecated:
+            own = self._tally(allowed.among(good[since]), allowed.auxiliary)
+            found[since] = own, self._declared[since] | own
+        for since in sorted(tried.keys() - self._allowed.keys() - self._deprecated):
             # A case that states no opset is of none of an op's several schemas in particular.
             if since or not self._allowed:
-                verified.update(self._tally(good[since]))
-                counted.update(self._tally(tried[since]))
-        return verified, counted
+                found[since] = self._tally(good[since]), self._tally(tried[since])
+        return found
 
-    def _tally(self, found: Iterable[Types]) -> _Tally:
+    def _tally(self, found: Iterable[Types], auxiliary: Collection[str] = ()) -> _Tally:
         tally = _Tally()
         for types in found:
-            tally.update((_ALL, *by_type.elements([name for _, name in types], self._spelling)))
+            data = [name for constraint, name in types if constraint not in auxiliary]
+            tally.update((_ALL, *elements(data, self._spelling)))
         return tally
 
 

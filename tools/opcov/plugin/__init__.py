@@ -13,6 +13,7 @@ from opcov.model.formats import ANY_SUFFIX, Format, Unsupported, lazy
 from opcov.model.names import backends_in, loose
 from opcov.model.ops import OpKey, globs_matching, qualified, spell_op, without_prefix
 from opcov.model.options import Option, Options, check_regex
+from opcov.model.reports import COMPUTES_TRAIT
 from opcov.model.source import MAX_BYTES, Source
 from opcov.model.types import Spelling
 from opcov.model.types import parse as parse_types
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ANY_SUFFIX",
+    "COMPUTES_TRAIT",
     "C_SUFFIXES",
     "DEFINES",
     "DOMAIN",

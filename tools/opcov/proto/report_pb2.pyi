@@ -170,18 +170,27 @@ class CaseRun(_message.Message):
     def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ..., listed_reason: _Optional[int] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., axes: _Optional[_Mapping[str, str]] = ..., id: _Optional[int] = ...) -> None: ...
 
 class Counts(_message.Message):
-    __slots__ = ("passed", "failed", "flaky", "lacked", "unjudged")
+    __slots__ = ("passed", "failed", "flaky", "lacked", "unjudged", "by_opset")
+    class ByOpsetEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: Counts
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[_Union[Counts, _Mapping]] = ...) -> None: ...
     PASSED_FIELD_NUMBER: _ClassVar[int]
     FAILED_FIELD_NUMBER: _ClassVar[int]
     FLAKY_FIELD_NUMBER: _ClassVar[int]
     LACKED_FIELD_NUMBER: _ClassVar[int]
     UNJUDGED_FIELD_NUMBER: _ClassVar[int]
+    BY_OPSET_FIELD_NUMBER: _ClassVar[int]
     passed: int
     failed: int
     flaky: int
     lacked: int
     unjudged: int
-    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., flaky: _Optional[int] = ..., lacked: _Optional[int] = ..., unjudged: _Optional[int] = ...) -> None: ...
+    by_opset: _containers.MessageMap[int, Counts]
+    def __init__(self, passed: _Optional[int] = ..., failed: _Optional[int] = ..., flaky: _Optional[int] = ..., lacked: _Optional[int] = ..., unjudged: _Optional[int] = ..., by_opset: _Optional[_Mapping[int, Counts]] = ...) -> None: ...
 
 class CombinationGroup(_message.Message):
     __slots__ = ("opsets", "types", "axes", "outcome", "claim", "reason")

@@ -8,6 +8,7 @@ With no report and no project, it judges by the runtime that is installed for su
 examples:
   opcov check model.onnx
   opcov check model.onnx --report coverage.json --backend cuda --fallback cpu
+  opcov check model.onnx --report coverage.json --output model.html
   opcov check models/ --report coverage.json --format ranking
   opcov check models/ --report coverage.json --format config --output required_ops.config
 """
@@ -22,6 +23,7 @@ from opcov.check import as_json, text
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
 from opcov.check.verdict import Answer
 from opcov.cli import output, plugins, project, reports, values
+from opcov.gates import model_page
 from opcov.gates import models as gate
 from opcov.inputs.models import Models
 from opcov.inputs.registry import built_in
@@ -33,6 +35,7 @@ _FORMATS: dict[str, Callable[[Sequence[Outcome]], str]] = {
     "json": as_json.verdicts,
     "ranking": text.ranking,
 }
+_PAGE = "html"
 _EXIT_CODES = {Answer.RUNS: 0, Answer.BLOCKED: 1, Answer.UNKNOWN: 3}
 
 
@@ -54,13 +57,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         metavar="FORMAT",
-        help="the verdicts (default), the same as JSON (default for an --output in .json), the "
-        "missing ops by how many models each would unblock, or what a build needs for the "
-        "models, which exits 0, or 3 if it may lack an op: "
-        + ", ".join([*_FORMATS, *built_in().listings]),
+        help="the verdicts (default), the same as JSON or as a page (the default for such an "
+        "--output), the missing ops by how many models each would unblock, or what a build "
+        "needs for the models, which exits 0, or 3 if it may lack an op: "
+        + ", ".join([*_FORMATS, _PAGE, *built_in().listings]),
     )
     output.add_file_flag(parser)
     parser.add_argument("--allow-unknown", action="store_true", help="exit 0 in place of 3")
+    parser.add_argument("--any-verdict", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument(
         "--no-weights", action="store_true", help="do not look for the files of external weights"
     )
@@ -71,11 +75,11 @@ def run(flags: argparse.Namespace) -> int:
     described = flags.project or (not flags.report and os.path.exists(project.DEFAULT))
     found = project.find(flags, otherwise="--report") if described else None
     registry = plugins.registry(flags, found)
-    known = [*_FORMATS, *registry.listings]
+    known = [*_FORMATS, _PAGE, *registry.listings]
     paths = [(values.path(text), _shown(text)) for text in flags.models]
     models = Models(registry, paths, flags.exclude)
     flags.files_read += (source.path for source in models.sources)
-    format_ = output.chosen_format(flags, ["md", "json"])
+    format_ = output.chosen_format(flags, ["md", "json", _PAGE])
     if format_ == "md" and not flags.format:
         format_ = "verdicts"
     if format_ not in known:
@@ -98,6 +102,9 @@ def run(flags: argparse.Namespace) -> int:
         # A list that lacks one model's ops would pass for a whole one.
         if not errors:
             _write(registry.listings[format_](judged), flags)
+    elif format_ == _PAGE:
+        if judged:
+            _write(model_page.render(report, outcomes), flags)
     elif judged or len(errors) > 1 or format_ == "json":
         _write(_FORMATS[format_](outcomes), flags)
     if errors:
@@ -106,7 +113,7 @@ def run(flags: argparse.Namespace) -> int:
     answer = max(each.answer for each in judged)
     if format_ in registry.listings:
         answer = Answer.RUNS if all(each.needs_are_known for each in judged) else Answer.UNKNOWN
-    if flags.allow_unknown and answer == Answer.UNKNOWN:
+    if flags.any_verdict or (flags.allow_unknown and answer == Answer.UNKNOWN):
         return 0
     return _EXIT_CODES[answer]
 

@@ -1,6 +1,7 @@
 """ONNX: its conventions, its declarations and its models."""
 
 from opcov.plugin import (
+    COMPUTES_TRAIT,
     DEFINES,
     DOMAIN,
     DOMAIN_CONSTANTS,
@@ -55,6 +56,8 @@ UNREAD_EXTENSIONS_TRAIT = "unread_extensions"
 IR_TRAIT = "ir_version"
 DECLARED_IR_TRAIT = "declared_ir_version"
 OPSET_TRAIT = "opset:"
+# ONNX Runtime has this on the CPU, with the value `float`.
+CASTS_TRAIT = f"{COMPUTES_TRAIT}float16"
 
 _DOCS = "https://onnx.ai/onnx/operators/onnx_{}_{{op}}.html"
 _CHANGELOG = "https://github.com/onnx/onnx/blob/main/docs/Changelog{}{{op}}-{{version}}"
@@ -64,6 +67,7 @@ ONNX = Conventions(
     families=["onnx"],
     domains=["ai.onnx*", "com.microsoft*"],
     default_domain=DEFAULT_DOMAIN,
+    probe_export="opcov probe onnx --export",
     op_links={
         DEFAULT_DOMAIN: _DOCS.format(""),
         "ai.onnx.ml": _DOCS.format("aionnxml"),

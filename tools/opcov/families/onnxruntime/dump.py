@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from opcov.families.onnx import (
+    CASTS_TRAIT,
     DECLARED_IR_TRAIT,
     DEFAULT_DOMAIN,
     FUNCTION_SINCE,
@@ -84,6 +85,7 @@ def _traits(declared: Iterable[str]) -> Iterator[dict[str, str]]:
         for name, value in traits.items():
             if value:
                 yield {"backend": backend, "name": name, "value": str(value)}
+    yield {"backend": "cpu", "name": CASTS_TRAIT, "value": "float"}
     yield {"name": DECLARED_IR_TRAIT, "value": str(traits[IR_TRAIT])}
 
 

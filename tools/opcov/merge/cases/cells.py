@@ -17,6 +17,7 @@ from opcov.merge.cases.variants import (
     slices_of,
 )
 from opcov.model.cases import FLAKY_BIT, pack_ids
+from opcov.model.data_types import OpDataTypes
 from opcov.model.ops import OpKey
 from opcov.model.reasons import Reasons
 from opcov.model.types import Spelling
@@ -49,10 +50,15 @@ class CaseCells:
         self.reasons = Reasons()
         self._combinations = Combinations(spelling, self._variants, self.reasons)
         self.findings: list[Finding] = []
+        self._spelling = spelling
+        self._data: dict[OpKey, OpDataTypes] = {}
 
     def decide(self, cell: Cell, place: Place, cases: list[Case], vouching: Sequence[Case]) -> None:
         """The cases that vouch for an op count only if none of its own passed or failed."""
         op, probes = place.op, self._combinations.add(cell, place, cases)
+        if op not in self._data and any(each.type_constraints for each in place.row.schemas):
+            self._data[op] = OpDataTypes(place.row.schemas, self._spelling)
+        data = self._data.get(op)
         if probes:
             cases = [case for case in cases if case.probed is None]
         if vouching and not (any(c.outcome for c in cases) or any(p.outcome for p in probes)):
@@ -68,7 +74,11 @@ class CaseCells:
         for case, number in zip(cases, ids_of(cases), strict=True):
             if (own_label := label_of(case)) != label:
                 label, run = own_label, _add_run(cell, case, own_label)
-            outcome, count, variant = case.outcome, case.entry.count, self._variants.of(case, op)
+            outcome, count, variant = (
+                case.outcome,
+                case.entry.count,
+                self._variants.of(case, op, data),
+            )
             for counts in (run, cell):
                 if outcome == NO_RESULT:
                     counts.skipped += count
@@ -125,7 +135,7 @@ class CaseCells:
             if (run := runs.get(case.entry.where)) is None:
                 run = runs[case.entry.where] = _add_run(cell, case, case.entry.origin().file)
                 run.probes = True
-            variant = self._variants.of(case, op)
+            variant = self._variants.of(case, op, self._data.get(op))
             if outcome != NO_RESULT:
                 for counts in (run, cell, cell.probes):
                     add_count(counts, outcome, 1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, PASSES, Case
 from opcov.model import cases
 from opcov.model.axes import ATTRIBUTES, Axes, spell
+from opcov.model.data_types import DataTypes, OpDataTypes
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
@@ -18,11 +19,12 @@ _MOST_CAUSES = 4
 
 
 class CaseVariant(NamedTuple):
-    """How a case uses an op. Any part may be unknown."""
+    """How a case uses an op. Any part may be unknown. `data` is among `types`."""
 
     opset: int = 0
     types: tuple[str, ...] = ()
     axes: Axes = ()
+    data: tuple[str, ...] = ()
 
 
 UNKNOWN = CaseVariant()
@@ -33,15 +35,17 @@ class Variants:
 
     def __init__(self, spelling: Spelling) -> None:
         self._element = functools.lru_cache(maxsize=2**12)(spelling.element)
-        self._named = functools.cache(self._name_types)
+        self._named = functools.lru_cache(maxsize=2**14)(self._name_types)
 
-    def of(self, case: Case, op: OpKey) -> CaseVariant:
+    def of(self, case: Case, op: OpKey, data: OpDataTypes | None) -> CaseVariant:
         """Returns what a case's record says, or else its keys, or else its parameters."""
         opset, types, own_axes = self.as_written(case, op)
         if own_axes and case.probed is not None:
             # Each op has attributes of its own, so a count by their values would say nothing.
             own_axes = tuple(each for each in own_axes if each[0] != ATTRIBUTES)
-        return self._named(opset, types, own_axes) if opset or types or own_axes else UNKNOWN
+        if not (opset or types or own_axes):
+            return UNKNOWN
+        return self._named(opset, types, own_axes, data and data.at(opset))
 
     def as_written(self, case: Case, op: OpKey) -> tuple[int, tuple[str, ...], Axes]:
         """Returns the same, with the types as the input spells them."""
@@ -53,9 +57,12 @@ class Variants:
             types = tuple(filter(self._element, words))
         return opset, types, own_axes
 
-    def _name_types(self, opset: int, written: tuple[str, ...], own_axes: Axes) -> CaseVariant:
+    def _name_types(
+        self, opset: int, written: tuple[str, ...], own_axes: Axes, data: DataTypes | None
+    ) -> CaseVariant:
         names = {name for _, each in cases.constrained(written) for name in self._elements(each)}
-        return CaseVariant(opset, tuple(sorted(names)), own_axes)
+        own = data.of_case(written) if data else names
+        return CaseVariant(opset, tuple(sorted(names)), own_axes, tuple(sorted(own)))
 
     def _elements(self, written: str) -> list[str]:
         inner = re.findall(r"\w+(?=\s*[,)])", written) if "(" in written else [written]
@@ -80,20 +87,27 @@ def add_variants(cell: Cell, counted: Mapping[tuple[CaseVariant, "Result.Outcome
             continue
         slices = slices_of(cell, variant)
         if has_axes:
-            if (key := (variant.axes, variant.types)) not in by_axes:
-                by_axes[key] = cell.by_axes.add(axes=dict(variant.axes), types=variant.types).counts
+            if (key := (variant.axes, variant.data)) not in by_axes:
+                by_axes[key] = cell.by_axes.add(axes=dict(variant.axes), types=variant.data).counts
             slices.append(by_axes[key])
         for counts in slices:
             add_count(counts, outcome, count)
         (passing if outcome in PASSES else failing).add(variant)
-    if passing and failing:
+    # One failure has everything about it in common with itself.
+    if passing and failing and cell.failed > 1:
         _add_causes(cell, passing, failing)
+    if len(cell.by_opset) == 1:
+        for counts in cell.by_type.values():
+            counts.ClearField("by_opset")
 
 
 def slices_of(cell: Cell, variant: CaseVariant) -> list[Counts]:
     """Returns those of a cell's counts by type and by opset that a case is in."""
-    slices = [cell.by_type[name] for name in variant.types]
-    return [*slices, cell.by_opset[variant.opset]] if variant.opset else slices
+    slices = [cell.by_type[name] for name in variant.data]
+    if not variant.opset:
+        return slices
+    wholes: list[Cell | Counts] = [cell, *slices]
+    return slices + [each.by_opset[variant.opset] for each in wholes]
 
 
 def add_count(

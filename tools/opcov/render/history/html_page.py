@@ -1,7 +1,7 @@
 """A history as one HTML file that needs no network. Its script only hides what is not asked for."""
 
 import html
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model.changes import History
 from opcov.model.errors import without_controls
@@ -18,7 +18,7 @@ def render(history: History, heading: Heading) -> str:
         plain_title=_text(heading.title),
         title=_text(heading.title),
         command=_text(heading.command),
-        script=markup.asset("history.js"),
+        script="\n".join(map(markup.asset, ("search.js", "history.js"))),
         backends=_options(history.backends.values()),
         releases=_options(names),
         trend="\n".join(_trend(history)),
@@ -50,27 +50,34 @@ def _notes(history: History) -> Iterator[str]:
             yield f'<div class="group"><h4 data-move="{lines[0].move.value}">{title}</h4>'
             yield f'<table class="cells">{_head(["Op", "Backend", "What"])}<tbody>'
             for line in lines:
-                yield _row(line.op, line.backend, "<br>".join(map(_text, line.phrases)))
+                yield _row([line], "<br>".join(map(_text, line.phrases)))
             yield "</tbody></table></div>"
         yield "</article>"
 
 
 def _ops(history: History) -> Iterator[str]:
     yield f'<table class="cells">{_head(["Op", "Backend", "History"])}<tbody>'
-    for op, stories in notes.by_op(history).items():
-        for backend, story in stories.items():
+    for stories in notes.by_op(history).values():
+        for story in stories.values():
             items = "".join(
-                f'<li><b>{_text(release)}</b> <span data-move="{line.move.value}">'
+                f'<li><b>{_text(notes.when(release, line.move))}</b> '
+                f'<span data-move="{line.move.value}">'
                 f"{line.move.value}:</span> {_text('; '.join(line.phrases))}</li>"
                 for release, line in story.lines
             )
-            yield _row(op, backend, f"<ol>{items}</ol>")
+            yield _row([line for _, line in story.lines], f"<ol>{items}</ol>")
     yield "</tbody></table>"
 
 
-def _row(op: str, backend: str, content: str) -> str:
-    cells = _cells([_text(backend), content])
-    return f'<tr data-backend="{_text(backend)}"><th scope="row">{_text(op)}</th>{cells}</tr>'
+def _row(lines: Sequence[notes.Line], content: str) -> str:
+    """Spells the row for some lines of one cell, with what a search can find it by."""
+    op, backend, _, _, (domain, name), _ = lines[0]
+    words = " ".join(sorted({word for line in lines for word in line.words}))
+    data = {"backend": backend, "op": name, "domain": domain, "words": words}
+    attributes = " ".join(f'data-{key}="{_text(value)}"' for key, value in data.items())
+    return (
+        f'<tr {attributes}><th scope="row">{_text(op)}</th>{_cells([_text(backend), content])}</tr>'
+    )
 
 
 def _head(titles: Iterable[str]) -> str:

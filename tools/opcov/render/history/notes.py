@@ -2,12 +2,13 @@
 
 import collections
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opcov.model import versions
 from opcov.model.changes import CellEvent, History, Kind, Move, Release
-from opcov.model.ops import spell_op
+from opcov.model.ops import OpKey, spell_op
 from opcov.render.words import listing, plural, several
 
 # The heading of each section, in order, and what a summary says of its ops.
@@ -37,12 +38,18 @@ _ARRIVALS = {
 
 
 class Line(NamedTuple):
-    """What happened to one cell in one release, in one way, and a phrase for each thing."""
+    """What happened to one cell in one release, in one way, and a phrase for each thing.
+
+    Attributes:
+        words: What a search finds it by besides its op: its types, and whether it is a loss.
+    """
 
     op: str
     backend: str
     move: Move
     phrases: list[str]
+    key: OpKey
+    words: set[str]
 
 
 class ReleaseNotes(NamedTuple):
@@ -86,6 +93,11 @@ def by_op(history: History) -> dict[str, dict[str, Story]]:
     return found
 
 
+def when(release: str, move: Move) -> str:
+    """What is first seen in a release may have been there before."""
+    return f"{release} or earlier" if move == Move.FIRST_SEEN else release
+
+
 def _of_cells(release: Release) -> list[CellEvent]:
     """Returns the events of cells, less those that only repeat a doubt of their whole backend."""
     wholes = (each for each in release.events if each.event.kind == Kind.BACKEND)
@@ -97,12 +109,11 @@ def _of_cells(release: Release) -> list[CellEvent]:
 def _update(since: dict[Kind, str], found: CellEvent, release: str) -> None:
     """Keeps when a cell last got or lost its op, and when it first had a pass."""
     move, kind = found.event.move, found.event.kind
-    when = f"{release} or earlier" if move == Move.FIRST_SEEN else release
     if move in (Move.ARRIVED, Move.FIRST_SEEN):
         if kind == Kind.OP:
-            since[kind] = when
+            since[kind] = when(release, move)
         elif kind == Kind.PASSES:
-            since.setdefault(kind, f"first pass in {when}")
+            since.setdefault(kind, f"first pass in {when(release, move)}")
     elif move == Move.LOST and kind == Kind.OP and kind in since:
         since[kind] += f"; lost in {release}"
 
@@ -138,7 +149,9 @@ def _lines(history: History, events: Iterable[CellEvent], before: str) -> Iterat
         phrases = list(_phrases(own))
         if previous not in ("", before):
             phrases.append(f"compared with {previous}, the last report that says")
-        yield Line(op, backend, move, phrases)
+        types = " ".join(name for each in own for name in each.event.types).lower()
+        words = {*re.findall(r"\b\w+\b(?![(=])", types), *["lost"] * (move == Move.LOST)}
+        yield Line(op, backend, move, phrases, OpKey(own[0].op.domain, own[0].op.name), words)
 
 
 def _row_name(history: History, found: CellEvent) -> str:

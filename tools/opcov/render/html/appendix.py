@@ -69,4 +69,5 @@ def _leftover(details: Details, account: Account, left: Leftover) -> Item:
         f"{account.input}: {leftovers.heading(account, left)}",
         (left.remedy,) if left.remedy else (),
         tuple(ListedName(leftovers.item(each), details.url(each.origin)) for each in left.items),
+        is_prose=True,
     )

@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from opcov.model import by_type, coverage, versions
+from opcov.model import by_type, coverage, shares, versions
 from opcov.model.reports import chosen_opset, is_of_records, state_name
 from opcov.model.versions import OPEN, Span
 from opcov.proto import report_pb2
@@ -13,6 +13,7 @@ from opcov.proto.facts_pb2 import Registration, Waiver
 from opcov.proto.report_pb2 import Backend, Cell, Counts, Report, Row
 from opcov.render import cell_text, explanation
 from opcov.render.explanation import Subject
+from opcov.render.html import marks
 from opcov.render.wording import Wording
 
 # The picker offers every opset up to this one, and past it those at which something changes.
@@ -21,7 +22,7 @@ _DENSE_OPSETS = 100
 # Backends differ where these do. Whether an op that works is also tested is no difference.
 _SUPPORT = {
     **dict.fromkeys((report_pb2.PASSING, report_pb2.FLAKY, report_pb2.RECORDED), "full"),
-    report_pb2.REGISTERED: "full",
+    **dict.fromkeys((report_pb2.REGISTERED, report_pb2.CLAIMED), "full"),
     report_pb2.PARTIAL: "some",
     report_pb2.FAILING: "none",
     report_pb2.MISSING: "none",
@@ -51,19 +52,36 @@ class Remark(NamedTuple):
     of_cases: bool = False
 
 
+class Standing(NamedTuple):
+    """What the page's filters and shares go by.
+
+    Attributes:
+        shares: See `shares.of_kernels`.
+        kernel: The mark of its registrations.
+        marks: Those of its cases.
+        claims: Its passes are only claims of support.
+    """
+
+    state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
+    registered: bool
+    behind: bool
+    shares: tuple[bool, ...]
+    kernel: str
+    marks: tuple[str, ...]
+    claims: bool
+
+
 class Look(NamedTuple):
-    """What the page shows of a cell, and what its filters go by.
+    """What the page shows of a cell.
 
     Attributes:
         sentence: Why it has its state, and what would change that.
     """
 
-    state: "report_pb2.State"  # Python 3.10 does not take protobuf's enum for a type here.
+    standing: Standing
     sentence: str
     passed: int
     failed: int
-    registered: bool
-    behind: bool
     notes: tuple[Remark, ...]
 
 
@@ -108,19 +126,21 @@ def support(state: report_pb2.State, *, behind: bool) -> str:
     return "some" if found == "full" and behind else found
 
 
-def outcomes(state: report_pb2.State, registered: bool, behind: bool) -> dict[str, tuple[str, str]]:
+def outcomes(standing: Standing) -> dict[str, tuple[str, str]]:
     """Returns the state and the support of some of a cell's cases, for each way they can end.
 
     There are too many ways to combine the filters of axes to work out each one here. So
     `assets/axes.js` adds up the counts, and looks up the state that they lead to.
     """
-    found = {}
+    found, (state, registered, behind, *_, claims) = {}, standing
     for ending, counts in _ENDINGS.items():
         part = Cell(waivers=[Waiver()] if state == report_pb2.WAIVED else [])
         part.MergeFrom(counts)
         # Having no kernel makes a part missing only if it makes the whole cell so.
         complete = state == report_pb2.MISSING
-        own = coverage.state_of(part, covered=registered or behind, complete=complete)
+        own = coverage.state_of(
+            part, covered=registered or behind, complete=complete, claimed=claims
+        )
         found[ending] = state_name(own), support(own, behind=behind)
     return found
 
@@ -198,12 +218,13 @@ def _look(subject: Subject) -> Look:
     of_cases = cell_text.case_notes(cell)
     notes = [Remark(n, cell_text.topic(n), n in of_cases) for n in cell_text.own_notes(cell)]
     notes += [Remark(note.text) for note in cell.notes[:]]
-    return Look(
+    standing = Standing(
         cell.state,
-        explanation.sentence(subject),
-        cell.passed,
-        cell.failed,
         cell.registered,
         cell.behind,
-        tuple(notes),
+        shares.of_kernels(cell),
+        marks.of_kernels(subject),
+        marks.of_cases(subject),
+        coverage.is_only_claimed(subject.whole, subject.backend),
     )
+    return Look(standing, explanation.sentence(subject), cell.passed, cell.failed, tuple(notes))

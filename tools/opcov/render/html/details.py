@@ -53,6 +53,7 @@ class Item(NamedTuple):
         places: Where it comes from, or leads to.
         spans: The opsets that it holds for, or None if it does not depend on them.
         types: The types of a registration.
+        is_prose: The remarks are opcov's own sentences, which have code in backticks.
     """
 
     text: str
@@ -61,6 +62,7 @@ class Item(NamedTuple):
     places: tuple[Hyperlink, ...] = ()
     spans: tuple[Span, ...] | None = None
     types: str = ""
+    is_prose: bool = False
 
 
 Section = tuple[str, list[Item]]
@@ -115,7 +117,9 @@ class Details:
             remarks.append(f"Its types are not known: {found.types_unknown}")
         if found.HasField("versions") and (written := versions.to_span(found.versions),) != spans:
             remarks.append(f"Written as {versions.spell([written])}")
-        text = f"{_kind(found)}, {explanation.spell_opsets(spans, self._wording.opset)}"
+        text = _kind(found)
+        if row.schemas or found.HasField("versions"):
+            text += f", {explanation.spell_opsets(spans, self._wording.opset)}"
         return Item(text, tuple(remarks), spans=spans)
 
     def test(self, run: TestRun) -> Item:
@@ -138,6 +142,7 @@ class Details:
             ": ".join(_some(finding.kind, about)),
             _some(finding.problem, finding.remedy),
             places=self.places(finding.origins),
+            is_prose=True,
         )
 
     def places(self, origins: Iterable[Origin]) -> tuple[Hyperlink, ...]:
@@ -167,20 +172,23 @@ class Details:
         groups = failures.groups(self._report, cell)
         for outcome, heading in _CASE_HEADINGS.items():
             own = [group for group in groups if group.outcome == outcome]
-            items = list(map(self._group, own))
-            if outcome == Result.FAILED and own:
-                if all(run.claims for group in own for run, _ in group.cases):
-                    heading = "Refused cases"
-                if (more := cell.failed - sum(len(group.cases) for group in own)) > 0:
-                    items.append(Item("", (f"And {more} more, which the report does not name.",)))
+            named = sum(len(group.cases) for group in own)
+            are_examples = outcome == Result.FAILED and 0 < named < cell.failed
+            items = [self._group(group, "example" if are_examples else "case") for group in own]
+            if outcome == Result.FAILED and all(r.claims for each in own for r, _ in each.cases):
+                heading = "Refused cases"
+            if are_examples:
+                items.insert(
+                    0, Item(f"{plural(named, 'example')} of {cell.failed}", _pattern(cell))
+                )
             yield heading, items
 
-    def _group(self, group: failures.CaseGroup) -> Item:
+    def _group(self, group: failures.CaseGroup, noun: str) -> Item:
         suites = {
             case.group for run, case in group.cases if case.group not in failures.name(run, case)
         }
         return Item(
-            f"{plural(len(group.cases), 'case')}: {group.reason or 'the inputs give no reason'}",
+            f"{plural(len(group.cases), noun)}: {group.reason or 'the inputs give no reason'}",
             _some(
                 group.listed_reason and f"Listed as: {group.listed_reason}",
                 f"In {listing(sorted(suites))}" if suites else "",
@@ -201,6 +209,15 @@ class Details:
 def filled(*sections: Section) -> list[Section]:
     """Returns the sections that have any items."""
     return [section for section in sections if section[1]]
+
+
+def _pattern(cell: Cell) -> tuple[str, ...]:
+    """Says which types and values of axes all of a cell's failing cases have."""
+    failed = collections.Counter({name: counts.failed for name, counts in cell.by_type.items()})
+    for each in cell.by_axes:
+        failed.update(dict.fromkeys(axes.spell(sorted(each.axes.items())), each.counts.failed))
+    common = sorted(name for name, count in failed.items() if count == cell.failed)
+    return (f"All {cell.failed} have {listing(common)}.",) if common else ()
 
 
 def _kind(found: Registration) -> str:

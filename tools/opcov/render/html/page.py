@@ -3,31 +3,38 @@
 import collections
 import html
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from opcov.model.errors import CONTROL, place, printable
-from opcov.model.reports import counted_rows, state_name
-from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Finding, Report, Row
-from opcov.render import case_shares, cell_text, leftovers, links, wording
-from opcov.render.html import appendix, cell_looks, markup, summary
-from opcov.render.html.cell_looks import Look, Remark
+from opcov.model.reports import COMPUTES_TRAIT, counted_rows, state_name
+from opcov.model.types import Spelling
+from opcov.proto.report_pb2 import Backend, Finding, Report, Row
+from opcov.render import case_shares, cell_text, leftovers, links, scope, wording
+from opcov.render.html import appendix, cell_looks, marks, markup, models, summary
+from opcov.render.html.cell_looks import Look, Remark, Standing
 from opcov.render.html.details import Details, Item, Section
+from opcov.render.html.models import Models
 from opcov.render.html.shared_cells import Numbering, SharedCells, SharedRow
 
 # They become one module, in this order, so each can use what those before it define.
-_SCRIPTS = """data axes elements view filter controls summary legend rows heights grid tables
-details main""".split()
+_SCRIPTS = """data axes elements view search filter controls summary legend rows heights grid
+combinations tables details verdicts main""".split()
 _UNCOUNTED = {Row.UNDECLARED: "not declared", Row.SCHEMALESS: "no schema"}
+# The states that only a part of a cell can have.
+_STATES_OF_TYPES = {
+    "runs": ("runs", "No kernel takes the type, but the runtime computes it in another."),
+    "inapplicable": ("not applicable", "The op's schema does not allow the type for its data."),
+}
+_OF_MODELS = "A row stands for the nodes of one op, opset and type, and shows the worst verdict."
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-def render(report: Report) -> str:
-    """Spells the page."""
+def render(report: Report, checked: Models | None = None) -> str:
+    """Spells the page, with the verdicts on some models if they are given."""
     settings = report.settings
     title = settings.title or "Operator coverage"
-    matrix, lists = _data(report)
+    matrix, lists = _data(report, checked)
     return markup.page(
         "page.html",
         "style.css",
@@ -41,7 +48,7 @@ def render(report: Report) -> str:
     )
 
 
-def _data(report: Report) -> tuple[str, str]:
+def _data(report: Report, checked: Models | None) -> tuple[str, str]:
     """Returns the JSON that the summary, the filters and the matrix need, and then the lists.
 
     Those are JSON lines, so that the page parses only what a reader opens. The first has what rows
@@ -51,42 +58,76 @@ def _data(report: Report) -> tuple[str, str]:
     details = Details(report, words)
     shared, texts = SharedCells(report, words, details), Numbering[str]()
     counted = {row.kind for row in counted_rows(report)}
+    verified, slots = summary.Verified(report), Numbering[marks.Slot]()
+    spelling = Spelling(report.conventions)
     rows: list[dict[str, Any]] = []
     lines = [_json(_sections(appendix.sections(report, details), texts))]
-    for row in report.rows:
+    for index, row in enumerate(report.rows):
         own = shared.of_row(row)
         findings = details.findings(row)
         rows.append(
             _row(report, row, own) | {"counted": row.kind in counted, "findings": sorted(findings)}
         )
-        lines.append(_json(_lists(report, row, own, findings, details, texts)))
+        lists = _lists(report, row, own, findings, details, texts)
+        if tried := marks.combinations(report, row, spelling):
+            lists["combinations"] = {
+                column: [_tried(each, slots, texts) for each in groups]
+                for column, groups in tried.items()
+            }
+        if checked:
+            opset, type_, verdicts, lists["nodes"] = checked.uses[index]
+            rows[-1]["use"] = {"opset": opset or None, "type": type_, "verdicts": verdicts}
+            at = f"{words.opset} {opset}" if opset else ""
+            rows[-1]["caption"] = " · ".join(filter(None, (row.op.domain, at, type_)))
+        elif tallies := verified.of_row(row):
+            rows[-1]["verified"] = tallies
+        lines.append(_json(lists))
     tables = {
         "items": [_item(item, texts) for item in shared.items],
         "files": [(place(each), details.url(each), each.generated) for each in shared.files],
+        "slots": list(slots),
         "texts": list(texts),
     }
     used_types = {name for typing in shared.typings for group in typing for name in group}
+    used_types.update(each.type for each in (checked.uses if checked else ()) if each.type)
     axes = collections.defaultdict(set)
     for axis, value in (pair for pairs, _ in shared.variants for pair in pairs):
         axes[axis].add(value)
     matrix = {
-        "backends": [
-            {"name": each.name, "markup": title, "text": markup.plain(title), "claims": each.claims}
-            for each, title in zip(report.backends, markup.backend_titles(report), strict=True)
-        ],
-        "domains": _domains(report, shared, [row["profiles"] for row in rows]),
-        "summary": summary.overall(report),
+        "backends": list(map(_backend, report.backends, markup.backend_titles(report))),
+        "domains": _domains(report, has_picker=not checked),
+        "shares": [] if checked else summary.kinds(report),
+        "verified": list(verified.tallies),
+        "scope": _OF_MODELS if checked else scope.of(report),
+        "verdicts": checked and [each._asdict() for each in checked.headlines],
         "doubts": leftovers.beside_percentages(report),
         "notJoined": appendix.NOT_JOINED,
         "words": _words(words),
         "rows": rows,
         **_looks(shared),
         "types": case_shares.types_in_order(report, used_types),
-        "axes": [(axis, case_shares.in_order(axes[axis])) for axis in case_shares.in_order(axes)],
+        "axes": [
+            (axis, case_shares.in_order(axes[axis]))
+            for axis in case_shares.in_order(() if checked else axes)
+        ],
         "variants": list(shared.variants),
-        "caseShares": case_shares.of(report) if shared.variants else None,
+        "caseShares": case_shares.of(report) if shared.variants and not checked else None,
     }
     return _json(matrix), "\n".join([_json(tables), *lines])
+
+
+def _backend(backend: Backend, title: str) -> dict[str, object]:
+    return {
+        "name": backend.name,
+        "markup": title,
+        "text": markup.plain(title),
+        "claims": backend.claims,
+        "computes": sorted(
+            (name.removeprefix(COMPUTES_TRAIT), wider)
+            for name, wider in backend.traits.items()
+            if name.startswith(COMPUTES_TRAIT)
+        ),
+    }
 
 
 def _row(report: Report, row: Row, own: SharedRow) -> dict[str, Any]:
@@ -145,13 +186,25 @@ def _item(item: Item, texts: Numbering[str]) -> list[object]:
         [[texts[part] for part in link] for link in item.places],
         item.spans,
         texts[item.types],
+        int(item.is_prose),
+    ]
+
+
+def _tried(tried: marks.Tried, slots: Numbering[marks.Slot], texts: Numbering[str]) -> list[object]:
+    return [
+        texts[tried.mark],
+        tried.opsets,
+        [slots[slot] for slot in tried.slots],
+        [texts[each] for each in tried.axes],
+        texts[tried.reason],
+        [texts[part] for part in tried.command] or 0,
     ]
 
 
 def _looks(shared: SharedCells) -> dict[str, object]:
     looks, sentences = Numbering[Look](), Numbering[str]()
     notes = Numbering[tuple[Remark, ...]]()
-    standings = Numbering[tuple[report_pb2.State, bool, bool]]()
+    standings = Numbering[Standing]()
     timelines = [
         (looks[line.overall], line.versions, [(opset, looks[look]) for opset, look in line.steps])
         for line in shared.timelines
@@ -161,21 +214,31 @@ def _looks(shared: SharedCells) -> dict[str, object]:
         "profiles": list(shared.profiles),
         "timelines": timelines,
         "looks": [
-            (
-                *(state_name(look.state), sentences[look.sentence], look.passed, look.failed),
-                *(look.registered or look.behind, notes[look.notes]),
-                cell_looks.support(look.state, behind=look.behind),
-                standings[look.state, look.registered, look.behind],
-            )
-            for look in looks
+            (standings[standing], sentences[sentence], passed, failed, notes[remarks])
+            for standing, sentence, passed, failed, remarks in looks
         ],
         "sentences": list(sentences),
         "notes": list(notes),
-        "outcomes": [cell_looks.outcomes(*standing) for standing in standings],
+        "standings": list(map(_standing, standings)),
+    }
+
+
+def _standing(standing: Standing) -> dict[str, object]:
+    behind = ("behind",) if standing.behind else ()
+    return {
+        "state": state_name(standing.state),
+        "registered": standing.registered or standing.behind,
+        "support": cell_looks.support(standing.state, behind=standing.behind),
+        "shares": standing.shares,
+        "kernel": standing.kernel,
+        "marks": standing.marks + behind or [standing.kernel],
+        "outcomes": cell_looks.outcomes(standing),
     }
 
 
 def _words(words: wording.Wording) -> dict[str, object]:
+    states = {state_name(state): (words.label(state), text) for state, text in words.states.items()}
+    states |= {state: (state.replace("-", " "), text) for state, text in models.STATES.items()}
     return {
         "row": words.row,
         "column": words.column,
@@ -185,34 +248,18 @@ def _words(words: wording.Wording) -> dict[str, object]:
         "caseShares": words.case_shares,
         "notes": words.notes,
         "states": {
-            state_name(state): {"label": words.label(state), "meaning": meaning}
-            for state, meaning in words.states.items()
+            state: {"label": label, "meaning": meaning}
+            for state, (label, meaning) in (states | _STATES_OF_TYPES).items()
         },
+        "marks": {name: mark._asdict() for name, mark in marks.MARKS.items()},
+        "namesColumn": words.kind != wording.ReportKind.RECORDS,
     }
 
 
-def _domains(report: Report, shared: SharedCells, profiles: Sequence[list[int]]) -> list[object]:
-    counted: dict[str, list[list[int]]] = {
-        row.op.domain: [] for row in report.rows if row.kind != Row.TEST
-    }
-    overall = [timeline for timeline, _ in shared.profiles]
-    for row, cells in zip(report.rows, profiles, strict=True):
-        if row.kind == Row.DECLARED:
-            counted[row.op.domain].append([overall[profile] for profile in cells])
-
-    def columns(rows: Sequence[list[int]]) -> list[collections.Counter[int]]:
-        found = list(map(collections.Counter, zip(*rows, strict=True)))
-        return found or [collections.Counter() for _ in report.backends]
-
-    every = columns([row for rows in counted.values() for row in rows])
-    opsets, timelines = cell_looks.opsets(report), list(shared.timelines)
-    found: list[object] = []
-    for domain, rows in counted.items():
-        summaries = {}
-        if domain in opsets and rows:
-            summaries = summary.by_opset(report, timelines, columns(rows), every, opsets[domain])
-        found.append({"name": domain, "opsets": opsets.get(domain, []), "summaries": summaries})
-    return found
+def _domains(report: Report, *, has_picker: bool) -> list[object]:
+    opsets = cell_looks.opsets(report) if has_picker else {}
+    names = dict.fromkeys(row.op.domain for row in report.rows if row.kind != Row.TEST)
+    return [{"name": name, "opsets": opsets.get(name, [])} for name in names]
 
 
 def _json(value: object) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from opcov.model import by_type, coverage
+from opcov.model.data_types import DataTypes
 from opcov.model.reports import chosen_opset
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Condition, Origin, Registration
@@ -19,9 +20,8 @@ from opcov.render.html.details import Details, Item
 from opcov.render.wording import Wording
 
 _Value = TypeVar("_Value", bound=Hashable)
-# The fields of `Counts`, and the value of each.
-_COUNTED = "passed", "failed", "flaky", "lacked", "unjudged"
-_Tally = tuple[int, ...]
+# `Counts`, serialized.
+_Tally = bytes
 # Registrations with neither a place nor types.
 _Kernels = frozenset[bytes]
 # For some types: the positions of the kernels that take them, the positions of those that do not
@@ -43,7 +43,7 @@ class SharedRow(NamedTuple):
     """A row. Each list but `listing` has an entry for each cell.
 
     Attributes:
-        types: The number of the typing that has its schemas' types.
+        types: For each schema: its first opset, and the number of the typing that has its types.
         profiles: The numbers of the cells' profiles.
         typings: The numbers of their typings.
         kernels: An item's number, a file's number and a line, for each registration.
@@ -52,7 +52,7 @@ class SharedRow(NamedTuple):
         variants: By column, for each variant of a cell's cases: its number, and their tally.
     """
 
-    types: int
+    types: list[tuple[int, int]]
     profiles: list[int]
     typings: list[int]
     kernels: list[list[int]]
@@ -180,16 +180,21 @@ class SharedCells:
             )
         return self._files[name]
 
-    def _read_row(self, serialized: bytes, chosen: int) -> tuple[int, list[LookContext]]:
-        """Returns the typing of a row's schemas, and a context for each column."""
+    def _read_row(
+        self, serialized: bytes, chosen: int
+    ) -> tuple[list[tuple[int, int]], list[LookContext]]:
+        """Returns the typings of a row's schemas, and a context for each column."""
         row, alike, contexts = Row.FromString(serialized), {}, []
         for each in self._report.backends:
             key = each.registrations_read, tuple(each.incomplete), each.claims
             if key not in alike:
                 alike[key] = LookContext(self._wording, row, each, chosen, self._in_parts)
             contexts.append(alike[key])
-        allowed = by_type.allowed(row.schemas if self._in_parts else (), self._spelling)
-        return self.typings[(tuple(sorted(allowed)),)], contexts
+        allowed = [
+            (each.since, self.typings[(tuple(sorted(DataTypes(each, self._spelling).allowed)),)])
+            for each in (row.schemas if self._in_parts else ())
+        ]
+        return allowed, contexts
 
     def _read_kernel(
         self, context: LookContext, serialized: bytes
@@ -228,6 +233,8 @@ class SharedCells:
             run.ClearField("failed_cases")
         for field in ("by_type", "by_axes", "types_unknown"):
             cell.ClearField(field)
+        # Of the combinations, a look needs only whether there are any.
+        del cell.combinations[1:]
         tests = [self.items[self._details.test(run)] for run in cell.tests]
         return _CellParts(cell.SerializeToString(), tests, tallies, variants, has_lists)
 
@@ -241,7 +248,7 @@ class SharedCells:
             return (
                 tuple(index for index, each in enumerate(taken) if name in each.named),
                 tuple(index for index, each in enumerate(taken) if each.leaves_open(name)),
-                counts.get(name, _tally(Counts())),
+                counts.get(name, b""),
             )
 
         groups: dict[_TypeGroup, list[str]] = {}
@@ -265,7 +272,7 @@ class SharedCells:
         by_group = []
         for *positions, tally in groups:
             taking, silent = (frozenset(kernels[at] for at in own) for own in positions)
-            relevant = cell if any(tally) else brief
+            relevant = cell if tally else brief
             by_group.append(self._typed(context, relevant, every, taking, silent, tally))
         return self.profiles[overall, tuple(by_group)]
 
@@ -286,7 +293,7 @@ class SharedCells:
         silent: _Kernels,
         tally: _Tally,
     ) -> int:
-        counts = Counts(**dict(zip(_COUNTED, tally, strict=True)))
+        counts = Counts.FromString(tally)
         whole = _with_kernels(cell, kernels)
         return self.timelines[
             cell_looks.of_type(context, whole, _parse(taking), _parse(silent), counts)
@@ -294,7 +301,7 @@ class SharedCells:
 
 
 def _tally(counts: Counts) -> _Tally:
-    return tuple(getattr(counts, field) for field in _COUNTED)
+    return counts.SerializeToString(deterministic=True)
 
 
 def _parse(kernels: Iterable[bytes]) -> list[Registration]:

@@ -1,78 +1,79 @@
-"""The percentages on the HTML page's cards, for the report and at each opset."""
+"""What the HTML page needs to give each share for the rows that are shown."""
 
-import collections
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 
-from opcov.model import shares
-from opcov.proto import report_pb2
-from opcov.proto.report_pb2 import Report
-from opcov.render import scope, wording
-from opcov.render.html.cell_looks import Timeline
+from opcov.model import coverage, shares, verified, versions
+from opcov.model.reports import chosen_opset
+from opcov.model.types import Spelling
+from opcov.proto.report_pb2 import Report, Row
+from opcov.render import wording
+from opcov.render.html.shared_cells import Numbering
 
-# For each backend: how many of its counted cells have each timeline, by the timeline's number.
-Columns = Sequence[collections.Counter[int]]
-# What the percentages are over, and each backend's.
-Summary = tuple[str, list[list[shares.Share]]]
+_MEANINGS = {
+    "registered": "Those with a kernel or built in, less any that are waived or not applicable.",
+    "used": "Those that the binding uses, less any that are waived.",
+    "recorded": "Those that a serialized case uses, less any that are waived.",
+    "without composites": "As registered, less those that work only through other ops.",
+    "without fallbacks": "As registered, less those that only another device runs.",
+    "own kernels": "As registered, less those that are inherited or fall back.",
+    "claimed": "Those that the backend claims in every case, with no output checked.",
+    "passing": "Those that have tests, all of which pass.",
+    "verified": "The combinations of op, schema version and types that were seen to pass.",
+}
+_SOURCES = {"claimed": "state", "passing": "state", "verified": "combinations"}
 
-_Key = tuple[report_pb2.State, bool]
+# For each element type, and for "" as all: how many combinations are verified, and how many exist.
+_Tally = tuple[tuple[str, int, int], ...]
 
 
-def overall(report: Report) -> Summary:
-    """Sums up a whole report."""
+def kinds(report: Report) -> list[dict[str, object]]:
+    """Describes each share that some backend has, and says why each other backend lacks it."""
     columns = [shares.of_backend(report, index) for index in range(len(report.backends))]
     if wording.of(report).kind != wording.ReportKind.SUPPORT:
         # Such a report has no tests to pass.
         columns = [column[:1] for column in columns]
-    return scope.of(report), columns
+    every = list(zip(*columns, strict=True))
+    known = [own for own in every if any(share.part is not None for share in own)]
+    return [
+        {
+            "name": (name := own[0].name),
+            "meaning": _MEANINGS[name],
+            "source": _SOURCES.get(name, "kernels"),
+            "position": shares.KERNEL_SHARES.index(name) if name in shares.KERNEL_SHARES else 0,
+            "absent": [share.value if share.part is None else "" for share in own],
+        }
+        for own in known or every[:1]
+    ]
 
 
-def by_opset(
-    report: Report,
-    timelines: Sequence[Timeline],
-    own: Columns,
-    every: Columns,
-    opsets: Sequence[int],
-) -> dict[int, Summary]:
-    """Sums up a report at each opset of one domain, given its `own` cells among `every` domain's.
+class Verified:
+    """Numbers the counts of combinations.
 
-    The cells of other domains count as they do in the whole report.
+    Attributes:
+        tallies: Each different one.
     """
-    columns: dict[int, list[list[shares.Share]]] = {opset: [] for opset in opsets}
-    counted = dict.fromkeys(opsets, 0)
-    for backend, part, whole in zip(report.backends, own, every, strict=True):
-        changes = _changes(timelines, part, whole - part)
-        for opset in opsets:
-            census = collections.Counter[_Key]()
-            for (start, key), change in changes.items():
-                if start <= opset:
-                    census[key] += change
-            totals = shares.totals(census)
-            totals.registrations_read = backend.registrations_read
-            columns[opset].append([shares.registered(report, totals)])
-            counted[opset] = census.total()
-    return {opset: (_scope(report, counted[opset], opset), columns[opset]) for opset in opsets}
 
+    def __init__(self, report: Report) -> None:
+        self.tallies = Numbering[_Tally]()
+        self._report, self._spelling = report, Spelling(report.conventions)
+        self._columns = [at for at, each in enumerate(report.backends) if each.HasField("verified")]
 
-def _changes(
-    timelines: Sequence[Timeline], own: Mapping[int, int], others: Mapping[int, int]
-) -> Mapping[tuple[int, _Key], int]:
-    """Returns by how much, at an opset, the count of each key of a `shares.Census` changes."""
-    changes: dict[tuple[int, _Key], int] = collections.defaultdict(int)
-    for column, stepped in ((own, True), (others, False)):
-        for number, count in column.items():
-            line = timelines[number]
-            steps = line.steps if stepped and line.steps else ((0, line.overall),)
-            for opset, look in steps:
-                changes[opset, (look.state, look.registered)] += count
-            for (_, look), (opset, _) in itertools.pairwise(steps):
-                changes[opset, (look.state, look.registered)] -= count
-    return changes
+    def of_row(self, row: Row) -> dict[int, list[tuple[int, int, int]]]:
+        """Returns by column, for each schema: its first and last opset, and its tally's number."""
+        if not self._columns:
+            return {}
+        chosen = chosen_opset(self._report, row.op.domain) or 0
+        counter = verified.RowCounter(row, chosen, self._spelling)
+        return {at: list(self._of_cell(counter, row, at)) for at in self._columns}
 
-
-def _scope(report: Report, counted: int, opset: int) -> str:
-    return (
-        f"{scope.over(counted, 'op')} Ops that do not exist yet at opset {opset} are left out. A "
-        "case counts only if it is known to be of the schema that its op has there. "
-        f"{scope.chosen_axes(report)}"
-    ).rstrip()
+    def _of_cell(
+        self, counter: verified.RowCounter, row: Row, column: int
+    ) -> Iterator[tuple[int, int, int]]:
+        cell = row.cells[column]
+        found = {} if cell.waivers else counter.by_schema(cell)
+        starts = sorted({*coverage.schema_starts_of(row), *found})
+        for first, last in versions.lifetimes(starts):
+            if first in found:
+                good, every = found[first]
+                tally = tuple((name, good[name], count) for name, count in sorted(every.items()))
+                yield first, last, self.tallies[tally]

@@ -18,17 +18,17 @@ def recognizes(source: Source, options: Options) -> bool:
 def read(source: Source, options: Options) -> Facts:
     """Reads the ops of the main graph, of its subgraphs and of the local functions it calls."""
     ops: dict[tuple[str, str], OpKey] = {}
-    found: dict[tuple[OpKey, int, bool], set[str]] = collections.defaultdict(set)
+    found: dict[tuple[OpKey, int, bool], dict[str, None]] = collections.defaultdict(dict)
     for scope, _, node in walker.walk(source):
         written = node.domain, node.op_type
         op = ops.get(written) or ops.setdefault(written, walker.op_of(source, node))
         types = found[op, scope.opsets.get(op[0], 0), scope.graph_depth > 0]
-        types.update(map(scope.types.__getitem__, node.input[:] + node.output[:]))
+        # Their order is kept, since an op's data comes before its indices.
+        types.update(dict.fromkeys(map(scope.types.__getitem__, node.input[:] + node.output[:])))
     facts = Facts()
     record = facts.records.add(name=_name(source), origin=source.origin())
     for (op, opset, nested), types in sorted(found.items()):
-        types.discard("")
-        use = record.uses.add(opset=opset, types=sorted(types), nested=nested)
+        use = record.uses.add(opset=opset, types=filter(None, types), nested=nested)
         use.op.domain, use.op.name = op
     return facts
 

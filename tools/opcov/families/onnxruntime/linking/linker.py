@@ -7,7 +7,7 @@ from typing import Any
 
 from absl import logging
 
-from opcov.families.onnx import DEFAULT_DOMAIN, RUNTIME_TRAIT
+from opcov.families.onnx import CASTS_TRAIT, DEFAULT_DOMAIN, RUNTIME_TRAIT
 from opcov.families.onnxruntime.cpp.interpreter import Interpreter
 from opcov.families.onnxruntime.cpp.symbols import Symbols
 from opcov.families.onnxruntime.linking import helpers, schemas
@@ -49,6 +49,8 @@ def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
     files = {unit.file for unit in kernels}
     for backend in {each.backend for each in facts.registrations if each.origin.file in files}:
         facts.traits.add(backend=backend, name=RUNTIME_TRAIT, value="onnxruntime")
+        if backend.casefold() == "cpu":
+            facts.traits.add(backend=backend, name=CASTS_TRAIT, value="float")
     _warn_of_unknown_types(facts.registrations, any(unit.definitions for unit in kernels))
 
 

@@ -39,7 +39,6 @@ function endingOf({ passed, failed, flaky }) {
  * `look` is the cell at one opset, or the same as `overall`, which is the cell at all of them.
  */
 function narrowToAxes(look, overall, row, column, view) {
-  if (look.state === "inapplicable") return look;
   const none = { passed: 0, failed: 0, flaky: 0 };
   const counted = look.score ? countCases(row, column, view) : none;
   // The report counts cases by opset and by axis, but not by both at once.

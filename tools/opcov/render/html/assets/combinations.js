@@ -1,13 +1,28 @@
 // How a cell's combinations of version and types ended, with the reason and a command to see it.
 
-/** Returns the items for those of the view's type and opset. */
-function combinationItems({ row, column }, view, { combinations, schemas }) {
-  const [type, opset] = [typeOf(row, view), opsetOf(row, view)];
+/** Returns a cell's groups, narrowed to a type and to an opset's schema. Either can be null. */
+function groupsAt({ combinations, schemas }, type, opset) {
   const schemaAt = (at) => schemas.findLast(([since]) => since <= at)?.[0] ?? at;
   return combinations.flatMap((group) => {
     const opsets = group.opsets.filter((at) => opset === null || schemaAt(at) === schemaAt(opset));
     const slots = type === null ? group.slots : slotsWith(group.slots, type);
-    if (!slots || (group.opsets.length && !opsets.length)) return [];
+    return slots && (opsets.length || !group.opsets.length) ? { ...group, opsets, slots } : [];
+  });
+}
+
+/** Returns the marks of a look. Combinations tell more than counts do: a refusal from a wrong answer. */
+function marksAt(lists, type, opset, look) {
+  const groups = UNCOUNTED_STATES.includes(look.state) ? [] : groupsAt(lists, type, opset);
+  const marks = new Set(groups.map(({ mark }) => mark));
+  if (marks.has("verified")) marks.delete("expected");
+  if (marks.size && look.kernel === "behind") marks.add("behind");
+  return marks.size ? Object.keys(words.marks).filter((mark) => marks.has(mark)) : look.marks;
+}
+
+/** Returns the items for those of the view's type and opset. */
+function combinationItems({ row }, view, lists) {
+  return groupsAt(lists, typeOf(row, view), opsetOf(row, view)).map((group) => {
+    const { opsets, slots } = group;
     const spelled = [
       slots.map(spellSlot).join(", "),
       opsets.length && `at ${words.opset}${opsets.length > 1 ? "s" : ""} ${opsets.join(", ")}`,
@@ -20,7 +35,7 @@ function combinationItems({ row, column }, view, { combinations, schemas }) {
       " ",
       element("b", {}, breakable(spelled.filter(Boolean).join(" "))),
       group.reason && element("p", {}, group.reason),
-      group.command && element("code", { class: "command" }, reproducing(group, opsets, slots)),
+      group.command && element("code", { class: "command" }, reproducing(group)),
     );
   });
 }
@@ -40,7 +55,7 @@ function slotsWith(slots, type) {
 }
 
 /** Fills in a group's command for its first combination. */
-function reproducing({ command, axes }, opsets, slots) {
+function reproducing({ command, axes, opsets, slots }) {
   const first = slots.map((slot) => spellSlot({ ...slot, types: slot.types.slice(0, 1) }));
   const [start, op, end] = command;
   const name = [opsets.length ? `${op}-${opsets.at(-1)}` : op, ...first, ...axes.slice(0, 1)];

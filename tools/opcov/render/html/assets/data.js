@@ -6,7 +6,7 @@ const data = JSON.parse(byId("matrix-data").textContent);
 const words = data.words;
 data.rows.forEach((row, index) => (row.index = index));
 // The declared ops come first.
-data.rows.sort((a, b) => a.kind - b.kind);
+if (!data.verdicts) data.rows.sort((a, b) => a.kind - b.kind);
 data.notes = data.notes.map((notes) =>
   notes.map(([text, topic, ofCases]) => ({ text, topic, meaning: words.notes[topic], ofCases })),
 );
@@ -24,6 +24,24 @@ data.typings = data.typings.map(
 data.verified = data.verified.map(
   (tally) => new Map(tally.map(([type, ...counts]) => [type, counts])),
 );
+
+for (const backend of data.backends) backend.computes = new Map(backend.computes);
+for (const { use } of data.rows.filter(({ use }) => use)) {
+  use.looks = use.verdicts.map(([state, sentence]) => ownLook(state, sentence, "unknown", state));
+}
+
+const INAPPLICABLE = ownLook(
+  "inapplicable",
+  "The op's schema does not allow this type for its data, so no backend needs it.",
+  "inapplicable",
+  "",
+);
+
+/** Makes a look that rests on no kernel and no case. */
+function ownLook(state, sentence, mark, support) {
+  const none = { passed: 0, failed: 0, score: "", registered: false, shares: [], notes: [] };
+  return { ...none, state, sentence, support, kernel: mark, marks: [mark] };
+}
 
 // A cell in one of these states is in no share.
 const UNCOUNTED_STATES = ["waived", "inapplicable"];
@@ -43,6 +61,9 @@ function findStates() {
     return [overall, ...steps.map(([, look]) => look)].map((look) => data.looks[look]);
   });
   const shown = new Set([...looks.map((look) => look.state), ...statesUnderAxes(looks)]);
+  if (data.backends.some(({ computes }) => computes.size)) shown.add("runs");
+  const changesTypes = ({ types }) => new Set(types.map(([, typing]) => typing)).size > 1;
+  if (data.rows.some(changesTypes)) shown.add("inapplicable");
   return Object.keys(words.states).filter((state) => shown.has(state));
 }
 
@@ -69,7 +90,7 @@ function typeOf(row, view) {
 
 /** How a cell looks in the matrix. A model's row shows the verdict on its nodes. */
 function lookOf(row, column, view) {
-  if (row.use) return data.looks[row.use.looks[column]];
+  if (row.use) return row.use.looks[column];
   return lookAt(row, column, view.type, opsetOf(row, view), view);
 }
 
@@ -78,14 +99,29 @@ function lookAt(row, column, type, opset, view) {
   const { overall, steps } = timelineOf(row, column, type);
   const step = opset === null ? null : steps.findLast(([start]) => start <= opset);
   const look = data.looks[step ? step[1] : overall];
+  if (type !== null && !look.score) {
+    if (forbids(row, type, opset) && !(opset === null && look.registered)) return INAPPLICABLE;
+    const wider = look.state === "missing" && data.backends[column].computes.get(type);
+    if (wider && lookAt(row, column, wider, opset, view).shares[0]) {
+      const why = `No kernel takes this type, but the runtime computes it in ${wider}, between casts.`;
+      return ownLook("runs", why, "cast", "full");
+    }
+  }
   if (!view.axes.size) return look;
   return narrowToAxes(look, data.looks[overall], row, column, { ...view, type });
+}
+
+/** Tells whether the schema at an opset or, given null, every schema rules out a type as data. */
+function forbids(row, type, opset) {
+  const begun = row.types.filter(([since]) => opset === null || since <= opset);
+  const typings = (opset === null ? begun : begun.slice(-1)).map(([, at]) => data.typings[at]);
+  return typings.length > 0 && typings.every((allowed) => allowed.size && !allowed.has(type));
 }
 
 /** Tells whether a row's schemas allow an element type as data, or one of these cells knows of it. */
 function takesType(row, columns, type) {
   const isIn = (typing) => data.typings[typing].has(type);
-  return isIn(row.types) || columns.some((column) => isIn(row.typings[column]));
+  return row.types.some(([, at]) => isIn(at)) || columns.some((column) => isIn(row.typings[column]));
 }
 
 const listLines = byId("list-data").textContent.split("\n");
@@ -142,7 +178,7 @@ function reportSections() {
 }
 
 function cellLists(row, column) {
-  const lists = JSON.parse(listLines[row.index + 2]);
+  const lists = (row.lists ??= JSON.parse(listLines[row.index + 2]));
   return {
     own: (lists.cells[column] ?? []).map(unpackSection),
     kernels: unpackShared(lists.kernels[column], 3),

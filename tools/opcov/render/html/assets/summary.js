@@ -55,14 +55,14 @@ function countStates(looks) {
 }
 
 /** Returns the part and the whole of a share, or else why it has none. */
-function countShare({ name, source, absent }, column, view, rows, looks) {
+function countShare({ name, source, position, absent }, column, view, rows, looks) {
   if (absent[column]) return absent[column];
   if (source === "combinations") {
     return view.axes.size ? "not by axis" : countVerified(column, view, rows);
   }
   const counted = looks.filter(([{ state }]) => !UNCOUNTED_STATES.includes(state));
   const part = countWhere(counted, (look) =>
-    source === "state" ? look.state === name : look.shares.includes(name),
+    source === "state" ? look.state === name : look.shares[position],
   );
   const unsaid = source === "kernels" && countWhere(counted, (look) => look.kernel === "untyped");
   // A few kernels with no types do not hide the figure. Many would make it a false one.

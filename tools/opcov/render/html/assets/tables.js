@@ -55,9 +55,10 @@ function opsetTable({ row, column }, view, { schemas, kernels }) {
 /** A line for each element type and a column for each stretch. Each mark leads to its own view. */
 function versionsTable({ row, column }, view) {
   const stretches = stretchesOf(row, column, null);
+  const lists = cellLists(row, column);
   const entries = (type) =>
     stretches.map((stretch) => ({
-      look: lookAt(row, column, type, stretch.start, view),
+      ...marked(row, column, lists, type, stretch.start, view),
       url: narrowedUrl(view, type, stretch),
       isCurrent: type === typeOf(row, view) && isWithin(opsetOf(row, view), stretch),
     }));
@@ -68,9 +69,15 @@ function versionsTable({ row, column }, view) {
 /** A line for each element type and a column for each backend, the cell's own first. */
 function typeTable({ row, column }, view) {
   const columns = [column, ...view.columns.filter((other) => other !== column)];
+  const lists = columns.map((each) => cellLists(row, each));
   const entries = (type) =>
-    columns.map((each) => ({ look: lookAt(row, each, type, opsetOf(row, view), view) }));
+    columns.map((each, index) => marked(row, each, lists[index], type, opsetOf(row, view), view));
   return marksTable("by-type", columns.map(backendTitle), entries, view, 4);
+}
+
+function marked(row, column, lists, type, opset, view) {
+  const look = lookAt(row, column, type, opset, view);
+  return { look, marks: view.axes.size ? look.marks : marksAt(lists, type, opset, look) };
 }
 
 /** The URL of the open cell for one type, and at a stretch's opset if the page has a picker for it. */
@@ -96,7 +103,7 @@ function marksTable(name, headings, entriesOf, view, mostColumns) {
       entries[index].map(marksCell),
     ),
   );
-  const used = new Set(entries.flat().flatMap(({ look }) => look.marks));
+  const used = new Set(entries.flat().flatMap(({ marks }) => marks));
   const key = Object.keys(words.marks)
     .filter((mark) => used.has(mark))
     .map((mark) => element("li", { title: words.marks[mark].meaning }, markLabel(mark)));
@@ -108,7 +115,7 @@ function marksTable(name, headings, entriesOf, view, mostColumns) {
   );
 }
 
-function marksCell({ look, url, isCurrent }) {
+function marksCell({ look, marks, url, isCurrent }) {
   const sign = (mark) => {
     const { state, symbol, label } = words.marks[mark];
     return element("span", { class: "state", "data-state": state, role: "img", "aria-label": label }, symbol);
@@ -116,6 +123,6 @@ function marksCell({ look, url, isCurrent }) {
   return element(
     "td",
     { "data-state": look.state, title: look.sentence, ...(isCurrent && { "aria-current": true }) },
-    linkOrText(look.marks.map(sign), url, { tabindex: -1 }),
+    linkOrText(marks.map(sign), url, { tabindex: -1 }),
   );
 }
