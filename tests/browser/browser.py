@@ -1,49 +1,70 @@
-"""What the tests do with a browser, whichever it is. Key presses and clicks are real ones."""
+"""What the tests do with a browser, through Playwright. Key presses and clicks are real ones."""
 
-import abc
 import json
+import os
+import shutil
 
-PATIENCE_SECONDS = 60
+_PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
+_FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    # One process for all pages starts sooner.
+    "fission.autostart": False,
+    "general.smoothScroll": False,
+}
+# Firefox, as distributions build it, cannot emulate these.
+_AS_THEY_ARE = dict.fromkeys(
+    ("color_scheme", "contrast", "forced_colors", "reduced_motion"), "null"
+)
 
 
-class Browser(abc.ABC):
-    """A browser with one tab."""
+def find(name):
+    """Returns the program of an installed browser, or None."""
+    return next(filter(None, map(shutil.which, _PROGRAMS[name])), None)
 
-    @abc.abstractmethod
-    def open(self, url, width=1280, height=1000, scheme="light"):
+
+class Browser:
+    """A browser with one tab.
+
+    Attributes:
+        errors: What pages' scripts have thrown.
+        requests: The URLs that the page has asked for.
+    """
+
+    def __init__(self, playwright, name, home, *, dark=False):
+        # A socket goes in TMPDIR, and Bazel's is too long a path for one.
+        own = {"env": {"PATH": os.environ["PATH"], "HOME": str(home)}}
+        if name == "firefox":
+            scheme = {"layout.css.prefers-color-scheme.content-override": int(not dark)}
+            own |= {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_PREFERENCES | scheme}
+            media = _AS_THEY_ARE
+        else:
+            media = {"color_scheme": "dark" if dark else "light"}
+        self.name, self.errors, self.requests = name, [], []
+        self._browser = playwright[name].launch(executable_path=find(name), **own)
+        self.tab = self._browser.new_page(**media)
+        self.tab.on("pageerror", lambda error: self.errors.append(error))
+        self.tab.on("request", lambda request: self.requests.append(request.url))
+
+    def close(self):
+        self._browser.close()
+
+    def open(self, url, width=1280, height=1000):
         """Loads a page afresh, even if only the URL's fragment is new."""
+        self.tab.goto("about:blank")
+        self.tab.set_viewport_size({"width": width, "height": height})
+        self.requests.clear()
+        self.tab.goto(url)
 
-    @abc.abstractmethod
-    def reload(self):
-        """Does as the reload button."""
-
-    @abc.abstractmethod
     def evaluate(self, expression):
         """Returns the value of an expression, or of the promise that it gives."""
+        return self.tab.evaluate(expression)
 
-    @abc.abstractmethod
-    def click_at(self, x, y):
-        """Clicks a point of the window."""
-
-    @abc.abstractmethod
     def press(self, *keys, control=False):
-        """Presses keys, by the names that pages know them by."""
+        for key in keys:
+            self.tab.keyboard.press("Control+" * control + key)
 
-    @abc.abstractmethod
-    def screenshot(self):
-        """Returns the window as a PNG."""
-
-    @abc.abstractmethod
-    def names_of_role(self, role):
-        """Returns what a screen reader calls each element that has a role."""
-
-    @abc.abstractmethod
-    def errors(self):
-        """Returns the errors that pages' scripts have thrown since it was last asked."""
-
-    @abc.abstractmethod
-    def close(self):
-        """Ends the browser."""
+    def paste(self, selector, text):
+        self.tab.fill(selector, text)
 
     def settle(self):
         """Waits until the page has been drawn."""
@@ -74,7 +95,7 @@ class Browser(abc.ABC):
     def click(self, selector):
         self.one(selector, "e.scrollIntoView({block: 'nearest', inline: 'nearest'})")
         box = self.one(selector, "e.getClientRects()[0].toJSON()")
-        self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
+        self.tab.mouse.click(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
 
     def follow(self, selector):
         """Clicks a link to another view of the page, and waits for that."""

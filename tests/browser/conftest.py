@@ -1,32 +1,35 @@
 import os
 import pathlib
-import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from opcov.model.framing import frame
-from tests.browser.chromium import Chromium
-from tests.browser.firefox import Firefox
+from tests.browser.browser import Browser, find
 from tests.support import opcov
 
 __all__ = ["opcov"]
 
 
-_BROWSERS = {
-    "chromium": (Chromium, ["chromium", "chromium-browser"]),
-    "firefox": (Firefox, ["firefox-esr", "firefox"]),
-}
+@pytest.fixture(scope="session")
+def start(tmp_path_factory):
+    """Starts a browser by its name."""
+    with sync_playwright() as playwright:
+        yield lambda name, **look: Browser(playwright, name, tmp_path_factory.mktemp(name), **look)
 
 
-@pytest.fixture(scope="session", params=_BROWSERS)
-def browser(request, tmp_path_factory):
-    driver, names = _BROWSERS[request.param]
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser(request, start):
+    if not find(request.param):
         (pytest.fail if "CI" in os.environ else pytest.skip)(f"there is no {request.param} on PATH")
-    started = driver(program, tmp_path_factory.mktemp("profile"))
+    started = start(request.param)
     yield started
     started.close()
+
+
+@pytest.fixture(params=[(1280, 800), (390, 800)], ids=["desktop", "phone"])
+def size(request):
+    return dict(zip(("width", "height"), request.param, strict=True))
 
 
 @pytest.fixture
@@ -40,4 +43,5 @@ def show(opcov, browser):
         return browser
 
     yield open_report
-    assert browser.errors() == []
+    errors, browser.errors = browser.errors, []
+    assert errors == []

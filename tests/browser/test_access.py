@@ -1,5 +1,7 @@
 """The keyboard, screen readers, phones and colour schemes."""
 
+import re
+
 import pytest
 
 from opcov.proto import report_pb2
@@ -75,7 +77,11 @@ def test_scrolling_keeps_the_focus_and_the_rows_in_order(show):
 
 
 def test_what_a_screen_reader_gets(opcov, show):
-    named = show(sample(opcov), "#q=conv").names_of_role
+    page = show(sample(opcov), "#q=conv")
+
+    def named(role):
+        return re.findall(rf'- {role} "(.*)"', page.tab.locator("body").aria_snapshot())
+
     assert named("columnheader") == ["Op", "cpu", "gpu", "npu"]
     assert named("gridcell") == [
         "failing 0 of 1 1+",
@@ -107,11 +113,15 @@ def contrast(first, second):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_each_state_is_legible_and_has_a_mark_and_a_word(show, scheme):
+def test_each_state_is_legible_and_has_a_mark_and_a_word(show, start, request, scheme):
     report = Report(format_version=1, backends=[{"name": "cpu"}])
     for name, state in report_pb2.State.items():
         report.rows.add(op={"name": name.lower()}, cells=[{"backend": "cpu", "state": state}])
-    page = show(report, scheme=scheme)
+    page = show(report)
+    if scheme == "dark":
+        url, page = page.tab.url, start(page.name, dark=True)
+        request.addfinalizer(page.close)
+        page.open(url)
     labels = page.texts("#body .state")
     assert [label[1:] for label in labels] == names(page)
     assert len({label[0] for label in labels}) == len(labels)

@@ -113,7 +113,7 @@ def test_names_and_values_stay_text(show):
     page = show(report)
     page.choose(LAYOUT, "<b>&=#")
     page.choose(MEMORY, "__proto__")
-    page.reload()
+    page.tab.reload()
     assert page.text(cell(page, "Add", 0)) == "✓passing 1 of 1"
     assert "The report is for <i>=x" in page.text("#scope")
 

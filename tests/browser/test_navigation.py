@@ -51,7 +51,7 @@ def test_names_in_another_case_are_shown_and_applied(opcov, show):
 def test_after_a_reload_the_open_cell_is_on_the_screen(show):
     page = show(large(), "#op=Op200&on=b15", height=700)
     page.evaluate("scrollTo(0, 0)")
-    page.reload()
+    page.tab.reload()
     page.settle()
     assert is_on_top(page, "[aria-selected=true]")
     assert is_on_top(page, "#why")
