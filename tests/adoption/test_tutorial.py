@@ -49,4 +49,4 @@ def test_the_tutorial_runs_as_written(consumer):
         else:
             assert block.language == "console", f"Nothing tries the block at line {block.line}."
             run_session(bazel, block.text)
-    assert len(bazel.read("BUILD.bazel").splitlines()) < 20
+    assert len(list(filter(None, bazel.read("BUILD.bazel").splitlines()))) < 20

@@ -95,7 +95,9 @@ class Browser:
     def click(self, selector):
         self.one(selector, "e.scrollIntoView({block: 'nearest', inline: 'nearest'})")
         box = self.one(selector, "e.getClientRects()[0].toJSON()")
-        self.tab.mouse.click(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
+        self.tab.mouse.click(
+            round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
+        )
 
     def follow(self, selector):
         """Clicks a link to another view of the page, and waits for that."""

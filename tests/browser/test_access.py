@@ -12,23 +12,21 @@ from tests.browser.matrix import cell, focused, is_on_top, large, names, sample
 def test_keyboard(opcov, show):
     page = show(sample(opcov))
     stops = []
-    for _ in range(10):
+    for _ in range(9):
         page.press("Tab")
         stops.append(page.one(":focus", "e.id || e.parentElement.id"))
-    assert (
-        stops == "doubts not-joined search backends domain opset states type differ clear".split()
-    )
+    assert stops == "search backends domain opset type states differ clear doubts".split()
     page.press("Tab")
     assert focused(page) == ("Add", 2)
     page.press("ArrowUp", "ArrowDown", "ArrowRight")
     assert focused(page) == ("Conv", 3)
     page.press("Enter")
-    assert page.text(":focus") == "Conv of ai.onnx, on gpu"
+    assert page.text("#details:focus-within h2") == "Conv of ai.onnx, on gpu"
     page.press("Escape")
     assert not page.one("#details", "e.open")
     assert focused(page) == ("Conv", 3)
     page.press("End", "ArrowRight", " ")
-    assert page.text(":focus") == "Conv of ai.onnx, on npu"
+    assert page.text("#details:focus-within h2") == "Conv of ai.onnx, on npu"
     page.press("Escape", "Home")
     assert focused(page) == ("Conv", 1)
     page.press("Tab")

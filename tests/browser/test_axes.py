@@ -92,11 +92,12 @@ def test_the_details_are_of_the_chosen_cases_and_list_their_axes(report, show):
     page.choose(MEMORY, "l1")
     assert page.text("#details-title") == "Add on npu, with memory=l1"
     assert page.text("#why") == "Of its cases with memory=l1, 2 passed and 1 failed."
-    assert page.texts("#by-type td:nth-child(2)") == ["✓1✕1", "✓1"]
+    assert page.texts("#by-type td:nth-child(2)") == ["✓✗", "✓"]
 
 
 def test_a_share_leads_to_the_matrix_for_its_value(report, show):
     page = show(report, "#backend=npu")
+    page.click("#case-shares summary")
     assert page.texts("#case-shares tr") == [
         *("Cases npu", "All 66.7% 4 of 6"),
         *("Element type npu", "float 75.0% 3 of 4", "int8 50.0% 1 of 2"),
@@ -115,7 +116,7 @@ def test_names_and_values_stay_text(show):
     page.choose(MEMORY, "__proto__")
     page.tab.reload()
     assert page.text(cell(page, "Add", 0)) == "✓passing 1 of 1"
-    assert "The report is for <i>=x" in page.text("#scope")
+    assert "The report is for <i>=x" in page.one("#scope", "e.textContent")
 
 
 def test_the_legend_explains_the_remark_once(report, show):

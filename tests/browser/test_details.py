@@ -86,7 +86,7 @@ def test_results_waivers_findings_and_failures_that_blame_no_op(show):
         "◐partial 5 of 6 ⚑ finding skipped 3 · did not build",
         "\N{EN DASH}waived",
     ]
-    assert "observed where there are any" in page.text("#scope")
+    assert "observed where there are any" in page.one("#scope", "e.textContent")
     page.click(cell(page, "Add", 0))
     assert sections(page) == {
         "Failing cases": ["1 case: the inputs give no reason add_bcast"],
@@ -122,7 +122,7 @@ def test_text_stays_text(show, text):
     only.registrations.add(types=[{"slots": [{"types": [text]}]}])
     only.types.extend(only.registrations[0].types)
     report.rows.add(op=Op(name=text), kind=Row.TEST, suite=text).cells.add(backend=text)
-    report.findings.add(kind="gap", op=op, problem=text, remedy=text)
+    report.findings.add(kind="gap", op=op, problem=text, remedy="Set `gap`.")
     report.unattributed_failures.add(backend=text, record=text, test=text)
 
     page = show(report)
@@ -139,10 +139,10 @@ def test_text_stays_text(show, text):
     assert sections(page) == {
         "Waivers": [f"{text} {text}"],
         "Failing cases": [f"1 case: {text} {text}"],
-        "Findings": [f"gap {text} {text}"],
+        "Findings": [f"gap {text} Set gap."],
         "Notes": [text],
         "Tests": [f"1 failed {text} {text}"],
-        "Registrations": [f"Kernel, any opset {text}"],
+        "Registrations": [f"Kernel {text}"],
     }
     assert page.text("#appendix .items") == f"{text} {text} {text}"
     assert page.evaluate("[document.title, document.scripts.length, document.images.length]") == [
@@ -274,6 +274,8 @@ def test_a_finding_leads_to_its_cell_whatever_the_filters(opcov, show):
 
 def test_what_did_not_join_is_listed_by_name(opcov, show):
     page = show(sample(opcov), height=700)
+    assert "joined no op" not in page.text("#doubts")
+    page.click("#doubts summary")
     assert "1 of 6 tests joined no op" in page.text("#doubts")
     page.click("#not-joined")
     assert page.text(":focus") == "What did not join"
@@ -288,7 +290,9 @@ def test_a_report_of_records(show):
     report = Report(format_version=1)
     report.backends.add(name="records", registrations_read=True, counted=1, registered=1)
     row = report.rows.add(op=Op(name="Add"), schemas=[{"since": 1}, {"since": 7}])
-    row.cells.add(backend="records", state=report_pb2.RECORDED, records=["add_1", "add_2"])
+    row.cells.add(
+        backend="records", state=report_pb2.RECORDED, registered=True, records=["add_1", "add_2"]
+    )
     page = show(report, "#op=Add&in=&on=records")
     assert page.text(".card dl div:first-child") == "Recorded 100.0% 1 of 1"
     assert sections(page)["Records"] == ["add_1 add_2"]
@@ -297,5 +301,5 @@ def test_a_report_of_records(show):
 
 def test_a_report_with_no_backend(show):
     page = show(Report(format_version=1, rows=[{"op": {"name": name}} for name in ("Add", "Sub")]))
-    page.press("/", "Tab", "Tab", "ArrowDown", "Enter")
+    page.press("/", "Tab", "Tab", "Tab", "ArrowDown", "Enter")
     assert focused(page) == ("Sub", 1)

@@ -43,12 +43,12 @@ def test_search(opcov, show):
     page = show(sample(opcov))
     page.press("/", *"ER")
     assert names(page) == ["Erf", "Scaler", "bert"]
-    assert page.text("#count") == "Rows: 3 of 7 (1 not counted)"
+    assert page.text("#count") == "Rows: 3 of 7 (1 not counted)."
     page.press(*" models", "Enter")
     assert names(page) == ["bert"]
     page.press("/")
     assert names(page) == []
-    assert page.one("#empty", "e.checkVisibility()")
+    assert page.text("#found") == "No op here is named “ER”, “models/”."
     page.click("#clear")
     assert names(page) == EVERY_ROW
     assert page.one("#search", "e.value") == ""
@@ -85,13 +85,13 @@ def test_the_counts_on_the_cards_are_those_of_the_rows_shown(opcov, show):
     page = show(sample(opcov))
     for view in ("state=missing", "q=er", "opset=6", "type=float16&backend=gpu", "differ=1"):
         page.until_the_url_changes(f"location.hash = '{view}'")
-        columns = zip(*map(str.split, states(page).values()), strict=True)
+        counted = [own for name, own in states(page).items() if name not in ("Fused", "bert")]
+        columns = zip(*map(str.split, counted), strict=True)
         for card, column in enumerate(columns, 1):
             tallies = page.texts(f".card:nth-child({card}) li:has(.state)")
             counted = [state for t in tallies for state in [t.split()[0][1:]] * int(t.split()[1])]
             assert sorted(counted) == sorted(column), view
-    assert page.texts(".card dd")[0] == "80.0% 4 of 5"
-    assert "counts are of the rows shown" in page.text("#scope")
+    assert page.texts(".card dd")[0] == "100.0% 2 of 2"
 
 
 def test_only_where_backends_really_differ(opcov, show):

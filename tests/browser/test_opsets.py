@@ -10,7 +10,8 @@ def test_at_an_older_opset_each_state_is_true_and_says_why(opcov, show):
         ("Conv", "registered registered unknown"),
         ("Scaler", "registered missing unknown"),
     ]
-    assert page.texts(".card dd") == ["100.0% 3 of 3", "33.3% 1 of 3", "unknown"]
+    assert page.texts(".card dd")[::2] == ["100.0% 3 of 3", "33.3% 1 of 3", "unknown"]
+    assert page.texts(".card dd")[1::2] == ["0.0% 0 of 3"] * 3
     page.click(cell(page, "Add", 1))
     assert page.text("#why").startswith(
         "Its kernels cover only opsets 7+, and no test with a result is known to be of this opset;"
@@ -99,7 +100,7 @@ def test_a_report_for_one_opset_offers_no_other(opcov, show):
     page = show(sample(opcov, "--opset=10"), "#domain=ai.onnx&opset=11")
     assert not page.one("#opset", "e.checkVisibility()")
     assert states(page)["Conv"] == "failing registered unknown"
-    assert "The report is for ai.onnx opset 10." in page.text("#scope")
+    assert "The report is for ai.onnx opset 10." in page.one("#scope", "e.textContent")
 
 
 def test_the_summary_agrees_with_a_report_made_for_each_opset(opcov, show):

@@ -42,9 +42,9 @@ def test_an_ops_types_by_backend(opcov, show):
     page = show(merged(opcov, FILES, *FLAGS), "#op=Add&on=cpu")
     assert page.each("#by-type tr", "[...e.cells].map(cell => cell.textContent)") == [
         ["Type", "cpu", "gpu", "npu"],
-        ["float", "◆✓2", "◆", "?"],
-        ["int8", "◆", "⊘", "?"],
-        ["float16", "◆✕1", "⊘", "?"],
+        ["float", "✓", "◆", "◆?"],
+        ["int8", "◇", "⊘", "◆?"],
+        ["float16", "✗", "⊘", "◆?"],
     ]
     page.follow("#by-type tr:last-child a")
     assert page.one("#type", "e.value") == "float16"

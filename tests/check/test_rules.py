@@ -1,5 +1,6 @@
 """The outputs of the rules, and the tests that must fail."""
 
+import re
 import subprocess
 
 import pytest
@@ -43,3 +44,9 @@ def test_the_options_of_a_reduced_build(variable, dropped, overridden):
 def test_the_config_holds_what_a_function_expands_to():
     [config] = data("CONFIG")
     assert config.read_text().splitlines()[1:] == ["ai.onnx;13;Abs", "ai.onnx;25;Cast,CastLike"]
+
+
+def test_the_page_is_built_whatever_the_verdicts():
+    [page] = data("PAGE")
+    verdicts = re.findall(r'(test_\w+)/model.onnx","column":0,"state":"([a-z-]+)', page.read_text())
+    assert verdicts == [("test_abs", "will-run"), ("test_flexattention", "cannot-tell")]

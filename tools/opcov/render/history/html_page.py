@@ -60,7 +60,7 @@ def _ops(history: History) -> Iterator[str]:
     for stories in notes.by_op(history).values():
         for story in stories.values():
             items = "".join(
-                f'<li><b>{_text(notes.when(release, line.move))}</b> '
+                f"<li><b>{_text(notes.when(release, line.move))}</b> "
                 f'<span data-move="{line.move.value}">'
                 f"{line.move.value}:</span> {_text('; '.join(line.phrases))}</li>"
                 for release, line in story.lines

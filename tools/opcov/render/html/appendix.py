@@ -67,7 +67,8 @@ def _accounts(report: Report, details: Details) -> Iterator[Item]:
 def _leftover(details: Details, account: Account, left: Leftover) -> Item:
     return Item(
         f"{account.input}: {leftovers.heading(account, left)}",
-        (left.remedy,) if left.remedy else (),
-        tuple(ListedName(leftovers.item(each), details.url(each.origin)) for each in left.items),
-        is_prose=True,
+        names=tuple(
+            ListedName(leftovers.item(each), details.url(each.origin)) for each in left.items
+        ),
+        remedy=left.remedy,
     )

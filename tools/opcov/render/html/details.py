@@ -53,7 +53,7 @@ class Item(NamedTuple):
         places: Where it comes from, or leads to.
         spans: The opsets that it holds for, or None if it does not depend on them.
         types: The types of a registration.
-        is_prose: The remarks are opcov's own sentences, which have code in backticks.
+        remedy: What to do about it, with code in backticks.
     """
 
     text: str
@@ -62,7 +62,7 @@ class Item(NamedTuple):
     places: tuple[Hyperlink, ...] = ()
     spans: tuple[Span, ...] | None = None
     types: str = ""
-    is_prose: bool = False
+    remedy: str = ""
 
 
 Section = tuple[str, list[Item]]
@@ -140,9 +140,9 @@ class Details:
         """Returns the entry for a finding."""
         return Item(
             ": ".join(_some(finding.kind, about)),
-            _some(finding.problem, finding.remedy),
+            _some(finding.problem),
             places=self.places(finding.origins),
-            is_prose=True,
+            remedy=finding.remedy,
         )
 
     def places(self, origins: Iterable[Origin]) -> tuple[Hyperlink, ...]:

@@ -186,7 +186,7 @@ def _item(item: Item, texts: Numbering[str]) -> list[object]:
         [[texts[part] for part in link] for link in item.places],
         item.spans,
         texts[item.types],
-        int(item.is_prose),
+        texts[item.remedy],
     ]
 
 

@@ -127,7 +127,7 @@ function takesType(row, columns, type) {
 const listLines = byId("list-data").textContent.split("\n");
 const tables = JSON.parse(listLines[0]);
 
-function unpackItem([text, remarks, names, places, spans, types, isProse]) {
+function unpackItem([text, remarks, names, places, spans, types, remedy]) {
   const spell = (numbers) => numbers.map((number) => tables.texts[number]);
   return {
     text: tables.texts[text],
@@ -136,7 +136,7 @@ function unpackItem([text, remarks, names, places, spans, types, isProse]) {
     places: places.map(spell),
     spans,
     types: tables.texts[types],
-    isProse,
+    remedy: tables.texts[remedy],
   };
 }
 

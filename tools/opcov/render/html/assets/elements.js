@@ -78,7 +78,8 @@ function itemList(items, opset = null, most = 200) {
       holds(item) ? {} : { class: "elsewhere" },
       item.text && element("b", {}, item.text, !holds(item) && ` (not at opset ${opset})`),
       item.types && element("p", {}, item.types),
-      item.remarks.map((remark) => element("p", {}, item.isProse ? prose(remark) : remark)),
+      item.remarks.map((remark) => element("p", {}, remark)),
+      item.remedy && element("p", {}, prose(item.remedy)),
       item.names.length && foldedList("names", item.names, nameEntry, 5),
       item.places.map(([text, url]) => element("p", { class: "place" }, linkOrText(text, url))),
     );
