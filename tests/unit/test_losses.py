@@ -219,10 +219,12 @@ NO_CUDA = junit(["add_cpu"], skipped=["add_cuda"])
             {"events": events(aborted("//t:a__op__Add", "SKIPPED"))},
             0,
         ),
-        (cases("p"), skipped(cases("s")["xml"], "needs an NPU"), 0),
+        (cases("pp"), skipped(cases("ps")["xml"], "needs an NPU"), 0),
+        # A backend that is left with no result at all must be said to be skipped.
+        (cases("p"), skipped(cases("s")["xml"], "needs an NPU"), 1),
         (cases("p"), skipped(cases("s")["xml"], "flaky"), 1),
         (cases("pp"), skipped(cases("sf")["xml"], "needs an NPU"), 1),
-        ({"xml": BOTH}, skipped(NO_CUDA, "Backend doesn't support device CUDA"), 0),
+        ({"xml": BOTH}, skipped(NO_CUDA, "Backend doesn't support device CUDA"), 1),
         ({"xml": BOTH}, skipped(NO_CUDA, "matched exclude pattern"), 1),
     ],
 )
@@ -291,9 +293,16 @@ def test_rows_with_no_names(opcov):
     assert compare(opcov, old, new)[0] == 1
 
 
+def test_a_device_that_is_said_to_be_skipped(opcov):
+    opcov.write("m/add.onnx", model("Add"))
+    new = skipped(NO_CUDA, "Backend doesn't support device CUDA")
+    assert compare(opcov, {"xml": BOTH}, new, "--records=m", "--skipped-backend=cuda")[0] == 0
+
+
 def test_a_row_that_this_host_cannot_run(opcov):
     old, new = (
-        {"table": f"op,name,outcome,reason\nAdd,a,{row}\n"} for row in ("ok,", "skip,no GPU")
+        {"table": f"op,name,outcome,reason\nAdd,b,ok,\nAdd,a,{row}\n"}
+        for row in ("ok,", "skip,no GPU")
     )
     assert [compare(opcov, old, new, *flags)[0] for flags in ([], ["--unavailable=GPU"])] == [1, 0]
 

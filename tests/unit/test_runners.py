@@ -97,6 +97,7 @@ def test_lit(opcov, name, xfail):
 def test_lit_can_disable_a_test_on_one_host_or_on_all(opcov, output, code):
     for name, ended in (("old", "PASS"), ("new", "UNSUPPORTED")):
         tests = [{"name": "Ops :: abs.mlir", "code": ended, "output": output}]
+        tests.append({"name": "Ops :: exp.mlir", "code": "PASS"})
         opcov.write("lit.json", json.dumps({"tests": tests}))
         opcov.ok("report", "--results=x=lit.json", BY_NAME, f"--output={name}.json")
     assert opcov("diff", "old.json", "new.json").code == code
@@ -306,7 +307,8 @@ def test_mocha_tests_that_are_too_quick_to_time(opcov):
 
 
 def test_a_test_for_other_hosts_in_lits_xml_is_no_regression(opcov):
-    start = '<testsuites time="1"><testsuite name="s" tests="1" failures="0" skipped="{}">'
+    start = '<testsuites time="1"><testsuite name="s" tests="2" failures="0" skipped="{}">'
+    start += '<testcase classname="s.s" name="exp.mlir"/>'
     case = '<testcase classname="s.s" name="abs.mlir">{}</testcase></testsuite></testsuites>'
     opcov.write("old.xml", (start + case).format(0, ""))
     opcov.write(
