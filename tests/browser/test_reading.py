@@ -7,6 +7,7 @@ import pytest
 from opcov.model import shares
 from opcov.proto.report_pb2 import Report
 from tests.browser.matrix import cell, is_on_top, large, merged, names, sample, sections
+from tests.unit import onnx_models
 from tests.unit.samples import model
 
 
@@ -64,7 +65,7 @@ def test_a_menu_stays_where_it_is(opcov, show, size):
 
 def test_page_down_scrolls_the_panel(show, size):
     report = large()
-    report.rows[0].cells[0].notes.extend({"text": "Long. " * 200} for _ in range(4))
+    report.rows[0].cells[0].notes.add(text="Long. " * 900)
     page = show(report, **size)
     page.one('[aria-rowindex="2"] [aria-colindex="2"]', "e.focus()")
     page.press("Enter", "PageDown")
@@ -118,7 +119,7 @@ def test_a_model_against_the_page(opcov, browser, size):
     files = {
         "ops.csv": "domain,op,versions\nai.onnx,Add,7\nai.onnx,Erf,9\nai.onnx,Mul,7 99\n",
         "k.csv": "op,backend\nAdd,cpu\nErf,cpu\nAdd,gpu\n",
-        "m.onnx": model("Add", "Erf"),
+        "m.onnx": onnx_models.model(onnx_models.node("Add"), onnx_models.node("Erf", "y", "z")),
     }
     for name, content in files.items():
         opcov.write(name, content)

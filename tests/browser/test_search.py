@@ -26,7 +26,7 @@ SEARCHES = {
         "add": "add.Scalar add.Tensor addbmm",
     },
     "onnx": {
-        "onnx::Conv": "Conv",
+        "onnx::Conv": "Conv ConvInteger",
         "com.microsoft::Attention": "Attention",
         "microsoft": "Attention",
         "NOT_IMPLEMENTED : Could not find an implementation for Conv(11) node with name 'If'": "Conv",

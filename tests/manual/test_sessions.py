@@ -26,7 +26,7 @@ ROOT = source_root()
 # tests/adoption follows the tutorial, with Bazel.
 ELSEWHERE = {*reference.pages(ROOT), "docs/tutorial.md"}
 # These have blocks that cannot be run here, and have no mark yet.
-UNMARKED = {"docs/built.md", "docs/html.md"}
+UNMARKED = {"docs/built.md"}
 PAGES = sorted({"README.md", *(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))} - ELSEWHERE)
 SHELLS = "sh", "bash", "shell", "console"
 

@@ -20,7 +20,7 @@ from benchmark.rows import ROWS
 # Flags for files in the runfiles, which the BUILD file fills in.
 _SUPPLIED = (
     "opcov onnx-opcov python site onnx-site node-model report schemas probes-script "
-    "native-functions".split()
+    "native-functions browser-site".split()
 )
 
 

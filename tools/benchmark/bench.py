@@ -6,6 +6,7 @@ import functools
 import os
 import pathlib
 import shutil
+import subprocess
 import sys
 
 from benchmark import workspace
@@ -52,6 +53,13 @@ class Bench:
             cost([self.flags.python, "-m", "compileall", "-qq", package])
         folders = f"{package.parent}:{self.flags.site}:{self.flags.onnx_site}"
         return self._python(self.flags.python, folders, [SCRIPTS / "parse_yaml.py", yaml])
+
+    def browse(self, page: str) -> list[Cost]:
+        """Returns the times to open a page in Chromium, and to answer its slowest key."""
+        command = [self.flags.python, "-S", "-B", SCRIPTS / "open_page.py", self.folder / page]
+        site = os.environ | {"PYTHONPATH": str(self.flags.browser_site)}
+        printed = subprocess.check_output(command, env=site)
+        return [Cost(float(seconds), 0) for seconds in printed.split()]
 
     def inputs(self, op_count: int) -> list[str]:
         """Writes a project, and returns the flags that name its files."""

@@ -185,6 +185,17 @@ def _html(bench: Bench) -> Iterator[Figure]:
     yield within("time, against the release", *median_of(3, today, release))
 
 
+def _page(bench: Bench) -> Iterator[Figure]:
+    for op_count in (5000, 500):
+        bench.opcov("report", *bench.inputs(op_count), f"--output={op_count}.html")
+    times = zip(bench.browse("5000.html"), bench.browse("500.html"), strict=True)
+    for (what, limit), (whole, tenth) in zip(
+        {"opening": 2, "a key": 0.1}.items(), times, strict=True
+    ):
+        figure = within(f"{what}, against a tenth", whole, tenth)
+        yield figure._replace(target=f"under {limit} s", holds=whole.seconds < limit)
+
+
 def _kernels(flags: Sequence[str]) -> list[str]:
     return [flag for flag in flags if flag.startswith("--kernels=")]
 
@@ -209,6 +220,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "junit": _junit,
     "check-nodes": _check_nodes,
     "html": _html,
+    "page": _page,
     "probes": _probes,
     "probing": _probing,
     "pytorch": _pytorch,

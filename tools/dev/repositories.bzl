@@ -57,6 +57,7 @@ _onnx_newest = repository_rule(
 def dev_repositories():
     """Declares the repositories, for `WORKSPACE` and for the extension alike."""
     python_packages(name = "test_packages", lock = Label("//tools/requirements:test.txt"))
+    python_packages(name = "browser_packages", lock = Label("//tools/requirements:browser.txt"))
     _onnx_backends(name = "onnx_backends")
     _onnx_newest(name = "onnx_newest")
     onnxruntime_releases(name = "onnxruntime_releases")
