@@ -29,7 +29,7 @@ SEARCHES = {
         "onnx::Conv": "Conv ConvInteger",
         "com.microsoft::Attention": "Attention",
         "microsoft": "Attention",
-        "NOT_IMPLEMENTED : Could not find an implementation for Conv(11) node with name 'If'": "Conv",
+        "Could not find an implementation for Conv(11) node with name 'If'": "Conv",
     },
     "ggml": {"GGML_OP_MUL_MAT": "MUL_MAT"},
 }

@@ -28,7 +28,7 @@ def test_the_report_equals_what_the_binary_prints(server):
     assert [each["mnemonic"] for each in server.spawns(REPORT)] == ["OpcovExtract"] * 4
 
     for column, device in ("cuda", "gpu"), ("mkl", "cpu"), ("cpu", "cpu"):
-        flags = [] if column == "cpu" else [f"--define={column}=true"]
+        flags = [] if column == "cpu" else [f"--platforms={EXAMPLE}/platforms:{column}"]
         printed = server.ok("run", *flags, f"{EXAMPLE}:runtime")
         assert having(states, column) == set(
             re.findall(rf"^{device} (\w+)$", printed, re.MULTILINE)

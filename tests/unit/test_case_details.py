@@ -31,17 +31,19 @@ def notes(opcov, passing, failing, *flags):
 @pytest.mark.parametrize(
     ("passing", "failing", "expected"),
     [
-        (["[f32]", "[i8]"], ["[half]"], "fails for float16 only"),
+        (["[f32]", "[i8]"], ["[half]", "[f16]"], "fails for float16 only"),
+        # One case shows no cause.
+        (["[f32]", "[i8]"], ["[half]"], ""),
         (["[f32]"], ["[f16-a]", "[bf16-a]"], "fails for bfloat16 and float16 only"),
         # int64 fails only beside float16.
         (["[f32]"], ["[f16]", "[f16-i64]"], "fails for float16 only"),
-        (["[f32]", "[f16-a]"], ["[f16-b]"], ""),
+        (["[f32]", "[f16-a]"], ["[f16-b]", "[f16-c]"], ""),
         (["[f32]"], ["[f16]", "[other]"], ""),
-        (["[other]"], ["[f16]"], ""),
+        (["[other]"], ["[f16-a]", "[f16-b]"], ""),
         (["__opset__13", "__opset__21"], ["__opset__22", "__opset__23"], "fails from opset 22"),
-        (["__opset__13"], ["__opset__6"], "fails up to opset 6"),
-        (["__opset__13", "__opset__23"], ["__opset__22"], ""),
-        (["__opset__13", "[a]"], ["__opset__22"], ""),
+        (["__opset__13"], ["__opset__1", "__opset__6"], "fails up to opset 6"),
+        (["__opset__13", "__opset__23"], ["__opset__21", "__opset__22"], ""),
+        (["__opset__13", "[a]"], ["__opset__21", "__opset__22"], ""),
     ],
 )
 def test_a_cell_says_what_tells_its_failures_from_its_passes(opcov, passing, failing, expected):

@@ -48,7 +48,9 @@ def looks(schemas, **cell):
         wording.of(Report()), Row(schemas=schemas), Backend(registrations_read=True), 0, True
     )
     steps = cell_looks.steps(setting, Cell(**cell))
-    return [(opset, look.state, [note.text for note in look.notes]) for opset, look in steps]
+    return [
+        (opset, look.standing.state, [note.text for note in look.notes]) for opset, look in steps
+    ]
 
 
 def test_an_op_is_a_function_only_at_the_schemas_that_are():

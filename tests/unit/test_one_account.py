@@ -166,8 +166,8 @@ def test_a_column_is_an_axis_in_all_files_or_in_none(opcov, values, causes):
     cells, _ = found = cells_and_accounts(report(opcov, *flags))
     assert found == cells_and_accounts(whole)
     assert cells["Add", "cpu"]["state"] == "PARTIAL"
-    assert (cells["Add", "cpu"]["fails_with"] or []) == causes
-    assert bool(cells["Add", "cpu"]["by_axes"]) == bool(causes)
+    failing = [each for each in cells["Add", "cpu"]["by_axes"] or () if each["counts"]["failed"]]
+    assert [f"n={each['axes']['n']}" for each in failing] == causes
 
 
 def test_a_number_that_differs_only_between_backends_is_no_axis(opcov):

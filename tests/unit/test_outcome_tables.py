@@ -40,7 +40,7 @@ def test_probes(opcov, text):
         ("ABS", "CPU0"): ("claimed", "1", "0", ""),
         ("ADD", "CPU0"): ("unknown", "0", "0", ""),
         ("NEG", "CPU0"): ("unknown", "0", "0", ""),
-        ("ABS", "MTL"): ("partial", "2", "1", "fails for float16 only"),
+        ("ABS", "MTL"): ("partial", "2", "1", ""),
         ("ADD", "MTL"): ("claimed", "1", "0", ""),
         ("NEG", "MTL"): ("failing", "0", "1", ""),
     }
@@ -68,7 +68,7 @@ def test_any_table_with_a_mapping(opcov):
         "--outcome=bad=failed",
     ]
     assert brief(opcov.cells("--results=t.csv", *flags)) == {
-        ("Add", "npu"): ("partial", "1", "1", "fails for float16 only"),
+        ("Add", "npu"): ("partial", "1", "1", ""),
         ("Mul", "npu"): ("unknown", "0", "0", "skipped 1"),
     }
     page = opcov.ok("report", "--results=t.csv", *flags)
@@ -104,5 +104,5 @@ def test_bad_tables(opcov, text, flags, message):
 
 
 def test_an_opset_as_a_data_frame_saves_it(opcov):
-    opcov.write("t.csv", "op,outcome,opset\nAdd,pass,13.0\nAdd,fail,14.0\n")
+    opcov.write("t.csv", "op,outcome,opset\nAdd,pass,13.0\nAdd,fail,14.0\nAdd,fail,15.0\n")
     assert opcov.cells("--results=x=t.csv")["Add", "x"]["notes"] == "fails from opset 14"

@@ -46,7 +46,7 @@ def test_googletest(opcov, name):
         "Sin": ("passing",),
         "Tan": ("failing", f'{unequal} std::get<0>(GetParam()) Which is: "test_tan" "test_sin"'),
     }
-    assert found["rows"][1]["cells"][0]["fails_for"] == ["double"]
+    assert found["rows"][1]["cells"][0]["by_type"]["double"] == {"passed": 0, "failed": 1}
 
 
 def test_ctest(opcov):

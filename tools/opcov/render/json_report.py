@@ -27,12 +27,12 @@ def render(report: Report) -> str:
 
 
 def _row(row: dict[str, Any]) -> str:
-    cells = ",".join(f"\n   {_spell(_less_empty_axes(cell))}" for cell in row.pop("cells"))
+    cells = ",".join(f"\n   {_spell(_less_empty_parts(cell))}" for cell in row.pop("cells"))
     return f'\n  {_spell(row)[:-1]},"cells":[{cells}]}}'
 
 
-def _less_empty_axes(cell: dict[str, Any]) -> dict[str, Any]:
-    """Most reports have no axes, and need not say so of each cell and case."""
+def _less_empty_parts(cell: dict[str, Any]) -> dict[str, Any]:
+    """Most reports have no axes or probes, and need not say so of each cell and case."""
     if not cell["by_axes"]:
         del cell["by_axes"], cell["fails_with"]
     for field in ("combinations", "lenders"):
@@ -40,6 +40,12 @@ def _less_empty_axes(cell: dict[str, Any]) -> dict[str, Any]:
             del cell[field]
     for case in (case for run in cell["tests"] for case in run["cases"] if not case["axes"]):
         del case["axes"]
+    parts = [*cell["by_type"].values(), *cell["by_opset"].values()]
+    parts += (each["counts"] for each in cell.get("by_axes", ()) if "counts" in each)
+    for counts in parts:
+        parts += counts["by_opset"].values()
+        if not counts["by_opset"]:
+            del counts["by_opset"]
     return cell
 
 

@@ -129,7 +129,7 @@ class Names {
     return [];
   }
 
-  /** `onnx` is `ai.onnx`. A qualifier that is no domain, such as `aten`, rules out nothing. */
+  /** `ml` is the domain `org.ml`. A qualifier that is no domain, such as `aten`, rules out nothing. */
   #within(qualifier, entries, isDelimited) {
     const isMeant = (domain) => `.${domain}`.toLowerCase().endsWith(`.${qualifier}`);
     const isForeign = isDelimited && qualifier.includes(".") && this.#domains.length;
@@ -166,7 +166,7 @@ class Names {
   }
 }
 
-/** `microsoft` and `ai.on` name a domain. `on` does not, or every op of `ai.onnx` would match it. */
+/** `example` and `com.ex` name a domain. `ex` does not, or all of its ops would match that. */
 function namesDomain(word, domain) {
   const lower = domain.toLowerCase();
   return word.includes(".") ? lower.includes(word) : lower.split(".").includes(word);
