@@ -60,3 +60,11 @@ def test_a_malformed_macro_that_the_file_does_not_use(opcov):
 def test_a_colon_in_a_labels_repository(opcov):
     message = opcov.error("report", "--passing=cpu=" + opcov.write("t.txt", "@a:b//c:d"))
     assert "t.txt:1: '@a:b//c:d' is not a label" in message
+
+
+def test_a_badge_of_totals_that_contradict_each_other(opcov):
+    backend = '{"name": "cpu", "counted": 1, "unreported": 2}'
+    cell = '{"backend": "cpu", "state": "PASSING", "evidence": "EXPECTED", "unreported": 2}'
+    rows = f'[{{"op": {{"name": "Add"}}, "cells": [{cell}]}}]'
+    opcov.write("r.json", f'{{"format_version": 1, "backends": [{backend}], "rows": {rows}}}')
+    assert "0.0% passing" in opcov.ok("render", "r.json", "--format=svg")

@@ -21,6 +21,10 @@ class Facts(NamedTuple):
         return self.cell.passed + self.cell.failed
 
     @property
+    def by_opset(self):
+        return [(at, c) for at, c in self.cell.by_opset.items() if c.passed or c.failed]
+
+    @property
     def covered(self):
         return self.cell.registered or self.cell.behind
 
@@ -63,10 +67,10 @@ _CLAIMS = {
     r"used in (\d+) passing": lambda it, n: it.cell.indirect and int(n) == it.cell.passed,
     r"namely (?:those|the one) with (\w+(?: or \w+)*)\b(?!=)": _all_fail_with,
     r"from \w+ (\d+) on": lambda it, n: all(
-        bool(c.failed) == (at >= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
+        bool(c.failed) == (at >= int(n)) != bool(c.passed) for at, c in it.by_opset
     ),
     r"up to \w+ (\d+)": lambda it, n: all(
-        bool(c.failed) == (at <= int(n)) != bool(c.passed) for at, c in it.cell.by_opset.items()
+        bool(c.failed) == (at <= int(n)) != bool(c.passed) for at, c in it.by_opset
     ),
     r"claims to support|backend refuses ": lambda it: it.claims and all(it.claims),
     r"counting the backend's claims": lambda it: any(it.claims),
@@ -135,8 +139,8 @@ def sentence(data, row, column, opset=None, element_type=None):
     look, _, steps = data["timelines"][by_group[group] if element_type else overall]
     if opset is not None:
         look = [look, *(number for start, number in steps if start <= opset)][-1]
-    state, number, *_ = data["looks"][look]
-    return state, data["sentences"][number]
+    standing, number, *_ = data["looks"][look]
+    return data["standings"][standing]["state"], data["sentences"][number]
 
 
 def check(report):
@@ -152,7 +156,8 @@ def check(report):
                     assert holds(facts, *found.groups()), (row.op.name, backend.name, said, words)
             met.add(state)
     # These are also the looks for each opset and type.
-    for state, number, passed, failed, registered, *_ in data["looks"]:
+    for standing, number, passed, failed, _ in data["looks"]:
+        state, registered = map(data["standings"][standing].get, ("state", "registered"))
         said = data["sentences"][number]
         why, _, change = said.rpartition("; ")
         assert re.search(_CAUSES[state], why, re.IGNORECASE), (state, said)

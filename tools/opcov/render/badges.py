@@ -78,7 +78,7 @@ def _shares(report: Report, column: int, found: caveats.Caveats) -> Iterator[_Se
         elif measure == "claimed":
             text, colour = f"{share.value} {share.name}", _GREY
         else:
-            sure = found.sure_part(measure, backend)
+            sure = max(found.sure_part(measure, backend), 0)
             text = f"{share.value} {share.name}"
             colour = next(own for least, own in _COLOURS if 100 * sure >= least * share.whole)
             if measure == "passing" and found.may_hide_failures:
