@@ -148,6 +148,18 @@ def test_a_probe_is_written_out_for_a_bug_report(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "GRU-14 T=double T1=int32",
+        "ai.onnx.ml:DictVectorizer-1 T1=map(int64,tensor(float)) T2=float",
+    ],
+)
+def test_a_probe_is_found_by_its_name_on_the_page(name):
+    opcov("probe", "onnx", f"--export={name}", "--output-dir=bug")
+    assert f"{onnx.load('bug/model.onnx').graph.node[0].op_type}-" in name
+
+
 def test_nearly_every_schema_has_a_probe_that_can_be_written_out():
     without, names = [], set()
     for schema, opset in session._probed():

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 from onnx.defs import OpSchema
@@ -46,17 +47,24 @@ def prepare() -> None:
 
 
 def export(name: str) -> Mapping[str, bytes]:
-    """Returns the files of the probe of a name."""
-    words, known = name.split(), []
+    """Returns the files of the probe of a name, as its table or a report's page spells it."""
+    op, known = name.strip().partition("-")[0].lower(), []
     for schema, opset in _probed():
-        if name.strip().partition("-")[0].lower() == schema.name.lower():
+        if op in map(str.lower, _names(schema)):
             for each in plan.planned(schema):
                 if made := probe.made(reference.run, schema, opset, each):
                     known.append(made.heading.name)
-                    if known[-1].split() == words:
+                    if _essence(known[-1], schema) == _essence(name, schema):
                         return made.files()
     remedy = choose_among(name, known, 3) if known else "Give a value of the column `name`."
     raise InputError("--export", f"there is no probe {excerpt(name)}", remedy)
+
+
+def _essence(name: str, schema: OpSchema) -> set[str]:
+    """Returns the words of a probe's name, less its op and the types that are no choice."""
+    fixed = {c.type_param_str for c in schema.type_constraints if len(c.allowed_type_strs) == 1}
+    words = re.sub(r"tensor\((\w+)\)", r"\1", name).partition("-")[2].split()
+    return {word for word in words if word.partition("=")[0] not in fixed}
 
 
 def _probed() -> Iterator[tuple[OpSchema, int]]:
