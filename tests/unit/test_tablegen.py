@@ -188,3 +188,27 @@ def test_code_names_an_op_by_its_dialect_s_cpp_namespace(opcov, name):
     kernels = "--kernels=x=" + opcov.write("p.cc", f"Lower<{name}> a;")
     found = opcov.cells("--declared=d.td", kernels, r"--pattern=Lower<(?P<op>[\w:]+)>")
     assert {key: cell["state"] for key, cell in found.items()} == {("add", "x"): "registered"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "name", "is_said"),
+    [([], "b", True), (["--undefine=NEW"], "b", False), (["--define=NEW"], "a", False)],
+)
+def test_only_the_branch_that_is_taken_counts(opcov, caplog, flags, name, is_said):
+    text = """
+    #ifdef NEW
+    #ifdef TOY_OPS
+    def A : Toy_Op<"a">;
+    #endif
+    #else // NEW
+    def B : Toy_Op<"b">;
+    #endif
+    """
+    cells = opcov.cells("--backend=x", "--declared", opcov.write("a.td", BASE + text), *flags)
+    assert [cell["op"] for cell in cells.values()] == [name]
+    assert ("what needs NEW to be defined is left out" in caplog.text) == is_said
+
+
+@pytest.mark.parametrize(("text", "problem"), [("#endif", "has no #ifdef"), ("#ifdef A", "never")])
+def test_directives_that_do_not_pair(opcov, text, problem):
+    assert problem in opcov.error("report", "--declared", opcov.write("a.td", BASE + text))

@@ -1,6 +1,6 @@
 """MLIR dialects, whose ops are defined in TableGen."""
 
-from opcov.plugin import DOMAIN, Family, Format, lazy
+from opcov.plugin import DEFINES, DOMAIN, UNDEFINES, Family, Format, lazy
 
 LINKER = "tablegen"
 
@@ -12,7 +12,7 @@ FAMILY = Family(
             [".td", ".td.inc"],
             lazy("opcov.families.mlir.ops"),
             lazy("opcov.families.mlir.ops", "recognizes"),
-            [DOMAIN],
+            [DOMAIN, DEFINES, UNDEFINES],
             doc="The ops of an MLIR dialect, in TableGen",
         )
     ],

@@ -36,7 +36,7 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Returns a declaration for each `def` of an op, named as far as this file alone tells."""
-    definitions, facts = definitions_of(source), Facts()
+    definitions, facts = definitions_of(source, options), Facts()
     shared = classes.shared(definitions)
     known, records = classes.KnownClasses(str(source.path), shared, {}), []
     for each in definitions:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from opcov.families.mlir import loops
 from opcov.families.mlir.tokens import Token, read, split
-from opcov.plugin import Source, excerpt
+from opcov.plugin import Options, Source, excerpt
 
 _STATEMENTS = {"class", "def", "defm", "multiclass", "defvar", "foreach"}
 _NAMING_FIELDS = ("name", "opName", "cppNamespace")
@@ -42,9 +42,9 @@ class Definition(NamedTuple):
     within: str
 
 
-def definitions_of(source: Source) -> list[Definition]:
-    """Returns what a file defines, in order. Every branch of an `if` or an `#ifdef` counts."""
-    return list(_block(source, loops.expanded(source, read(source)), "", {}))
+def definitions_of(source: Source, options: Options) -> list[Definition]:
+    """Returns what a file defines, in order. Every branch of an `if` counts."""
+    return list(_block(source, loops.expanded(source, read(source, options)), "", {}))
 
 
 def _block(source: Source, tokens: list[Token], within: str, lets: _Fields) -> Iterator[Definition]:
