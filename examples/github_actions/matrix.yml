@@ -43,9 +43,16 @@ jobs:
 
       - uses: actions/download-artifact@v7
         with:
-          path: ${{ runner.temp }}/jobs
+          name: cpu
+          path: ${{ runner.temp }}/jobs/cpu
 
-      # Where a job is skipped on purpose, give --skipped-backend=gpu in place of its --join.
+      # Where a job is skipped on purpose, skip its download, and give --skipped-backend=gpu in
+      # place of its --join. The baseline is then not updated.
+      - uses: actions/download-artifact@v7
+        with:
+          name: gpu
+          path: ${{ runner.temp }}/jobs/gpu
+
       - name: Join the results
         run: >
           bazel run //docs:coverage_observe -- --output-dir="$RUNNER_TEMP/joined"
@@ -58,13 +65,15 @@ jobs:
 
       # To accept a change, or to protect a gain, commit the file that this uploads.
       - name: Write the next baseline
+        id: next
         if: ${{ !cancelled() }}
+        continue-on-error: true
         run: >
           bazel run @rules_opcov//tools/opcov --
           ratchet "$RUNNER_TEMP/joined/coverage.json" --baseline=docs/observed.json --update
 
       - uses: actions/upload-artifact@v7
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && steps.next.outcome == 'success' }}
         with:
           name: baseline
           path: docs/observed.json

@@ -92,6 +92,9 @@ def _saved_list(name, patterns, tag_filters, saved, attrs):
         fail("op_tests %r needs both `patterns` and `saved`, the file to keep their tests in." % name)
     if not saved:
         return []
+    for pattern in patterns:
+        if not pattern.removeprefix("-").startswith(("//", "@")):
+            fail("op_tests %r has the pattern %r, which is not whole. Start it with //, as in //e2e/..." % (name, pattern))
     update, present = name + "_update", if_present([saved])
     arguments = ["tests", "--saved=" + workspace_path(saved), "--refresh=bazel run //%s:%s" % (native.package_name(), update)]
     arguments += flags("tests", patterns) + flags("tag-filter", tag_filters)

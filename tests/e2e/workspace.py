@@ -64,7 +64,10 @@ class Workspace:
     def serve_observe(self):
         """`NAME_observe` starts the workspace's `bazelw`, which this points to the same server."""
         flags = shlex.join(WORLDS[self.version])
-        script = f'command=$1\nshift\nexec {shlex.join(self.command)} "$command" {flags} "$@"\n'
+        script = (
+            'while [ "${1#--}" != "$1" ]; do startup="$startup $1"; shift; done\n'
+            f'command=$1\nshift\nexec {shlex.join(self.command)} $startup "$command" {flags} "$@"\n'
+        )
         self.write("bazelw", "#!/bin/sh\n" + script)
         (self.root / "bazelw").chmod(0o755)
 

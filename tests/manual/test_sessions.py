@@ -25,8 +25,6 @@ from tests.support import data
 ROOT = source_root()
 # tests/adoption follows the tutorial, with Bazel.
 ELSEWHERE = {*reference.pages(ROOT), "docs/tutorial.md"}
-# These have blocks that cannot be run here, and have no mark yet.
-UNMARKED = {"docs/built.md"}
 PAGES = sorted({"README.md", *(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))} - ELSEWHERE)
 SHELLS = "sh", "bash", "shell", "console"
 
@@ -83,7 +81,7 @@ def follow(page, top):
             assert re.search(f"^{pattern}", output, re.MULTILINE), output
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in UNMARKED])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_commands_print_what_the_page_shows(page, tmp_path):
     follow((ROOT / page).read_text("utf-8"), tmp_path)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from opcov.compare.baseline import baseline
 from opcov.compare.changes import changes
+from opcov.compare.snapshot import Snapshot
 from opcov.gates import GateResult
 from opcov.inputs import stored
 from opcov.inputs.description import source_for
@@ -39,5 +40,17 @@ def update(report: Report, path: pathlib.Path, inputs: Sequence[pathlib.Path]) -
         raise InputError(str(path), "a baseline is JSON", "Give it a name that ends in .json.")
     writing.spare(inputs, path)
     refuse_foreign(path, "json", "Give the baseline another name.")
+    _refuse_skipped(report, path)
     writing.write(json_report.render_by_row(baseline(report)).encode(), path)
     return GateResult(True, [f"Wrote {path}."])
+
+
+def _refuse_skipped(report: Report, path: pathlib.Path) -> None:
+    """To forget the passes of a job that was skipped would let them all be lost unseen."""
+    if not (report.settings.skipped_backends and os.path.isfile(path) and path.stat().st_size):
+        return
+    before = stored.read_report(source_for(path))
+    old, new = Snapshot(before, before.conventions), Snapshot(report, report.conventions)
+    for backend in sorted((old.observed & new.skipped) - new.observed):
+        remedy = "Update it from a run of every job. To give them up, leave out --skipped-backend."
+        raise InputError(str(path), f"it has results for {backend}, whose job was skipped", remedy)

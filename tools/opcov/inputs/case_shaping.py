@@ -93,8 +93,10 @@ def _named(facts: Facts) -> Iterator[tuple[str, str, Test | Result | Result.Case
     for result in facts.results:
         if result.HasField("outcome"):
             yield result.name or result.label, "", result
-        if not result.claims:
-            yield from ((case.name, case.group, case) for case in result.cases)
+        made_up = cases.made_up_names(result) if result.label else ()
+        for case in () if result.claims else result.cases:
+            is_target = any(map(case.name.__contains__, made_up))
+            yield (result.name, "", case) if is_target else (case.name, case.group, case)
 
 
 def _searched(regex: re.Pattern[str], name: str, group: str) -> Iterator[dict[str, str]]:

@@ -1,13 +1,15 @@
 """The files that a compile_commands.json builds, each with the options that it is compiled with."""
 
+import functools
 import os
+import pathlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from opcov.inputs.description import Input
 from opcov.model.source import Source
-from opcov.proto.facts_pb2 import Facts, Note
+from opcov.proto.facts_pb2 import Condition, Facts, Note
 from opcov.syntax.c import commands
 from opcov.syntax.c.inclusion import Includes
 from opcov.syntax.c.lexing import Code
@@ -16,37 +18,63 @@ _BRACE = re.compile(r"""(namespace\b[\w\s:]*|extern\s*"\S*\s*)?\{|\}""")
 
 
 class Built(NamedTuple):
-    """A file as one command reads it. `droppable` is as for `Command`."""
+    """A file as one command reads it. See `Command.droppable` and `Use.conditions`."""
 
     source: Source
     values: Mapping[str, Any]
     droppable: str
+    conditions: tuple[str, ...]
 
 
 def files(
-    listing: Source, given: Input, values: Mapping[str, Any], presets: Mapping[str, Any]
+    listing: Source,
+    given: Input,
+    values: Mapping[str, Any],
+    presets: Mapping[str, Any],
+    is_excluded: Callable[[pathlib.Path, pathlib.Path], bool],
 ) -> Iterator[Built]:
     """Yields each file once for each way in which it is compiled. The user's own defines win."""
-    includes = Includes(lambda path: given.source(path, searched=True), _names(values, presets))
-    defines, undefines, seen = values.get("defines", ()), values.get("undefines", ()), set()
-    own = {re.split(r"[(=]", each)[0]: each.partition("=")[2] or "1" for each in defines}
+    defines, seen = values.get("defines", ()), set()
+    own: dict[str, str | None] = {e.partition("=")[0]: e.partition("=")[2] or "1" for e in defines}
+    own |= dict.fromkeys(values.get("undefines", ()))
+    includes = Includes(
+        lambda path: given.source(path, searched=True), _names(values, presets), own
+    )
+    is_left_out = functools.cache(lambda path: is_excluded(path, path))
     for command in commands.read(listing):
+        if is_left_out(command.file):
+            continue
         if not os.path.isfile(command.file):
             remedy = "If it is generated, build it first. Otherwise write the commands again."
             listing.skip(
                 0, f"it lists {given.source(command.file).name}, which is not there", remedy
             )
             continue
-        command = command._replace(defines={**command.defines, **own, **dict.fromkeys(undefines)})
-        for source, settings in includes.of(command):
-            if (key := (source.path, settings, command.droppable)) not in seen:
-                seen.add(key)
-                spelled = (f"{name}={body}" for name, body in settings.defines)
-                more = {"defines": (*spelled, *defines), "undefines": settings.undefines}
-                yield Built(source.holding(source.data()), {**values, **more}, command.droppable)
+        for source, settings, conditions, unclear in includes.of(command):
+            key = source.path, settings, conditions, unclear, command.droppable
+            if key in seen or is_left_out(source.path):
+                continue
+            seen.add(key)
+            source = source.holding(source.data())
+            for name in unclear:
+                remedy = "Settle the #if around it with --define or --undefine, or --define it."
+                source.skip(0, f"other files give the macro {name} several meanings here", remedy)
+            spelled = (f"{name}={body}" for name, body in settings.defines)
+            more = {"defines": (*spelled, *defines), "undefines": settings.undefines}
+            yield Built(source, {**values, **more}, command.droppable, conditions)
 
 
-def doubt_static(facts: Facts, built: Built) -> None:
+def qualify(facts: Facts, built: Built) -> None:
+    """Adds to a file's facts what only its includer and its library tell."""
+    around = [Condition(text=each) for each in built.conditions]
+    for each in facts.registrations if around else ():
+        own = list(each.conditions)
+        each.ClearField("conditions")
+        each.conditions.extend([*around, *own])
+    _doubt_static(facts, built)
+
+
+def _doubt_static(facts: Facts, built: Built) -> None:
     """Turns each registration outside any function into a note, if the linker may drop it."""
     if not (built.droppable and facts.registrations):
         return

@@ -104,17 +104,16 @@ class Reading:
         from opcov.inputs import compiled
 
         usual, count = self._for_readers, len(self.paths)
-        for built in compiled.files(listing, self._given, self._values, self._presets):
-            source = built.source
-            if not self._search.is_excluded(source.path, source.path):
-                self._for_readers = Options(usual.role, built.values, self._presets)
-                self._choice.under(self._for_readers)
-                if format_ := self._search.pick(source):
-                    for facts in self._read_found([(source, format_)]):
-                        compiled.doubt_static(facts, built)
-                        yield facts
-                else:
-                    self._search.omissions += source.omissions
+        is_excluded = self._search.is_excluded
+        for built in compiled.files(listing, self._given, self._values, self._presets, is_excluded):
+            self._for_readers = Options(usual.role, built.values, self._presets)
+            self._choice.under(self._for_readers)
+            if format_ := self._search.pick(built.source):
+                for facts in self._read_found([(built.source, format_)]):
+                    compiled.qualify(facts, built)
+                    yield facts
+            else:
+                self._search.omissions += built.source.omissions
         self._for_readers, self._search.others = usual, []
         self._choice.under(usual)
         self._search.omissions += listing.omissions

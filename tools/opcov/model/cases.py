@@ -5,6 +5,8 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 
+from opcov.proto.facts_pb2 import Result
+
 BACKEND_KEYS = ("target_backends", "backend")
 TYPE_KEYS = ("types", "type", "dtype")
 # The keys that have a meaning of their own. Any other can be an axis.
@@ -112,3 +114,11 @@ def unpack_ids(data: bytes) -> list[int]:
     """Returns the ids that a cell stores."""
     starts = range(0, len(data), _ID_BYTES)
     return [int.from_bytes(data[at : at + _ID_BYTES], "big") for at in starts]
+
+
+def made_up_names(result: Result) -> list[str]:
+    """A case that is named after its target's program is that target, and spells no keys."""
+    names = [result.id or result.suite]
+    if result.label.startswith("@"):
+        names.append(f"/{result.name}")
+    return [name for name in names if name]

@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import subprocess
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from opcov.model.errors import InputError, some_of
 from opcov.observe import bazel_run
 
 _OURS = rb'\{"type": "RULE", "rule": \{"name": |\Z'
+_WILDCARD = re.compile(r"(?:\.\.\.|:all|:all-targets|:\*)\Z")
 _QUERY_FLAGS = "--output=streamed_jsonproto", "--proto:output_rule_attrs=tags"
 
 
@@ -19,18 +21,18 @@ def current(
     root: pathlib.Path, bazel: Sequence[str], patterns: Sequence[str], filters: Sequence[str]
 ) -> list[str]:
     """Returns a line for each test that `bazel test` would run, with its tags and no path."""
-    terms = (f'- "{each[1:]}"' if each.startswith("-") else f'+ "{each}"' for each in patterns)
     # A test runs while its own Bazel holds the output base.
     scratch = os.environ.get("TEST_TMPDIR")
     apart = ["--batch", f"--output_base={scratch}/query"] if scratch else []
     command = [*bazel_run.program(bazel, root), *apart, "query", *_QUERY_FLAGS]
-    command.append(f"tests(set() {' '.join(terms)})")
+    command.append(" ".join(["set()", *map(_term, patterns)]))
     try:
         printed = subprocess.check_output(command, cwd=root, env=bazel_run.environment())
     except (OSError, subprocess.CalledProcessError) as error:
         remedy = "See its own message above, or name it with --bazel."
         raise InputError(command[0], "Bazel could not list the tests", remedy) from error
     rules = (json.loads(line)["rule"] for line in printed.splitlines())
+    filters = [tag.removeprefix("+") for each in filters for tag in each.split(",") if tag]
     return sorted(_line(each) for each in rules if _is_chosen(_tags(each), filters))
 
 
@@ -53,6 +55,14 @@ def staleness(path: pathlib.Path, lines: Sequence[str]) -> list[str]:
     return found
 
 
+def _term(pattern: str) -> str:
+    """A wildcard leaves out what is tagged `manual`. A suite, or a test's own label, does not."""
+    if pattern.startswith("-"):
+        return f'- tests("{pattern[1:]}")'
+    manual = rf' - attr(tags, "[\[ ]manual[,\]]", "{pattern}")' if _WILDCARD.search(pattern) else ""
+    return f'+ tests("{pattern}"{manual})'
+
+
 def _tags(rule: dict[str, Any]) -> list[str]:
     own = (each for each in rule.get("attribute", ()) if each["name"] == "tags")
     return sorted(tag for each in own for tag in each.get("stringListValue", ()))
@@ -60,10 +70,7 @@ def _tags(rule: dict[str, Any]) -> list[str]:
 
 def _is_chosen(tags: Sequence[str], filters: Sequence[str]) -> bool:
     wanted = {each for each in filters if not each.startswith("-")}
-    banned = {each[1:] for each in filters if each.startswith("-")} | {
-        "manual",
-        bazel_run.GATE_TAG,
-    } - wanted
+    banned = {each[1:] for each in filters if each.startswith("-")} | {bazel_run.GATE_TAG}
     return banned.isdisjoint(tags) and not (wanted and wanted.isdisjoint(tags))
 
 

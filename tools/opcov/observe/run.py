@@ -56,6 +56,7 @@ class Run:
         tests = [test for facts in parts for test in facts.tests]
         skipped = {test.label for test in tests if test.skipped}
         targets = [test for test in tests if not test.is_case and test.label not in skipped]
+        listed = {test.label for test in targets}
         if patterns.targets:
             targets = []
         elif not (targets or probing):
@@ -73,8 +74,8 @@ class Run:
             events = bazel_run.run_tests(
                 bazel, [*patterns.targets, *labels], [*ours, *flags], scratch
             )
-            asked = {test.label for test in targets}
-            saved_results.save(events, self._results, asked, set(map(normal_label, probing)))
+            probes, by_pattern = set(map(normal_label, probing)), bool(patterns.targets)
+            saved_results.save(events, self._results, listed, probes, by_pattern=by_pattern)
 
     def facts(self, registry: Registry, options: Mapping[str, Setting]) -> Iterator[Facts]:
         """Yields the saved results, marked so that they replace earlier ones of the same tests."""
@@ -94,8 +95,12 @@ def joined(
 ) -> Iterator[Facts]:
     """Yields the results of earlier runs, each given as its backend, if any, and its folder."""
     for backend, folder in folders:
-        if not (folder / "results").is_dir():
-            remedy = "Give a folder that `observe` wrote, or else --skipped-backend for its job."
+        saved = saved_results.EVENTS, saved_results.LOGS
+        if not any((folder / "results" / each).exists() for each in saved):
+            remedy = (
+                "Give the folder of a job that ran tests. If the job was skipped on purpose, give "
+                "--skipped-backend in place of this --join."
+            )
             raise InputError(str(folder), "this holds no results of a run", remedy)
         own = {**options, "backend": Setting(backend, "", "")}
         yield from _results(folder / "results", f"the run {folder.name}", registry, own)

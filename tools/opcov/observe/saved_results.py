@@ -39,16 +39,23 @@ def refuse_foreign(folder: pathlib.Path) -> None:
                 raise writing.foreign(pathlib.Path(parent, name), ELSEWHERE)
 
 
-def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str], probing: set[str]) -> None:
+def save(
+    events: pathlib.Path,
+    folder: pathlib.Path,
+    listed: set[str],
+    probing: set[str],
+    *,
+    by_pattern: bool,
+) -> None:
     """Puts the verdicts in a folder, as `events.json`, and each test's XML, in `testlogs`.
 
-    What was there is replaced only once all is copied. A test that Bazel was asked for and says
-    nothing of, as under a tag filter, is saved as skipped. Of a test in `probing`, just the table
-    is saved.
+    What was there is replaced only once all is copied. A listed test that Bazel was asked for,
+    by name or `by_pattern`, and says nothing of, as under a tag filter, is saved as skipped. Of a
+    test in `probing`, just the table is saved.
     """
     source = source_for(events)
     try:
-        tests = build_events.tests(source)
+        tests, filtered = build_events.run(source)
     except InputError as error:
         remedy = (
             "See Bazel's own message above. If it misses a test of a saved list, that list is "
@@ -60,6 +67,7 @@ def save(events: pathlib.Path, folder: pathlib.Path, asked: set[str], probing: s
         label: probe_tables.table_of(label, tests.pop(label, build_events.TargetEvents()))
         for label in sorted(probing)
     }
+    asked = {label for label in listed if not by_pattern or label.startswith(filtered)}
     for label in asked - tests.keys() - namesakes(asked, tests).keys():
         tests[label] = build_events.TargetEvents()
         tests[label].configured[0, ""].aborted.add("SKIPPED")

@@ -52,6 +52,9 @@ def run(flags: argparse.Namespace) -> int:
     """Runs the command."""
     if not (flags.output_dir or flags.target):
         raise InputError("opcov observe", "it has no folder to write to", "Give --output-dir.")
+    if flags.join and (flags.tests or flags.tag_filter or flags.run_backend or flags.bazel_flags):
+        remedy = "Give that to the job that runs them. For a backend, write --join=BACKEND=FOLDER."
+        raise InputError("--join", "it runs no test, and another flag says how to run them", remedy)
     given, table = inputs.of(flags)
     with progress.Status() as status:
         parts = list(given.facts(status.show))

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ REMEDY = "Run `bazel test --keep_going --build_event_json_file=FILE` again, to i
 EXITS_OF_A_WHOLE_RUN = (0, 1, 3, 4, 38, 45)
 
 _TARGET_EVENTS = ("targetConfigured", "targetCompleted", "testResult", "testSummary")
+_FILTER = re.compile(r"--(test_(?:tag|size|timeout|lang)_filters)[= ](.*)")
+_WILDCARD = re.compile(r"@*(//[^:]*?)(?:(/?\.\.\.)(?::.*)?|:(?:all|all-targets|\*))")
 
 
 class Attempt(NamedTuple):
@@ -71,20 +74,33 @@ class TargetEvents:
     lost_xml: int = 0
 
 
-def tests(source: Source) -> dict[str, TargetEvents]:
-    """Returns the tests of a whole run, or of several in a row, by label.
+class Run(NamedTuple):
+    """The tests by label, and how the labels start of those that a filter may have left out."""
+
+    tests: dict[str, TargetEvents]
+    filtered: tuple[str, ...]
+
+
+def run(source: Source) -> Run:
+    """Reads a whole run, or several in a row.
 
     A run that did not reach its end is refused: tests that it does not mention would keep their
     expectation, and so read as passing.
     """
     targets: dict[str, TargetEvents] = collections.defaultdict(TargetEvents)
     line, invocation, ended, failed = 0, 0, False, False
+    starts: dict[int, list[str]] = collections.defaultdict(list)
+    filtered = set()
     for line, event in _events(source):
         invocation += "started" in event
         try:
             _check(source, line, event)
             failed |= event.get("finished", {}).get("exitCode", {}).get("code") == 1
             _note(targets, invocation, event)
+            if "optionsParsed" in event and _has_filter(event["optionsParsed"].get("cmdLine", ())):
+                filtered.add(invocation)
+            for pattern in event["id"].get("pattern", {}).get("pattern", ()):
+                starts[invocation] += _label_starts(pattern)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             keys = excerpt(", ".join(event))
             problem = f"this is JSON, but not a Bazel build event: its keys are {keys}"
@@ -96,7 +112,25 @@ def tests(source: Source) -> dict[str, TargetEvents]:
         raise source.error(line, "the event file is cut off: its last event is missing", REMEDY)
     if failed and not targets:
         raise source.error(0, "the build failed before it reached any test", REMEDY)
-    return {label: target for label, target in targets.items() if target.is_test}
+    tests = {label: target for label, target in targets.items() if target.is_test}
+    for target in tests.values():
+        for (number, _), test in target.configured.items():
+            # Without --build_tests_only, what a filter leaves out is built, and no more.
+            if number in filtered and test == ConfiguredTest():
+                test.aborted.add("SKIPPED")
+    return Run(tests, tuple(sorted({start for each in filtered for start in starts[each]})))
+
+
+def _has_filter(flags: list[str]) -> bool:
+    """The last value of a flag holds, and an empty one takes the filter away."""
+    return any({found[1]: found[2] for found in map(_FILTER.match, flags) if found}.values())
+
+
+def _label_starts(pattern: str) -> list[str]:
+    """Returns how the labels of a pattern's tests start. A suite can have tests anywhere."""
+    if not (found := _WILDCARD.fullmatch(pattern)):
+        return [] if pattern.startswith("-") else [""]
+    return [f"{found[1]}:", *([found[1].removesuffix("/") + "/"] if found[2] else [])]
 
 
 def _events(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -35,7 +35,7 @@ def recognizes(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Facts:
     """Reads each test's verdict and, outside a Bazel action, the XML that the events point to."""
-    targets = build_events.tests(source)
+    targets, filtered = build_events.run(source)
     if not targets:
         raise source.error(0, "these events hold no test", build_events.REMEDY)
     facts, linked, unseen = Facts(), LinkedXml(source), []
@@ -65,6 +65,11 @@ def read(source: Source, options: Options) -> Facts:
             runner_xml.note_gap(source, 0, f"the XML of {label} does not show which cases passed")
         elif _has_xml(target) if source.label else len(linked.unread) > unread:
             unseen.append(label)
+    for start in filtered:
+        outcome, reason = _SKIPPED
+        facts.results.add(
+            folder=start, outcome=outcome, reason=reason, unavailable=True, origin=source.origin()
+        )
     lost_xml.note(source, facts, unseen)
     linked.warn(
         "Unless you give the XML too, the run is incomplete. With a remote cache, test "

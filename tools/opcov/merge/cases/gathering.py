@@ -8,6 +8,7 @@ from opcov.merge.canonical import canonical
 from opcov.merge.cases.case import Case, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.endings import TargetRun, by_identity, worst_run
+from opcov.merge.cases.filters import with_filtered
 from opcov.merge.cases.lists import NameLists
 from opcov.merge.cases.name_index import path_of
 from opcov.merge.cases.reading import CaseReader
@@ -94,6 +95,7 @@ class GatheredTests:
             else:
                 listed[test.id or test.label].append(test)
         rename_repositories(tests, results := canonical(results))
+        results = with_filtered(tests, results)
         reported: dict[str, list[Result]] = {r.id or r.label: [] for r in results if r.label}
         alone = []
         for result in results:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, BazelTarget, Case, Entry, Subject
 from opcov.merge.cases.subjects import Subjects
-from opcov.model.cases import split_parameters
+from opcov.model.cases import made_up_names, split_parameters
 from opcov.model.names import backends_in
 from opcov.proto.facts_pb2 import Rest, Result, Test
 from opcov.proto.report_pb2 import CombinationGroup
@@ -72,7 +72,7 @@ class CaseReader:
         origin, axes, claims = result.origin, result.axes[:], result.claims
         file, where, probes = origin.file, origin.SerializeToString(), result.probes
         account = self._account("results", file, result.backend)
-        made_up = _made_up_names(result)
+        made_up = made_up_names(result)
         repeats: dict[object, int] = {}
         for fact in result.cases:
             name, outcome, keys = fact.name, fact.outcome, _keys(fact)
@@ -129,11 +129,3 @@ def _ending_of_probe(fact: Result.Case) -> "CombinationGroup.Outcome | None":
 
 def _label(group: str, name: str) -> str:
     return f"{group.lstrip('/@')}::{name}" if group else name
-
-
-def _made_up_names(result: Result) -> list[str]:
-    """A case that is named after its target's program is that target, and spells no keys."""
-    names = [result.id or result.suite]
-    if result.label.startswith("@"):
-        names.append(f"/{result.name}")
-    return [name for name in names if name]

@@ -40,7 +40,7 @@ class ReportedTarget:
         groups: dict[str, list[TargetResult]] = collections.defaultdict(list)
         for result in results:
             if result.fresh and not (named or result.backend):
-                _check_one_backend(target.label, expected, of_files)
+                _check_one_backend(result, expected, of_files)
             cases = list(reader.reported(result, [], target))
             entry = reader.verdict(result) if result.HasField("outcome") or not cases else None
             backends = named or backends_in(result.backend) or implied or of_files or [""]
@@ -109,14 +109,14 @@ def no_backend(test: str, origin: Origin) -> InputError:
     )
 
 
-def _check_one_backend(label: str, expected: Sequence[Case], of_files: list[str]) -> None:
+def _check_one_backend(result: Result, expected: Sequence[Case], of_files: list[str]) -> None:
     """One run of a test cannot speak for several backends, nor for those of saved results."""
     backends = {case.backend.casefold() for case in expected} - {""}
     if len(backends) > 1 or (of_files and not backends):
         raise InputError(
-            place(expected[-1].entry.origin() if expected else Origin()),
-            f"nothing says which backend {label} has just run on",
-            "Name it with --run-backend.",
+            place(expected[-1].entry.origin() if expected else result.origin),
+            f"nothing says which backend {result.label} has just run on",
+            "Name it with --run-backend, or as in --join=BACKEND=FOLDER.",
         )
 
 

@@ -1,27 +1,34 @@
 """Follows the `#include`s of a compiled file, to learn which macros each file is read with."""
 
+import dataclasses
 import functools
 import os
 import pathlib
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from opcov.model.source import Source
 from opcov.syntax.c.commands import Command
-from opcov.syntax.c.formulas import conditions
+from opcov.syntax.c.formulas import conditions, spell_all, spell_negation
 from opcov.syntax.c.lexing import Code, unmask
-from opcov.syntax.c.preprocessor import LiveCode, Preprocessor
+from opcov.syntax.c.preprocessor import LiveCode, Preprocessor, directives_in, include_guard
 
 MAX_DEPTH = 200
 
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.MULTILINE)
-_CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\w*(.*)", re.MULTILINE)
 _DEFINITION = re.compile(r"(\w+)(\([^)]*\))?\s*(.*)", re.DOTALL)
-_INCLUDED = re.compile(r'["<]([^">]+)')
+_INCLUDED = re.compile(r'["<][^">]+')
+_POPPED = re.compile(r"pop_macro\W+(\w+)")
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
-# The compiler's own headers define only names that are reserved, and a few such as `INT_MAX`.
-_STANDARD = re.compile(r"\w+|(?:sys/\w+|std\w+|assert|ctype|errno|math|string|time|unistd)\.h")
+# The compiler and its own headers define only such names as `_RESERVED`.
+_STANDARD = re.compile(
+    r"\w+|(?:sys/\w+|std(?:arg|atomic|bool|def|int|io|lib)|assert|ctype|errno|float|inttypes"
+    r"|limits|math|string|time|unistd)\.h"
+)
+_RESERVED = re.compile(
+    r"_\w*|linux|unix|true|(?:FLT|L?DBL|FP|M|MAP|MADV|CLOCK)_\w+|BYTE_ORDER|(?:BIG|LITTLE)_ENDIAN"
+    r"|[SUW]?(?:CHAR|SHRT|INT|L?LONG|SIZE|PTRDIFF|PATH|RAND)\w*_(?:MAX|MIN|BIT|WIDTH)"
+)
 
 
 class _Macro(NamedTuple):
@@ -43,32 +50,93 @@ class Settings(NamedTuple):
     undefines: tuple[str, ...]
 
 
+class Use(NamedTuple):
+    """One place at which a file is compiled.
+
+    Attributes:
+        conditions: Those that are open around the `#include`s that lead to it.
+        unclear: Macros that its kernels rest on, and that `settings` cannot give one meaning.
+    """
+
+    source: Source
+    settings: Settings
+    conditions: tuple[str, ...]
+    unclear: tuple[str, ...]
+
+
+class _Step(NamedTuple):
+    """The words of some code, whether one is a kernel's macro, and the directive that follows."""
+
+    words: frozenset[str]
+    has_kernel: bool
+    directive: str
+    rest: str
+
+
 class _File(NamedTuple):
     source: Source
-    directives: list[tuple[str, str]]
-    tested: frozenset[str]
-    words: frozenset[str]
+    steps: list[_Step]
+    guard: list[str]
+
+
+@dataclasses.dataclass
+class _Branch:
+    """Where an `#if` is: whether this branch is live, and whether it or an earlier one is."""
+
+    live: bool | None = False
+    taken: bool | None = False
+    refused: tuple[str, ...] = ()
+    condition: str = ""
+
+
+@dataclasses.dataclass
+class _Needs:
+    """What a file's reader must be told. That obeys the file's own directives, and no `#include`.
+
+    Attributes:
+        meanings: Of the names that it uses.
+        own: For each name that it defines or undefines, the meanings before that and after.
+    """
+
+    meanings: _Table = dataclasses.field(default_factory=dict)
+    own: dict[str, tuple[_Macro | None, _Macro | None]] = dataclasses.field(default_factory=dict)
+    unclear: set[str] = dataclasses.field(default_factory=set)
+    has_kernel: bool = False
 
 
 class Includes:
     """Reads each file once, for any number of commands."""
 
     def __init__(
-        self, source_of: Callable[[pathlib.Path], Source], macros: Collection[str]
+        self,
+        source_of: Callable[[pathlib.Path], Source],
+        macros: Collection[str],
+        fixed: Mapping[str, str | None],
     ) -> None:
-        """`macros` are regexes for the names of those that register kernels."""
-        self._source_of, self.macros = source_of, re.compile("|".join(macros) or "(?!)")
-        self.file, self.is_file = functools.cache(self._read), functools.cache(os.path.isfile)
+        """`macros` are regexes for the names of those that register kernels.
 
-    def of(self, command: Command) -> Iterator[tuple[Source, Settings]]:
+        The defines in `fixed` outweigh those of commands and of headers.
+        """
+        self.fixed = _table(fixed)
+        self._source_of, self.macros = source_of, re.compile("|".join(macros) or "(?!)")
+        self.file, self.find = functools.cache(self._read), functools.cache(_find)
+
+    def of(self, command: Command) -> Iterator[Use]:
         """Yields a command's own file, and each that it includes in live code."""
         yield from _Unit(self, command).files()
 
     def _read(self, path: pathlib.Path) -> _File:
-        text = Code(source := self._source_of(path)).text
-        directives = [(word, unmask(rest).strip()) for word, rest in _DIRECTIVE.findall(text)]
-        tested = frozenset(_WORD.findall(" ".join(_CONDITION.findall(text)))) - {"defined"}
-        return _File(source, directives, tested, frozenset(_WORD.findall(text)))
+        source = self._source_of(path)
+        # A build also lists resources and data.
+        text = "" if b"\0" in source.data() else Code(source).text
+        directives, steps = list(directives_in(text)), []
+        for before, after in zip([None, *directives], [*directives, None], strict=True):
+            code = text[before.end() if before else 0 : after.start() if after else None]
+            words = frozenset(_WORD.findall(code))
+            word, rest = after.groups() if after else ("", "")
+            has_kernel = any(map(self.macros.fullmatch, words))
+            steps.append(_Step(words, has_kernel, word, unmask(rest).strip()))
+        return _File(source, steps, include_guard(text, directives))
 
 
 class _Unit:
@@ -76,112 +144,175 @@ class _Unit:
 
     def __init__(self, includes: Includes, command: Command) -> None:
         self._includes, self._command = includes, command
-        self._table: _Table = {}
-        for written, body in command.defines.items():
-            name, _, parameters = written.partition("(")
-            self._table[name] = (
-                None if body is None else _Macro(parameters and f"({parameters}", body)
-            )
+        self._table = _table(command.defines) | includes.fixed
+        # The definitions that each open name may have.
+        self._maybe: dict[str, set[_Macro]] = {}
         self._is_closed = not command.is_open
-        self._once: set[pathlib.Path] = set()
+        # The files that are read only once, and whether each surely has been.
+        self._once: dict[pathlib.Path, bool] = {}
+        self._within: list[pathlib.Path] = []
 
-    def files(self) -> Iterator[tuple[Source, Settings]]:
+    def files(self) -> Iterator[Use]:
         for name in self._command.forced:
-            yield from self._include(name, self._command.file, 0, is_sure=True)
-        yield from self._walk(self._command.file, 0, is_sure=True)
+            yield from self._include(f'"{name}', self._command.directory, ())
+        yield from self._walk(self._command.file, ())
 
-    def _walk(
-        self, path: pathlib.Path, depth: int, *, is_sure: bool
-    ) -> Iterator[tuple[Source, Settings]]:
-        file = self._includes.file(path)
-        if depth > MAX_DEPTH:
+    def _walk(self, path: pathlib.Path, outer: tuple[str, ...]) -> Iterator[Use]:
+        file, needs, stack = self._includes.file(path), _Needs(), list[_Branch]()
+        if len(self._within) > MAX_DEPTH:
             problem = f"files include one another deeper than the limit of {MAX_DEPTH}"
             raise file.source.error(0, problem, "Look for a header that has no guard.")
-        # For each open `#if`: whether this branch is live, and whether an earlier one was.
-        stack: list[tuple[bool | None, bool | None]] = []
-        before: _Table = {}
-        for word, rest in file.directives:
+        self._within.append(path)
+        for name in file.guard:
+            self._once[path] = not outer
+            if self._meaning(name) is _OPEN:
+                self._table[name] = None
+        for step in file.steps:
+            word, rest = step.directive, step.rest
+            if is_live := all(each.live is not False for each in stack):
+                self._use(step, needs)
             if word in ("if", "ifdef", "ifndef"):
-                stack.append((False, False))
+                stack.append(_Branch())
             if word.startswith(("if", "el")) and stack:
-                taken = stack.pop()[1]
-                is_dead = taken or any(live is False for live, _ in stack)
-                own = False if is_dead else self._holds(word, rest)
-                stack.append(
-                    (own and (None if taken is None else True), taken if own is False else own)
-                )
+                self._enter(stack, word, rest, needs)
             elif word == "endif":
                 del stack[-1:]
-            elif all(live is not False for live, _ in stack):
-                is_live = is_sure and all(live for live, _ in stack)
+            elif is_live:
+                around = (*outer, *(each.condition for each in stack if not each.live))
                 if word in ("define", "undef") and (found := _DEFINITION.match(rest)):
-                    before.setdefault(found[1], self._meaning(found[1]))
-                    macro = _Macro(found[2] or "", found[3]) if word == "define" else None
-                    self._table[found[1]] = macro if is_live else _OPEN
-                elif word in ("include", "import"):
-                    name = _INCLUDED.match(rest)
-                    yield from self._include(name and name[1], path, depth + 1, is_sure=is_live)
+                    name, macro = found[1], _Macro(found[2] or "", found[3])
+                    before = needs.own[name][0] if name in needs.own else self._meaning(name)
+                    self._set(name, macro if word == "define" else None, is_sure=not around)
+                    needs.own[name] = before, self._table[name]
+                elif word in ("include", "import", "include_next"):
+                    found = None if word == "include_next" else _INCLUDED.match(rest)
+                    yield from self._include(found[0] if found else "", path.parent, around)
                 elif (word, rest) == ("pragma", "once"):
-                    self._once.add(path)
-        if (
-            file.directives[:1]
-            and file.directives[0][0] == "ifndef"
-            and file.directives[0][1] in before
-        ):
-            self._once.add(path)
-        yield file.source, self._settings(file, before)
+                    self._once[path] = not around
+                elif word == "pragma" and (found := _POPPED.match(rest)):
+                    self._set(found[1], None, is_sure=False)
+        self._within.pop()
+        unclear = sorted(needs.unclear) if needs.has_kernel else ()
+        yield Use(file.source, _settings(needs.meanings), outer, tuple(unclear))
 
-    def _include(
-        self, name: str | None, includer: pathlib.Path, depth: int, *, is_sure: bool
-    ) -> Iterator[tuple[Source, Settings]]:
-        folders = (includer.parent, *self._command.folders) if name else ()
-        paths = (pathlib.Path(os.path.normpath(each / str(name))) for each in folders)
-        if path := next(filter(self._includes.is_file, paths), None):
-            if path not in self._once:
-                yield from self._walk(path, depth, is_sure=is_sure)
-        elif not (name and _STANDARD.fullmatch(name)):
-            self._is_closed &= any(each.endswith(f"/{name}") for each in self._command.unbuilt)
+    def _include(self, written: str, here: pathlib.Path, around: tuple[str, ...]) -> Iterator[Use]:
+        """`written` starts with its `"` or `<`, and is empty if the file cannot be told."""
+        name, command = written[1:].replace("\\", "/"), self._command
+        folders = (here, *command.quoted) * written.startswith('"') + command.folders
+        if path := next(filter(None, (self._includes.find(e, name) for e in folders)), None):
+            is_repeat = around and (path in self._once or path in self._within)
+            if not (self._once.get(path) or is_repeat):
+                yield from self._walk(path, around)
+        elif not _STANDARD.fullmatch(name):
+            self._is_closed &= any(each.endswith(f"/{name}") for each in command.unbuilt)
+
+    def _enter(self, stack: list[_Branch], word: str, rest: str, needs: _Needs) -> None:
+        """Goes on to the next branch of the innermost `#if`."""
+        branch = stack[-1]
+        if branch.taken or any(each.live is False for each in stack[:-1]):
+            branch.live = False
+            return
+        holds: bool | None = True
+        if word.endswith("def"):
+            rest = f"{'!' * word.endswith('ndef')}defined({rest.partition(' ')[0] or '_'})"
+        if word != "else":
+            names = self._reachable(_words(rest) - {"defined"})
+            for name in names:
+                self._need(name, self._meaning(name), needs)
+            holds = _evaluate(rest, _settings({name: self._meaning(name) for name in names}))
+        branch.live = holds and (None if branch.taken is None else True)
+        if branch.live is None:
+            branch.condition = spell_all([*branch.refused, *[rest] * (holds is None)])
+            branch.refused += (spell_negation(rest),)
+        if holds is not False:
+            branch.taken = holds
+
+    def _use(self, step: _Step, needs: _Needs) -> None:
+        """Notes the macros of some code that registers kernels."""
+        used = self._table.keys() & step.words
+        wrappers = {name for name in used if self._leads_to_kernel(name, set())}
+        if not (step.has_kernel or wrappers):
+            return
+        needs.has_kernel = True
+        # A name that stands for a number, as an op's code does, says more than the number.
+        named = (name for name in used if any(_words(e.body) for e in self._ways(name)))
+        for name in self._reachable([*wrappers, *named]):
+            macro, ways = self._meaning(name), self._ways(name)
+            is_wrapper = self._leads_to_kernel(name, set())
+            if is_wrapper and len(ways) == 1:
+                # Where it is used, it is defined.
+                (macro,) = ways
+            self._need(name, macro, needs)
+            if is_wrapper and name not in needs.own and needs.meanings[name] is _OPEN:
+                needs.unclear.add(name)
+
+    def _need(self, name: str, macro: _Macro | None, needs: _Needs) -> None:
+        if name in needs.own:
+            macro, after = needs.own[name]
+            if after != self._table[name]:
+                needs.unclear.add(name)
+        if needs.meanings.setdefault(name, macro) != macro:
+            needs.meanings[name] = _OPEN
+
+    def _set(self, name: str, macro: _Macro | None, *, is_sure: bool) -> None:
+        if name in self._includes.fixed:
+            return
+        if not is_sure:
+            self._maybe[name] = {*self._ways(name), *filter(None, [macro])}
+        self._table[name] = macro if is_sure else _OPEN
 
     def _meaning(self, name: str) -> _Macro | None:
-        return self._table.get(name, None if self._is_closed and name[0] != "_" else _OPEN)
+        if name in self._table:
+            return self._table[name]
+        return None if self._is_closed and not _RESERVED.fullmatch(name) else _OPEN
 
-    def _holds(self, word: str, rest: str) -> bool | None:
-        if word == "else":
-            return True
-        if word.endswith("def"):
-            macro = self._meaning(rest.partition(" ")[0] or "_")
-            return None if macro is _OPEN else (macro is None) == word.endswith("ndef")
-        return _evaluate(rest, self._reachable(set(_WORD.findall(rest)) - {"defined"}, {}))
+    def _ways(self, name: str) -> Collection[_Macro]:
+        """Returns the definitions that a name may have."""
+        macro = self._table.get(name)
+        return self._maybe[name] if macro is _OPEN else [macro] if macro else ()
 
-    def _settings(self, file: _File, before: _Table) -> Settings:
-        """A file's own directives are left to its reader, so it gets what held before them."""
-        used = (self._table.keys() | before.keys()) & file.words
-        wrappers = {name for name in used if self._leads_to_kernel(name, before, set())}
-        return self._reachable(file.tested | wrappers, before)
-
-    def _leads_to_kernel(self, name: str, before: _Table, seen: set[str]) -> bool:
-        macro = before.get(name, self._table.get(name))
-        words = set(_WORD.findall(macro.body)) - seen if macro else set()
+    def _leads_to_kernel(self, name: str, seen: set[str]) -> bool:
+        words = {word for each in self._ways(name) for word in _words(each.body)} - seen
         seen |= words
         is_kernel = self._includes.macros.fullmatch
-        return any(is_kernel(word) or self._leads_to_kernel(word, before, seen) for word in words)
+        return any(is_kernel(word) or self._leads_to_kernel(word, seen) for word in words)
 
-    def _reachable(self, names: Collection[str], before: _Table) -> Settings:
-        """Returns the meanings of some names, and of the macros in their bodies."""
-        found: dict[str, _Macro | None] = {}
+    def _reachable(self, names: Collection[str]) -> set[str]:
+        """Returns some names, and the macros in their bodies."""
+        found: set[str] = set()
         pending = list(names)
         while pending:
             if (name := pending.pop()) not in found and not self._includes.macros.fullmatch(name):
-                found[name] = macro = before[name] if name in before else self._meaning(name)
-                if macro and macro is not _OPEN:
-                    words = _WORD.findall(macro.body)
-                    pending += (
-                        each for each in words if each in self._table or not macro.parameters
-                    )
-        known = sorted((name, each) for name, each in found.items() if each and each is not _OPEN)
-        # To a reader, a define with no value is 1.
-        defines = tuple((name + each.parameters, each.body or " ") for name, each in known)
-        return Settings(defines, tuple(sorted(name for name in found if not found[name])))
+                found.add(name)
+                for macro in self._ways(name):
+                    words = _words(macro.body)
+                    pending += (e for e in words if e in self._table or not macro.parameters)
+        return found
+
+
+def _find(folder: pathlib.Path, name: str) -> pathlib.Path | None:
+    path = os.path.normpath(folder / name)
+    return pathlib.Path(path) if os.path.isfile(path) else None
+
+
+@functools.lru_cache(maxsize=2**14)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
+
+
+def _table(defines: Mapping[str, str | None]) -> _Table:
+    found: _Table = {}
+    for written, body in defines.items():
+        name, opening, parameters = written.partition("(")
+        found[name] = None if body is None else _Macro(opening + parameters, body)
+    return found
+
+
+def _settings(meanings: _Table) -> Settings:
+    known = sorted((name, each) for name, each in meanings.items() if each and each is not _OPEN)
+    # To a reader, a define with no value is 1.
+    defines = tuple((name + each.parameters, each.body or " ") for name, each in known)
+    return Settings(defines, tuple(sorted(name for name, each in meanings.items() if not each)))
 
 
 @functools.lru_cache(maxsize=2**14)

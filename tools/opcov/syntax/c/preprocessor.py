@@ -78,9 +78,9 @@ class Preprocessor:
         self._context = Context()
         # The conditions that have been met since a macro last changed. Files repeat theirs.
         self._evaluated: dict[tuple[str, formulas.Formula], formulas.Formula] = {}
-        self._directives = list(_directives(code.text))
+        self._directives = list(directives_in(code.text))
         self.macros = Macros(self._logic, len(code.text))
-        for name in (*_include_guard(code.text, self._directives), *undefines):
+        for name in (*include_guard(code.text, self._directives), *undefines):
             self.macros.record(name, None, self._context)
         for name, value in defines.items():
             body = _STRING.sub(lambda string: '"' + mask(string[1]), value or "1")
@@ -232,7 +232,8 @@ def _text_of(code: Code, spans: list[Stretch], start: int = 0) -> str:
     return "".join(pieces)
 
 
-def _directives(text: str) -> Iterator[re.Match[str]]:
+def directives_in(text: str) -> Iterator[re.Match[str]]:
+    """Yields each directive. Its groups are its word and the rest of its line."""
     end = 0
     # `find` is many times faster than a search by `re`.
     while (start := text.find("#", end)) >= 0 and (found := _DIRECTIVE.match(text, start)):
@@ -241,7 +242,7 @@ def _directives(text: str) -> Iterator[re.Match[str]]:
             yield found
 
 
-def _include_guard(text: str, directives: list[re.Match[str]]) -> list[str]:
+def include_guard(text: str, directives: list[re.Match[str]]) -> list[str]:
     """Returns the name, if any, that guards all from the first conditional to the file's end."""
     depth, guard = 0, None
     for directive in directives:
