@@ -127,8 +127,8 @@ def test_a_model_against_the_page(opcov, browser, size):
     assert opcov("check", "m.onnx", "--report=r.json", "--output=m.html").code == 1
     browser.open(pathlib.Path("m.html").resolve().as_uri(), **size)
     assert browser.texts("#verdicts h2") == [
-        "✓will run m.onnx on cpu",
         "✕will not run m.onnx on gpu",
+        "✓will run m.onnx on cpu",
     ]
     assert is_on_top(browser, "#verdicts article:first-child h2")
     assert names(browser) == ["Erf", "Add"]

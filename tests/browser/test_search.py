@@ -22,6 +22,7 @@ SEARCHES = {
         "aten.relu.default": "relu relu_",
         "conv2d, relu": "conv2d relu relu_",
         MPS: "linalg_eig",
+        "RuntimeError: \"bmm_impl_cpu_\" not implemented for 'Half'": "bmm",
         "mm": "mm mm.out addbmm bmm",
         "add": "add.Scalar add.Tensor addbmm",
     },
@@ -30,8 +31,9 @@ SEARCHES = {
         "com.microsoft::Attention": "Attention",
         "microsoft": "Attention",
         "Could not find an implementation for Conv(11) node with name 'If'": "Conv",
+        "error in function 'handleNode' > Node [If@ai.onnx]: no layer of type \"If\"": "If",
     },
-    "ggml": {"GGML_OP_MUL_MAT": "MUL_MAT"},
+    "ggml": {"GGML_OP_MUL_MAT": "MUL_MAT", "ggml_mul_mat": "MUL_MAT"},
 }
 
 

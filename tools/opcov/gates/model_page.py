@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from opcov.check.model_verdict import ModelVerdict, Outcome
 from opcov.check.verdict import Answer, Use, Verdict
 from opcov.model.data_types import OpDataTypes
-from opcov.model.errors import some_of
 from opcov.model.ops import OpKey, qualified
 from opcov.model.types import Spelling
 from opcov.proto.report_pb2 import Cell, Report, Row
 from opcov.render.html import page
-from opcov.render.html.models import STATES, Headline, Models, Usage
+from opcov.render.html.models import BAD_INPUT, STATES, Headline, Models, Usage
 
-_STATES = dict(zip(Answer, STATES, strict=True))
+_STATES = dict(zip(Answer, STATES, strict=False))
 
 # An op, its opset, and the type of its data.
 _Key = tuple[OpKey, int, str]
@@ -34,10 +33,8 @@ def render(report: Report, outcomes: Sequence[Outcome]) -> str:
         reasons=report.reasons,
         backends=[report.backends[at] for at in columns],
     )
-    cut.settings.title, cut.settings.introduction = (
-        html.escape(some_of(models[:3], len(models))),
-        "",
-    )
+    cut.settings.title = f"{len(models)} models" if models[1:] else html.escape(models[0])
+    cut.settings.introduction = ""
     cut.settings.command = "opcov check --format html"
     uses = []
     for op, opset, type_ in sorted(found, key=lambda key: (-_worst(found[key]).answer, key)):
@@ -57,6 +54,7 @@ def render(report: Report, outcomes: Sequence[Outcome]) -> str:
         if OpKey.of(each.op) in used and each.backend in ("", *names)
     )
     headlines = [_headline(each, names.index(each.backend)) for each in outcomes]
+    headlines.sort(key=lambda each: (-[*STATES].index(each.state), not each.reasons))
     return page.render(cut, Models(headlines, uses))
 
 
@@ -68,11 +66,7 @@ def _by_key(
         for use in whole.verdicts:
             schemas = rows[use.op].schemas if use.op in rows else []
             data = OpDataTypes(schemas, spelling).at(use.opset)
-            written = tuple(filter(None, (*use.inputs, *use.outputs)))
-            own = data.of_case(written)
-            # The first of them, which for a cast is what it starts from.
-            first = (min(own & one) for each in written if own & (one := data.of_case((each,))))
-            found[use.op, use.opset, next(first, "")].append((whole, use))
+            found[use.op, use.opset, data.of_node(use.inputs, use.outputs)].append((whole, use))
     return found
 
 
@@ -84,13 +78,16 @@ def _undeclared(op: OpKey, report: Report) -> Row:
 
 def _worst(judged: _Judged) -> Verdict:
     verdicts = (whole.verdicts[use] for whole, use in judged)
-    return max(verdicts, key=lambda verdict: (verdict.answer, verdict.reason))
+    return max(verdicts, key=lambda verdict: (verdict.answer, verdict.falls_back, verdict.reason))
 
 
-def _shown(judged: _Judged) -> tuple[str, str]:
+def _shown(judged: _Judged) -> tuple[str, str, str]:
     verdict = _worst(judged)
     state, reason = _STATES[verdict.answer], verdict.reason
-    return state, f"{reason[0].upper()}{reason[1:]}." if reason else STATES[state]
+    if not reason:
+        return state, STATES[state], ""
+    remark = "with a fallback" if verdict.falls_back else "with a caveat"
+    return state, f"{reason[0].upper()}{reason[1:]}.", remark * (verdict.answer == Answer.RUNS)
 
 
 def _nodes(judged: _Judged, *, by_model: bool) -> list[str]:
@@ -107,4 +104,4 @@ def _headline(outcome: Outcome, column: int) -> Headline:
     if isinstance(outcome, ModelVerdict):
         reasons = list(map(outcome.sentence, outcome.reasons()))
         return Headline(outcome.model, column, _STATES[outcome.answer], reasons)
-    return Headline(outcome.model, column, _STATES[Answer.UNKNOWN], [outcome.error.problem])
+    return Headline(outcome.model, column, BAD_INPUT, [outcome.error.problem])

@@ -75,6 +75,11 @@ def read_report(source: Source) -> Report:
         # Release 0.2.0 recorded this only as a trait.
         if device := backend.traits.get("fallback_device"):
             backend.falls_back_to = device
+        if runtime := backend.traits.get("runtime"):
+            # Earlier releases left these for `opcov check` to infer.
+            from opcov.families.onnx import cast_traits
+
+            backend.traits.update(cast_traits(runtime, backend.name))
     mask_report(report)
     if report.format_version == 1:
         _part_claims_from_passes(report)

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from opcov.model import cases
 from opcov.model.types import Spelling
-from opcov.proto.facts_pb2 import Schema, TypeCombination
+from opcov.proto.facts_pb2 import Parameter, Schema, TypeCombination
 
 _INNERMOST = re.compile(r"\w+(?=\s*[,)])")
 _INDICES = frozenset({"int32", "int64"})
+# Parameters that give places or sizes, though their types need not be integers.
+_PLACES = frozenset({"indices", "depth", "roi", "grid"})
 
 
 def elements(written: Iterable[str], spelling: Spelling) -> frozenset[str]:
@@ -21,7 +23,8 @@ def elements(written: Iterable[str], spelling: Spelling) -> frozenset[str]:
 class DataTypes:
     """The types of one schema.
 
-    Its data is of the constraints that offer a choice, other than that between int32 and int64.
+    Its data is of the constraints that offer a choice, other than that between int32 and int64,
+    less those that are only of optional parameters or of places, if that leaves any.
     With no such constraint, it is of the first that is no index, or else of the first.
 
     Attributes:
@@ -35,16 +38,20 @@ class DataTypes:
         stated = {each.constraint: each.types for each in schema.type_constraints if each.types}
         types = {name: elements(own, spelling) for name, own in stated.items()}
         wide = [name for name in types if not types[name] <= _INDICES]
-        data = [name for name in wide if len(stated[name]) > 1] or wide[:1] or [*types][:1]
+        choices = [name for name in wide if len(stated[name]) > 1]
+        self._inputs, self._outputs = schema.inputs[:], schema.outputs[:]
+        parameters = self._inputs + self._outputs
+        main = {each.type for each in parameters if not (each.optional or each.name in _PLACES)}
+        data = [name for name in choices if name in main] or choices or wide[:1] or [*types][:1]
         # A constraint that states no types is the widest of all.
         is_stated = len(stated) == len(self._order)
         self.auxiliary = frozenset(types).difference(data if is_stated else wide)
         self.allowed = frozenset().union(*(types[name] for name in data if is_stated))
-        literal = {each.type for each in (*schema.inputs, *schema.outputs)}.difference(self._order)
+        literal = {each.type for each in parameters}.difference(self._order)
         self._of_others = elements(literal, spelling).union(*map(types.__getitem__, self.auxiliary))
 
     def of_case(self, written: Sequence[str]) -> frozenset[str]:
-        """Returns those of a case. If each unnamed type could be an index, the first is data."""
+        """Returns those of a case. If each unnamed type could be an index, their order tells."""
         named = cases.constrained(written)
         if all(constraint for constraint, _ in named):
             own = (name for constraint, name in named if constraint not in self.auxiliary)
@@ -53,19 +60,44 @@ class DataTypes:
         if not self.allowed:
             return frozenset(found)
         possible = [name for name in found if name in self.allowed] or found
-        return frozenset(possible).difference(self._of_others) or frozenset(possible[:1])
+        leads = not self._inputs or self._is_data(self._inputs[0]) or len(set(possible)) == 1
+        return frozenset(possible).difference(self._of_others) or frozenset(possible[:leads])
+
+    def of_node(self, inputs: Sequence[str | None], outputs: Sequence[str | None]) -> str:
+        """Returns the first of a node's, or nothing if that is not known. See `verdict.Types`."""
+        if self.allowed and self._outputs:
+            written = [
+                each
+                for parameters, own in ((self._inputs, inputs), (self._outputs, outputs))
+                for at, each in enumerate(own)
+                if each and parameters and self._is_data(parameters[min(at, len(parameters) - 1)])
+            ]
+        else:
+            written = [each for each in (*inputs, *outputs) if each is not None]
+            written.sort(key=lambda each: elements([each], self._spelling) <= _INDICES)
+        return min(elements(written[:1], self._spelling), default="")
+
+    def is_fed(self) -> bool:
+        """Tells whether an input may be data, and not only an output."""
+        return not self._outputs or any(map(self._is_data, self._inputs))
+
+    def _is_data(self, parameter: Parameter) -> bool:
+        return parameter.type in self._order and parameter.type not in self.auxiliary
 
     def of_kernel(self, whole: TypeCombination) -> frozenset[str]:
         """Returns those of a kernel. Slots with no name are of the first constraints."""
         slots, unnamed = list(self._spelling.unfuse_slots(whole.slots)), iter(self._order)
-        found = []
+        tensors: set[str] = set()
+        sequences: set[str] = set()
         for slot in slots:
             constraint = slot.constraint or next(unnamed, "")
             types = elements(slot.types, self._spelling)
             is_index = self.allowed and constraint not in self._order and types <= _INDICES
             if len(slots) == 1 or not (is_index or constraint in self.auxiliary):
-                found.append(types)
-        return frozenset().union(*found)
+                is_sequence = all(each.startswith("seq(") for each in slot.types)
+                (sequences if is_sequence else tensors).update(types)
+        # A sequence of any type is of no use to a kernel that takes tensors of only some.
+        return frozenset(tensors or sequences)
 
 
 class OpDataTypes:

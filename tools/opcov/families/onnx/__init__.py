@@ -164,3 +164,8 @@ FAMILY = Family(
     devices=["cpu", "cuda"],
     starter=Starter(op_lists={"onnx": lazy("opcov.families.onnx.op_names", "op_list")}),
 )
+
+
+def cast_traits(runtime: str, backend: str) -> dict[str, str]:
+    """Returns the traits for the types that a backend computes in others."""
+    return {CASTS_TRAIT: "float"} if (runtime, backend.casefold()) == ("onnxruntime", "cpu") else {}

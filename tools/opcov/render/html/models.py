@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# By the verdict's words, with hyphens.
+BAD_INPUT = "bad-input"
+# By the verdict's words, with hyphens. The best come first.
 STATES = {
     "will-run": "Nothing in the report stands in its way.",
     "cannot-tell": "The report does not say.",
     "will-not-run": "The backend lacks something that it needs, or was seen to fail.",
+    BAD_INPUT: "The model could not be read.",
 }
 
 
@@ -25,13 +27,13 @@ class Usage(NamedTuple):
 
     Attributes:
         type: That of their data, if it is known.
-        verdicts: For each column: a state, and the sentence for it.
+        verdicts: For each column: a state, the sentence for it, and what qualifies it.
         nodes: For each column: those that the verdict is about, unless they simply run.
     """
 
     opset: int
     type: str | None
-    verdicts: list[tuple[str, str]]
+    verdicts: list[tuple[str, str, str]]
     nodes: list[list[str]]
 
 

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from opcov.model.data_types import DataTypes
 from opcov.model.errors import CONTROL, place, printable
 from opcov.model.reports import COMPUTES_TRAIT, counted_rows, state_name
 from opcov.model.types import Spelling
@@ -60,6 +61,8 @@ def _data(report: Report, checked: Models | None) -> tuple[str, str]:
     counted = {row.kind for row in counted_rows(report)}
     verified, slots = summary.Verified(report), Numbering[marks.Slot]()
     spelling = Spelling(report.conventions)
+    backends = list(map(_backend, report.backends, markup.backend_titles(report)))
+    casts = any(each["computes"] for each in backends)
     rows: list[dict[str, Any]] = []
     lines = [_json(_sections(appendix.sections(report, details), texts))]
     for index, row in enumerate(report.rows):
@@ -68,6 +71,8 @@ def _data(report: Report, checked: Models | None) -> tuple[str, str]:
         rows.append(
             _row(report, row, own) | {"counted": row.kind in counted, "findings": sorted(findings)}
         )
+        if casts and (not row.schemas or DataTypes(row.schemas[-1], spelling).is_fed()):
+            rows[-1]["isFed"] = True
         lists = _lists(report, row, own, findings, details, texts)
         if tried := marks.combinations(report, row, spelling):
             lists["combinations"] = {
@@ -94,7 +99,7 @@ def _data(report: Report, checked: Models | None) -> tuple[str, str]:
     for axis, value in (pair for pairs, _ in shared.variants for pair in pairs):
         axes[axis].add(value)
     matrix = {
-        "backends": list(map(_backend, report.backends, markup.backend_titles(report))),
+        "backends": backends,
         "domains": _domains(report, has_picker=not checked),
         "shares": [] if checked else summary.kinds(report),
         "verified": list(verified.tallies),

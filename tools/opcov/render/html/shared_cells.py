@@ -116,9 +116,13 @@ class SharedCells:
         outline = Row(kind=original.kind)
         for each in original.schemas[:]:
             constraints = each.type_constraints
-            outline.schemas.add(
+            schema = outline.schemas.add(
                 since=each.since, function=each.function, type_constraints=constraints
             )
+            if len(constraints) > 1:
+                # They tell which of the constraints are of the data.
+                schema.inputs.extend(each.inputs)
+                schema.outputs.extend(each.outputs)
         chosen = chosen_opset(self._report, original.op.domain) or 0
         allowed, contexts = self._row(outline.SerializeToString(), chosen)
         shared = SharedRow(allowed, [], [], [], [], [], {})

@@ -27,7 +27,10 @@ data.verified = data.verified.map(
 
 for (const backend of data.backends) backend.computes = new Map(backend.computes);
 for (const { use } of data.rows.filter(({ use }) => use)) {
-  use.looks = use.verdicts.map(([state, sentence]) => ownLook(state, sentence, "unknown", state));
+  use.looks = use.verdicts.map(([state, sentence, text]) => ({
+    ...ownLook(state, sentence, "unknown", state === "cannot-tell" ? "" : state),
+    notes: text ? [{ text }] : [],
+  }));
 }
 
 const INAPPLICABLE = ownLook(
@@ -61,7 +64,7 @@ function findStates() {
     return [overall, ...steps.map(([, look]) => look)].map((look) => data.looks[look]);
   });
   const shown = new Set([...looks.map((look) => look.state), ...statesUnderAxes(looks)]);
-  if (data.backends.some(({ computes }) => computes.size)) shown.add("runs");
+  if (data.backends.some(({ computes }) => computes.size)) shown.add("runs").add("unknown");
   const changesTypes = ({ types }) => new Set(types.map(([, typing]) => typing)).size > 1;
   if (data.rows.some(changesTypes)) shown.add("inapplicable");
   return Object.keys(words.states).filter((state) => shown.has(state));
@@ -101,8 +104,14 @@ function lookAt(row, column, type, opset, view) {
   const look = data.looks[step ? step[1] : overall];
   if (type !== null && !look.score) {
     if (forbids(row, type, opset) && !(opset === null && look.registered)) return INAPPLICABLE;
-    const wider = look.state === "missing" && data.backends[column].computes.get(type);
-    if (wider && lookAt(row, column, wider, opset, view).shares[0]) {
+    const mayCast = row.isFed && look.state === "missing" && !look.marks.includes("refused");
+    const wider = mayCast && data.backends[column].computes.get(type);
+    const cast = wider && lookAt(row, column, wider, opset, view);
+    if (cast && cast.shares[0]) {
+      if (cast.failed) {
+        const why = `The runtime computes this type in ${wider}, for which some cases fail.`;
+        return ownLook("unknown", why, "unknown", "");
+      }
       const why = `No kernel takes this type, but the runtime computes it in ${wider}, between casts.`;
       return ownLook("runs", why, "cast", "full");
     }

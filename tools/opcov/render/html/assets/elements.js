@@ -16,6 +16,7 @@ const MARKS = {
   "will-run": "✓",
   "cannot-tell": "?",
   "will-not-run": "✕",
+  "bad-input": "✕",
 };
 
 const narrow = matchMedia("(max-width: 52rem)");

@@ -6,9 +6,11 @@ const AFFIXED = [
   /^(?:\w*_|\w*[a-z](?=O))?(?:OP|Op|op|Operator|OPERATOR)_(\w+)$/,
   /^k\w*Builtin([A-Z]\w*)$/,
   /^(?:[A-Za-z]+_)?([A-Z]\w*[a-zA-Z\d])Op$/,
+  /^ggml_(\w+)$/,
+  /^(\w+?)(?:_(?:impl|kernel|cpu|cuda|mps))+_?$/,
 ];
 const AFTER_AN_OP_WORD = /\b(?:op|op_?type|opcode|operator|operation|(?:registered|implementation) for)\W*$/i;
-const BEFORE_AN_OP_WORD = /^\W*(?:op|operator|node)\b/i;
+const BEFORE_AN_OP_WORD = /^['"`\])]*\s*(?:op|operator|node)\b/i;
 // Fewer words than this are not a message.
 const MESSAGE_WORDS = 4;
 

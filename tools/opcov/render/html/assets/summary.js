@@ -13,7 +13,7 @@ function showSummary(view, rows) {
   ];
   byId("count").textContent =
     [`Rows: ${rows.length} of ${data.rows.length}`, ...of].filter(Boolean).join(" ") +
-    (others.length ? ` (${others.length} not counted).` : ".");
+    (others.length && !data.verdicts ? ` (${others.length} not counted).` : ".");
   showCaseShares(view);
 }
 
