@@ -102,9 +102,9 @@ def said(made, opset=None, element_type=None):
             "flaky: All 3 of its cases passed, 1 of them only on a retry",
         ),
         (
-            report(kernel(), **ran(("PASSED", 2, 7, "float"), ("FAILED", 1, 13, "half"))),
-            "partial: 1 of its 3 cases failed, namely the one with float16 and from "
-            "opset 13 on; it will be passing once that is fixed.",
+            report(kernel(), **ran(("PASSED", 2, 7, "float"), ("FAILED", 2, 13, "half"))),
+            "partial: 2 of its 4 cases failed, namely those with float16 and from "
+            "opset 13 on; it will be passing once those are fixed.",
         ),
         (
             report(kernel(), tests=[{"label": LABEL, "expected_to_fail": True}]),
@@ -186,7 +186,7 @@ def test_a_type_is_unknown_where_a_registration_does_not_say():
 
     constraints = [
         {"constraint": "T", "types": ["tensor(float)", "tensor(double)"]},
-        {"constraint": "Tind", "types": ["tensor(int64)"]},
+        {"constraint": "T2", "types": ["tensor(int8)", "tensor(int64)"]},
     ]
     made = report(kernel(1, None, "float"), schemas=[{"since": 1, "type_constraints": constraints}])
     assert said(made, None, "int64").startswith(doubt)
