@@ -1,0 +1,5 @@
+#ifndef BUILT_H
+#define BUILT_H
+#include <vector>
+#define ON_CPU(op) KERNEL(cpu, op)
+#endif
