@@ -10,6 +10,18 @@ from tests.support import opcov
 
 __all__ = ["opcov"]
 
+# Firefox is slow to drive, so it runs only the tests of layout and input, and at one size.
+_IN_FIREFOX = {"test_access", "test_navigation", "test_reading", "test_search"}
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [
+        each
+        for each in items
+        if "firefox" not in each.name
+        or (each.path.stem in _IN_FIREFOX and "phone]" not in each.name)
+    ]
+
 
 @pytest.fixture(scope="session")
 def start(tmp_path_factory):

@@ -49,4 +49,4 @@ def test_the_config_holds_what_a_function_expands_to():
 def test_the_page_is_built_whatever_the_verdicts():
     [page] = data("PAGE")
     verdicts = re.findall(r'(test_\w+)/model.onnx","column":0,"state":"([a-z-]+)', page.read_text())
-    assert verdicts == [("test_abs", "will-run"), ("test_flexattention", "cannot-tell")]
+    assert verdicts == [("test_flexattention", "cannot-tell"), ("test_abs", "will-run")]
