@@ -66,10 +66,10 @@ TARGETS = {
         "devices.cc": f"{_REPORT} --kernels devices.cc --macro tensorflow",
         "pattern.cc": f"{_REPORT} --kernels cpu=pattern.cc {_PATTERN}",
     },
-    "built": {
-        name: f"{_REPORT} --kernels compile_commands.json --macro KERNEL(backend,op)"
-        for name in ("compile_commands.json", "built.cc", "built.h")
-    },
+    "built": dict.fromkeys(
+        ("compile_commands.json", "built.cc", "built.h"),
+        f"{_REPORT} --kernels compile_commands.json --macro KERNEL(backend,op)",
+    ),
     "places": {
         "places.rs": f"{_REPORT} --kernels cpu=places.rs --select arms~op --select calls~put",
         "places.cc": f"{_REPORT} --kernels cpu=places.cc --macro {{op}}::run "
