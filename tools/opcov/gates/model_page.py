@@ -38,11 +38,10 @@ def render(report: Report, outcomes: Sequence[Outcome]) -> str:
     cut.settings.command = "opcov check --format html"
     uses = []
     for op, opset, type_ in sorted(found, key=lambda key: (-_worst(found[key]).answer, key)):
-        row = cut.rows.add()
-        row.CopyFrom(rows.get(op) or _undeclared(op, report))
-        cells = [Cell.FromString(row.cells[at].SerializeToString()) for at in columns]
+        whole, row = rows.get(op) or _undeclared(op, report), cut.rows.add()
+        row.CopyFrom(whole)
         del row.cells[:]
-        row.cells.extend(cells)
+        row.cells.extend(whole.cells[at] for at in columns)
         judged = found[op, opset, type_]
         by_column = [[each for each in judged if each[0].backend == name] for name in names]
         nodes = [_nodes(own, by_model=len(models) > 1) for own in by_column]

@@ -9,7 +9,7 @@ from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report
 
 # How many cells have each state and value of `registered`.
-Census = Mapping[tuple[report_pb2.State, bool], int]
+_Census = Mapping[tuple[report_pb2.State, bool], int]
 
 # The shares that rest on registrations. Some kinds of report have their own word for the first.
 KERNEL_SHARES = "registered", "without composites", "without fallbacks", "own kernels"
@@ -31,7 +31,7 @@ class Share(NamedTuple):
     whole: int = 0
 
 
-def totals(census: Census) -> Backend:
+def _totals(census: _Census) -> Backend:
     """Returns the counts behind the percentages of some cells."""
     found = Backend()
     for (state, is_registered), count in census.items():
@@ -55,7 +55,7 @@ def totals_of(report: Report) -> list[Backend]:
                 composites[cell.backend] += cell.composite
                 fallbacks[cell.backend] += cell.fallback
                 inherited[cell.backend] += cell.inherited
-    found = list(map(totals, columns))
+    found = list(map(_totals, columns))
     for own, backend in zip(found, report.backends, strict=True):
         own.composite = composites[backend.name]
         if fallbacks[backend.name] or inherited[backend.name]:

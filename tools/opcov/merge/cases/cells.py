@@ -74,11 +74,8 @@ class CaseCells:
         for case, number in zip(cases, ids_of(cases), strict=True):
             if (own_label := label_of(case)) != label:
                 label, run = own_label, _add_run(cell, case, own_label)
-            outcome, count, variant = (
-                case.outcome,
-                case.entry.count,
-                self._variants.of(case, op, data),
-            )
+            outcome, count = case.outcome, case.entry.count
+            variant = self._variants.of(case, op, data)
             for counts in (run, cell):
                 if outcome == NO_RESULT:
                     counts.skipped += count

@@ -132,14 +132,14 @@ def outcomes(standing: Standing) -> dict[str, tuple[str, str]]:
     There are too many ways to combine the filters of axes to work out each one here. So
     `assets/axes.js` adds up the counts, and looks up the state that they lead to.
     """
-    found, (state, registered, behind, *_, claims) = {}, standing
+    found, state, behind = {}, standing.state, standing.behind
     for ending, counts in _ENDINGS.items():
         part = Cell(waivers=[Waiver()] if state == report_pb2.WAIVED else [])
         part.MergeFrom(counts)
         # Having no kernel makes a part missing only if it makes the whole cell so.
         complete = state == report_pb2.MISSING
         own = coverage.state_of(
-            part, covered=registered or behind, complete=complete, claimed=claims
+            part, covered=standing.registered or behind, complete=complete, claimed=standing.claims
         )
         found[ending] = state_name(own), support(own, behind=behind)
     return found

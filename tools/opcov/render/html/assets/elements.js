@@ -43,17 +43,18 @@ function breakable(name) {
   return parts.map((part, index) => [index && element("wbr", {}), part]);
 }
 
-function stateLabel(state) {
-  const { label } = words.states[state];
-  const mark = element("span", { class: "mark", "aria-hidden": true }, MARKS[state]);
+function symbolAndLabel({ state, symbol, label }) {
+  const mark = element("span", { class: "mark", "aria-hidden": true }, symbol);
   return element("span", { class: "state", "data-state": state }, mark, label);
+}
+
+function stateLabel(state) {
+  return symbolAndLabel({ state, symbol: MARKS[state], label: words.states[state].label });
 }
 
 /** One of the marks of a version and a type, such as `verified`. */
 function markLabel(name) {
-  const { state, symbol, label } = words.marks[name];
-  const mark = element("span", { class: "mark", "aria-hidden": true }, symbol);
-  return element("span", { class: "state", "data-state": state }, mark, label);
+  return symbolAndLabel(words.marks[name]);
 }
 
 /** Sets what one of opcov's own sentences has in backticks as code. */
