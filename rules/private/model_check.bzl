@@ -61,6 +61,8 @@ model_check_test = rule(
     implementation = _model_check_test_impl,
     doc = """Fails unless every model will run on every backend, and names the nodes in the way.
 
+To catch kernels that are registered and fail, give the report its `op_probes`.
+
 ```starlark
 model_check_test(
     name = "models_test",

@@ -87,11 +87,42 @@ CASES = {
     ),
     "sparse_constant": (sparse_constant(), RUNS),
     "dropout": (model("bfloat16[2] x", "d = Dropout(x) y = Cast<to = 1>(d)"), UNSURE),
+    "identity": (model("int4[2] x", "d = Identity(x) y = Cast<to = 1>(d)"), UNSURE),
     "live_branch": (model("float[2] x, bfloat16[2] w, bool c", BRANCHES), BLOCKED),
     "dead_branch": (
         model("float[2] x, bfloat16[2] w", "c = Constant<value = bool {1}>()" + BRANCHES),
         UNSURE,
     ),
+}
+
+
+CROP = 'coordinate_transformation_mode = "tf_crop_and_resize"'
+# The runtime has a kernel for each, or casts for one. With each, what the verdict must say.
+UNDELIVERED = {
+    "gather": (
+        model("string[2,2] x, int64[1] i", "y = Gather(x, i)", 13, output="string"),
+        "wrong",
+    ),
+    "constant": (
+        model(
+            "int64[1] x", "c = ConstantOfShape<value = float8e4m3fn[1] {1}>(x) y = Cast<to = 1>(c)"
+        ),
+        "Unsupported value attribute",
+    ),
+    "matmul": (half("y = MatMul(x, x)", "float16[2,2] x", opset=5), "InsertedPrecisionFreeCast"),
+    "lstm": (
+        model(
+            "double[1,1,1] x, double[1,4,1] w",
+            "y = LSTM<hidden_size = 1>(x, w, w)",
+            output="double",
+        ),
+        "does not support double",
+    ),
+    "resize": (
+        model("float[2,2] x, double[4] r, float[2] s", f"y = Resize<{CROP}>(x, r, s)", 19),
+        "type mismatch",
+    ),
+    "shapes": (model("float[2,3] x", "y = MatMul(x, x)"), "the runtime does not load it"),
 }
 
 
@@ -117,6 +148,9 @@ def folder(tmp_path_factory):
     (folder / "models").mkdir()
     for name, (made, _) in CASES.items():
         (folder / f"models/{name}.onnx").write_bytes(made.SerializeToString())
+    (folder / "undelivered").mkdir()
+    for name, (made, _) in UNDELIVERED.items():
+        (folder / f"undelivered/{name}.onnx").write_bytes(made.SerializeToString())
     for weights in ("w.bin", "models/w.bin"):
         (folder / weights).write_bytes(bytes(8))
     assert create_session(folder / "models/float16.onnx", folder / "models/converted.ort")
@@ -143,6 +177,14 @@ def test_the_verdict_is_what_onnxruntime_does(folder, verdicts, name):
     path, expected = f"models/{name}.onnx", CASES[name][1]
     assert create_session(folder / path) == (expected != BLOCKED)
     assert verdicts[path]["verdict"] == expected, verdicts[path]["reasons"]
+
+
+def test_with_no_report_a_registration_is_not_taken_at_its_word(folder):
+    ended = opcov(folder, "check", "undelivered", "--format=json")
+    found = {each["model"]: each for each in json.loads(ended.stdout)}
+    for name, (_, reason) in UNDELIVERED.items():
+        own = found[f"undelivered/{name}.onnx"]
+        assert own["verdict"] != RUNS and reason in " ".join(own["reasons"]), own
 
 
 def test_a_model_in_its_own_format(verdicts):

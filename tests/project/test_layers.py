@@ -32,8 +32,21 @@ LAYERS = {
     "kernels": {*COMMON, "families", "inputs"},
     "project": {*COMMON, "inputs"},
     "pipeline": {*COMMON, "inputs", "merge"},
-    "gates": {*COMMON, "inputs", "project", "pipeline", "compare", "check", "audit", "render"},
     "probe": {*COMMON, "plugin", "inputs"},
+    "gates": {
+        *COMMON,
+        *(
+            "plugin",
+            "inputs",
+            "project",
+            "pipeline",
+            "compare",
+            "check",
+            "audit",
+            "render",
+            "probe",
+        ),
+    },
     "init": {*COMMON, "plugin", "families", "inputs"},
     "observe": {*COMMON, "families", "inputs", "render"},
     "cli": {

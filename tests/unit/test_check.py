@@ -58,6 +58,7 @@ SCHEMAS = {
     "Opaque": [schema(1, steps=[])],
     "Circular": [schema(1, steps=[step("Circular")])],
 }
+UNPROBED = "  caveat: this rests on registrations, as no probe ran such nodes"
 RELU = "Relu,6,,T=float"
 CAST = f"Cast,1,,(T1={ANY.replace(' ', '|')})"
 
@@ -97,7 +98,7 @@ def cpp(*entries):
 
 def test_a_model_that_runs(check):
     ended = check(model(node("Relu")), RELU)
-    assert (ended.code, ended.out) == (0, "m.onnx on cpu: will run\n")
+    assert (ended.code, ended.out) == (0, f"m.onnx on cpu: will run\n{UNPROBED}\n")
 
 
 def test_each_blocking_node_is_named(check):
@@ -418,6 +419,7 @@ def test_each_model_of_a_folder_gets_its_verdict(check, opcov):
         "zoo/a.onnx on cpu: bad input",
         "  this is not an ONNX model: it has no graph",
         "zoo/b.onnx on cpu: will run",
+        UNPROBED,
         "2 models on cpu: 1 will run, 0 will not run, 0 cannot tell, 1 bad input",
     ]
     assert "zoo/a.onnx: this is not an ONNX model" in ended.err
@@ -464,5 +466,6 @@ def test_nodes_that_fall_back_are_named(check, opcov):
         "m.onnx on gpu: will run",
         "  fallback: Relu at opset 13: falls back to cpu: no kernel",
         "    node 'last'",
+        UNPROBED,
     ]
     assert run(node("Exp")).code == 1

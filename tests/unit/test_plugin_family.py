@@ -9,6 +9,9 @@ from opcov.inputs.registry import Registry, built_in
 
 # A `.toy` file registers ops by their lines in a `.names` file. A `.net` model lists its ops.
 TOY = """
+import os
+from opcov.plugin import library
+from opcov.plugin.probes import Prober
 from opcov.plugin import Conventions, Facts, Family, Format, Op, OpKey, Option, Reducer
 from opcov.plugin.check import Installed, Model, ModelRules, Use
 
@@ -32,6 +35,9 @@ def read_model(source, declarations):
     names = enumerate(source.text().split())
     return Model({Use(OpKey("", name), 1, (), ()): [place] for place, name in names})
 
+def load(path):
+    return {"fine": lambda: "", "odd": lambda: "it is odd", "fatal": os.abort}[path.stem]()
+
 def reduce(asked):
     kept = {*asked.config.text().split(), *asked.options[KEEP]}
     return [" ".join(w for w in k.text().split() if w in kept).encode() for k in asked.kernels]
@@ -43,7 +49,8 @@ FAMILY = Family(
     devices=["tpu"],
     linkers={"toy": link},
     models={NET: lambda: ModelRules(Conventions(), read_model, "layer {}".format)},
-    installed={NET: lambda: Installed("toy 1.0", FILES, "tpu")},
+    installed={NET: lambda: Installed("toy 1.0", FILES, "tpu", None, ("toy", "tpu"), load)},
+    probers={"toy": Prober("backend", [], lambda target: library("absent", "absent", "toy"))},
     listings={"count": lambda judged: f"{sum(len(each.verdicts) for each in judged)} ops"},
     dumps={"toy": {"ops.txt": lambda: [("ops.txt", b"Add")]}},
     reducer=Reducer(reduce, [KEEP]),
@@ -88,6 +95,15 @@ def test_its_installed_runtime_judges_where_there_is_no_report(opcov):
     assert "blocked: Add at opset 1: no kernel" in ended.out
 
 
+def test_with_no_probes_the_runtime_still_loads_each_model_in_a_worker(opcov, caplog):
+    models = [opcov.write(f"{name}.net", "Mul") for name in ("fatal", "odd", "fine")]
+    fatal, odd, fine = opcov("check", "--plugin=toy", *models).out.split(".net on tpu: ")[1:]
+    assert "No probe ran" in caplog.text and "pip install absent" in caplog.text
+    assert fatal.startswith("will not run\n  blocked: the runtime does not load it: crash")
+    assert odd.startswith("will not run\n  blocked: the runtime does not load it: it is odd")
+    assert fine.startswith("will run\n  caveat: this rests on registrations")
+
+
 def test_its_dump(opcov):
     opcov.ok("dump", "toy", "--plugin=toy", "--output-dir=out")
     assert pathlib.Path("out/ops.txt").read_text() == "Add"
@@ -112,7 +128,7 @@ def test_its_devices_follow_those_of_the_families():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("names[int(number)]", "names[9]", "failed at toy.py:14 with IndexError"),
+        ("names[int(number)]", "names[9]", "failed at toy.py:17 with IndexError"),
         ('{"toy": link}', '["toy"]', "its `linkers` is not a dict"),
         ('devices=["tpu"]', 'devices="tpu"', "its `devices` is not a list of `str`"),
         ("defer), NET]", "defer)]", "one of its `models` is not among its formats"),

@@ -94,7 +94,7 @@ class Judge:
         cell = less_probes(self._cell(use.op))
         verdict = self._by_registrations(use) if self._read else UNREAD
         seen = self._as_observed(use, verdict) if cell.combinations else None
-        verdict = seen or verdict
+        verdict = dataclasses.replace(seen, probed=True) if seen else verdict
         if verdict == UNREAD and self._totals.HasField("verified") and not cell.failed:
             return unknown("no probe has tried its types at this opset")
         if verdict.answer == Answer.BLOCKED or not cell.failed:

@@ -12,6 +12,7 @@ from opcov.model.ops import OpKey
 
 _WORDS = {Answer.RUNS: "will run", Answer.BLOCKED: "will not run", Answer.UNKNOWN: "cannot tell"}
 BAD_INPUT = "bad input"
+UNPROBED = "this rests on registrations, as no probe ran such nodes"
 VERDICT_WORDS = tuple(_WORDS.values())
 
 BLOCKED, UNKNOWN, FALLBACK, CAVEAT = _KINDS = "blocked", "unknown", "fallback", "caveat"
@@ -56,8 +57,7 @@ class ModelVerdict:
         nodes: Those of each use that does not simply run.
         spell: Spells an op.
         opsets: The opset that the model imports of each domain.
-        answer: Whether it will run.
-        words: That, as one of `VERDICT_WORDS`.
+        schemas: Each op that it uses, with the first opset of the schema in force.
         needs_are_known: The verdicts name every op that the runtime may use for the model.
     """
 
@@ -78,10 +78,25 @@ class ModelVerdict:
             for use, verdict in self.verdicts.items()
             if _kind(verdict) != CAVEAT
         }
+        known = first.declarations
+        self.schemas = {(use.op, known.signature(*use[:2]).schema.since) for use in model.uses}
+        self.needs_are_known = not any(each.body_unknown for each in self.verdicts.values())
+        self._unprobed = {
+            use.op
+            for use, verdict in self.verdicts.items()
+            if not (verdict.probed or known.is_constant(use.op))
+        }
+
+    @property
+    def answer(self) -> Answer:
+        """Whether it will run."""
         parts = (*self.loading, *self.verdicts.values())
-        self.answer = max((verdict.answer for verdict in parts), default=Answer.RUNS)
-        self.words = _WORDS[self.answer]
-        self.needs_are_known = not any(verdict.body_unknown for verdict in parts)
+        return max((verdict.answer for verdict in parts), default=Answer.RUNS)
+
+    @property
+    def words(self) -> str:
+        """That, as one of `VERDICT_WORDS`."""
+        return _WORDS[self.answer]
 
     def reasons(self) -> list[Reason]:
         """Returns all that there is to say, the gravest first."""
@@ -93,6 +108,9 @@ class ModelVerdict:
                 caveats[verdict.reason].add(use.op)
             elif verdict != UNREAD:
                 groups[_kind(verdict), use.op, use.opset, verdict.reason] += self.nodes[use]
+        if self._unprobed and self.answer == Answer.RUNS:
+            has_probes = any(verdict.probed for verdict in self.verdicts.values())
+            caveats[UNPROBED] = self._unprobed if has_probes else set()
         found = [Reason(_kind(verdict), (), 0, verdict.reason) for verdict in whole]
         found += [
             Reason(kind, (op,), opset, text, list(dict.fromkeys(nodes)))

@@ -1,5 +1,6 @@
 """What `check` must be told of a kind of model, by the family that reads it."""
 
+import pathlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -34,12 +35,16 @@ class Installed(NamedTuple):
         files: By role, the name and the content of an input that describes it.
         backend: The one to check, unless the user names others.
         probe: Asks it about a use that its description does not settle.
+        prober: The kind of probe, and the target, by which to see what that backend does.
+        load: Returns why that backend does not load a model, if it does not. It runs in a worker.
     """
 
     title: str
     files: Mapping[str, tuple[str, bytes]]
     backend: str
     probe: Probe | None = None
+    prober: tuple[str, str] | None = None
+    load: Callable[[pathlib.Path], str] | None = None
 
 
 class ModelRules(NamedTuple):

@@ -53,6 +53,7 @@ class Verdict:
         falls_back: It runs, but perhaps only on another backend.
         body_unknown: It may be expanded, to ops that `expands_to` lacks.
         taken: It is blocked, but the backend takes the node, and so hands it to no other.
+        probed: It goes by what the backend did with such a node.
     """
 
     answer: Answer
@@ -62,6 +63,7 @@ class Verdict:
     falls_back: bool = False
     body_unknown: bool = False
     taken: bool = False
+    probed: bool = False
 
     def doubted(self, reason: str) -> "Verdict":
         """Returns this with the answer unknown, and another reason."""

@@ -36,10 +36,12 @@ class Batch(NamedTuple):
     Attributes:
         names: Those by which `--op` chooses it.
         key: Tells the family which probes these are. It can be pickled.
+        schema: The op and the first opset of its schema, by which `opcov check` chooses it.
     """
 
     names: Sequence[str]
     key: object
+    schema: tuple[tuple[str, str], int] | None = None
 
 
 class RefusedError(Exception):

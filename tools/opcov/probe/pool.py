@@ -25,9 +25,9 @@ _OWN_SECONDS = 600
 class Limits(NamedTuple):
     """How many workers run at once, and the time and further memory that one probe may take."""
 
-    jobs: int
-    seconds: float
-    megabytes: int
+    jobs: int | None = None
+    seconds: float = 20
+    megabytes: int = 2048
 
 
 class _Worker:
@@ -103,7 +103,7 @@ class Pool:
     def run(self) -> Generator[tuple[Heading, Verdict], None, None]:
         """Yields each probe as it ends. No process is left once the iterator is closed."""
         try:
-            for _ in range(self._limits.jobs):
+            for _ in range(self._limits.jobs or _cores()):
                 self._workers.append(_Worker(self._open))
             checked_at = time.monotonic()
             while self._workers:
@@ -185,3 +185,9 @@ class Pool:
             task = task._replace(start=one.started.position + 1)
         self._tasks.appendleft(task)
         self._workers.append(_Worker(self._open))
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -8,12 +8,13 @@ import os
 import pathlib
 import re
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from opcov.inputs import plugins
 from opcov.model import masking
 from opcov.model.errors import InputError, choose_among, excerpt
+from opcov.model.ops import OpKey
 from opcov.plugin.probes import Batch, Heading, Prober, Target, Verdict
 from opcov.probe.pool import Limits, Pool
 
@@ -30,12 +31,14 @@ class Request(NamedTuple):
         name: What the table calls it. By default, the target's own name.
         ops: Only these, if there are any.
         shard: Which part of the batches to run, from 0, and of how many parts.
+        schemas: Only the batches of these, if it is given.
     """
 
     target: str
     name: str = ""
     ops: Sequence[str] = ()
     shard: tuple[int, int] = (0, 1)
+    schemas: Collection[tuple[OpKey, int]] | None = None
 
 
 def measure(prober: Prober, request: Request, limits: Limits, show: Callable[[str], None]) -> bytes:
@@ -84,6 +87,8 @@ def _chosen(request: Request, batches: Sequence[Batch]) -> Sequence[Batch]:
             raise InputError("--op", problem, choose_among(op, sorted(known.values()), 10))
     if wanted := {op.lower() for op in request.ops}:
         batches = [each for each in batches if wanted.intersection(map(str.lower, each.names))]
+    if request.schemas is not None:
+        batches = [each for each in batches if each.schema in request.schemas]
     index, count = request.shard
     return batches[index::count]
 

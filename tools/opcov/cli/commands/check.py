@@ -3,7 +3,8 @@
 Exit codes: 2 if any model is bad input, 1 if any will not run, 3 if it cannot tell for any, and
 otherwise 0.
 
-With no report and no project, it judges by the runtime that is installed for such models.
+With no report and no project, it judges by the runtime that is installed for such models, which
+runs the probes of their ops and loads them.
 
 examples:
   opcov check model.onnx
@@ -14,6 +15,7 @@ examples:
 """
 
 import argparse
+import functools
 import os
 import pathlib
 import sys
@@ -84,18 +86,27 @@ def run(flags: argparse.Namespace) -> int:
         format_ = "verdicts"
     if format_ not in known:
         raise InputError("--format", f"there is no format {format_}", choose_among(format_, known))
+    judge = functools.partial(
+        gate.outcomes, models, fallbacks=flags.fallback, weights=not flags.no_weights
+    )
     if flags.report or found:
         report, _ = reports.saved_or_made(flags, whole=True)
-        backends, probe = flags.backend, None
+        outcomes = list(judge(report, flags.backend))
     else:
-        runtime = gate.installed_runtime(models)
+        # A command that is given a report would pay for this import.
+        from opcov.gates import installed
+
+        runtime = installed.runtime_for(models)
         print(f"Judging by the installed {runtime.title}.", file=sys.stderr)
-        report = gate.installed_report(runtime, registry)
-        backends, probe = flags.backend or [runtime.backend], runtime.probe
-    weights = not flags.no_weights
-    outcomes = list(
-        gate.outcomes(models, report, backends, flags.fallback, weights=weights, probe=probe)
-    )
+        report = installed.report_of(runtime.files, registry)
+        backends = flags.backend or [runtime.backend]
+        judge = functools.partial(judge, backends=backends, probe=runtime.probe)
+        outcomes = list(judge(report))
+        if format_ not in registry.listings:
+            if probed := installed.probed(runtime, registry, outcomes):
+                report, outcomes = probed, list(judge(probed))
+            if not flags.no_weights:
+                installed.load(runtime, models, outcomes)
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
     if format_ in registry.listings:

@@ -13,7 +13,6 @@ examples:
 """
 
 import argparse
-import os
 
 from opcov.cli import output, plugins, progress, values
 from opcov.model import output_folder, writing
@@ -39,14 +38,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     limits.add_argument(
         "--timeout",
         type=positive,
-        default=20,
+        default=Limits().seconds,
         metavar="SECONDS",
         help="a probe that takes longer hangs; by default 20",
     )
     limits.add_argument(
         "--memory",
         type=positive,
-        default=2048,
+        default=Limits().megabytes,
         metavar="MB",
         help="a probe that takes more is out of memory; by default 2048",
     )
@@ -82,7 +81,7 @@ def run(flags: argparse.Namespace) -> int:
     if flags.output:
         writing.spare(flags.files_read, flags.output)
     request = table.Request(target, name, flags.op, flags.shard)
-    limits = Limits(flags.jobs or _cores(), flags.timeout, flags.memory)
+    limits = Limits(flags.jobs, flags.timeout, flags.memory)
     with progress.Status() as status:
         data = table.measure(prober, request, limits, status.show)
     writing.write(data, flags.output)
@@ -93,9 +92,3 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ValueError(f"{text!r} is not a whole number above 0")
     return int(text)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -33,7 +33,8 @@ def installed() -> Installed:
             "Give --report or --project, or run `pip install onnxruntime`.",
         ) from error
     files = {"declared": next(schemas()), "kernels": next(kernels())}
-    return Installed(f"onnxruntime {version}", files, "cpu", probes.expansion)
+    prober = "onnx", "onnxruntime"
+    return Installed(f"onnxruntime {version}", files, "cpu", probes.expansion, prober, probes.loads)
 
 
 def kernels() -> Iterator[tuple[str, bytes]]:

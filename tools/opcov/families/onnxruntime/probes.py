@@ -2,6 +2,8 @@
 
 import bisect
 import os
+import pathlib
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +11,7 @@ from opcov.families.onnx import DEFAULT_DOMAIN, ELEMENT_TYPES
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import library
 from opcov.plugin.check import Answer, Use, Verdict, blocked
+from opcov.plugin.probes import one_line
 
 _BEYOND_ANY = 1024
 # Every release loads these.
@@ -16,6 +19,7 @@ _IR_VERSION, _OPSET = 7, 12
 _TENSORS = {f"tensor({name})": number for number, name in enumerate(ELEMENT_TYPES)}
 _INT_ATTRIBUTE = 2
 _NO_KERNEL = "Could not find an implementation for "
+_PREAMBLE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:")
 
 
 def runtime(place: str = "opcov dump onnxruntime") -> Any:
@@ -65,6 +69,11 @@ def expansion(use: Use) -> Verdict | None:
     if lacking not in ("", use.op.name):
         return blocked(use.op, f"as a function it expands to {lacking}, which has no such kernel")
     return None
+
+
+def loads(path: pathlib.Path) -> str:
+    """Returns in a line why a model does not load, if it does not."""
+    return one_line(_PREAMBLE.sub("", session_error(str(path))))
 
 
 def _newest(first: int, model: Callable[[int], onnx.Model]) -> int | None:

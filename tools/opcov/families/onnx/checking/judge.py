@@ -131,6 +131,9 @@ class OnnxJudge(FunctionJudge):
     def _as_observed(self, use: Use, claimed: Verdict) -> Verdict | None:
         """A model that is optimized already gets no casts, and no function is expanded in it."""
         seen = super()._as_observed(use, claimed)
+        may_vanish = self._is_provider and _is_no_op(use) and claimed.answer == Answer.UNKNOWN
+        if may_vanish and seen and seen.answer == Answer.BLOCKED and not seen.taken:
+            return None
         return None if context_of(use).final and seen and seen.answer == Answer.RUNS else seen
 
     def _surplus(self, use: Use) -> str:
@@ -168,8 +171,7 @@ class OnnxJudge(FunctionJudge):
             return verdict
         if _NARROW in use.inputs and not context.has_graph and _CAST in self._registered:
             verdict = self._widened(use, verdict)
-        no_op = use.op in _REMOVABLE or (use.op == _CAST and use.inputs == use.outputs)
-        if verdict.answer == Answer.BLOCKED and self._is_provider and no_op:
+        if verdict.answer == Answer.BLOCKED and self._is_provider and _is_no_op(use):
             return _in_doubt(verdict, "the runtime may optimize the node away")
         return verdict
 
@@ -200,6 +202,10 @@ class OnnxJudge(FunctionJudge):
             reason = "no kernel takes float16, but the runtime may cast it to float"
             return Verdict(Answer.UNKNOWN, reason, verdict.missing, needed)
         return verdict
+
+
+def _is_no_op(use: Use) -> bool:
+    return use.op in _REMOVABLE or (use.op == _CAST and use.inputs == use.outputs)
 
 
 def _in_doubt(verdict: Verdict, doubt: str) -> Verdict:

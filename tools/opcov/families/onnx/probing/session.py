@@ -27,7 +27,11 @@ class Session:
     def batches(self) -> list[Batch]:
         """Returns a batch for each schema that a model may use."""
         return [
-            Batch(_names(schema), (schema.domain, schema.name, schema.since_version, opset))
+            Batch(
+                _names(schema),
+                (schema.domain, schema.name, schema.since_version, opset),
+                ((schema.domain or DEFAULT_DOMAIN, schema.name), schema.since_version),
+            )
             for schema, opset in _probed()
         ]
 

@@ -1,0 +1,112 @@
+"""With no report: what an installed runtime says of itself, and what it is seen to do."""
+
+import contextlib
+import functools
+import pathlib
+import types
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from absl import logging
+
+from opcov.check.model_verdict import ModelVerdict, Outcome
+from opcov.check.rules import Installed
+from opcov.check.verdict import Answer, Verdict, refused, unknown
+from opcov.inputs.choosing import by_suffix
+from opcov.inputs.models import Models
+from opcov.inputs.registry import Registry
+from opcov.model.errors import InputError
+from opcov.model.options import Options
+from opcov.model.source import Source
+from opcov.pipeline import make_report
+from opcov.plugin import probes
+from opcov.probe import table
+from opcov.probe.pool import Limits, Pool
+from opcov.proto.report_pb2 import Report, Settings
+
+
+def runtime_for(models: Models) -> Installed:
+    """Returns the one runtime that takes all the models."""
+    known = models.registry.installed
+    wanted: set[Any] = set()
+    for source in models.sources:
+        # A file in no format gets its verdict later.
+        with contextlib.suppress(InputError):
+            wanted.add(known.get(models.format_of(source)))
+    if len(wanted) > 1 or None in wanted:
+        raise InputError(
+            "opcov check",
+            "there is no report, and no one installed runtime that it can ask about these models",
+            "Give --report or --project.",
+        )
+    runtime: Installed = (wanted.pop() if wanted else next(iter(known.values())))()
+    return runtime
+
+
+def report_of(files: Mapping[str, tuple[str, bytes]], registry: Registry) -> Report:
+    """Reads what is known of a runtime, as any other input would be read."""
+    parts = []
+    for role, (name, data) in files.items():
+        source, options = Source(pathlib.Path(name), name).holding(data), Options(role, {})
+        formats = by_suffix(source.path, registry.formats_of(role))
+        format_ = next(f for f in formats if not f.recognizes or f.recognizes(source, options))
+        parts.append(format_.read(source, options))
+    return make_report(parts, registry, Settings())
+
+
+def probed(runtime: Installed, registry: Registry, outcomes: Iterable[Outcome]) -> Report | None:
+    """Returns a report with the probes of the schemas that some models use, if there are any."""
+    if not runtime.prober:
+        return None
+    kind, target = runtime.prober
+    judged = (each for each in outcomes if isinstance(each, ModelVerdict))
+    used = {schema for each in judged for schema in each.schemas}
+    request = table.Request(target, runtime.backend, schemas=used)
+    try:
+        data = table.measure(registry.probers[kind], request, Limits(), lambda _: None)
+    except InputError as error:
+        logging.warning("%s", InputError("No probe ran", error.problem, error.remedy))
+        return None
+    has_rows = data.count(b"\n") > 1
+    return report_of({**runtime.files, "results": ("p.csv", data)}, registry) if has_rows else None
+
+
+class _Loading(NamedTuple):
+    """A session whose only probes are of whether some models load."""
+
+    load: Callable[[pathlib.Path], str]
+    paths: Mapping[str, pathlib.Path]
+
+    def batches(self) -> list[probes.Batch]:
+        return [probes.Batch((), name) for name in self.paths]
+
+    def probes(self, batch: probes.Batch) -> list[Callable[[], Any]]:
+        name = str(batch.key)
+        probe = types.SimpleNamespace(
+            heading=probes.Heading(name, "", "", "", ""),
+            run=functools.partial(self.load, self.paths[name]),
+            judge=lambda error: probes.Verdict(probes.REFUSED if error else probes.PASSED, error),
+        )
+        return [lambda: probe]
+
+
+def load(runtime: Installed, models: Models, outcomes: Sequence[Outcome]) -> None:
+    """Has the runtime load each model that may run, and corrects the verdict if it will not."""
+    hopeful = {
+        each.model: each
+        for each in outcomes
+        if isinstance(each, ModelVerdict)
+        and each.backend == runtime.backend
+        and each.answer != Answer.BLOCKED
+    }
+    if not (runtime.load and hopeful):
+        return
+    session = _Loading(runtime.load, {s.name: s.path for s in models.sources if s.name in hopeful})
+    for heading, (outcome, why) in Pool(runtime.title, lambda: session, list, Limits()).run():
+        found = hopeful[heading.name].loading
+        if outcome == probes.REFUSED or why.startswith("crash"):
+            found.append(refused(f"the runtime does not load it: {why}"))
+        elif why.startswith("out of memory"):
+            found.append(Verdict(Answer.RUNS, "it is too large for a trial of whether it loads"))
+        elif outcome != probes.PASSED:
+            found.append(unknown(f"the runtime did not finish loading it: {why}"))
