@@ -305,8 +305,8 @@ def test_without_the_library(opcov, monkeypatch):
         (model("ABS", unused=["Own"]), "litert", 0, "will run"),
         (model("ABS", version=2), "litert", 1, "its schema has version 2"),
         (model("ABS", axis=1), "litert", 0, "will run"),
-        (model("ABS", axis=2), "litert", 1, "has rank 2, and is quantized along axis 2"),
-        (model("ABS", axis=2), "tflite-micro", 0, "will run"),
+        (model("ABS", axis=4), "litert", 1, "has rank 4, and is quantized along axis 4"),
+        (model("ABS", axis=4), "tflite-micro", 0, "will run"),
         (model("ABS", type_="string"), "litert", 3, "it has the types string > string"),
         (model("ADD", type_="complex64"), "litert", 3, "nothing says that its kernel takes"),
         (model("ABS", type_="int8", scaled=True), "tflite-micro", 0, "will run"),
@@ -326,6 +326,26 @@ def test_verdicts(check, content, backend, code, words):
     ended = check(content, "--backend", backend)
     assert ended.code == code
     assert words in ended.out
+
+
+# The interpreters refuse each of these, for a check in the kernel's `Prepare`.
+@pytest.mark.parametrize(
+    ("op", "node", "backend", "words"),
+    [
+        ("CONCATENATION", {"options": {"_1": ("Int8", 1)}}, "litert", "activation_function=1"),
+        ("SOFTMAX", {"shape": []}, "litert", "an input of rank 0"),
+        ("L2_NORMALIZATION", {"shape": [1] * 5}, "tflite-micro", "an input of rank 5"),
+        ("SOFTMAX", {"type_": "int8", "scaled": True}, "litert", "an output of scale 0.5"),
+        ("ABS", {"type_": "int16", "scaled": True, "zero": 3}, "litert", "int16 with a zero point"),
+        ("BATCH_MATMUL", {"shape": [2, 3]}, "litert", "inputs of the shapes [2, 3], [2, 3]"),
+        ("PAD", {"type_": "int32"}, "tflite-micro", "no constant for input 1"),
+    ],
+)
+def test_usual_types_are_not_enough(opcov, check, op, node, backend, words):
+    last = "" if backend == "litert" else ", ParseIt"
+    opcov.write("k.cc", f"AddBuiltin(BuiltinOperator_{op}, Register_{op}(){last});")
+    ended = check(model(op, **node), inputs=["--kernels=k.cc"])
+    assert ended.out.startswith(f"m.tflite on {backend}: cannot tell") and words in ended.out
 
 
 def test_a_delegate_s_table_can_have_types_and_fall_back(opcov, check):
@@ -407,7 +427,9 @@ def test_a_comment_does_not_make_a_resolver_tflite_micro_s(opcov):
 @pytest.mark.parametrize(("axes", "code"), [([1], 0), ([-2], 0), ([2], 1)])
 def test_a_squeeze_needs_the_axis_that_it_removes(opcov, check, axes, code):
     opcov.write("k.cc", "AddBuiltin(BuiltinOperator_SQUEEZE, Register_SQUEEZE());")
-    assert check(model("SQUEEZE", squeezed=axes), inputs=["--kernels=k.cc"]).code == code
+    assert (
+        check(model("SQUEEZE", squeezed=axes, shape=[1, 1]), inputs=["--kernels=k.cc"]).code == code
+    )
 
 
 def test_a_table_can_say_which_types_a_kernel_takes(opcov, check):

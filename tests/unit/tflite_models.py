@@ -4,7 +4,7 @@ import flatbuffers
 
 from opcov.families.litert.models.opcodes import BUILTINS, TENSOR_TYPES
 
-_INPUTS = {"ADD": 2, "MUL": 2, "CONV_2D": 3}
+_INPUTS = {"ADD": 2, "MUL": 2, "CONV_2D": 3, "BATCH_MATMUL": 2, "PAD": 2}
 
 
 def table(builder, **fields):
@@ -17,7 +17,8 @@ def table(builder, **fields):
 
 
 def vector(builder, items, kind="UOffsetTRelative"):
-    builder.StartVector(4, len(items), 4)
+    width = 8 if kind == "Int64" else 4
+    builder.StartVector(width, len(items), width)
     for item in reversed(items):
         getattr(builder, f"Prepend{kind}")(item)
     return builder.EndVector()
@@ -54,6 +55,9 @@ def model(
     scaled=False,
     in_place=False,
     squeezed=(),
+    shape=(1, 1, 1, 1),
+    options=None,
+    zero=0,
 ):
     """Returns a model with a node for each op, and a second subgraph for the `inner` ones."""
     builder = flatbuffers.Builder()
@@ -63,18 +67,20 @@ def model(
     buffers = vector(builder, [table(builder, _0=content, **outside)])
     listed = list(dict.fromkeys([*ops, *inner, *unused]))
     codes = vector(builder, [opcode(builder, op) for op in listed])
+    zeros = vector(builder, [zero], "Int64") if zero else 0
     value = table(
         builder,
-        _0=vector(builder, [1, 1], "Int32"),
+        _0=vector(builder, shape, "Int32"),
         _1=("Int8", TENSOR_TYPES.index(type_)),
         _3=builder.CreateString("y"),
-        _4=table(builder, _2=vector(builder, [0.5], "Float32"), _6=("Int32", axis))
+        _4=table(builder, _2=vector(builder, [0.5], "Float32"), _3=zeros, _6=("Int32", axis))
         if axis or scaled
         else 0,
     )
     tensors = vector(builder, [value, value])
     outputs = vector(builder, [0 if in_place else 1], "Int32")
-    options = table(builder, _0=vector(builder, squeezed, "Int32")) if squeezed else 0
+    options = {"_0": vector(builder, squeezed, "Int32")} if squeezed else options
+    options = table(builder, **options) if options else 0
 
     def node(op):
         inputs = vector(builder, [*[tensor] * _INPUTS.get(op.partition(":")[0], 1), -1], "Int32")

@@ -13,7 +13,7 @@ from ai_edge_litert import interpreter as litert
 from ai_edge_litert import schema_py_generated as schema
 from tflite_micro.python.tflite_micro import runtime as micro
 
-from opcov.families.litert.models import usual_types
+from opcov.families.litert.models import unusual, usual_types
 
 
 class Node(NamedTuple):
@@ -106,12 +106,6 @@ _NODES = {
 _BY_OP = {op: node for ops, node in _NODES.items() for op in ops.split()}
 # The places of the inputs that hold an op's state between runs.
 _STATE = {"LSTM": (18, 19), "UNIDIRECTIONAL_SEQUENCE_LSTM": (18, 19), "SVDF": (4,)}
-# Some kernels take only one scale and zero point for their output, and converters give them that.
-_OUTPUTS = {
-    "LOGISTIC SOFTMAX": {"qint8": (2**-8, -128), "quint8": (2**-8, 0), "qint16": (2**-15, 0)},
-    "TANH L2_NORMALIZATION": {"qint8": (2**-7, 0), "quint8": (2**-7, 128), "qint16": (2**-15, 0)},
-    "LOG_SOFTMAX": {"qint8": (2**-4, 127), "quint8": (2**-4, 255)},
-}
 _USUAL = 2**-4, 0
 
 
@@ -150,9 +144,9 @@ def model(op: str, signature: str) -> bytes:
             graph.tensors[index].isVariable = True
         elif index >= 0 and isinstance(node.inputs[place], tuple):
             graph.inputs.append(index)
-    fixed = next((own for ops, own in _OUTPUTS.items() if op in ops.split()), {})
+    fixed = unusual.OUTPUT_SCALES.get(op, {})
     if (op, signature) == ("SOFTMAX", "qint8 > qint16"):
-        fixed = {"qint16": (2**-16, -(2**15))}
+        fixed = {"qint16": unusual.WIDENED_SOFTMAX}
     graph.outputs = operator.outputs = [
         tensor(type_, shape, *fixed.get(type_, _USUAL))
         for type_, shape in zip(outputs, node.outputs, strict=True)

@@ -91,6 +91,11 @@ class FlatTable:
         where = self._vector(field)
         return struct.unpack_from(f"<{len(where)}i", self.buffer.data, where.start)
 
+    def first(self, field: int, code: str) -> Any:
+        """Returns the first number of a vector, whose type `struct` calls `code`, or else 0."""
+        where = self.extent(field, struct.calcsize(code))
+        return struct.unpack_from(f"<{code}", self.buffer.data, where.start)[0] if where else 0
+
     def table(self, field: int) -> "FlatTable | None":
         """Returns a table, unless it is absent."""
         offset = self._offset(field, 4)

@@ -216,9 +216,12 @@ class ResolverJudge(check.Judge):
             return verdict
         has = use.context.signature
         is_usual = (use.op.name, has) in usual_types.signatures(micro=self.is_micro)
-        if not use.custom and (is_usual or use.op.name in usual_types.ANY_TYPES):
-            return Verdict(Answer.RUNS)
-        return unknown(f"it has the types {has}, and nothing says that its kernel takes them")
+        if use.custom or not (is_usual or use.op.name in usual_types.ANY_TYPES):
+            return unknown(f"it has the types {has}, and nothing says that its kernel takes them")
+        odd = use.context.unusual_on_micro if self.is_micro else use.context.unusual
+        if is_usual and odd:
+            return unknown(f"it has {odd}, and nothing says that its kernel takes that")
+        return Verdict(Answer.RUNS)
 
     def _served(self, use: Use) -> Verdict:
         context: model.NodeContext = use.context

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcov.families.litert.models import opcodes, usual_types
+from opcov.families.litert.models import opcodes, unusual, usual_types
 from opcov.plugin import Source
 from opcov.plugin.check import Types
 from opcov.plugin.flatbuffer import CorruptError, FlatTable, root_of
@@ -14,6 +14,8 @@ SCHEMA_VERSION = 3
 
 _REMEDY = "Check that the file is whole, and not a pointer of Git LFS. Or convert the model again."
 _SHOWN_BYTES = 120
+# No kernel takes nearly as many.
+_MOST_AXES = 32
 _QUANTIZABLE = ("int2", "int4", "uint4", "int8", "uint8", "int16")
 
 # The fields that are read, by their places in the tables of schema.fbs.
@@ -25,7 +27,8 @@ _SQUEEZE_AXES = 0
 _TENSOR_SHAPE, _TENSOR_TYPE, _TENSOR_BUFFER, _TENSOR_NAME, _TENSOR_QUANTIZATION = range(5)
 _TENSOR_SPARSITY = 6
 # A union takes two places.
-_QUANTIZATION_SCALES, _QUANTIZATION_DETAILS_KIND, _QUANTIZATION_AXIS = 2, 4, 6
+_QUANTIZATION_SCALES, _QUANTIZATION_ZEROS = 2, 3
+_QUANTIZATION_DETAILS_KIND, _QUANTIZATION_AXIS = 4, 6
 _BUFFER_DATA, _BUFFER_OFFSET, _BUFFER_SIZE = range(3)
 _SIGNATURE_SUBGRAPH = 4
 
@@ -45,11 +48,15 @@ class NodeContext(NamedTuple):
         signature: Its types, with how they are quantized, as `usual_types` spells them.
         flaw: Why no runtime takes it, if that is so.
         in_place: One of its inputs is also an output.
+        unusual: What it has that a kernel may not take, if anything.
+        unusual_on_micro: The same for tflite-micro.
     """
 
     signature: str
     flaw: str
     in_place: bool
+    unusual: str
+    unusual_on_micro: str
 
 
 class Node(NamedTuple):
@@ -113,9 +120,10 @@ def _model(source: Source, root: FlatTable) -> ModelFile:
         raise source.error(0, "the model has no subgraph", _REMEDY)
     for field, what in ((_SUBGRAPH_NODES, "nodes"), (_SUBGRAPH_TENSORS, "tensors")):
         _limit(source, sum(len(each.extent(field, 4)) for each in subgraphs), what)
-    appended = set()
+    appended, filled = set(), set()
     for number, weights in enumerate(root.tables(_MODEL_BUFFERS)):
-        weights.extent(_BUFFER_DATA, 1)
+        if weights.extent(_BUFFER_DATA, 1):
+            filled.add(number)
         # A large model keeps its weights after the FlatBuffer. Offsets 0 and 1 stand for none.
         if (offset := weights.number(_BUFFER_OFFSET, "Uint64")) > 1:
             root.buffer.check(offset, weights.number(_BUFFER_SIZE, "Uint64"))
@@ -125,7 +133,7 @@ def _model(source: Source, root: FlatTable) -> ModelFile:
     signed = (each.number(_SIGNATURE_SUBGRAPH, "Uint32") for each in root.tables(_MODEL_SIGNATURES))
     nodes: list[Node] = []
     for index, subgraph in enumerate(subgraphs):
-        nodes += _nodes(subgraph, index, tensors[index], codes)
+        nodes += _nodes(subgraph, index, tensors[index], codes, filled)
     return ModelFile(
         root.number(_MODEL_VERSION, "Uint32"),
         codes,
@@ -188,8 +196,16 @@ def _form(tensor: FlatTable) -> str:
     return type_
 
 
-def _bad_squeeze(node: FlatTable, tensor: FlatTable) -> str:
-    options, shape = node.table(_NODE_OPTIONS), tensor.integers(_TENSOR_SHAPE)
+def _tensor(tensor: FlatTable, filled: set[int]) -> unusual.Tensor:
+    scale = 0.0, 0
+    if scheme := tensor.table(_TENSOR_QUANTIZATION):
+        scale = scheme.first(_QUANTIZATION_SCALES, "f"), scheme.first(_QUANTIZATION_ZEROS, "q")
+    shape = tensor.integers(_TENSOR_SHAPE)[:_MOST_AXES]
+    is_constant = tensor.number(_TENSOR_BUFFER, "Uint32") in filled
+    return unusual.Tensor(_form(tensor), shape, scale, is_constant)
+
+
+def _bad_squeeze(options: FlatTable | None, shape: Sequence[int]) -> str:
     for axis in options.integers(_SQUEEZE_AXES) if options else ():
         if not (-len(shape) <= axis < len(shape) and shape[axis] == 1):
             return f"it removes axis {axis}, and its input has no such axis of size 1"
@@ -197,10 +213,15 @@ def _bad_squeeze(node: FlatTable, tensor: FlatTable) -> str:
 
 
 def _nodes(
-    subgraph: FlatTable, index: int, tensors: Sequence[FlatTable], codes: Sequence[Opcode]
+    subgraph: FlatTable,
+    index: int,
+    tensors: Sequence[FlatTable],
+    codes: Sequence[Opcode],
+    filled: set[int],
 ) -> Iterator[Node]:
     types: dict[int, str | None] = {-1: None, **dict(enumerate(map(_type, tensors)))}
-    forms: dict[int, str | None] = {-1: None, **dict(enumerate(map(_form, tensors)))}
+    read = [_tensor(each, filled) for each in tensors]
+    forms: dict[int, str | None] = {-1: None, **{at: each.form for at, each in enumerate(read)}}
     for place, node in enumerate(subgraph.tables(_SUBGRAPH_NODES)):
         code = node.number(_NODE_OPCODE, "Uint32")
         inputs, outputs = node.integers(_NODE_INPUTS), node.integers(_NODE_OUTPUTS)
@@ -210,14 +231,16 @@ def _nodes(
         first = next((tensors[at] for at in outputs if at >= 0), None)
         op = opcodes.name_of(codes[code].number)
         has = usual_types.spell(op, [forms[at] for at in inputs], [forms[at] for at in outputs])
-        squeezes = op == "SQUEEZE" and inputs and inputs[0] >= 0
-        flaw = _bad_squeeze(node, tensors[inputs[0]]) if squeezes else ""
+        given, made = ([read[at] for at in side if at >= 0] for side in (inputs, outputs))
+        options = node.table(_NODE_OPTIONS)
+        flaw = _bad_squeeze(options, given[0].shape) if op == "SQUEEZE" and given else ""
+        odd = next(unusual.on_both(op, given, made, options), "")
         in_place = not set(inputs).isdisjoint(at for at in outputs if at >= 0)
         yield Node(
             codes[code],
             tuple(types[at] for at in inputs),
             tuple(types[at] for at in outputs),
-            NodeContext(has, flaw, in_place),
+            NodeContext(has, flaw, in_place, odd, next(unusual.on_micro(op, given, made), odd)),
             index,
             place,
             first.text(_TENSOR_NAME, _SHOWN_BYTES) if first else "",
