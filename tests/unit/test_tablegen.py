@@ -1,5 +1,7 @@
 """The ops of an MLIR dialect."""
 
+import pathlib
+
 import pytest
 
 BASE = """\
@@ -70,7 +72,9 @@ def test_a_class_of_another_file_counts_if_that_is_given(opcov):
     "text",
     [
         "foreach n = Names in { def A#n : Toy_Op<n>; }",
-        'foreach n = ["x"] in { if !ne(n, "x") then def A#n : Toy_Op<n>; }',
+        'foreach n = ["x"] in { if !ne(n, Other.name) then def A#n : Toy_Op<n>; }',
+        'if Flag then { def A : Toy_Op<"x">; }',
+        'if Flag then assert 1, "x"; else def A : Toy_Op<"x">;',
         'multiclass M<string n> { def A : Toy_Op<"x">; }',
         'defm A : BinaryOps<"x">;',
         'def A : Toy_Op<!subst("a", "b", "a")>;',
@@ -80,6 +84,21 @@ def test_an_op_that_cannot_be_named_is_accounted_for(opcov, text, caplog):
     assert ops(opcov, f'{BASE}{text}\ndef B : Toy_Op<"b">;') == ["toy.b"]
     assert "0.td:8: " in caplog.text
     assert "1 of 2 declarations were left out" in opcov.ok("report", "--declared=0.td")
+
+
+@pytest.mark.parametrize("text", ['if F then def A : Toy_Op<"a">;', "#ifdef F\ndef A : X;\n#endif"])
+def test_ops_that_are_left_out_qualify_the_badge_and_fail_a_minimum(opcov, text):
+    opcov.write("a.td", f'{BASE}{text}\ndef B : Toy_Op<"b">;')
+    opcov.ok(
+        "report",
+        "--declared=a.td",
+        "--kernels=x=" + opcov.write("k.csv", "op\nb"),
+        "--output=r.json",
+    )
+    opcov.ok("badges", "r.json", "--output-dir=b")
+    assert "100% registered (ops left out)" in next(pathlib.Path("b").glob("*.svg")).read_text()
+    ended = opcov("minimum", "r.json", "--registered=x=100")
+    assert ended.code == 1 and "is not known to meet" in ended.out + ended.err
 
 
 @pytest.mark.parametrize(
@@ -141,9 +160,19 @@ def test_bad_input(opcov, text, message):
             "  foreach b = [8, 16] in { def A#a#b : Toy_Op<low # b>; } }",
             "f16 f8 g16 g8",
         ),
+        ('defvar N = ["x", "y"]; foreach n = N in if !ne(n, "x") then def A#n : Toy_Op<n>;', "y"),
+        ('foreach i = [8] in def A#i : Toy_Op<"b" # !cast<string>(i)>;', "b8"),
+        ('if true then def A : Toy_Op<"a">; else def B : Toy_Op<"b">;', "a"),
+        ('if 0 then { def A : Toy_Op<"a">; } else { defvar n = "b"; def B : Toy_Op<n>; }', "b"),
+        ('if 1 then if 0 then def A : Toy_Op<"a">; else def B : Toy_Op<"b">;', "b"),
+        (
+            'defvar most = 10; foreach i = 9...11 in { if !lt(i, most) then def A#i : Toy_Op<"a">;'
+            '  else if !not(!eq(i, 10)) then { def B#i : Toy_Op<"b" # i>; } }',
+            "a b11",
+        ),
     ],
 )
-def test_a_loop_over_literals_is_expanded(opcov, text, names):
+def test_loops_and_branches_are_evaluated(opcov, text, names):
     assert ops(opcov, BASE + text) == [f"toy.{name}" for name in names.split()]
 
 

@@ -12,6 +12,7 @@ from opcov.render.caveats import notes
 from opcov.render.words import plural
 
 _REMEDIES = {
+    "declared": "`opcov lint` names what was left out, and says what to give.",
     "registered": "Settle each #if with `defines` and `undefines`.",
     "passing": "Give the results of a whole run, in which each failing case joins an op.",
 }
@@ -56,8 +57,8 @@ def _check_one(
         )
     needed = fractions.Fraction(least) * whole / 100
     sure = found.sure_part(measure, backend)
-    passed = sure >= needed and not (measure == "passing" and found.may_hide_failures)
-    reasons = [note.sentence for note in notes(report, column, found) if note.measure == measure]
+    passed = sure >= needed and not found.is_unbounded(measure)
+    reasons = [n.sentence for n in notes(report, column, found) if n.measure in (measure, "")]
     if measure == "passing" and backend.claimed and not passed:
         reasons.append(f"No test ran for {plural(backend.claimed, 'op')} that it only claims.")
     if passed:
@@ -66,7 +67,7 @@ def _check_one(
         verdict = "is below"
     else:
         verdict = "is not known to meet"
-        reasons.append(_REMEDIES[measure])
+        reasons.append(_REMEDIES["declared" if found.lacks_ops else measure])
     share = shares.percent(count, whole, 2)
     line = f"{backend.name}: {share} {measure} ({count} of {whole}) {verdict}"
     return GateResult(passed, [f"{line} the minimum of {least}%.", *(f"  {r}" for r in reasons)])

@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 from opcov.model import conditions, coverage, versions
-from opcov.model.reports import chosen_opset, counted_rows, newest_opsets
+from opcov.model.reports import LEFT_OUT, chosen_opset, counted_rows, newest_opsets
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
@@ -18,6 +18,7 @@ class Caveats(NamedTuple):
         unplaced_failures: How many failing cases count in no cell.
         failing_records: How many records of several ops fail, and so blame none of them.
         gaps: Why the results may lack some failures.
+        lacks_ops: Some declarations were left out, so the ops may be more than are counted.
     """
 
     conditional: list[Row]
@@ -25,11 +26,13 @@ class Caveats(NamedTuple):
     unplaced_failures: int
     failing_records: int
     gaps: list[str]
+    lacks_ops: bool
 
-    @property
-    def may_hide_failures(self) -> bool:
-        """Tells whether any op that counts as passing may in fact fail."""
-        return bool(self.unplaced_failures or self.gaps)
+    def is_unbounded(self, measure: str) -> bool:
+        """Tells whether nothing says how much lower one of the measures may be."""
+        return self.lacks_ops or (
+            measure == "passing" and bool(self.unplaced_failures or self.gaps)
+        )
 
     def sure_part(self, measure: str, backend: Backend) -> int:
         """Returns how many count towards one of the measures, less those that may not."""
@@ -55,6 +58,12 @@ def of_backends(report: Report) -> list[Caveats]:
             if cell.unreported:
                 unreported[column] += cell.state == report_pb2.PASSING
     failing = {(each.backend, each.record) for each in report.unattributed_failures}
+    lacks_ops = any(
+        each.problem == LEFT_OUT and not each.intended
+        for account in report.accounts
+        if account.role == "declared"
+        for each in account.leftovers
+    )
     return [
         Caveats(
             conditional[column],
@@ -63,6 +72,7 @@ def of_backends(report: Report) -> list[Caveats]:
             failing_records=sum(name == backend.name for name, _ in failing),
             # A module that skips itself hides no more than a skipped case does.
             gaps=[gap for gap in backend.gaps if not gap.endswith(" were skipped")],
+            lacks_ops=lacks_ops,
         )
         for column, backend in enumerate(backends)
     ]

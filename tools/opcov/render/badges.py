@@ -81,9 +81,9 @@ def _shares(report: Report, column: int, found: caveats.Caveats) -> Iterator[_Se
             sure = max(found.sure_part(measure, backend), 0)
             text = f"{share.value} {share.name}"
             colour = next(own for least, own in _COLOURS if 100 * sure >= least * share.whole)
-            if measure == "passing" and found.may_hide_failures:
+            if found.is_unbounded(measure):
                 colour = _GREY
-        labels = ", ".join(note.label for note in beside if note.measure == measure)
+        labels = ", ".join(note.label for note in beside if note.measure in (measure, ""))
         yield _Segment(f"{text} ({labels})" if labels else text, colour)
 
 

@@ -13,7 +13,7 @@ _EXAMPLES = 3
 
 
 class Note(NamedTuple):
-    """One caveat: the share that it is about, a few words for a badge, and a sentence."""
+    """One caveat: its share, or none for all of them, a few words for a badge, and a sentence."""
 
     measure: str
     label: str
@@ -24,6 +24,8 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
     """Yields a note for each thing that qualifies the percentages of a backend."""
     backend = report.backends[column]
     name = backend.name
+    if found.lacks_ops:
+        yield Note("", "ops left out", "Declarations were left out, so each share may be too high.")
     if reasons := backend.incomplete:
         more = f", and {plural(len(reasons) - 1, 'other reason')}" if len(reasons) > 1 else ""
         said = (
@@ -55,8 +57,9 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
 
 def sentences(report: Report) -> list[str]:
     """Returns the sentences of all a report's backends."""
-    return [
+    said = (
         note.sentence
         for column, found in enumerate(caveats.of_backends(report))
         for note in notes(report, column, found)
-    ]
+    )
+    return list(dict.fromkeys(said))

@@ -142,6 +142,8 @@ class KnownClasses:
         elif texts in (["!tolower", "("], ["!toupper", "("]):
             string = self._value(tokens[1].inner, scope).string
             return _Value(string and (string.lower() if texts[0] == "!tolower" else string.upper()))
+        elif texts == ["!cast", "<", "("] and [t.text for t in tokens[1].inner] == ["string"]:
+            return _Value(self._value(tokens[2].inner, scope).string)
         elif texts and all(text.startswith('"') for text in texts):
             return _Value("".join(text[1:-1] for text in texts))
         elif len(texts) == 1:

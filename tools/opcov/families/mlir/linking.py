@@ -77,7 +77,7 @@ def _leave_out(facts: Facts, record: str, origin: Origin) -> None:
     for given in facts.inputs:
         if given.role == "declared" and origin.file in given.files:
             problem = f"the mnemonic of {record} is not known"
-            remedy = "Give the file that defines its class, or declare the op in a list."
+            remedy = "Give the file that defines its class, or a list in place of this file."
             logging.warning(
                 "%s", InputError(place(origin), f"{problem}, so it is left out", remedy)
             )

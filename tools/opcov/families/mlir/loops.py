@@ -1,9 +1,13 @@
-"""Writes out each `foreach` over literal strings or numbers, once for each of them."""
+"""Writes out each `foreach` over strings or numbers, and the branch that each `if` takes."""
 
+import collections
+import contextlib
+import itertools
+import operator
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from opcov.families.mlir.tokens import Token, split
+from opcov.families.mlir.tokens import MAX_DEPTH, Token, split
 from opcov.plugin import Source
 
 MAX_TOKENS = 1_000_000
@@ -12,57 +16,80 @@ _NUMBERS = re.compile(r"([0-9]{1,6})(?:(?:-|\.\.\.)([0-9]{1,6}))?")
 _RANGE = re.compile(r"(?:([0-9]{1,6}),)?([0-9]{1,6})")
 _LONGEST_HEAD = 16
 _DEEPEST = 8
+_TRUTHS = {"true": "1", "false": "0"}
+_OPERATORS: dict[str, Callable[..., int | str]] = {
+    **{f"!{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    "!not": operator.not_,
+    "!and": operator.and_,
+    "!or": operator.or_,
+    "!tolower": str.lower,
+    "!toupper": str.upper,
+}
 
 _Values = Mapping[str, list[Token]]
 
 
 def expanded(source: Source, tokens: list[Token]) -> list[Token]:
-    """Returns statements with their loops written out. Any other loop stays as it is."""
+    """Returns statements written out. A loop or an `if` that cannot be evaluated stays as it is."""
     return list(_Expander(source).statements(tokens, {}))
 
 
 class _Expander:
     def __init__(self, source: Source) -> None:
         self._source, self._left = source, MAX_TOKENS
+        self._globals: dict[str, list[Token]] = {}
 
-    def statements(self, tokens: list[Token], outer: _Values) -> Iterator[Token]:
-        """Within a loop, a `defvar` is replaced as the loop's own variable is."""
+    def statements(self, tokens: list[Token], outer: _Values, depth: int = 0) -> Iterator[Token]:
+        """Within a loop or a branch, a `defvar` is replaced as a loop's own variable is."""
         values, at = dict(outer), 0
+        known = collections.ChainMap(values, self._globals)
         self._spend(len(values), tokens)
         while at < len(tokens):
             end = _end_of_statement(tokens, at)
             statement, at = tokens[at:end], end
             *head, last = statement
-            if values and statement[0].text == "defvar" and len(head) > 3:
-                value = self._filled(head[3:], values)
+            keyword = statement[0].text if depth < MAX_DEPTH else ""
+            if keyword == "defvar" and len(head) > 3:
+                value = self._filled(head[3:], known)
                 # Variables that wrap one another could nest without limit.
-                values[head[1].text] = (
+                (values if depth else self._globals)[head[1].text] = (
                     value if _is_shallow(value, _DEEPEST) else [Token("?", 0, [])]
                 )
-            elif statement[0].text == "foreach" and (loop := self._loop(statement, values)):
+                yield from () if depth else statement
+            elif keyword == "foreach" and (loop := self._loop(statement, known)):
                 for item in loop[1]:
                     self._spend(1, statement)
                     own = {head[1].text: [Token(item, last.line, [])]}
-                    yield from self.statements(loop[0], values | own)
-            elif statement[0].text == "let" and last.text == "{" and head[-1].text == "in":
+                    yield from self.statements(loop[0], values | own, depth + 1)
+            elif keyword == "if" and (branch := self._branch(statement, known)) is not None:
+                yield from self.statements(branch, values, depth + 1)
+            elif keyword == "let" and last.text == "{" and head[-1].text == "in":
                 yield from self._filled(head, values)
-                yield last._replace(inner=list(self.statements(last.inner, values)))
+                yield last._replace(inner=list(self.statements(last.inner, values, depth)))
             else:
                 yield from self._filled(statement, values) if values else statement
 
     def _loop(
         self, statement: list[Token], values: _Values
     ) -> tuple[list[Token], Iterable[str]] | None:
-        """Returns a loop's body and items. With an `if`, not every item may give a record."""
+        """Returns a loop's body and items."""
         texts = [token.text for token in statement[:_LONGEST_HEAD]]
         if "in" not in texts[4:-1] or texts[2] != "=":
             return None
         at = texts.index("in", 4)
-        body = statement[at + 1].inner if texts[at + 1] == "{" else statement[at + 1 :]
         items = self._items(self._filled(statement[3:at], values))
-        if items is None or texts[at + 1] not in ("{", "def") or (items and _has_if(body)):
+        return None if items is None else (_body(statement[at + 1 :]), items)
+
+    def _branch(self, statement: list[Token], values: _Values) -> list[Token] | None:
+        """Returns the statements that an `if` chooses. An `else` is of the nearest `if`."""
+        self._spend(len(statement), statement)
+        condition, *_ = split(statement[1:], "then")
+        value, rest = _value(self._filled(condition, values)), statement[len(condition) + 2 :]
+        if not isinstance(value, int):
             return None
-        return body, items
+        opened = itertools.accumulate((t.text == "if") - (t.text == "else") for t in rest)
+        at = next((at for at, count in enumerate(opened) if count < 0), len(rest))
+        return _body(rest[:at] if value else rest[at + 1 :])
 
     def _items(self, tokens: list[Token]) -> list[str] | None:
         """Numbers are given as strings, which is what pasting makes of them."""
@@ -110,6 +137,8 @@ def _end_of_statement(tokens: list[Token], start: int) -> int:
     for at in range(start, len(tokens)):
         before = tokens[at - 1].text if at > start else ""
         text = tokens[at].text
+        if at + 1 < len(tokens) and tokens[at + 1].text == "else":
+            continue
         if text == ";" or before == "include" or (text == "{" and before != "="):
             return at + 1
     return len(tokens)
@@ -119,8 +148,22 @@ def _is_shallow(tokens: list[Token], depth: int) -> bool:
     return not tokens or (depth > 0 and all(_is_shallow(each.inner, depth - 1) for each in tokens))
 
 
-def _has_if(tokens: list[Token]) -> bool:
-    return any(token.text == "if" or _has_if(token.inner) for token in tokens)
+def _body(tokens: list[Token]) -> list[Token]:
+    return tokens[0].inner if [token.text for token in tokens] == ["{"] else tokens
+
+
+def _value(tokens: list[Token]) -> int | str | None:
+    """Evaluates literals and the usual operators. A loop's numbers are strings of digits."""
+    if len(tokens) == 1:
+        text = _TRUTHS.get(tokens[0].text, tokens[0].text)
+        if re.fullmatch(r"0|[1-9][0-9]{0,17}", bare := text.strip('"')):
+            return int(bare)
+        return bare if bare != text and "\\" not in text else None
+    if len(tokens) == 2 and (function := _OPERATORS.get(tokens[0].text)):
+        arguments = list(map(_value, split(tokens[1].inner, ",")))
+        with contextlib.suppress(TypeError):
+            return None if None in arguments else function(*arguments)
+    return None
 
 
 def _joined(tokens: list[Token]) -> str:

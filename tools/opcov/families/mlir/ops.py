@@ -10,7 +10,7 @@ from opcov.families.mlir.tokens import Token
 from opcov.plugin import DOMAIN, Facts, Op, Options, Source
 
 _DEFINITION = re.compile(rb"\b(?:class|defm?)\s+\w")
-_GIVE_A_LIST = "Declare such ops in a list, beside this file."
+_GIVE_A_LIST = "Give a list of its ops in place of this file."
 
 
 class TableGenModule(NamedTuple):

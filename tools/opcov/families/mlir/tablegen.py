@@ -30,7 +30,7 @@ class Definition(NamedTuple):
         parameters: A class's, each with the tokens of its default.
         parents: What it derives from.
         fields: Each `let`, with its value if that helps to name an op. Or a `defvar`'s value.
-        within: `multiclass`, or a `foreach` that could not be expanded, if one repeats it.
+        within: The `multiclass`, or the `foreach` or `if` that was not evaluated, round it.
     """
 
     keyword: str
@@ -43,7 +43,7 @@ class Definition(NamedTuple):
 
 
 def definitions_of(source: Source, options: Options) -> list[Definition]:
-    """Returns what a file defines, in order. Every branch of an `if` counts."""
+    """Returns what a file defines, in order."""
     return list(_block(source, loops.expanded(source, read(source, options)), "", {}))
 
 
@@ -53,8 +53,10 @@ def _block(source: Source, tokens: list[Token], within: str, lets: _Fields) -> I
     before: list[Token] = []
     repeated = within
     for token in tokens:
-        if token.text in ("foreach", "multiclass") and not statement:
+        if token.text in ("foreach", "multiclass", "if", "else") and not statement:
             repeated = repeated or token.text
+        elif token.text == ";" and not statement:
+            before, repeated = [], within
         elif token.text in _STATEMENTS:
             if statement:
                 break
