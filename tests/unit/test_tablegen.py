@@ -96,7 +96,7 @@ def test_ops_that_are_left_out_qualify_the_badge_and_fail_a_minimum(opcov, text)
         "--output=r.json",
     )
     opcov.ok("badges", "r.json", "--output-dir=b")
-    assert "100% registered (ops left out)" in next(pathlib.Path("b").glob("*.svg")).read_text()
+    assert "100.0% registered (ops left out)" in next(pathlib.Path("b").glob("*.svg")).read_text()
     ended = opcov("minimum", "r.json", "--registered=x=100")
     assert ended.code == 1 and "is not known to meet" in ended.out + ended.err
 
