@@ -22,7 +22,7 @@ RUNS = 'UNARY(Exp)\nvoid Add::run() { go(); }\nvoid Svd::run() { throw "no"; }\n
 MATCH = 'match op { x @ ("Add" | "Exp") => go(x), "Svd" => return Err(Unimplemented), }'
 DECORATED = '''
 @register(
-    ("Add", "Exp"), mode="Svd"
+    ("Add", "Exp"), mode="fast"
 )
 def both(x):
     return x
@@ -50,7 +50,7 @@ def svd(x):
             "match k { Op::Add | Op::Exp(_) => go(), Op::Svd => todo!(), o => no(o) }",
             "arms k",
         ),
-        ("a.rs", 'reg.put("Add", a); reg.put(\n"Exp", "Svd"); // reg.put("Svd")', "calls put"),
+        ("a.rs", 'reg.put("Add", a); reg.put(\n"Exp", e); // reg.put("Svd")', "calls put"),
         ("a.py", DECORATED, "decorator register"),
         (
             "a.py",
@@ -241,6 +241,32 @@ MANY = [f"Op{n}" for n in range(3000)]
         ),
         ("a.cc", "REG(Add); OLD_REG(Exp); REG2(Svd);", "--macro=REG(op)", "+??"),
         ("a.cc", "REG(Add); REG_LOGICAL(Exp); REG_NO_GRAD(Svd);", "--macro=REG(op)", "+??"),
+        ("a.cc", "REG(Add); REG_LOG(Exp); LOG_REG(Svd);", "--macro=REG(op)", "+?-"),
+        ("a.py", '@reg("Add", "Exp")\ndef a(): go()', "--select=decorator reg", "+?-"),
+        ("a.py", '@reg("x", "Add")\n@reg("x", b="Exp")\ndef a(): a()', "--select=later reg", "++-"),
+        ("a.py", '@reg("Exp", None)\ndef e(): go()', "--select=decorator reg", "-+-"),
+        ("a.ts", "const T = { Add, Exp(x) { Svd(x); }, X: Svd };", "--select=keys T", "++-"),
+        ("a.ts", "function t() { Svd(); return { Add, Exp: null }; }", "--select=keys t", "+?-"),
+        ("a.py", "T = {'Add': a, 'Exp': None}\nT['Svd'] = None", "--select=keys T", "+??"),
+        ("a.cc", 'M m = {{"Add", a}, {"Exp", nullptr}};', "--select=keys m", "+?-"),
+        ("a.rs", 'match op { "Add" => Some(a), "Exp" => None }', "--select=arms op", "+?-"),
+        ("a.py", "T = {n: go(n) for n in ('Add', 'Exp')}", "--select=keys T", "++-"),
+        ("a.py", "T = {'Add': a, **{n: f for n, f in [('Exp', e)]}}", "--select=keys T", "++-"),
+        ("a.py", "T = {'Add': [f for f in fs]}\nfor t in ts: go(T[t])", "--select=keys T", "+--"),
+        # What these add is not known.
+        *(
+            ("a.py", "T = {'Add': a}\n" + more, "--select=keys T", "+??")
+            for more in (
+                "T |= {n: e for n in NAMES}",
+                "T |= {n.title(): e for n in ['exp']}",
+                "T = {**T, **MORE}",
+                "T.update(MORE)",
+                "for n, f in MORE.items():\n    T[n] = f",
+            )
+        ),
+        ("a.ts", "const T = { Add, ...more };", "--select=keys T", "+??"),
+        ("a.cc", 'reg("Add"); for (auto& n : all) { reg(n); }', "--select=calls reg", "+??"),
+        ("a.cc", 'reg("Add"); for (auto& t : all) { reg("Exp", t); }', "--select=calls reg", "++-"),
         ("a.cc", 'reg("Add"); regTyped("Exp");', '--macro=reg("op")', "+?-"),
         (
             "a.cc",
@@ -294,6 +320,36 @@ def test_a_macro_s_name_can_give_the_backend(opcov):
 def test_a_selector_that_finds_nothing_names_those_that_would(opcov):
     path = opcov.write("a.rs", MATCH)
     assert "`arms op`" in opcov.error("report", f"--kernels=cpu={path}", "--select=arms kind")
+    assert "`arms op` (3," in opcov.error("report", "--kernels=cpu=.", "--select=keys TABLE")
+
+
+def test_a_list_that_feeds_a_table_can_be_selected_too(opcov):
+    files = {"a.py": "MORE = ['Exp']\nT = {'Add': a, **{n: e for n in MORE}}"}
+    assert states(opcov, files, "--select=keys T", "--select=items MORE") == "++-"
+
+
+def test_a_name_in_another_spelling_is_a_near_miss(opcov):
+    files = {"a.py": "T = ['Add', 'EXP', '_svd']"}
+    assert states(opcov, files, "--select=items T") == "+?-"
+
+
+@pytest.mark.parametrize(
+    ("other", "more", "state"),
+    [
+        ("Mine", "", "registered"),
+        ("FastGelu", "", "unknown"),
+        ("FastGelu", 'exclude_ops = ["FastGelu"]', "unknown"),
+        ("FastGelu", 'rename = ["Attention -> ai.onnx:Attention"]', "registered"),
+        ("FastGelu", 'rename = ["Attention -> com.microsoft:Attention"]', "missing"),
+    ],
+)
+def test_a_vendor_s_op_is_not_taken_for_the_standard_one(opcov, other, more, state):
+    opcov.write("ops.csv", "domain,op\nai.onnx,Attention\nai.onnx,Pad\n")
+    opcov.write("a.csv", f"backend,op\ncpu,Attention\ncpu,Pad\ncpu,{other}\n")
+    tables = '[[declared]]\nsrcs = ["ops.csv"]\n[[kernels]]\nsrcs = ["a.csv"]\n'
+    opcov.write("opcov.toml", tables + more)
+    text = opcov.ok("report", "--format=csv")
+    assert f"ai.onnx,Attention,cpu,{state}," in text and "ai.onnx,Pad,cpu,registered," in text
 
 
 NAMES = "Abs Add Conv Cos Exp Gather Log Mul Neg Relu Sin Sub".split()

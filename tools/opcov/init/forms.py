@@ -21,7 +21,6 @@ _MOST_REPEATS = 2
 _BACKEND = re.compile(r"(?:.*/)?(?:backends?|providers?|devices?|delegates?)/([^/]+)(?=/)")
 _SHARED = "common", "generic", "gpu", "shared"
 _WORD = re.compile(r"\w+")
-_TABLES = sites.ARMS, sites.CALLS, sites.DECORATED, sites.DECORATOR, sites.DEFINITION, sites.KEYS
 
 
 @dataclasses.dataclass
@@ -128,7 +127,10 @@ def places_of(found: Sequence[Recurrence]) -> list[str]:
 
 def _joins(other: Recurrence, best: Recurrence) -> bool:
     """Another match on the op may do anything, so it is left to show as near misses."""
-    is_match = other.form.kind in (sites.ARMS, sites.KEYS)
+    is_match = other.form.kind in (sites.ARMS, sites.KEYS) or sites.LATER in (
+        other.form.kind,
+        best.form.kind,
+    )
     return (
         other.option[0] == best.option[0] != "pattern"
         and not is_match
@@ -159,7 +161,7 @@ def _sites(file: File, ops: OpList) -> Iterator[tuple[Structure, Site]]:
 
 def _may_register(structure: Structure, site: Site) -> bool:
     kind, owner = site.form
-    if kind not in _TABLES or not owner or mentions.NEGATIVE.search(owner):
+    if kind in (sites.COMPARED, sites.ITEMS) or not owner or mentions.NEGATIVE.search(owner):
         return False
     if structure.text[site.start] in "\"'":
         return True

@@ -122,13 +122,15 @@ class Choice:
             (each for each in self._unsupported if name.endswith(tuple(each.suffixes))), None
         )
 
-    def found_nothing(self, place: str) -> InputError:
+    def found_nothing(self, place: str, tried: Iterable[Source] = ()) -> InputError:
         """Returns the error for a search that found no file to read."""
         formats = filter(None, (self.asked, *self.searched))
         suffixes = " ".join(dict.fromkeys(end for each in formats for end in each.suffixes))
         remedy = "Check the folder and what is excluded, or name the files themselves."
         if self._kind in ("declared", "kernels") and not self.asked:
             remedy += " Source code needs a description: `opcov init` proposes one."
+        elif self.asked and self.asked.advises:
+            remedy = self.asked.advises(tried, self._options) or remedy
         problem = f"found nothing to read here, among the files that end in: {suffixes}"
         return InputError(place, problem, remedy)
 

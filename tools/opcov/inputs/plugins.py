@@ -85,6 +85,8 @@ def _misshapen(family: Family) -> Iterator[str]:
     for field, kind in {**lists, "devices": str}.items():
         if not _is_list_of(getattr(family, field), kind):
             yield f"its `{field}` is not a list of `{kind.__name__}`"
+    if not (_is_list_of(family.finishers, object) and all(map(callable, family.finishers))):
+        yield "its `finishers` is not a list of functions"
     dicts = {"linkers": str, "listings": str, "models": Format, "installed": Format}
     for field, keys in dicts.items():
         if not _is_dict_of(getattr(family, field), keys, callable):
@@ -124,6 +126,7 @@ def _blaming(family: Family, file: str) -> Family:
     return family._replace(
         formats=list(formats.values()),
         linkers=guarded(family.linkers),
+        finishers=list(map(_blamed(file), family.finishers)),
         models=guarded(family.models),
         installed=guarded(family.installed),
         listings=guarded(family.listings),
@@ -146,7 +149,10 @@ def _checked(format_: Format) -> Format:
         assert format_.recognizes
         return _blamed(str(source.path))(format_.recognizes)(source, options)
 
-    return dataclasses.replace(format_, read=read, recognizes=format_.recognizes and recognizes)
+    advises = format_.advises and _blamed(format_.name)(format_.advises)
+    return dataclasses.replace(
+        format_, read=read, recognizes=format_.recognizes and recognizes, advises=advises
+    )
 
 
 @contextlib.contextmanager

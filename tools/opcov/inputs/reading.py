@@ -133,9 +133,8 @@ class Reading:
                 source.leave_out(reason, hides=True)
                 search.omissions += source.omissions
         if len(self.paths) == count and not self._given.shard:
-            raise self._choice.found_nothing(
-                self._given.label or str(trees[0].path / trees[0].glob)
-            )
+            place = self._given.label or str(trees[0].path / trees[0].glob)
+            raise self._choice.found_nothing(place, map(self._given.source, search.tried))
 
     def _read_found(self, found: Iterable[tuple[Source, Format]]) -> Iterator[Facts]:
         for source, format_ in found:

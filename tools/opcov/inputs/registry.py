@@ -40,6 +40,7 @@ class Registry:
         self.conventions = [each for family in every for each in family.conventions]
         self.devices = tuple(dict.fromkeys(each for family in every for each in family.devices))
         self._linkers = {key: each for f in every for key, each in f.linkers.items()}
+        self._finishers = [each for family in every for each in family.finishers]
         self.models = {key: each for f in every for key, each in f.models.items()}
         self.installed = {key: each for f in every for key, each in f.installed.items()}
         self.listings = {key: each for f in every for key, each in f.listings.items()}
@@ -79,6 +80,8 @@ class Registry:
                 problem = f"some facts need the linker {name}"
                 raise InputError("opcov", problem, "Extract them again.")
             self._linkers[name](facts, sorted(data[name]), settings)
+        for finish in self._finishers:
+            finish(facts, settings)
 
     def _check(self, file: str, format_: Format) -> None:
         def refuse(problem: str, remedy: str) -> InputError:

@@ -28,6 +28,7 @@ class Search:
     Attributes:
         omissions: What was left out so far.
         others: The files that are in another format than the one that an option asks for.
+        tried: The files that were looked at so far.
     """
 
     def __init__(self, given: Input, options: Options, choice: Choice, effects: Effects) -> None:
@@ -36,6 +37,7 @@ class Search:
         self._ends = tuple(suffix.strip(ANY_SUFFIX) for suffix in choice.suffixes)
         self.omissions: list[Omission] = []
         self.others: list[tuple[Source, Format]] = []
+        self.tried: list[pathlib.Path] = []
         effects.take([EXCLUDE])
         for package in given.unentered:
             if not self.is_excluded(path := pathlib.Path(package), path):
@@ -63,6 +65,7 @@ class Search:
                 if self.is_excluded(path, tree.path):
                     continue
                 source = self._given.source(path, searched=True)
+                self.tried.append(path)
                 if other:
                     source.leave_out(f"it is {other}", "Name what it leads to, or exclude it.")
                 elif format_ := self._choice.of_named(source) if insists else self.pick(source):

@@ -133,6 +133,7 @@ class _Merge:
         self._kernels = KernelCells(
             rows.kernels, self._every_backend, names, self._ledger, self._spelling
         )
+        self._notes.add_misspelled(self._kernels.by_op)
         self._kernels.lend(self._loans)
         custom = self._kernels.custom.union(catalog.with_kernels, records.custom)
         self._kinds = OpKinds(names, self._ledger, custom)

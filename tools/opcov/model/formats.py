@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from opcov.model.options import Option, Options
@@ -34,6 +34,7 @@ class Format:
         only_with: An option of its own. Where that is set, a search is for this format alone.
         tree_with: An option of its own. Where that is set, a folder is a whole source tree, in
             which a file's extension says nothing: a search takes only what it recognizes.
+        advises: Returns a remedy, given the files of a search in which it found nothing.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Format:
     only_recognized: bool = False
     only_with: Option[Any] | None = None
     tree_with: Option[Any] | None = None
+    advises: Callable[[Iterable[Source], Options], str] | None = None
 
 
 class Unsupported(NamedTuple):

@@ -113,6 +113,7 @@ class Family(NamedTuple):
         conventions: They apply to a report in which their domains or types are in use.
         devices: What its test runners add to a test's name, as `cuda` in `test_add_cuda`.
         linkers: By the name that its readers give in `Deferred`.
+        finishers: They change the facts of every report, after the linkers.
         models: The formats that `opcov check` takes, each with what returns its rules.
         installed: For such a format, what returns the runtime to judge by if there is no report.
         listings: More formats that `opcov check` can write, by name.
@@ -135,3 +136,4 @@ class Family(NamedTuple):
     reducer: Reducer | None = None
     probers: Mapping[str, Prober] = {}
     starter: Starter = Starter()
+    finishers: Sequence[Callable[[Facts, Settings], None]] = ()

@@ -16,6 +16,11 @@ from opcov.plugin.probes import Prober
 from opcov.plugin.starting import Starter
 
 DEFAULT_DOMAIN = "ai.onnx"
+VENDOR_DOMAIN = "com.microsoft"
+# ONNX Runtime had ops of these names in its own domain before ONNX did, with other inputs.
+NAMESAKES = frozenset(
+    "Attention CausalConvWithState LinearAttention RotaryEmbedding SwiGLU".split()
+)
 
 # In the order of their numbers in a model.
 ELEMENT_TYPES = (
@@ -47,7 +52,7 @@ _FUNCTIONS = {
 FUNCTION_SINCE = {
     **{(DEFAULT_DOMAIN, name): n for n, names in _FUNCTIONS.items() for name in names.split()},
     ("ai.onnx.preview", "FlexAttention"): 1,
-    **{("com.microsoft", name): 1 for name in ("FastGelu", "Gelu", "QuickGelu")},
+    **{(VENDOR_DOMAIN, name): 1 for name in ("FastGelu", "Gelu", "QuickGelu")},
 }
 
 # The traits of a backend that `check` reads. That of an opset ends in its domain.
@@ -147,6 +152,7 @@ FAMILY = Family(
         )
     ],
     conventions=[ONNX],
+    finishers=[lazy("opcov.families.onnx.namesakes", "finish")],
     models=dict.fromkeys((MODEL, ORT_MODEL), lazy("opcov.families.onnx.checking.uses", "rules")),
     dumps={
         "onnx": {

@@ -10,7 +10,7 @@ import pathlib
 import re
 from collections.abc import Collection, Iterator
 
-from opcov.families.onnx import DEFAULT_DOMAIN
+from opcov.families.onnx import DEFAULT_DOMAIN, NAMESAKES, VENDOR_DOMAIN
 from opcov.plugin import (
     DOMAIN,
     Facts,
@@ -27,17 +27,8 @@ from opcov.plugin.c import Code, languages, unmask
 
 _JAVASCRIPT = languages.language_of(pathlib.PurePath("rules.js"))
 _KNOWN_BACKENDS = ("cpu", "wasm", "webgl", "webgpu", "webnn")
-# A map has no domains. ONNX Runtime had ops of these names before ONNX did, and only its Gelu is
-# the same op as ONNX's.
-_VENDOR = "com.microsoft"
-_NAMESAKES = {
-    "Attention": [_VENDOR],
-    "CausalConvWithState": [_VENDOR],
-    "Gelu": ["", _VENDOR],
-    "LinearAttention": [_VENDOR],
-    "RotaryEmbedding": [_VENDOR],
-    "SwiGLU": [_VENDOR],
-}
+# A map has no domains. Gelu is the same op in both.
+_DOMAINS = dict.fromkeys(NAMESAKES, (VENDOR_DOMAIN,)) | {"Gelu": ("", VENDOR_DOMAIN)}
 
 _PUNCTUATION = re.compile(r"([\[({,])\s*|[\])}]")
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
@@ -233,7 +224,7 @@ def _registrations(code: Code, rule: _Array, in_map: bool, options: Options) -> 
         raise _unreadable(code, rule.start, in_map)
     origin = code.source.origin(code.line(rule.start))
     if in_map:
-        domains = [options[DOMAIN]] if options[DOMAIN] else _NAMESAKES.get(name, [""])
+        domains = [options[DOMAIN]] if options[DOMAIN] else _DOMAINS.get(name, [""])
         return [Registration(op=Op(domain=each, name=name), origin=origin) for each in domains]
     if domain is None or selector is None or "${" in domain:
         raise _unreadable(code, rule.start, in_map)

@@ -65,7 +65,7 @@ _NOTING_PATTERN = Option(
     metavar="REGEX",
     check=check_regex,
 )
-PLACES = "arms", "calls", "compared", "decorated", "decorator", "items", "keys"
+PLACES = "arms", "calls", "compared", "decorated", "decorator", "items", "keys", "later"
 
 
 def _check_selector(text: str) -> None:
@@ -147,6 +147,7 @@ FAMILY = Family(
             lazy("opcov.families.source.selection", "recognizes"),
             [SELECT, *_OF_CODE],
             when=SELECT,
+            advises=lazy("opcov.families.source.selection", "advises"),
             doc="Each name in the places that you select",
         ),
     ],

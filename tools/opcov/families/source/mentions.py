@@ -20,8 +20,9 @@ from opcov.plugin import Facts, Note, Op, Options, Registration, Settings, backe
 # A name in a log, a test or a list of what is lacking says nothing for the op.
 NEGATIVE = re.compile(
     r"(?i)un_?support|not_?(?:support|impl)|unimpl|deny|black_?list|block_?list|exclud|skip|ignor"
-    r"|disabl|missing|assert|expect|print|error|warn|fail|\bformat|\bno(?:\b|_)"
-    r"|(?:\b|_)(?:no_(?:[cg]pu|kernel|impl|support)|log(?:ger|ging|.)?|test\w*)(?:\b|_)"
+    r"|disabl|missing|fail|(?:\b|_)(?:no_(?:[cg]pu|kernel|impl|support)|test\w*)(?:\b|_)"
+    # At the end of a name, as in `REG_LOG`, these can be a family of ops.
+    r"|\b_*(?:assert|expect|e?print|error|warn|format|(?:no|.?log(?:ger|ging|.)?)(?:\b|_))"
 )
 # The first argument of a macro that starts a line, and so may define something.
 FIRST_OF_MACRO = r"^[A-Z][A-Z0-9_]+\(\s*(\w+)"
@@ -30,7 +31,8 @@ _ADDING = re.compile(
     r"(\w+)(?:\.|->)(?:add|append|extend|insert|push|put|set|update|\w*emplace)\w*\Z"
 )
 _MACRO = re.compile(r"[A-Z][A-Z0-9_]+")
-_ALIKE = {sites.DECORATED, sites.DECORATOR}, {sites.COMPARED, sites.ITEMS}
+_CALLED = {sites.CALLS, sites.DECORATOR, sites.LATER}
+_ALIKE = {sites.DECORATED, *_CALLED} - {sites.CALLS}, {sites.COMPARED, sites.ITEMS}
 _WRAPPER = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\((.*)", re.MULTILINE)
 
 
@@ -164,13 +166,19 @@ def akin(form: Form, taken: Form) -> bool:
         return form == taken or bool(_OF_AN_OP.search(form.owner))
     if (form.kind, taken.kind) == (sites.CALLS, sites.DEFINITION):
         return bool(_MACRO.fullmatch(form.owner))
-    if kinds <= {sites.CALLS, sites.DECORATOR}:
+    if kinds <= _CALLED:
         return _words(_last(form.owner)) >= _words(_last(taken.owner))
     if form.kind == sites.CALLS and taken.kind in (sites.KEYS, sites.ITEMS):
         table = _ADDING.search(form.owner)
         return table is not None and table[1] == _last(taken.owner)
-    is_alike = len(kinds) == 1 or kinds in _ALIKE
+    is_alike = len(kinds) == 1 or any(kinds <= each for each in _ALIKE)
     return is_alike and form.owner == taken.owner
+
+
+def may_be_akin(form: Form, kind: str) -> bool:
+    """Tells whether a form is akin to any at all of one kind."""
+    table = _ADDING.search(form.owner)
+    return akin(form, Form(kind, table[1] if table else form.owner))
 
 
 def link(facts: Facts, data: Sequence[bytes], _: Settings) -> None:

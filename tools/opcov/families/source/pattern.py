@@ -123,7 +123,7 @@ class _Guise(NamedTuple):
     prefix: str
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)
 def _guise(options: Options) -> _Guise:
     if options.role != "kernels":
         return _Guise(None, "")

@@ -1,18 +1,33 @@
 """Reads the registrations that the user selects by their place, such as the keys of one dict."""
 
+import collections
+import contextlib
+import functools
 import re
+from collections.abc import Iterable
 
-from opcov.families.source import SELECT, code_facts
-from opcov.families.source.mentions import Mentions
+from opcov.families.source import SELECT, code_facts, sites
+from opcov.families.source.mentions import NEGATIVE, Mentions, may_be_akin
 from opcov.families.source.sites import Form
 from opcov.families.source.stubs import stub_at
-from opcov.plugin import Facts, Options, Source, excerpt
+from opcov.plugin import Facts, InputError, Options, Source, excerpt
 from opcov.plugin.c import conditions
+
+_OFFERED = 6
+# A match or a comparison on an op. Each starts with a literal, which `re` finds fast.
+_ON_AN_OP = rb"match\b[^{;]{0,200}op", rb"switch\b[^{;]{0,200}op", rb"op\S*\s*==", rb"==\s*\S*op"
 
 
 def recognizes(source: Source, options: Options) -> bool:
-    """A search reads all code, as any of it can have near misses."""
-    return code_facts.is_code(source)
+    """A search reads the code that has a selected place's words, or can have near misses."""
+    if not (is_code := code_facts.is_code(source)) or not source.searched:
+        return is_code
+    data = source.data().lower()
+    return any(
+        all(word.encode() in data for word in sites.words_of(owner.rpartition(".")[2]).split())
+        or (kind in (sites.ARMS, sites.KEYS) and any(re.search(each, data) for each in _ON_AN_OP))
+        for kind, owner in _selectors(options[SELECT])
+    )
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -22,9 +37,9 @@ def read(source: Source, options: Options) -> Facts:
         raise source.error(0, "the selected names have no backend", remedy)
     structure, live = code_facts.structure_of(source, options)
     facts, every = Facts(), sorted(structure.every_site(), key=lambda site: site.start)
-    mentions = Mentions(structure, options, facts)
+    mentions, selectors = Mentions(structure, options, facts), _selectors(options[SELECT])
     for site in every:
-        if any(_selects(each, site.form) for each in options[SELECT]):
+        if _selects(selectors, site.form):
             fields = {"op": site.name, "backend": options.backend}
             origin = source.origin(structure.code.line(site.start))
             found = code_facts.registration(fields, origin, options)
@@ -32,18 +47,53 @@ def read(source: Source, options: Options) -> Facts:
                 found.conditions.extend(conditions(live.span_at(site.start).context))
             mentions.take(found, site.form, stub_at(structure, site.end))
     if not (facts.backends_read or source.searched):
-        forms = ", ".join(f"`{each}`" for each in list(dict.fromkeys(s.form for s in every))[:8])
         raise source.error(
             0,
             f"{excerpt(' or '.join(options[SELECT]))} selects nothing here",
-            f"It has {forms}." if forms else "Check that it is the right file.",
+            advises([source], options) or "Check that it is the right file.",
         )
-    mentions.finish(every)
+    for name, start, _, form in structure.feeds():
+        if _selects(selectors, form) and not any(_names(own, name) for _, own in selectors):
+            source.skip(
+                structure.code.line(start),
+                f"`{form}` takes names from {excerpt(name)}",
+                "Select the `items` or `keys` of what lists them, if anything does.",
+            )
+    mentions.finish(site for site in every if _may_be_missed(selectors, site.form))
     return facts
 
 
-def _selects(selector: str, form: Form) -> bool:
+def advises(sources: Iterable[Source], options: Options) -> str:
+    """Offers the places that have a selector's name, and then those with the most names."""
+    names: dict[Form, dict[str, None]] = collections.defaultdict(dict)
+    for source in filter(code_facts.is_code, sources):
+        with contextlib.suppress(InputError):
+            for site in code_facts.structure_of(source, options)[0].every_site():
+                names[site.form][site.name] = None
+    wanted = [owner for _, owner in _selectors(options[SELECT])]
+    forms = [each for each in names if each.owner and not NEGATIVE.search(each.owner)]
+    forms.sort(key=lambda each: (not any(_names(w, each.owner) for w in wanted), -len(names[each])))
+    offers = (f"`{each}` ({len(names[each])}, as {next(iter(names[each]))})" for each in forms)
+    listed = ", ".join(list(offers)[:_OFFERED])
+    return listed and f"These would select names: {listed}."
+
+
+@functools.cache
+def _selectors(written: tuple[str, ...]) -> tuple[Form, ...]:
+    words = (each.split() for each in written)
+    return tuple(Form(kind.lower(), "".join(rest).removeprefix("@")) for kind, *rest in words)
+
+
+@functools.lru_cache(maxsize=2**12)
+def _selects(selectors: tuple[Form, ...], form: Form) -> bool:
+    return any(kind == form.kind and _names(owner, form.owner) for kind, owner in selectors)
+
+
+@functools.lru_cache(maxsize=2**12)
+def _may_be_missed(selectors: tuple[Form, ...], form: Form) -> bool:
+    return not _selects(selectors, form) and any(may_be_akin(form, kind) for kind, _ in selectors)
+
+
+def _names(wanted: str, owner: str) -> bool:
     """What the user writes can be a part of the owner, as `op_type` is of `node.op_type()`."""
-    kind, owner = selector.split(maxsplit=1)
-    wanted = re.escape("".join(owner.split()).removeprefix("@"))
-    return kind.lower() == form.kind and bool(re.search(rf"(?<!\w){wanted}(?!\w)", form.owner))
+    return bool(re.search(rf"(?<!\w){re.escape(wanted)}(?!\w)", owner))

@@ -14,15 +14,18 @@ from opcov.plugin.c import Code, unmask
 
 # The kinds of place, as users write them in `select`.
 ARMS, CALLS, COMPARED, DECORATED = "arms", "calls", "compared", "decorated"
-DECORATOR, ITEMS, KEYS = "decorator", "items", "keys"
+DECORATOR, ITEMS, KEYS, LATER = "decorator", "items", "keys", "later"
 # `Op::method(...) {`, which is described as a macro is.
 DEFINITION = "definition"
 
 STRING = re.compile(r"""["'][\uf000-\uf07f]{2,80}""")
+_SCRIPTS = ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"
 # An enum's member in a pattern or as a key, and a decorated function.
 _OTHER_NAMES = r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]))|(?<=::)[A-Z]\w*(?=\s*[,)])"
 _MORE_NAMES = {
     ".py": r"|\b[A-Z]\w*(?=\s*(?:\(|=[^=]|if\b))|(?<=\bdef )\w+",
+    # `{ add, exp: f, neg() {} }` has three keys.
+    **dict.fromkeys(_SCRIPTS, r"|\b\w+(?=\s*[,}:(])"),
     ".rs": r"|\b[A-Z]\w*(?=\s*(?:[({]|if\b))",
 }
 _TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*(?:pub )?mod \w+\s*\{")
@@ -52,7 +55,11 @@ _ASSIGNED = re.compile(
 _FUNCTION = re.compile(r"\b(?:def|fn|function)\s+(\w+)|\b(\w+)\([^(){};]*\)[\s\w]*\{")
 _DECORATORS = re.compile(r"@([\w.]+)")
 _FIRST = re.compile(r"\s*(?:\w+(?:::|\.))*")
-_LOOP = re.compile(r"\bfor (\w+) in &?\Z")
+# A loop's first variable, up to what it goes over.
+_FOR = r"for(?<!\wfor)[ (]+(?:(?:const|let|var|auto)\W+)*\[?(\w+)[\w, \])]*?(?: in | of | ?: )&?"
+_LOOP = re.compile(rf"{_FOR}\Z")
+_SPREAD = re.compile(r"[\[{,]\s*(?:\*\*?|\.\.\.)\s*\Z")
+_FEEDER = r"(?P<by>[A-Za-z_](?:\w|::|\.(?!items|keys|iter))*|[(\[])"
 _OP_KEYWORD = re.compile(r"\bop(?:_?(?:type|name))? ?= ?\Z")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
@@ -98,6 +105,7 @@ class Structure:
         """`text` is that of the code, perhaps with parts blanked."""
         self.code, self.text = code, text
         self.is_python = code.source.path.suffix in (".py", ".pyi", ".bzl")
+        self._is_script = code.source.path.suffix in _SCRIPTS
 
     def every_site(self) -> Iterator[Site]:
         """Yields those of the strings, and of the names that patterns, keys and `def` have."""
@@ -110,6 +118,26 @@ class Structure:
                 for site in self.sites(*found.span()):
                     if names is STRING or site.form.kind in (ARMS, KEYS, DECORATED):
                         yield site
+
+    def feeds(self) -> Iterator[Site]:
+        """Yields what a loop, a spread or an update takes names from, unless it spells them out."""
+        for found in re.finditer(_FOR + _FEEDER, self.text):
+            start, end = found.span("by")
+            if found["by"] in "([":
+                end = self.closer(start) + 1
+                if self._in_loop(start, end, exactly=True):
+                    continue
+            name = unmask(self.text[start:end])
+            yield from (Site(name, start, end, form) for form in self._in_loop(start, end))
+        spreads = r"\*(?=\w)" if self.is_python else r"\.\.\.(?=\w)"
+        for found in re.finditer(spreads + _FEEDER, self.text):
+            outer = self.opener(start := found.start("by"))
+            if _SPREAD.search(self._before(start)) and self.text[outer] != "(":
+                yield Site(found["by"], start, found.end(), self._literal(outer))
+        for found in re.finditer(rf"\.(?:update|extend)\((?=\w+[.)]){_FEEDER}", self.text):
+            if table := _CALLEE.search(self._before(found.start())):
+                for kind in KEYS, ITEMS:
+                    yield Site(found["by"], *found.span("by"), Form(kind, table[2]))
 
     def sites(self, start: int, end: int) -> Iterator[Site]:
         """Yields the forms in which one string or word stands. A decorated name has several."""
@@ -211,11 +239,17 @@ class Structure:
             return [Form(KEYS, table[1])]
         if (opener := self.opener(start)) < 0 or last not in "([{,=":
             return []
-        if text[opener] == "{" and re.match(r"\s*:[^:]", after):
+        key = r"\s*[:,}(]" if self._is_script and not is_string else r"\s*:[^:]"
+        if text[opener] == "{" and re.match(key, after) and self._is_object(opener, last):
             return [Form(KEYS, self._holder(opener))]
         if text.endswith("dict(", 0, opener + 1) and re.match(r"\s*=[^=]", after):
             return [Form(KEYS, self._holder(opener))]
         return self._in_brackets(start, opener) if re.match(r"\s*[,)\]}.]", after) else []
+
+    def _is_object(self, opener: int, last: str) -> bool:
+        """In JavaScript, a brace can also open a block or a list of imports."""
+        opens = r"(?:[=(,:?\[]|\breturn|\bdefault|\.\.\.)\s*\Z"
+        return not self._is_script or (last != "=" and bool(re.search(opens, self._before(opener))))
 
     def _is_case(self, start: int, before: str) -> bool:
         if "case" in before and _CASE.search(before):
@@ -240,21 +274,35 @@ class Structure:
             # Of a call's strings, those of the first argument that has any are its names.
             is_later = STRING.search(text, opener, inner) and text[start] in "\"'"
             if is_later and not _OP_KEYWORD.search(text, max(inner - 20, 0), inner):
-                return []
+                return [Form(LATER, callee[1])]
             return [Form(DECORATOR if callee[0] else CALLS, callee[1])]
-        if len(path) < 2:
-            return [Form(ITEMS, self._holder(opener)), *self._in_loop(opener)]
-        is_first = _FIRST.fullmatch(text, path[0] + 1, start)
-        return [Form(KEYS, self._holder(opener))] if is_first else []
-
-    def _in_loop(self, opener: int) -> list[Form]:
-        """The items that a loop goes over stand where its first statement has its variable."""
-        if not (loop := _LOOP.search(self._before(opener))):
+        if len(path) > 1 and not _FIRST.fullmatch(text, path[0] + 1, start):
             return []
-        closer = self.closer(opener)
-        use = rf"[)\]]\s*[:{{]\s*({_CHAIN})(?:(\(){loop[1]}\s*[,)]|\[{loop[1]}\]\s*=[^=])"
-        found = re.match(use, self.text[closer : closer + _REACH])
+        own = Form(KEYS if len(path) > 1 else ITEMS, self._holder(opener))
+        return [own, *self._in_loop(opener, self.closer(opener) + 1, exactly=True)]
+
+    def _in_loop(self, start: int, end: int, *, exactly: bool = False) -> list[Form]:
+        """What a loop goes over stands where its variable does: in the first statement, or as the
+        key of a comprehension. Unless it must `exactly` be the name, it can be a part of that.
+        """
+        before = self._before(start)
+        if "for" not in before or not (loop := _LOOP.search(before)):
+            return []
+        text, name, outer = self.text, loop[1] if exactly else "", self.opener(start)
+        if self.is_python and outer >= 0:
+            key = rf"\s*\(?{name}(?:\s*[:,]|\s+for\b)" if exactly else ""
+            is_filtered = exactly and re.match(r"\s*if\b", text[end : end + _REACH])
+            is_key = re.match(key, text[outer + 1 : start]) and not is_filtered
+            return [self._literal(outer)] if is_key else []
+        head = r"\)?" if exactly else r"[^\n{;]*?"
+        name = name or rf"[^,\n;\]]*?(?:\b{loop[1]}\b|\bf[\"']|`)[^,\n;\]]*?"
+        use = rf"{head}\s*[:{{]\s*({_CHAIN})(?:(\(){name}\s*[,)]|\[{name}\]\s*=[^=])"
+        found = re.match(use, text[end : end + _REACH])
         return [Form(CALLS if found[2] else KEYS, found[1])] if found else []
+
+    def _literal(self, opener: int) -> Form:
+        is_map = self.text[opener] == "{" or self.text.endswith("dict(", 0, opener + 1)
+        return Form(KEYS if is_map else ITEMS, self._holder(opener))
 
     def _callee(self, opener: int) -> tuple[str, str] | None:
         """Returns `@` for a decorator, and the name before a call's parenthesis."""
@@ -269,6 +317,8 @@ class Structure:
 
     def _holder(self, opener: int) -> str:
         """Returns the variable that a literal is given to, or else the function that it is in."""
+        while _SPREAD.search(self._before(opener)) and self.opener(opener) >= 0:
+            opener = self.opener(opener)
         # In `A = [...] + [...]`, the second literal is the variable's too.
         if joined := re.search(r"[\]})]\s*[+|]\s*\Z", self._before(opener)):
             assigned = re.compile(r"\s*([\w.]+)[^=\n(\[]{0,80}(?:\[[^=\n]{0,80})?=(?!=)")

@@ -38,7 +38,7 @@ _RAISING = re.compile(
     r"|(?i:\w*(?:assert|check|enforce)\w*!?[ (]+(?:(?:false|0) ?(?:[,)&]|\Z)|!\"))"
 )
 _FALLS_THROUGH = "[[fallthrough]]"
-_GIVES_UP = re.compile(r"(?:return )?false|return nullptr")
+_GIVES_UP = re.compile(r"return (?:false|nullptr)")
 _IDLE = re.compile(
     r"\(void\) ?\w+|\w*UNUSED\w* ?\([\w, ]*\)|(?:let _|_|std::ignore) = [\w, ()]+|del .*|break|pass"
     r"|return(?: false| nullptr| None| -1)?|(?:(?:\w+ )*\w+ = )?[rf]?[\"'][^ -~]*"
@@ -51,6 +51,11 @@ _NEXT_LABEL = re.compile(r"\bcase\b|\bdefault\s*:|\}")
 _PARAMETERS = re.compile(r"(?:\s*<[^;{}()]{0,80}>)?(?:\s*::\s*\w+)*\s*\(")
 _BRACE = re.compile(r"\)(?:\s*\([^()]{0,200}\))?[\s\w:<>&*-]{0,80}\{")
 _VALUE = re.compile(r"\s*:(?!:)\s*([\w.]+)\s*[,}]")
+# As in `"Exp": None`, `table["Exp"] = nullptr` and the pair `("Exp", None),`.
+_NOTHING = r"\s*(?:None|null|nullptr|NULL|nil|undefined)\b"
+_NO_VALUE = re.compile(
+    rf"\s*(?::|\]?\s*=){_NOTHING}(?=[ \t]*(?:[,;)}}\n]|\Z))|\s*,{_NOTHING}\s*(?:[\]}}]|\)\s*[,\]])"
+)
 _DEFINED = re.compile(r"^[ \t]*(?:(?:async )?def|(class)) \w+", re.MULTILINE)
 _DOCSTRING = re.compile(r"""\A\s*[ru]?["'][\x80-\U0010ffff]*""")
 
@@ -72,6 +77,8 @@ def stub_at(structure: Structure, end: int) -> Stub | None:
     end += len(re.findall(r"\A[\uf000-\uf07f]*", text[end : end + 80])[0])
     if (value := _VALUE.match(text, end)) and _LACK.search(words_of(value[1])):
         return Stub(value[1], is_sure=True)
+    if _NO_VALUE.match(text, end) and not structure.after_labels(end):
+        return Stub("", is_sure=False)
     body = _python_body(structure, end) if structure.is_python else _body(structure, end)
     return _judged(body, is_python=structure.is_python) if 0 < len(body) <= _LONGEST else None
 
@@ -81,7 +88,9 @@ def _judged(body: str, *, is_python: bool) -> Stub | None:
     parts = _lines(body) if is_python else body.split(";")
     statements = [_LOOSE.sub("", " ".join(each.split())) for each in parts]
     doing = [unmask(each) for each in statements if not _IDLE.fullmatch(each)]
-    if not all(_refuses(each) or _logs(each) for each in doing) and doing != ["false"]:
+    if doing in (["false"], ["None"]):
+        return Stub(doing[0], is_sure=False)
+    if not all(_refuses(each) or _logs(each) for each in doing):
         return None
     refusals = list(filter(_refuses, doing))
     if _FALLS_THROUGH not in statements:

@@ -64,7 +64,7 @@ def recognizes(source: Source, options: Options) -> bool:
     return _prefix(described) in text and any(each.search(text) for each in _akin(options))
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)
 def _akin(options: Options) -> list[re.Pattern[str]]:
     """Returns what finds the start of a call of the user's macros, or of one that is like them.
 
@@ -134,7 +134,7 @@ def _is_another_device(options: Options, backends: list[str]) -> bool:
     return len(pair) == 2 and (pair <= devices or pair == {"cpu", "gpu"})
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)
 def _describe(options: Options) -> _MacroSet:
     described = _MacroSet({}, set(), {}, {}, set(), [])
     presets: Mapping[str, MacroPreset] = options.presets(MACROS)
@@ -206,9 +206,8 @@ class _FileCalls:
             if not self._is_described(call):
                 end = live().closer(call.end() - 1)
                 for name in names.finditer(live().text, call.end(), min(end, call.end() + 400)):
-                    found += (
-                        each for each in live().sites(*name.span()) if each.form.kind == sites.CALLS
-                    )
+                    own = live().sites(*name.span())
+                    found += (each for each in own if each.form.kind in (sites.CALLS, sites.LATER))
         described = [re.split(r"\{", shape.name)[0] for shape in self._own]
         self._mentions.finish(found, prefix.strip('"'), described)
 

@@ -71,6 +71,13 @@ class OpNames:
         """Spells the declared op that a name is most like, if there is one."""
         return self._spell((self._near.alike if only_alike else self._near.nearest)(op.name), op)
 
+    def respelled(self, op: OpKey) -> list[OpKey]:
+        """Returns the declared op that `loosely` would join a name to. `_abs` is not `abs`."""
+        alike = [] if op in self.catalog.declared else self._alike(op, loose)
+        edges = op.name.startswith("_"), op.name.endswith("_")
+        own = [key for key in alike if (key.name.startswith("_"), key.name.endswith("_")) == edges]
+        return own if len(alike) == 1 else []
+
     def within(self, test: str) -> str:
         """Spells the declared op that a test's name seems to hold, if there is one."""
         return self._spell(self._near.within(test.rpartition(":")[2]), None)

@@ -1,11 +1,12 @@
 """The notes on cells: those that users keep, and the stubs and near misses in their code."""
 
 import collections
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from opcov.merge.accounts.fates import LANDED, NO_COLUMN, UNDECLARED, Cause, Fate, Fated, best
 from opcov.merge.accounts.ledger import Ledger
 from opcov.merge.backends import BackendNames
+from opcov.merge.kernels.kernel import Kernel
 from opcov.merge.ops.names import OpNames
 from opcov.model.errors import place
 from opcov.model.names import backends_in
@@ -36,6 +37,24 @@ class CellNotes:
             self._joined.append((ops, note))
             for op in ops:
                 self._by_op[op].append(note)
+
+    def add_misspelled(self, by_op: Mapping[OpKey, Mapping[str, Sequence[Kernel]]]) -> None:
+        """Takes the kernels of each op and backend. One for `Conv2d` may be for `CONV_2D`."""
+        for written, by_backend in by_op.items():
+            for op in self._names.respelled(written):
+                self._of_code[op] += (
+                    Note(
+                        backend=backend,
+                        text=f"near miss: the sources have {written.name}",
+                        origin=kernel.origin(),
+                        kind=Note.NEAR_MISS,
+                        remedy='If only the spelling differs, set `names = "loose"`.',
+                        like=kernel.file,
+                    )
+                    for backend, kernels in by_backend.items()
+                    for kernel in kernels
+                    if not kernel.terms.custom
+                )
 
     def add_to(self, op: OpKey, cells: Iterable[Cell]) -> None:
         """Gives the cells of an op their notes."""
