@@ -66,7 +66,7 @@ def test_a_name_in_another_case_is_offered_and_joins_loosely(opcov, caplog):
         opcov.write("o.txt", "LSTM\n"),
         "--kernels=cpu=" + opcov.write("k.csv", "op\nLstm\n"),
     )
-    assert opcov.cells(*inputs)["LSTM", "cpu"]["state"] == "missing"
+    assert opcov.cells(*inputs)["LSTM", "cpu"]["state"] == "unknown"
     assert "1 of 1 registrations joined no declared op: Lstm (near LSTM)" in caplog.text
     assert "Did you mean LSTM?" in opcov("lint", *inputs).out
     assert states(opcov.cells(*inputs, "--names=loose")) == {("LSTM", "cpu"): "registered"}

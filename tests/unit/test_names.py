@@ -66,7 +66,7 @@ def test_loose_holds_for_the_input_that_asks_for_it(opcov):
     opcov.write("opcov.toml", f'declared = [{{srcs = "o.txt"}}]\nkernels = [{tables}]')
     for name, text in {"o.txt": "LSTM", "a.csv": "op\nLstm", "b.csv": "op\nLstm"}.items():
         opcov.write(name, text)
-    assert [opcov.cells()["LSTM", name]["state"] for name in "ab"] == ["registered", "missing"]
+    assert [opcov.cells()["LSTM", name]["state"] for name in "ab"] == ["registered", "unknown"]
 
 
 def test_tests_cases_and_records_join_in_the_same_ways(opcov):

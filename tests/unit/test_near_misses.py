@@ -59,6 +59,7 @@ def svd(x):
         ),
         ("a.py", "OPS: dict = {'Add': 'Svd', \"Exp\": {'Svd': 1}['Svd']}", "keys OPS"),
         ("a.py", "def table():\n    return {'Add': a, 'Exp': e}\nX = {'Svd': s}", "keys table"),
+        ("a.py", "def t():\n  def f(): return {'Svd': s}\n  return {'Add': f, 'Exp': f}", "keys t"),
         ("a.py", "OPS['Add'] = a\nOPS['Exp'] = e\nprint(OPS['Svd'])", "keys OPS"),
         ("a.py", "OPS = frozenset(['Add', 'Exp'])\nUNSUPPORTED = ['Svd']", "items OPS"),
         ("a.py", "match kind:\n    case 'Add' | 'Exp':\n        go()\n", "arms kind"),
@@ -386,6 +387,18 @@ def each(form, names):
             },
             {"cpu": 12, "metal": 11},
         ),
+        ({"onnx.cc": each('if (kind == "%") return go();', NAMES[:7])}, {"toy": 7}),
+        ({"onnx.rs": each("register!(%);", NAMES[:6])}, {"toy": 6}),
+        (
+            # A decorator for each version, and a table that has other ops too.
+            {
+                "onnx/ops.py": each(
+                    '@op("%", 1)\n@op("%", 7)\n@op("%", 13)\ndef f(): go()', NAMES[:9]
+                ),
+                "onnx/table.py": "VERSIONS = {" + each('"%": [],', NAMES[:10]) + "}",
+            },
+            {"toy": 9},
+        ),
         (
             {"core/kernels/a.cc": 'REGISTER_KERNEL_BUILDER(Name("A").Device(DEVICE_CPU), K);'},
             {"cpu": 1},
@@ -407,6 +420,14 @@ def test_init(opcov, monkeypatch, files, registered):
     written = pathlib.Path("opcov.toml").read_bytes()
     assert "is there already" in opcov.error("init")
     assert pathlib.Path("opcov.toml").read_bytes() == written
+
+
+def test_init_doubts_a_form_that_has_few_of_the_ops_that_the_code_names(opcov):
+    opcov.write("onnx/fixes.py", "FIXES = {" + each('"%": fix,', NAMES[:5]) + "}")
+    for name in NAMES:
+        opcov.write(f"onnx/ops/{name}.py", "def run(): go()")
+    assert "partial = True" in opcov.ok("init", "--bazel")
+    assert {cell["state"] for cell in opcov.cells().values()} == {"registered", "unknown"}
 
 
 def test_init_quotes_the_right_line_after_a_form_feed(opcov):

@@ -120,7 +120,7 @@ def test_two_inputs_that_read_one_file_keep_their_own_options_and_accounts(opcov
     )
     found = opcov.cells("--project=p/opcov.toml")
     assert registered(found) == ["Add a", "Add b", "Neg b", "Sub a", "mul a"]
-    assert [found["Mul", name]["state"] for name in "ab"] == ["missing", "unknown"]
+    assert [found["Neg", "a"]["state"], found["Mul", "b"]["state"]] == ["missing", "unknown"]
     accounts = json.loads(opcov.ok("report", "--project=p/opcov.toml", "--format=json"))["accounts"]
     assert {
         a["input"]: (a["landed"], a["read"]) for a in accounts if a["unit"] == "registration"

@@ -16,8 +16,12 @@ from opcov.syntax.c.lexing import unmask
 
 # A form with fewer ops than this is not proposed, unless it is like one that is.
 _FEWEST = 5
-# A registration names its op about once. What names it more often only uses it.
+# A registration names its op about once. What names it more often only uses it, unless it says that
+# it registers: then there is one for each type or version.
 _MOST_REPEATS = 2
+_REGISTERS = re.compile(r"(?i)regist|\Adecorator ")
+# Such a form is chosen over a slightly larger one, such as a table that is generated from it.
+_PREFERENCE = 1.25
 _BACKEND = re.compile(r"(?:.*/)?(?:backends?|providers?|devices?|delegates?)/([^/]+)(?=/)")
 _SHARED = "common", "generic", "gpu", "shared"
 _WORD = re.compile(r"\w+")
@@ -44,15 +48,18 @@ class Recurrence:
     files: set[str] = dataclasses.field(default_factory=set)
     count: int = 0
 
+    @property
+    def registers(self) -> bool:
+        """Whether the form says so of itself."""
+        return bool(_REGISTERS.search(str(self.form)))
+
 
 def recurrences(files: Sequence[File], ops: OpList) -> list[Recurrence]:
-    """Returns those that may be registrations, the largest first."""
+    """Returns those that may be registrations, the likeliest first."""
     found: dict[object, Recurrence] = {}
     words = {_WORD.findall(each)[-1].encode() for each in ops.names}
-    cue = re.compile(re.escape(ops.cue).encode(), re.IGNORECASE if ops.cue.islower() else 0)
-    for file in filter(lambda each: code_facts.is_code(each.source), files):
-        is_cued = cue.search(file.name.encode()) or cue.search(file.source.data())
-        if not is_cued or words.isdisjoint(file.words):
+    for file in _cued(files, ops):
+        if words.isdisjoint(file.words):
             continue
         folder = _BACKEND.match(file.name)
         for structure, site in _sites(file, ops):
@@ -70,8 +77,23 @@ def recurrences(files: Sequence[File], ops: OpList) -> list[Recurrence]:
             own.ops.add(ops.names[site.name])
             own.files.add(file.name)
             own.count += 1
-    kept = (each for each in found.values() if each.count <= _MOST_REPEATS * len(each.ops))
-    return sorted(kept, key=lambda each: -len(each.ops))
+    kept = (e for e in found.values() if e.registers or e.count <= _MOST_REPEATS * len(e.ops))
+    return sorted(kept, key=lambda each: -len(each.ops) * (_PREFERENCE if each.registers else 1))
+
+
+def named(files: Sequence[File], ops: OpList) -> set[str]:
+    """Returns the ops whose names are anywhere in the code that may register them."""
+    words = {
+        word for file in _cued(files, ops) for word in (*file.words, file.source.path.stem.encode())
+    }
+    return {op for name, op in ops.names.items() if name.encode() in words}
+
+
+def _cued(files: Sequence[File], ops: OpList) -> Iterator[File]:
+    cue = re.compile(re.escape(ops.cue).encode(), re.IGNORECASE if ops.cue.islower() else 0)
+    for file in filter(lambda each: code_facts.is_code(each.source), files):
+        if cue.search(file.name.encode()) or cue.search(file.source.data()):
+            yield file
 
 
 def chosen(found: Sequence[Recurrence], files: Sequence[File]) -> dict[str, list[Recurrence]]:
@@ -127,13 +149,10 @@ def places_of(found: Sequence[Recurrence]) -> list[str]:
 
 def _joins(other: Recurrence, best: Recurrence) -> bool:
     """Another match on the op may do anything, so it is left to show as near misses."""
-    is_match = other.form.kind in (sites.ARMS, sites.KEYS) or sites.LATER in (
-        other.form.kind,
-        best.form.kind,
-    )
+    is_match = other.form.kind in (sites.ARMS, sites.COMPARED, sites.KEYS)
     return (
         other.option[0] == best.option[0] != "pattern"
-        and not is_match
+        and not (is_match or sites.LATER in (other.form.kind, best.form.kind))
         and mentions.akin(other.form, best.form)
     )
 
@@ -161,10 +180,12 @@ def _sites(file: File, ops: OpList) -> Iterator[tuple[Structure, Site]]:
 
 def _may_register(structure: Structure, site: Site) -> bool:
     kind, owner = site.form
-    if kind in (sites.COMPARED, sites.ITEMS) or not owner or mentions.NEGATIVE.search(owner):
+    if kind == sites.ITEMS or not owner or mentions.NEGATIVE.search(owner):
         return False
-    if structure.text[site.start] in "\"'":
+    if structure.text[site.start] in "\"'" or owner.endswith("!"):
         return True
+    if kind == sites.COMPARED:
+        return False
     # A bare word in Python or Rust is a variable, unless a `def` or a pattern has it.
     return kind in (sites.ARMS, sites.DECORATED) or structure.code.source.path.suffix not in (
         ".py",

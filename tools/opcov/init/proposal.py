@@ -71,14 +71,23 @@ def _by_recurrence(
     )
     name = re.sub(r"\W+", "_", folder.resolve().name) or "runtime"
     tables = [_table(own, backend or name, folder) for backend, own in sorted(chosen.items())]
+    used = [each for own in chosen.values() for each in own]
     doubts = [
         *(
             f"The ops could also be {other.what}, with {forms.size_of(own)} kernels in "
             f"{forms.places_of(next(iter(own.values())))[0]}."
             for other, _, own in others[:_ALTERNATIVES]
         ),
-        *_unused(found, chosen),
+        *_unused(found, used),
     ]
+    # The project's own list names all its ops, which says nothing of their kernels.
+    is_doubtful, taken = ops.files and not any(e.registers for e in used), forms.ops_of(used)
+    if is_doubtful and len(left := forms.named(files, ops) - taken) > len(taken):
+        tables = [each._replace(values={**each.values, "partial": True}) for each in tables]
+        doubts.append(
+            f"The code names {len(left)} more ops, such as {min(left)}, so this may not be how it "
+            "registers them. If it is, remove `partial`."
+        )
     return Proposal([declared, *tables], doubts, ops.files)
 
 
@@ -96,10 +105,7 @@ def _table(own: Sequence[Recurrence], backend: str, root: pathlib.Path) -> Table
     return Table("kernels", values, [f"{len(each.ops)} ops as in {each.sample}" for each in own])
 
 
-def _unused(
-    found: Sequence[Recurrence], chosen: Mapping[str, Sequence[Recurrence]]
-) -> Iterator[str]:
-    taken = [each for own in chosen.values() for each in own]
+def _unused(found: Sequence[Recurrence], taken: Sequence[Recurrence]) -> Iterator[str]:
     largest = max(len(each.ops) for each in taken)
     left = (each for each in found if each not in taken and 4 * len(each.ops) > largest)
     for each in list(left)[:_ALTERNATIVES]:

@@ -56,9 +56,9 @@ def _comment(lines: Iterable[str]) -> list[str]:
 
 
 def _starlark(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return str(value) if value is True else json.dumps(value, ensure_ascii=False)
 
 
 def _toml(value: Any) -> str:
     is_regex = isinstance(value, str) and "\\" in value and "'" not in value
-    return f"'{value}'" if is_regex else _starlark(value)
+    return f"'{value}'" if is_regex else json.dumps(value, ensure_ascii=False)

@@ -112,7 +112,7 @@ def description(structure: Structure, site: Site, prefix: str) -> tuple[str, str
     kind, owner = site.form
     if kind == sites.DEFINITION:
         return MACROS.name, f"{{op}}::{owner}"
-    if kind != sites.CALLS or structure.text[site.start] in "\"'":
+    if kind != sites.CALLS or structure.text[site.start] in "\"'" or owner.endswith("!"):
         return SELECT.name, str(site.form)
     opener = _parenthesis(structure, site)
     if structure.text[max(opener - 200, 0) : opener].rstrip().endswith(owner):

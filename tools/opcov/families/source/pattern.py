@@ -133,7 +133,8 @@ def _guise(options: Options) -> _Guise:
     if re.search(r"""["']\]?\Z""", literal.removesuffix(prefix)):
         return _Guise(STRING, prefix)
     if prefix := prefix.rpartition(":")[2]:
-        return _Guise(re.compile(rf"\b{prefix}\w+"), prefix)
+        # `re` finds a leading literal much faster than a word boundary.
+        return _Guise(re.compile(rf"{prefix}(?<!\w{prefix})\w+"), prefix)
     if method := re.match(r"[^)]*\)::(\w+)", after):
         return _Guise(re.compile(rf"\b(\w+)(?=::{method[1]}\b)|{FIRST_OF_MACRO}", re.MULTILINE), "")
     return _Guise(None, "")

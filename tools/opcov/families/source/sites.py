@@ -26,7 +26,7 @@ _MORE_NAMES = {
     ".py": r"|\b[A-Z]\w*(?=\s*(?:\(|=[^=]|if\b))|(?<=\bdef )\w+",
     # `{ add, exp: f, neg() {} }` has three keys.
     **dict.fromkeys(_SCRIPTS, r"|\b\w+(?=\s*[,}:(])"),
-    ".rs": r"|\b[A-Z]\w*(?=\s*(?:[({]|if\b))",
+    ".rs": r"|\b[A-Z]\w*(?=\s*(?:[({]|if\b))|(?<=!\()[A-Z]\w*",
 }
 _TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*(?:pub )?mod \w+\s*\{")
 _NAME = re.compile(r"[A-Za-z_][\w.:]*")
@@ -116,7 +116,8 @@ class Structure:
                 if any(found.start() in each for each in tests):
                     continue
                 for site in self.sites(*found.span()):
-                    if names is STRING or site.form.kind in (ARMS, KEYS, DECORATED):
+                    kind, owner = site.form
+                    if names is STRING or kind in (ARMS, KEYS, DECORATED) or owner.endswith("!"):
                         yield site
 
     def feeds(self) -> Iterator[Site]:
@@ -330,7 +331,19 @@ class Structure:
         if found and found[1] not in _KEYWORDS:
             return found[1]
         starts, names = self._functions
-        return names[at - 1] if (at := bisect.bisect(starts, opener)) else ""
+        at = bisect.bisect(starts, opener)
+        if self.is_python:
+            # Those that have ended are indented as much as the statement, or more.
+            line = self.statement(opener)
+            while (
+                at and starts[at - 1] < line and self._indent(starts[at - 1]) >= self._indent(line)
+            ):
+                at -= 1
+        return names[at - 1] if at else ""
+
+    def _indent(self, offset: int) -> int:
+        line = self.text.rfind("\n", 0, offset) + 1
+        return len(re.findall(r"\A[ \t]*", self.text[line : line + _REACH])[0])
 
     @functools.cached_property
     def _functions(self) -> tuple[list[int], list[str]]:
@@ -351,7 +364,7 @@ class Structure:
 
     def _python_subject(self, line: int) -> str:
         """It is that of the last `match` which is indented less than the `case`."""
-        own = len(re.findall(r"\A[ \t]*", self.text[line : line + _REACH])[0])
+        own = self._indent(line)
         earlier = [
             matches[at - 1]
             for indent, matches in self._python_matches.items()

@@ -39,7 +39,10 @@ class CellNotes:
                 self._by_op[op].append(note)
 
     def add_misspelled(self, by_op: Mapping[OpKey, Mapping[str, Sequence[Kernel]]]) -> None:
-        """Takes the kernels of each op and backend. One for `Conv2d` may be for `CONV_2D`."""
+        """Takes the kernels of each op and backend. One for `Conv2d` may be for `CONV_2D`.
+
+        These notes have no remedy, and so no warning: the kernel is a leftover, and has one.
+        """
         for written, by_backend in by_op.items():
             for op in self._names.respelled(written):
                 self._of_code[op] += (
@@ -48,8 +51,6 @@ class CellNotes:
                         text=f"near miss: the sources have {written.name}",
                         origin=kernel.origin(),
                         kind=Note.NEAR_MISS,
-                        remedy='If only the spelling differs, set `names = "loose"`.',
-                        like=kernel.file,
                     )
                     for backend, kernels in by_backend.items()
                     for kernel in kernels
@@ -84,7 +85,7 @@ class CellNotes:
                     finding.problem = f"{name} is registered as the program starts, and {note.text}"
                     finding.remedy = "Give that library `alwayslink = True`."
                     self.findings.append(finding)
-                elif note.kind == Note.NEAR_MISS:
+                elif note.kind == Note.NEAR_MISS and note.remedy:
                     item = Leftover.Item(name=name, note=place(note.origin), origin=note.origin)
                     account = self._ledger.tally("kernels", note.like, note.backend, "near miss")
                     account.leave(Cause(NEAR_MISSES, note.remedy), item)
