@@ -7,8 +7,10 @@ from opcov.plugin import (
     DOMAIN_CONSTANTS,
     UNDEFINES,
     Conventions,
+    Facts,
     Family,
     Format,
+    Settings,
     Unsupported,
     lazy,
 )
@@ -118,6 +120,13 @@ ORT_MODEL = Format(
     doc="A model in ONNX Runtime's own format",
 )
 
+
+def _finish(facts: Facts, _: Settings) -> None:
+    standard = (each.op.name for each in facts.declarations if each.op.domain == DEFAULT_DOMAIN)
+    if doubtful := NAMESAKES.intersection(standard):
+        lazy("opcov.families.onnx.namesakes", "doubt")(facts, doubtful)
+
+
 FAMILY = Family(
     formats=[
         Format(
@@ -152,7 +161,7 @@ FAMILY = Family(
         )
     ],
     conventions=[ONNX],
-    finishers=[lazy("opcov.families.onnx.namesakes", "finish")],
+    finishers=[_finish],
     models=dict.fromkeys((MODEL, ORT_MODEL), lazy("opcov.families.onnx.checking.uses", "rules")),
     dumps={
         "onnx": {

@@ -1,9 +1,10 @@
 """Notices kernels with no domain whose name is that of ONNX's op and of a vendor's other one."""
 
 import collections
+from collections.abc import Collection
 
-from opcov.families.onnx import DEFAULT_DOMAIN, NAMESAKES, VENDOR_DOMAIN
-from opcov.plugin import Facts, Note, Settings
+from opcov.families.onnx import DEFAULT_DOMAIN, VENDOR_DOMAIN
+from opcov.plugin import Facts, Note
 
 # The ops that ONNX Runtime's optimizers and quantizers put in models, and that ONNX lacks.
 _ONLY_THE_VENDORS = frozenset(
@@ -20,11 +21,8 @@ _ONLY_THE_VENDORS = frozenset(
 )
 
 
-def finish(facts: Facts, _: Settings) -> None:
+def doubt(facts: Facts, doubtful: Collection[str]) -> None:
     """In an input that has `FastGelu` with no domain, `Attention` is only a near miss."""
-    standard = (each.op.name for each in facts.declarations if each.op.domain == DEFAULT_DOMAIN)
-    if not (doubtful := NAMESAKES.intersection(standard)):
-        return
     owner = {file: each.name for each in facts.inputs for file in each.files}
     signs, found = collections.defaultdict[str | None, set[str]](set), []
     for given in facts.inputs:
