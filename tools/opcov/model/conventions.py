@@ -10,6 +10,7 @@ def joined(several: Iterable[Conventions]) -> Conventions:
     whole = Conventions()
     for each in several:
         whole.MergeFrom(each)
-    for listed in (whole.families, whole.domains, whole.constants, whole.element_types):
+    lists = whole.families, whole.domains, whole.constants, whole.element_types, whole.places
+    for listed in lists:
         listed[:] = list(dict.fromkeys(listed))
     return whole

@@ -11,8 +11,6 @@ from opcov.proto.facts_pb2 import Parameter, Schema, TypeCombination
 
 _INNERMOST = re.compile(r"\w+(?=\s*[,)])")
 _INDICES = frozenset({"int32", "int64"})
-# Parameters that give places or sizes, though their types need not be integers.
-_PLACES = frozenset({"indices", "depth", "roi", "grid"})
 
 
 def elements(written: Iterable[str], spelling: Spelling) -> frozenset[str]:
@@ -41,7 +39,7 @@ class DataTypes:
         choices = [name for name in wide if len(stated[name]) > 1]
         self._inputs, self._outputs = schema.inputs[:], schema.outputs[:]
         parameters = self._inputs + self._outputs
-        main = {each.type for each in parameters if not (each.optional or each.name in _PLACES)}
+        main = {p.type for p in parameters if not (p.optional or p.name in spelling.places)}
         data = [name for name in choices if name in main] or choices or wide[:1] or [*types][:1]
         # A constraint that states no types is the widest of all.
         is_stated = len(stated) == len(self._order)

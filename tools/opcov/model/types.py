@@ -47,6 +47,7 @@ class Spelling:
 
     Attributes:
         element_types: The types that it knows, in the order to list them in.
+        places: As in `Conventions`.
         canonical: Returns the one spelling of a type: `half` is `float16` or, with a wrapper,
             `tensor(float16)`. A type that is not known keeps its own, less any spaces.
     """
@@ -59,7 +60,7 @@ class Spelling:
             **_SPELLINGS,
             **conventions.type_spellings,
         }
-        self._wrapper = conventions.type_wrapper
+        self._wrapper, self.places = conventions.type_wrapper, frozenset(conventions.places)
         self.canonical = functools.cache(self._canonical)
         self._parts = functools.cache(self._split_lone_slot)
 

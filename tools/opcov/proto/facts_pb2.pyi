@@ -418,7 +418,7 @@ class Alias(_message.Message):
     def __init__(self, name: _Optional[_Union[Op, _Mapping]] = ..., op: _Optional[_Union[Op, _Mapping]] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class Conventions(_message.Message):
-    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper", "versions_per_op", "op_numbers", "probe_export")
+    __slots__ = ("families", "domains", "default_domain", "op_links", "schema_links", "constants", "element_types", "type_spellings", "type_wrapper", "versions_per_op", "op_numbers", "probe_export", "places")
     class OpLinksEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -459,6 +459,7 @@ class Conventions(_message.Message):
     VERSIONS_PER_OP_FIELD_NUMBER: _ClassVar[int]
     OP_NUMBERS_FIELD_NUMBER: _ClassVar[int]
     PROBE_EXPORT_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
     families: _containers.RepeatedScalarFieldContainer[str]
     domains: _containers.RepeatedScalarFieldContainer[str]
     default_domain: str
@@ -471,7 +472,8 @@ class Conventions(_message.Message):
     versions_per_op: bool
     op_numbers: _containers.ScalarMap[int, str]
     probe_export: str
-    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ..., op_numbers: _Optional[_Mapping[int, str]] = ..., probe_export: _Optional[str] = ...) -> None: ...
+    places: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, families: _Optional[_Iterable[str]] = ..., domains: _Optional[_Iterable[str]] = ..., default_domain: _Optional[str] = ..., op_links: _Optional[_Mapping[str, str]] = ..., schema_links: _Optional[_Mapping[str, str]] = ..., constants: _Optional[_Iterable[str]] = ..., element_types: _Optional[_Iterable[str]] = ..., type_spellings: _Optional[_Mapping[str, str]] = ..., type_wrapper: _Optional[str] = ..., versions_per_op: _Optional[bool] = ..., op_numbers: _Optional[_Mapping[int, str]] = ..., probe_export: _Optional[str] = ..., places: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Note(_message.Message):
     __slots__ = ("op", "backend", "text", "origin", "kind", "remedy", "like", "form")

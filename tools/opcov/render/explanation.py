@@ -41,6 +41,11 @@ class Subject(NamedTuple):
     of_type: bool = False
     unsure: bool = False
 
+    @property
+    def has_only_claims(self) -> bool:
+        """Tells whether the cell's cases, passing or not, are all claims of support."""
+        return self.backend.claims and all(run.claims for run in self.whole.tests)
+
 
 def sentence(subject: Subject) -> str:
     """Returns the sentence. It says "this opset" and "this type", for its reader to name them."""
@@ -90,7 +95,7 @@ def _partial(it: Subject) -> _Clauses:
     elif cell.fails_at.end:
         which.append(f"up to {it.wording.opset} {cell.fails_at.end}")
     namely = f", namely {those} {' and '.join(which)}" if which else ""
-    if _only_claims(it):
+    if it.has_only_claims:
         why = f"the backend refuses {part}{namely}, and claims to support the rest"
         return why, "it would be claimed if it refused none"
     return f"{part} {_verb(it, 'fail', cell.failed)}{namely}", _mending(it)
@@ -98,7 +103,7 @@ def _partial(it: Subject) -> _Clauses:
 
 def _failing(it: Subject) -> _Clauses:
     cell = it.cell
-    if _only_claims(it):
+    if it.has_only_claims:
         return f"the backend refuses {_all(it)}", "it would be claimed if it refused none"
     why = f"{_all(it)} {_verb(it, 'fail', cell.failed)}"
     if cell.behind:
@@ -259,11 +264,6 @@ def _verb(it: Subject, outcome: str, count: int) -> str:
     if it.cell.evidence == report_pb2.MIXED:
         return f"{outcome}ed or {expected}"
     return f"{outcome}ed"
-
-
-def _only_claims(it: Subject) -> bool:
-    runs = it.whole.tests
-    return all(run.claims for run in runs) if runs else it.backend.claims
 
 
 def _despite(it: Subject) -> str:

@@ -60,14 +60,14 @@ def read(source: Source, options: Options) -> Facts:
     return facts
 
 
-@functools.lru_cache(maxsize=2**16)
+@functools.cache
 def _probe(parameters: str) -> tuple[str, int, str]:
     """Every backend is asked much the same, so this is kept from file to file."""
     name = parameters.strip()
     return name, case_id(name), _distinct(*_TYPE.findall(name))
 
 
-@functools.lru_cache(maxsize=2**12)
+@functools.cache
 def _distinct(*types: str) -> str:
     return ",".join(sorted(set(types)))
 

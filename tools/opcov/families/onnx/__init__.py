@@ -88,6 +88,7 @@ ONNX = Conventions(
         "ai.onnx.preview.training": _CHANGELOG.format(".md#ai.onnx.preview.training."),
     },
     constants=["Constant"],
+    places=["indices", "depth", "roi", "grid"],
     element_types=ELEMENT_TYPES,
     # ONNX Runtime's C++ types.
     type_spellings={

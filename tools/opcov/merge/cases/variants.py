@@ -1,14 +1,13 @@
 """The opset, the element types and the axes of a case, and a cell's counts by those."""
 
 import functools
-import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, PASSES, Case
 from opcov.model import cases
 from opcov.model.axes import ATTRIBUTES, Axes, spell
-from opcov.model.data_types import DataTypes, OpDataTypes
+from opcov.model.data_types import DataTypes, OpDataTypes, elements
 from opcov.model.ops import OpKey
 from opcov.model.types import Spelling
 from opcov.proto.facts_pb2 import Result
@@ -34,6 +33,7 @@ class Variants:
     """Gives each type one name, which for a tensor or a sequence is that of its elements."""
 
     def __init__(self, spelling: Spelling) -> None:
+        self._spelling = spelling
         self._element = functools.lru_cache(maxsize=2**12)(spelling.element)
         self._named = functools.lru_cache(maxsize=2**14)(self._name_types)
 
@@ -60,13 +60,9 @@ class Variants:
     def _name_types(
         self, opset: int, written: tuple[str, ...], own_axes: Axes, data: DataTypes | None
     ) -> CaseVariant:
-        names = {name for _, each in cases.constrained(written) for name in self._elements(each)}
+        names = elements((each for _, each in cases.constrained(written)), self._spelling)
         own = data.of_case(written) if data else names
         return CaseVariant(opset, tuple(sorted(names)), own_axes, tuple(sorted(own)))
-
-    def _elements(self, written: str) -> list[str]:
-        inner = re.findall(r"\w+(?=\s*[,)])", written) if "(" in written else [written]
-        return [self._element(name) or name for name in inner]
 
 
 def add_variants(cell: Cell, counted: Mapping[tuple[CaseVariant, "Result.Outcome"], int]) -> None:

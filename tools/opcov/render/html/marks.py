@@ -74,7 +74,7 @@ def of_kernels(subject: Subject) -> str:
 def of_cases(subject: Subject) -> tuple[str, ...]:
     """Returns the marks of a cell's cases, as far as their counts tell."""
     cell = subject.cell
-    if subject.backend.claims and all(run.claims for run in subject.whole.tests):
+    if subject.has_only_claims:
         good, bad = "claimed", "refused"
     elif cell.evidence == report_pb2.OBSERVED:
         good, bad = "verified", "failed"
