@@ -63,6 +63,7 @@ def coverage_report(
         falls_back = {},
         no_functions = [],
         skipped_backends = [],
+        source_links = {},
         **kwargs):
     """Joins facts into a report.
 
@@ -94,6 +95,8 @@ def coverage_report(
         The domain `*` stands for all others. ONNX's domains are linked by default.
       source_url: The URL of the workspace's root, such as `https://github.com/you/repo/blob/main`,
         which turns files and lines into links.
+      source_links: A dict from a folder that is published elsewhere, such as `external/onnx` for
+        the repository `@onnx`, to its URL.
       layout: Which Markdown page to write: `matrix` (the default), `marks`, `summary`,
         `versions`, `records`, `suites`, `kernels` or `api`.
       suites: `suite_table` values, in the order of their sections.
@@ -145,6 +148,7 @@ def coverage_report(
         flags("skipped-backend", skipped_backends) +
         flags("op-link", op_links) +
         flags("source-url", [source_url]) +
+        flags("source-link", source_links) +
         flags("layout", [layout]) +
         flags("mark", marks) +
         [flag for suite in suites for flag in suite.flags]

@@ -253,6 +253,25 @@ def test_a_generated_file_is_named_and_not_linked(opcov, show):
     assert page.each("#details a", "e.href") == ["https://tree/ops.txt#L1"]
 
 
+def test_a_folder_that_is_published_elsewhere_has_links_of_its_own(opcov, show):
+    files = {"up/defs/ops.txt": "Add\n", "upper/k.csv": "op\nAdd\n"}
+    flags = ["--declared=up/defs/ops.txt", "--kernels=cpu=upper/k.csv", "--source-url=https://tree"]
+    flags += "--source-link=up=https://up", "--source-link=up/defs/=https://u:hunter2@defs/v1/"
+    page = show(merged(opcov, files, *flags), "#op=Add&on=cpu")
+    links = ["https://tree/upper/k.csv#L2", "https://defs/v1/ops.txt#L1"]
+    assert page.each("#details a", "e.href") == links
+
+
+def test_a_failing_case_links_to_the_line_that_lists_it(opcov, show):
+    for name in "ab":
+        opcov.write(f"m/test_{name}/model.onnx", samples.model("Add"))
+    files = {"f.txt": "//t:t\n", "c.csv": "test,case\n//t:t,test_b\n//t:t,test_a\n"}
+    flags = "--records=m --failing=cpu=f.txt --cases=c.csv --source-url=https://tree".split()
+    page = show(merged(opcov, files, *flags), "#op=Add&on=cpu")
+    assert page.texts(".names a") == ["test_a", "test_b"]
+    assert page.each(".names a", "e.href") == ["https://tree/c.csv#L3", "https://tree/c.csv#L2"]
+
+
 def test_an_op_with_no_versions_has_its_link_and_a_namesake_its_domain(opcov, show):
     files = {"ops.txt": "ai.onnx:Gelu\ncom.microsoft:Gelu\n", "k.csv": "op\nGelu\n"}
     page = show(merged(opcov, files, "--declared=ops.txt", "--kernels=cpu=k.csv"))

@@ -56,6 +56,11 @@ def test_a_name_that_is_not_found_is_said_to_be(opcov, show, size):
     assert (names(page), page.text("#found")) == (["conv2d"], "No op here is named “fft”.")
     page.paste("#search", MPS.replace("linalg_eig", "fft"))
     assert (names(page), page.text("#found")) == ([], "No op here is named “aten::fft”.")
+    page.paste("#search", "aten::add.Foo")
+    assert names(page) == ["add.Scalar", "add.Tensor"]
+    assert page.text("#found") == "No op here is named “aten::add.Foo”."
+    page.paste("#search", "aten.mm.default, aten::add.Tensor")
+    assert page.text("#found") == ""
 
 
 def test_back_undoes_one_search(opcov, show, size):

@@ -16,19 +16,8 @@ def model(case):
     """Returns the label of a case's model."""
     return "@onnx//:onnx/backend/test/data/node/%s/model.onnx" % case
 
-def _test_name(suite, backend):
-    return "%s__models__backend__%s" % (suite, backend)
-
-def _reasons_impl(ctx):
-    ctx.actions.write(ctx.outputs.out, "".join([line + "\n" for line in ["test,case,reason"] + ctx.attr.rows]))
-
-_reasons = rule(
-    implementation = _reasons_impl,
-    attrs = {"out": attr.output(), "rows": attr.string_list()},
-)
-
 def _test(suite, backend, cases, tags, harness):
-    name = _test_name(suite, backend)
+    name = "%s__models__backend__%s" % (suite, backend)
     python_test(
         name = name,
         data = ["@onnx//:" + case for case in cases] + [model(cases[0])],
@@ -42,7 +31,7 @@ def _test(suite, backend, cases, tags, harness):
     return name
 
 def node_test_suites(name, harness, **kwargs):
-    """Declares the suites `NAME` and `NAME_failing`, and the manifest `NAME_reasons.csv`.
+    """Declares the suites `NAME` and `NAME_failing`.
 
     For each backend, one target runs the passing cases and one the failing cases. The report
     tells each case's op from the model in the target's `data`.
@@ -59,12 +48,3 @@ def node_test_suites(name, harness, **kwargs):
         failing.append(_test(name + "_failing", backend, list(failures), ["failing", "manual"], harness))
     native.test_suite(name = name, tests = passing, **kwargs)
     native.test_suite(name = name + "_failing", tags = ["manual"], tests = failing, **kwargs)
-    _reasons(
-        name = name + "_reasons",
-        out = name + "_reasons.csv",
-        rows = [
-            '//%s:%s,%s,"%s"' % (native.package_name(), _test_name(name + "_failing", backend), case, reason.replace('"', '""'))
-            for backend, failures in EXPECTED_FAILURES.items()
-            for case, reason in failures.items()
-        ],
-    )

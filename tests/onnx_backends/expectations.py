@@ -1,6 +1,8 @@
-"""What expected_failures.bzl says: which list a case belongs in, and the file's text."""
+"""What expected_failures.bzl says: which list a case belongs in, and the files' text."""
 
 import ast
+import csv
+import io
 import json
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -46,6 +48,17 @@ def render(lists: Lists) -> str:
             lines += [start, *rows, "    },"] if rows else [start + "},"]
         lines.append("}")
     return "\n".join(lines) + "\n"
+
+
+def render_manifest(lists: Lists) -> str:
+    """The failures again, as the manifest whose lines the report links to."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["test", "case", "reason"])
+    for backend, cases in sorted(lists["EXPECTED_FAILURES"].items()):
+        test = f"//tests/onnx_backends:node_tests_failing__models__backend__{backend}"
+        writer.writerows((test, *row) for row in sorted(cases.items()))
+    return text.getvalue()
 
 
 def parse(text: str) -> Lists:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.onnx_backends.backends import NAMES
 from tests.onnx_backends.environment import PINNED
-from tests.onnx_backends.expectations import LISTS, UPDATE_COMMAND, parse, render
+from tests.onnx_backends.expectations import LISTS, UPDATE_COMMAND, parse, render, render_manifest
 from tests.onnx_backends.locate import all_models
 from tests.onnx_backends.survey import survey
 from tests.onnx_backends.verdict import Status, Verdict
@@ -28,6 +28,8 @@ def test_the_probes_are_pinned_as_the_tests_are() -> None:
 
 def test_the_file_is_as_generated() -> None:
     assert render(_LISTS) == _TEXT, _STALE
+    manifest = Path(__file__).with_name("expected_failures.csv").read_text(encoding="utf-8")
+    assert render_manifest(_LISTS) == manifest, _STALE
     assert all(sorted(_LISTS[name]) == sorted(NAMES) for name in LISTS), _STALE
 
 

@@ -1,4 +1,4 @@
-"""Runs every ONNX node test on every backend and rewrites expected_failures.bzl."""
+"""Runs every ONNX node test on every backend and rewrites expected_failures.bzl and .csv."""
 
 import argparse
 import os
@@ -10,7 +10,14 @@ from pathlib import Path
 
 from tests.onnx_backends.backends import NAMES
 from tests.onnx_backends.environment import PINNED, VARIANTS
-from tests.onnx_backends.expectations import LISTS, UPDATE_COMMAND, Lists, classify, render
+from tests.onnx_backends.expectations import (
+    LISTS,
+    UPDATE_COMMAND,
+    Lists,
+    classify,
+    render,
+    render_manifest,
+)
 from tests.onnx_backends.locate import all_models
 from tests.onnx_backends.survey import survey
 
@@ -45,10 +52,10 @@ def main(argv: list[str]) -> None:
     models = all_models(args.model)
     print(f"Running {len(models)} cases on {len(NAMES)} backends.", flush=True)
     lists = measure(models)
-    target = Path(workspace, "tests/onnx_backends/expected_failures.bzl")
-    draft = target.with_suffix(".tmp")
-    draft.write_text(render(lists), encoding="utf-8")
-    draft.replace(target)
+    draft = Path(workspace, "tests/onnx_backends/expected_failures.tmp")
+    for suffix, text in {".bzl": render(lists), ".csv": render_manifest(lists)}.items():
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(draft.with_suffix(suffix))
     for backend in NAMES:
         counts = {name: len(lists[name][backend]) for name in LISTS}
         listed = ", ".join(f"{count} in {name}" for name, count in counts.items())

@@ -82,6 +82,7 @@ def test_use_in_c(opcov, text, caplog):
         ("b.cc", "using namespace Ort;\nEnv env;", True),
         ("b.rs", "use ort::Session;", True),
         ("b.cc", "namespace Ort { void f() { GetApi().A(); GetApi().B(); Ort::Check(); } }", False),
+        ("b.cc", "namespace Ort { void f() { Ort::Check(); Ort::Log(); GetApi().A(); } }", False),
     ],
 )
 def test_a_binding_that_calls_a_wrapper_gets_a_warning(opcov, caplog, name, text, warned):

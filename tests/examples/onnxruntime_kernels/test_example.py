@@ -48,7 +48,7 @@ def test_the_page_has_the_two_providers_with_what_their_kernels_cover():
     assert "| 19-20 | **T1** = tensor(float), tensor(float16)<br>**T2** = tensor(int8), " in cpu
     assert "| **T** = tensor(double), tensor(float), tensor(int32), tensor(int8) |" in cpu
     assert "### com.microsoft" in cpu
-    assert "|  | 22+ | float; MLFloat16 |  |" in cuda
+    assert "|  | 22+ | **T** = tensor(float), tensor(float16) |  |" in cuda
     assert "| Relu |" not in cuda
 
 

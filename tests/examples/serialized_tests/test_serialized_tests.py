@@ -30,17 +30,18 @@ def test_155_zips_use_219_operators():
 
 
 def test_the_page_names_all_219_with_gradients(lists):
-    assert len(lists["Covered"] | lists["Not in the op list"]) == 219
+    assert len(lists["Covered"]) == 219
+    assert "Not in the op list" not in lists
     assert {"Acos", "AcosGradient", "DropoutGrad"} <= lists["Covered"]
     assert {"Abs", "Add", "MaxPool"} <= lists["Not covered"]
 
 
-def test_the_op_list_is_the_schemas_of_the_library_less_the_private(lists):
+def test_the_op_list_is_the_schemas_of_the_library_and_of_the_zips_less_the_private(lists):
     # A mangled name starts with its length, which tells where it ends.
     symbols = re.findall(rb"_ZN6caffe2(\d+)(%b\w+)" % MARKER, data("LIBRARY")[0].read_bytes())
     schemas = {name[len(MARKER) : int(size)].decode() for size, name in symbols}
     assert schemas > PRIVATE
-    assert lists["Covered"] | lists["Not covered"] == schemas - PRIVATE
+    assert lists["Not covered"] == schemas - lists["Covered"] - PRIVATE
 
 
 def test_the_summary_counts_only_listed_operators(page, lists):

@@ -21,6 +21,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--source-url", default="", metavar="URL", help="the workspace's root, for links to files"
     )
     add = functools.partial(values.add_repeated, group)
+    add(
+        "--source-link",
+        "FOLDER=URL",
+        "the same for a folder that is published elsewhere, such as a submodule",
+        settings.pair,
+    )
     add("--backend", "NAME[=TITLE]", "the first columns, in order")
     add(
         "--inherits",
@@ -95,6 +101,7 @@ def _of_flags(flags: argparse.Namespace) -> Settings:
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,
+        source_links=dict(flags.source_link),
         suites=_suites(flags),
         marks=dict(flags.mark),
     )

@@ -82,8 +82,8 @@ def mask_settings(settings: Settings) -> None:
     """Takes the secrets out of the command and the links that every page shows."""
     settings.command = masking.without_secrets(settings.command)
     settings.source_url = masking.without_credentials(settings.source_url)
-    for domain, link in sorted(settings.op_links.items()):
-        settings.op_links[domain] = masking.without_credentials(link)
+    for links in (settings.op_links, settings.source_links):
+        links.update({key: masking.without_credentials(url) for key, url in links.items()})
     for suite in settings.suites:
         suite.source = masking.without_credentials(suite.source)
 

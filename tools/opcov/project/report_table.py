@@ -18,6 +18,7 @@ KEYS = (
     *("axes", "op_links", "marks", "suites", "fail_on", "known_findings", "checked_in"),
     *("checked_in_regions", "baseline", "minimum_registered", "minimum_passing"),
     *("minimum_verified", "inherits", "falls_back", "no_functions", "skipped_backends"),
+    "source_links",
 )
 _SUITE_TEXTS = ("name", "title", "row_key", "source")
 _AS_THE_RULE = "It is as for `coverage_report`: see docs/rules.md."
@@ -74,6 +75,7 @@ def _settings(table: "TomlTable") -> Settings:
         introduction=_string(table, "introduction"),
         command=_string(table, "command"),
         source_url=_string(table, "source_url"),
+        source_links=_dict(table, "source_links"),
         layout=table.get(Option("layout", _AS_THE_RULE, "", choices=settings.LAYOUTS)),
         backends=[Settings.Backend(name=name, title=title) for name, title in titles.items()],
         opsets=dict(_pairs(table, "opset", settings.opset)),

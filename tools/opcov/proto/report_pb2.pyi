@@ -43,7 +43,7 @@ OBSERVED: Evidence
 MIXED: Evidence
 
 class Settings(_message.Message):
-    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes", "inherits", "falls_back", "no_functions", "skipped_backends")
+    __slots__ = ("title", "introduction", "command", "backends", "opsets", "op_links", "layout", "source_url", "suites", "marks", "axes", "inherits", "falls_back", "no_functions", "skipped_backends", "source_links")
     class Backend(_message.Message):
         __slots__ = ("name", "title")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -106,6 +106,13 @@ class Settings(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class SourceLinksEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     TITLE_FIELD_NUMBER: _ClassVar[int]
     INTRODUCTION_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
@@ -121,6 +128,7 @@ class Settings(_message.Message):
     FALLS_BACK_FIELD_NUMBER: _ClassVar[int]
     NO_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_BACKENDS_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_LINKS_FIELD_NUMBER: _ClassVar[int]
     title: str
     introduction: str
     command: str
@@ -136,10 +144,11 @@ class Settings(_message.Message):
     falls_back: _containers.ScalarMap[str, str]
     no_functions: _containers.RepeatedScalarFieldContainer[str]
     skipped_backends: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ..., inherits: _Optional[_Mapping[str, str]] = ..., falls_back: _Optional[_Mapping[str, str]] = ..., no_functions: _Optional[_Iterable[str]] = ..., skipped_backends: _Optional[_Iterable[str]] = ...) -> None: ...
+    source_links: _containers.ScalarMap[str, str]
+    def __init__(self, title: _Optional[str] = ..., introduction: _Optional[str] = ..., command: _Optional[str] = ..., backends: _Optional[_Iterable[_Union[Settings.Backend, _Mapping]]] = ..., opsets: _Optional[_Mapping[str, int]] = ..., op_links: _Optional[_Mapping[str, str]] = ..., layout: _Optional[str] = ..., source_url: _Optional[str] = ..., suites: _Optional[_Iterable[_Union[Settings.Suite, _Mapping]]] = ..., marks: _Optional[_Mapping[str, str]] = ..., axes: _Optional[_Mapping[str, str]] = ..., inherits: _Optional[_Mapping[str, str]] = ..., falls_back: _Optional[_Mapping[str, str]] = ..., no_functions: _Optional[_Iterable[str]] = ..., skipped_backends: _Optional[_Iterable[str]] = ..., source_links: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class CaseRun(_message.Message):
-    __slots__ = ("name", "group", "outcome", "reason", "listed_reason", "opset", "types", "line", "axes", "id")
+    __slots__ = ("name", "group", "outcome", "reason", "listed_reason", "opset", "types", "line", "axes", "id", "listed_at")
     class AxesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -157,6 +166,7 @@ class CaseRun(_message.Message):
     LINE_FIELD_NUMBER: _ClassVar[int]
     AXES_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    LISTED_AT_FIELD_NUMBER: _ClassVar[int]
     name: str
     group: str
     outcome: _facts_pb2.Result.Outcome
@@ -167,7 +177,8 @@ class CaseRun(_message.Message):
     line: int
     axes: _containers.ScalarMap[str, str]
     id: int
-    def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ..., listed_reason: _Optional[int] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., axes: _Optional[_Mapping[str, str]] = ..., id: _Optional[int] = ...) -> None: ...
+    listed_at: _facts_pb2.Origin
+    def __init__(self, name: _Optional[str] = ..., group: _Optional[str] = ..., outcome: _Optional[_Union[_facts_pb2.Result.Outcome, str]] = ..., reason: _Optional[int] = ..., listed_reason: _Optional[int] = ..., opset: _Optional[int] = ..., types: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., axes: _Optional[_Mapping[str, str]] = ..., id: _Optional[int] = ..., listed_at: _Optional[_Union[_facts_pb2.Origin, _Mapping]] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("passed", "failed", "flaky", "lacked", "unjudged", "by_opset")

@@ -8,11 +8,13 @@ from opcov.proto.report_pb2 import Report, Row, Settings
 
 
 def source_url(origin: Origin, settings: Settings) -> str:
-    """Returns the URL of a line of a source file in the workspace, or nothing if none is known."""
-    elsewhere = origin.generated or origin.file.startswith(("external/", "../"))
-    if elsewhere or not (settings.source_url and origin.file):
+    """Returns the URL of a line of a source file, or nothing if none is known."""
+    roots = {"": settings.source_url, "external/": "", "../": ""}
+    roots |= {f"{folder.rstrip('/')}/": url for folder, url in settings.source_links.items()}
+    folder = max(filter(origin.file.startswith, roots), key=len)
+    if origin.generated or not (roots[folder] and origin.file):
         return ""
-    url = f"{settings.source_url.rstrip('/')}/{urllib.parse.quote(origin.file)}"
+    url = f"{roots[folder].rstrip('/')}/{urllib.parse.quote(origin.file[len(folder) :])}"
     return f"{url}#L{origin.line}" if origin.line else url
 
 

@@ -24,7 +24,9 @@ def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> 
             or (texts[at - 1], texts[at + 1]) == ("namespace", ";")
         )
     ]
-    if found:
+    # A file that opens the namespace is the wrapper itself.
+    opened = (at for at, text in enumerate(texts) if text == "namespace" and texts[at + 2] == "{")
+    if found and not any(names.is_library(texts[at + 1]) for at in opened):
         where = place(code.source.origin(code.line(found[0].offset)))
         data = [facts.backends_read[0], where, found[0].text, len(found)]
         facts.deferred.add(linker=WRAPPERS, data=json.dumps(data).encode())

@@ -121,7 +121,7 @@ class Case:
         is_regex: Its label is a regex, which stands for each case whose name it matches.
         claimed_ids: If it stands for rows of a table of claims: the id of each.
         probed: If it is a probe: how it ended. One that was refused has no result as yet.
-        listed: If it is observed: what a list or a suite expects of it.
+        listed: What a list or a suite expects of it, if it is observed or is a part of a target.
         whole: If it is a part of a target that has results: that target's own case.
         file: The file of the record that it runs, if its name does not tell.
         record: That record, once the ops are known.

@@ -158,7 +158,7 @@ class CaseCells:
         if name and case.outcome == FAILED and not is_example:
             run.failed_cases.append(name)
         if name or reason or variant is not UNKNOWN or case.line:
-            run.cases.add(
+            named = run.cases.add(
                 name=name,
                 group=case.group,
                 outcome=case.outcome,
@@ -170,6 +170,8 @@ class CaseCells:
                 line=case.line,
                 id=None if is_example else number,
             )
+            if case.listed and (case.listed.name or case.listed.record):
+                named.listed_at.MergeFromString(case.listed.entry.where)
 
 
 def _add_run(cell: Cell, first: Case, label: str) -> TestRun:

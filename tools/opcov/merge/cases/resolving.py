@@ -87,7 +87,7 @@ class Resolver:
         if (untested := [op for op in ops if op not in tested]) or not cases:
             cases.append(dataclasses.replace(whole, ops=untested))
         for case in cases:
-            self._note_listed_reason(case, whole.listed if whole.observed else whole)
+            self._note_listed(case, whole.listed if whole.observed else whole)
             whole.entry.stand_for(case.entry)
         return cases
 
@@ -117,15 +117,17 @@ class Resolver:
             counted.append(own)
         return counted
 
-    def _note_listed_reason(self, case: Case, listed: Case | None) -> None:
-        """Gives a case of a target that is not expected to pass the reason of its suite."""
+    def _note_listed(self, case: Case, listed: Case | None) -> None:
+        """Notes what a suite, or its manifest, says of a case of a target that is not to pass."""
         if not listed or listed.outcome == PASSED or (case.name and case.listed):
             return
-        by_manifest = case.record and self._records.listed_reason(listed.label, case.record)
-        if case.observed:
-            case.listed = dataclasses.replace(listed, reason=by_manifest or listed.reason)
-        else:
-            case.reason = by_manifest or listed.reason
+        if case.record and (row := self._records.row_of(listed.label, case.record)):
+            entry = dataclasses.replace(listed.entry, where=row.origin.SerializeToString())
+            reason = row.reason or listed.reason
+            listed = dataclasses.replace(listed, entry=entry, record=case.record, reason=reason)
+        case.listed = listed
+        if not case.observed:
+            case.reason = listed.reason
 
 
 def _within(case: Case, whole: Case) -> Subject:

@@ -84,8 +84,8 @@ class Records:
             file, rule = record.origin.file, filter(None, [record.supplier])
             for path in (*itertools.accumulate(file.split("/"), "{}/{}".format), *rule):
                 self._files_in[path].append(file)
-        # For each test, the files that a manifest lists, each with any reason.
-        self._listed: dict[str, dict[str, str]] = collections.defaultdict(dict)
+        # For each test, the files that a manifest lists, each with its row.
+        self._listed: dict[str, dict[str, ManifestRow]] = collections.defaultdict(dict)
 
     def add_manifest(self, rows: Iterable[ManifestRow], tests: Collection[str]) -> None:
         """Ties records to tests, given the labels that there are."""
@@ -97,7 +97,8 @@ class Records:
                     _offer(row.test, tests) + "Correct the label, or remove the row.",
                 )
             listed, file = self._listed[row.test], self._find(row)
-            listed[file] = listed.get(file) or row.reason
+            if file not in listed or (row.reason and not listed[file].reason):
+                listed[file] = row
 
     def of(
         self,
@@ -120,9 +121,9 @@ class Records:
             )
         return [self.by_file[file] for file in sorted(files)]
 
-    def listed_reason(self, test: str, record: ResolvedRecord) -> str:
-        """Returns why a manifest says that a test fails on a record, if it does."""
-        return self._listed.get(test, {}).get(record.file, "")
+    def row_of(self, test: str, record: ResolvedRecord) -> ManifestRow | None:
+        """Returns the row of a manifest that lists a record for a test, if there is one."""
+        return self._listed.get(test, {}).get(record.file)
 
     def fates(self, kinds: OpKinds, run: Collection[str] | None) -> Iterator[Fated]:
         """Yields them, given the files of the records that tests run, if any could."""

@@ -198,10 +198,11 @@ class Details:
 
     def _case(self, run: TestRun, case: CaseRun) -> ListedName:
         origin = Origin(file=run.origin.file, line=case.line, generated=run.origin.generated)
+        url = self.url(case.listed_at) or (self.url(origin) if case.line else "")
         opset = f"{self._wording.opset} {case.opset}" if case.opset else ""
         return ListedName(
             failures.name(run, case),
-            self.url(origin) if case.line else "",
+            url,
             " · ".join(_some(", ".join(case.types), *axes.spell(sorted(case.axes.items())), opset)),
         )
 

@@ -70,7 +70,7 @@ class Names {
     return {
       named,
       alike: containing.filter((entry) => !isNamed.has(entry)),
-      unknown: named.length || isDomain ? [] : [text],
+      unknown: this.#answers(word, named) || isDomain ? [] : [text],
     };
   }
 
@@ -79,8 +79,18 @@ class Names {
     return {
       named: [...new Set(found.flatMap(([, entries]) => entries))],
       alike: [],
-      unknown: found.filter(([, entries]) => !entries.length).map(([name]) => name),
+      unknown: found.filter((each) => !this.#answers(...each)).map(([name]) => name),
     };
+  }
+
+  /** For `add.Foo`, the other overloads of `add` are shown, but they are not what was asked for. */
+  #answers(word, entries) {
+    const [last, base] = partsOf(word).reverse().map(looseForm);
+    const isAnother = ({ name }) => {
+      const [own, overload = "default"] = name.replace(/^.*::/s, "").split(".").map(looseForm);
+      return own === base && own !== last && overload !== last;
+    };
+    return !entries.every(isAnother);
   }
 
   /** Plain words such as `set` and `If` are ops too, so only the best evidence is taken. */
