@@ -47,6 +47,7 @@ def api_coverage(
         plugins = [],
         plugin_deps = [],
         options = {},
+        source_links = {},
         **kwargs):
     """Lists the members of an API struct that each binding does not use, and its coverage.
 
@@ -75,6 +76,7 @@ def api_coverage(
       title: The page's heading, as markup.
       introduction: Markup to follow the heading.
       source_url: The URL of the workspace's root, which links each member to its declaration.
+      source_links: As for `coverage_report`.
       exclude: Globs for files of `used` to leave out.
       exclude_ops: Globs for members that are no part of the API.
       names: With `loose`, a name joins a member whatever its letter case, `_` and `-`.
@@ -123,6 +125,7 @@ def api_coverage(
         backends = bindings.keys(),
         introduction = introduction,
         layout = "api",
+        source_links = source_links,
         source_url = source_url,
         title = title or "%s coverage" % struct,
         **kwargs

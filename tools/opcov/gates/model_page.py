@@ -52,7 +52,9 @@ def render(report: Report, outcomes: Sequence[Outcome]) -> str:
         for each in report.findings
         if OpKey.of(each.op) in used and each.backend in ("", *names)
     )
-    headlines = [_headline(each, names.index(each.backend)) for each in outcomes]
+    # A model that cannot be read is so on every backend.
+    told = (each for each in outcomes if isinstance(each, ModelVerdict) or each.backend == names[0])
+    headlines = [_headline(each, names.index(each.backend)) for each in told]
     headlines.sort(key=lambda each: (-[*STATES].index(each.state), not each.reasons))
     return page.render(cut, Models(headlines, uses))
 
