@@ -5,6 +5,7 @@ import dataclasses
 import io
 import os
 import pathlib
+import re
 
 import pytest
 import runfiles
@@ -28,6 +29,11 @@ def reader_options(defines=None, **values):
     """Returns what a reader of kernels is called with."""
     values["defines"] = [f"{name}={value}" for name, value in (defines or {}).items()]
     return Options("kernels", values, built_in().presets)
+
+
+def without_links(markdown):
+    """Returns a page with each link's text in its place."""
+    return re.sub(r"\[([^][]+)\]\(\S+?\)", r"\1", markdown)
 
 
 def cells(csv_text):

@@ -153,7 +153,7 @@ def test_several_models_with_the_worst_verdict_first(opcov, browser):
     assert opcov("check", "m", *flags.split()).code == 2
     browser.open(pathlib.Path("m.html").resolve().as_uri())
     assert browser.text("h1") == "3 models"
-    assert browser.texts("#verdicts h2")[0] == "✕bad input m/c.onnx on npu"
+    assert browser.texts("#verdicts h2")[0] == "✕bad input m/c.onnx"
     # Only the indices of Gather have a known type.
     assert browser.texts("#body [role=row]") == [
         "Erf ai.onnx · opset 13 · float ✓will run with a fallback",

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support import cells, data, opcov
+from tests.support import cells, data, opcov, without_links
 
 __all__ = ["opcov"]
 
@@ -42,7 +42,7 @@ def called(through, *flags):
 
 
 def test_the_page_has_the_unused_names_and_the_coverage_line():
-    page = text("PAGE")
+    page = without_links(text("PAGE"))
     assert page.endswith("\nCoverage: 381/415 (91.81%)\n")
     assert set(page.partition("Unused (34):")[2].split("\n\n")[1].split()[1::2]) == members(
         "missing"
@@ -86,7 +86,7 @@ def test_the_rule_passes_its_attributes_on():
 def test_two_bindings_stand_side_by_side():
     # The struct has 14 members. The Rust file calls five, and two take callbacks.
     assert len(called("GetCompileApi().")) == 14
-    page = " ".join(text("SIDE_BY_SIDE").split())
+    page = " ".join(without_links(text("SIDE_BY_SIDE")).split())
     assert "| All members | 14/14 (100.00%) | 5/12 (41.67%) |" in page
     assert "| ModelCompilationOptions_SetFlags | used | unused |" in page
     assert "SetOutputModelWriteFunc: The binding takes no callbacks." in page

@@ -5,7 +5,7 @@ import re
 import runpy
 import subprocess
 
-from tests.support import cells, data
+from tests.support import cells, data, without_links
 
 MAIN = """
 #include <cstdio>
@@ -38,7 +38,7 @@ def compiled_kernels(sources, folder):
 
 
 def test_the_page_has_the_two_providers_with_what_their_kernels_cover():
-    page = re.sub(r"\[(\w+)\]\(\S+\)", r"\1", data("PAGE")[0].read_text())
+    page = without_links(data("PAGE")[0].read_text())
     assert re.findall("^## (.*)", page, re.M) == ["Summary", "CPU", "CUDA"]
     # Of 202 + 19 + 5 ops, Add, Relu and Softmax have a kernel for their newest schema on the CPU.
     assert re.search(r"\| \*\*CPU\*\* \| 12 \| 7 \| \S+ \(3 of 226\)", page)
