@@ -42,3 +42,9 @@ def test_sharing_the_work_of_cells_changes_no_sentence(path):
                 line = cell_looks.of_type(setting, cell, taking, silent, counts)
                 for opset, look in ((None, line.overall), *line.steps):
                     assert facts.sentence(page, shown, column, opset, element)[1] == look.sentence
+
+
+@pytest.mark.parametrize("path", data("REPORTS"), ids=name)
+def test_nothing_is_left_over_by_mistake(path):
+    accounts = json_format.Parse(path.read_text(), Report()).accounts
+    assert [each for account in accounts for each in account.leftovers if not each.intended] == []
