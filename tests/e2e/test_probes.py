@@ -63,7 +63,7 @@ def test_observe_runs_the_probes_that_need_a_device(ws):
     assert ws.states("probed/seen/coverage.csv") == BUILT
 
     ws.write("probed/gpu.py", "import no_such_driver")
-    assert "//probed:gpu_test failed" in ws.ok(*observe)
+    assert "//probed:gpu_test failed" in ws.fails(*observe)
 
     # What the machine with the device saved serves a build anywhere.
     build = ws.read("probed/BUILD").replace('"op_probes"', '"op_probes", "op_results"')

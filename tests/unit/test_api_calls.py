@@ -85,8 +85,9 @@ def test_use_in_c(opcov, text, caplog):
         ("b.cc", "namespace Ort { void f() { Ort::Check(); Ort::Log(); GetApi().A(); } }", False),
     ],
 )
-def test_a_binding_that_calls_a_wrapper_gets_a_warning(opcov, caplog, name, text, warned):
-    used(opcov, name, text)
+def test_a_binding_that_calls_a_wrapper_may_use_any_member(opcov, caplog, name, text, warned):
+    found = cells(opcov.ok(*command(opcov, name, text), "--format=csv"))
+    assert ("missing" not in {cell["state"] for cell in found.values()}) == warned
     assert (f"{name}:1: binding mostly calls a wrapper" in caplog.text) == warned
 
 

@@ -70,6 +70,7 @@ def test_marks_alone(opcov):
     opcov.write("r.xml", f"<testsuite>{cases}</testsuite>")
     opcov.write("k.csv", "op,backend,start,end\nAdd,cpu,1,3\nMul,cpu,1,2\nMul,gpu,1,2\n")
     flags = "--kernels=k.csv", "--results=cpu=r.xml", "--mark=passing=Y", "--mark=registered=Y"
+    flags += ("--declared=" + opcov.write("ops.txt", "Add\nMul"),)
     assert "Y passing, 8 of 8" in opcov.ok("report", *flags)
     assert opcov.ok("report", *flags, "--layout=marks").endswith(
         "Y passing or registered · ⛔ missing\n\n"

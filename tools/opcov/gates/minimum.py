@@ -12,7 +12,7 @@ from opcov.render.caveats import notes
 from opcov.render.words import plural
 
 _REMEDIES = {
-    "declared": "`opcov lint` names what was left out, and says what to give.",
+    "declared": "Declare all the ops. `opcov lint` names any declarations that were left out.",
     "registered": "Settle each #if with `defines` and `undefines`.",
     "passing": "Give the results of a whole run, in which each failing case joins an op.",
 }
@@ -67,7 +67,8 @@ def _check_one(
         verdict = "is below"
     else:
         verdict = "is not known to meet"
-        reasons.append(_REMEDIES["declared" if found.lacks_ops else measure])
+        lacks_ops = found.lacks_ops or (found.undeclared and measure == "registered")
+        reasons.append(_REMEDIES["declared" if lacks_ops else measure])
     share = shares.percent(count, whole, 2)
     line = f"{backend.name}: {share} {measure} ({count} of {whole}) {verdict}"
     return GateResult(passed, [f"{line} the minimum of {least}%.", *(f"  {r}" for r in reasons)])

@@ -67,7 +67,8 @@ class Search:
                 source = self._given.source(path, searched=True)
                 self.tried.append(path)
                 if other:
-                    source.leave_out(f"it is {other}", "Name what it leads to, or exclude it.")
+                    remedy = "Name what it leads to, or exclude it."
+                    source.leave_out(f"it is {other}", remedy, hides=True)
                 elif format_ := self._choice.of_named(source) if insists else self.pick(source):
                     yield source, format_
                     continue

@@ -19,6 +19,7 @@ class Caveats(NamedTuple):
         failing_records: How many records of several ops fail, and so blame none of them.
         gaps: Why the results may lack some failures.
         lacks_ops: Some declarations were left out, so the ops may be more than are counted.
+        undeclared: Nothing is declared, so an op that no input names is not counted.
     """
 
     conditional: list[Row]
@@ -27,12 +28,13 @@ class Caveats(NamedTuple):
     failing_records: int
     gaps: list[str]
     lacks_ops: bool
+    undeclared: bool
 
     def is_unbounded(self, measure: str) -> bool:
         """Tells whether nothing says how much lower one of the measures may be."""
-        return self.lacks_ops or (
-            measure == "passing" and bool(self.unplaced_failures or self.gaps)
-        )
+        if measure == "passing":
+            return bool(self.lacks_ops or self.unplaced_failures or self.gaps)
+        return self.lacks_ops or (self.undeclared and measure == "registered")
 
     def sure_part(self, measure: str, backend: Backend) -> int:
         """Returns how many count towards one of the measures, less those that may not."""
@@ -64,6 +66,8 @@ def of_backends(report: Report) -> list[Caveats]:
         if account.role == "declared"
         for each in account.leftovers
     )
+    is_declared = report.baseline or any(row.origins for row in report.rows)
+    is_declared = is_declared or any(each.role == "declared" for each in report.accounts)
     return [
         Caveats(
             conditional[column],
@@ -73,6 +77,7 @@ def of_backends(report: Report) -> list[Caveats]:
             # A module that skips itself hides no more than a skipped case does.
             gaps=[gap for gap in backend.gaps if not gap.endswith(" were skipped")],
             lacks_ops=lacks_ops,
+            undeclared=not is_declared and backend.registrations_read,
         )
         for column, backend in enumerate(backends)
     ]

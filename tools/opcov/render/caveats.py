@@ -26,6 +26,9 @@ def notes(report: Report, column: int, found: caveats.Caveats) -> Iterator[Note]
     name = backend.name
     if found.lacks_ops:
         yield Note("", "ops left out", "Declarations were left out, so each share may be too high.")
+    if found.undeclared:
+        said = "No ops are declared, so those that no input names are not counted."
+        yield Note("registered", "no ops declared", said)
     if reasons := backend.incomplete:
         more = f", and {plural(len(reasons) - 1, 'other reason')}" if len(reasons) > 1 else ""
         said = (

@@ -8,8 +8,10 @@ from absl import logging
 
 from opcov.families.bindings import WRAPPERS
 from opcov.families.bindings.api_names import ApiNames
-from opcov.plugin import Facts, InputError, Settings, place
+from opcov.plugin import Facts, InputError, Origin, Settings, place
 from opcov.plugin.c import Code, Token
+
+_REMEDY = "Give the wrapper's sources as used too, to see the most that the binding can reach."
 
 
 def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> None:
@@ -27,25 +29,25 @@ def note(facts: Facts, code: Code, stream: Sequence[Token], names: ApiNames) -> 
     # A file that opens the namespace is the wrapper itself.
     opened = (at for at, text in enumerate(texts) if text == "namespace" and texts[at + 2] == "{")
     if found and not any(names.is_library(texts[at + 1]) for at in opened):
-        where = place(code.source.origin(code.line(found[0].offset)))
-        data = [facts.backends_read[0], where, found[0].text, len(found)]
+        where = code.source.name, code.line(found[0].offset)
+        data = [facts.backends_read[0], *where, found[0].text, len(found)]
         facts.deferred.add(linker=WRAPPERS, data=json.dumps(data).encode())
 
 
 def link(facts: Facts, data: Sequence[bytes], settings: Settings) -> None:
-    """Warns of each binding that uses the wrapper at least as much as the struct."""
+    """A binding that uses the wrapper at least as much as the struct may reach any member."""
     direct = collections.Counter(each.backend for each in facts.registrations)
     wrapped: collections.Counter[str] = collections.Counter()
-    first: dict[str, tuple[str, str]] = {}
-    for binding, where, library, count in map(json.loads, data):
+    first: dict[str, tuple[Origin, str]] = {}
+    for binding, file, line, library, count in map(json.loads, data):
         wrapped[binding] += count
-        first.setdefault(binding, (where, library))
+        first.setdefault(binding, (Origin(file=file, line=line), library))
     for binding, (where, library) in first.items():
         if wrapped[binding] >= direct[binding]:
-            warning = InputError(
-                where,
-                f"{binding} mostly calls a wrapper, {library}::, and what that uses is not counted",
-                "Only direct use of the struct counts. Give the wrapper's sources as used too, to "
-                "see the most that the binding can reach.",
-            )
-            logging.warning("%s", warning)
+            problem = f"{binding} mostly calls a wrapper, {library}::, whose use is not known"
+            logging.warning("%s", InputError(place(where), problem, _REMEDY))
+            for given in facts.inputs:
+                if given.role == "used" and where.file in given.files:
+                    given.omissions.add(
+                        problem=problem, remedy=_REMEDY, origin=where, hides_registrations=True
+                    )

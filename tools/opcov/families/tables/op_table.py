@@ -1,8 +1,9 @@
 """Op lists as CSV."""
 
+import difflib
 import re
 
-from opcov.plugin import DOMAIN, Facts, Op, Options, Schema, Source, parse_version, tables
+from opcov.plugin import DOMAIN, Facts, Op, Options, Schema, Source, excerpt, parse_version, tables
 
 _OPTIONAL = ("domain", "versions", "private", "schemaless", "function")
 
@@ -20,6 +21,12 @@ def read(source: Source, options: Options) -> Facts:
         remedy = "To take its ops for declarations, give it by name."
         source.leave_out("it is a table of kernels", remedy, intended=True)
         return facts
+    for column in tables.CsvFile(source, ["op"]).header:
+        if column not in _OPTIONAL and (
+            near := difflib.get_close_matches(column, _OPTIONAL, 1, 0.8)
+        ):
+            problem = f"the column {excerpt(column)} is not read, and could change which ops count"
+            raise source.error(0, problem, f"Rename it as {near[0]}, or as something else.")
     for row in tables.rows(source, ["op"], _OPTIONAL):
         try:
             versions = {parse_version(text) for text in re.findall(r"[^\s,;|]+", row["versions"])}

@@ -129,6 +129,9 @@ class Ledger:
             own, given = self._tallies[each.name, each.role, "case"], ",".join(each.backends)
             if not given or backend in own.backends or not names.isdisjoint(_folded(given)):
                 found.update(o.problem for o in each.omissions if o.hides_cases)
+                if _ROLE_OF.get(each.role, each.role) in ("results", "tests"):
+                    unread = (o for o in each.omissions if o.unit == "file" and not o.intended)
+                    found.update(f"{o.origin.file} was not read" for o in unread)
         return sorted(found)
 
     def accounts(self) -> Iterator[Account]:
