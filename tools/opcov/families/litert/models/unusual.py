@@ -97,6 +97,9 @@ def on_both(
     if inputs and outputs:
         yield from _shapes(op, [each.shape for each in inputs], options)
         yield from _scales(op, inputs, outputs)
+        sizes = [math.prod(each[0].shape) for each in (inputs, outputs)]
+        if op == "RESHAPE" and outputs[0].shape and sizes[0] != sizes[1]:
+            yield f"{sizes[0]} elements in and {sizes[1]} out"
     for ops, name, place, kind, usual in _OPTIONS:
         if options and op in ops.split() and (value := options.number(place, kind)) not in usual:
             yield f"{name}={value}"
@@ -140,6 +143,10 @@ def _fit(op: str, shapes: Sequence[_Shape], options: FlatTable | None) -> bool:
         return len(second) == 2 and second[1] > 0 and math.prod(first) % second[1] == 0
     if op == "BATCH_MATMUL":
         return len(second) > 1 and first[-2 if is_set(0) else -1] == second[-1 if is_set(1) else -2]
+    if op == "DEPTHWISE_CONV_2D":
+        return len(second) == 4 and first[3] > 0 and second[3] % first[3] == 0
+    if op == "CONCATENATION":
+        return sum(len(set(sizes)) > 1 for sizes in itertools.zip_longest(*shapes)) <= 1
     if op == "SVDF":
         return len(shapes) > 3 and math.prod(shapes[-1][1:]) == math.prod(shapes[2])
     if op == "UNIDIRECTIONAL_SEQUENCE_LSTM":
