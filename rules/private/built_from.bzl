@@ -35,6 +35,15 @@ def _files(ctx, *names):
         if file.is_source or file.is_directory or not (file.extension in _COMPILED or ".so." in file.basename)
     ]
 
+def _whole_archives(ctx):
+    """Returns the prebuilt archives that are linked whole, as those with kernels have to be."""
+    if not getattr(ctx.rule.attr, "alwayslink", False):
+        return []
+    srcs = [each for each in getattr(ctx.rule.attr, "srcs", []) if not (BuiltFromInfo in each and each[BuiltFromInfo].linked)]
+    files = [file for each in srcs for file in each[DefaultInfo].files.to_list()]
+    files += getattr(ctx.rule.files, "static_library", []) + getattr(ctx.rule.files, "pic_static_library", [])
+    return [file for file in files if file.extension in ("a", "lib", "lo")]
+
 def _commands(target, sources):
     """Returns the command line of each source that is compiled, by its path."""
     found = {}
@@ -54,12 +63,14 @@ def _part(target, ctx, files, headers, generated):
     if not (commands or ctx.rule.kind.startswith("cc_")):
         # Nothing says how this rule uses its files, so each is read, and no name is settled.
         sources = {file.path: file for file in files}
-    if not sources:
+    archives = _whole_archives(ctx)
+    if not (sources or archives):
         return None
     roots = [ctx.label.workspace_root or ".", ctx.bin_dir.path + "/" + ctx.label.workspace_root]
     unknown = {"arguments": ["-I" + root for root in roots], "open": True}
     return struct(
         label = ctx.label,
+        archives = tuple(archives),
         droppable = getattr(ctx.rule.attr, "alwayslink", True) == False,
         entries = tuple([
             (file, json.encode({"file": path} | ({"arguments": commands[path]} if path in commands else unknown)))

@@ -40,6 +40,8 @@ def _read_shard(ctx, name, parts, whole):
     for part in parts:
         is_kept = ctx.attr.alwayslink or part.label in whole or not part.droppable
         lines.add(json.encode({"droppable": "" if is_kept else str(part.label)}))
+        for file in part.archives:
+            lines.add(json.encode({"arguments": ["ld"], "file": file.path, "prebuilt": True}))
         for file, entry in part.entries:
             if _is_built(ctx, file):
                 inputs.append(file)

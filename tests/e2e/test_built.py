@@ -69,6 +69,26 @@ def test_what_does_not_belong_in_tree_or_passing(ws):
     assert "Give it in `patterns`" in ws.fails("build", "//jobs:t")
 
 
+def test_a_prebuilt_library_that_is_linked_whole_may_have_any_kernel(ws):
+    ws.write("jobs/a.cc", "K(Add);")
+    ws.write("jobs/libwhole.a", "!<arch>\n")
+    ws.write("jobs/libblas.a", "!<arch>\n")
+    build = """
+cc_library(name = "whole", srcs = ["libwhole.a"], alwayslink = True)
+cc_library(name = "blas", srcs = ["libblas.a"])
+cc_library(name = "lib", srcs = ["a.cc"], deps = [":blas", ":whole"], alwayslink = True)
+kernel_registrations(name = "k", backend = "cpu", macros = ["K(op)"], deps = [":lib"], exclude = %s)
+coverage_report(name = "coverage", deps = [":ops", ":k"])
+"""
+    for exclude, state in ("[]", "unknown"), ('["libwhole.a"]', "missing"):
+        ws.write("jobs/BUILD", HEAD + build % exclude)
+        ws.ok("build", "//jobs:coverage_csv")
+        assert ws.states("bazel-bin/jobs/coverage.csv") == {
+            "Add cpu": "registered",
+            "Mul cpu": state,
+        }
+
+
 def write_tests(ws, gpu_mul="true", more=""):
     tests = "".join(
         f'case_test(name = "{op}_{on}", cases = {{"a": "{ends}"}}, tags = ["op={op}", "on_{on}"])\n'

@@ -7,7 +7,7 @@ from tests.support import data
 
 def test_the_tables():
     page = data("PAGE")[0].read_text(encoding="utf-8")
-    rows = re.findall(r"^\| \[(\w+)\]\(\.\./\.\./(\S+)\) \| (.) \| (.) \| (.) \|$", page, re.M)
+    rows = re.findall(r"^\| \[(\w+)\]\((?:\.\./){3}(\S+)\) \| (.) \| (.) \| (.) \|$", page, re.M)
     assert {name: "".join(marks) for name, _, *marks in rows} == {
         "add_test": "✓✓✓",
         "complex_test": "✗✗✗",

@@ -44,6 +44,10 @@ def files(
     for command in commands.read(listing):
         if is_left_out(command.file):
             continue
+        if command.is_prebuilt:
+            problem = f"{given.source(command.file).name} is linked whole, and has no sources"
+            listing.skip(0, problem, "Give any kernels that it has in a table, and exclude it.")
+            continue
         if not os.path.isfile(command.file):
             remedy = "If it is generated, build it first. Otherwise write the commands again."
             listing.skip(

@@ -61,6 +61,7 @@ class Command(NamedTuple):
         is_open: Nothing says how it is compiled, so other names may be defined too.
         droppable: The library that it is in, if the linker may leave that out.
         unbuilt: The ends of the paths of generated headers that are not there, and hold no kernel.
+        is_prebuilt: The file is no source, but an archive that is linked whole.
     """
 
     file: pathlib.Path
@@ -72,6 +73,7 @@ class Command(NamedTuple):
     is_open: bool = False
     droppable: str = ""
     unbuilt: Sequence[str] = ()
+    is_prebuilt: bool = False
 
 
 def read(source: Source) -> Iterator[Command]:
@@ -119,6 +121,7 @@ def _command(entry: Mapping[str, Any], holding: Mapping[str, Any], source: Sourc
         bool(entry.get("open") or flags.lost or (found["precompiled"] and not found["forced"])),
         holding.get("droppable", ""),
         holding.get("unbuilt", ()),
+        bool(entry.get("prebuilt")),
     )
 
 
