@@ -12,6 +12,7 @@ from absl import logging
 from opcov.check.model_verdict import ModelVerdict, Outcome
 from opcov.check.rules import Installed
 from opcov.check.verdict import Answer, Verdict, refused, unknown
+from opcov.gates.models import CheckRequest, outcomes
 from opcov.inputs.choosing import by_suffix
 from opcov.inputs.models import Models
 from opcov.inputs.registry import Registry
@@ -43,7 +44,20 @@ def runtime_for(models: Models) -> Installed:
     return runtime
 
 
-def report_of(files: Mapping[str, tuple[str, bytes]], registry: Registry) -> Report:
+def judge(runtime: Installed, request: CheckRequest, *, run: bool) -> tuple[Report, list[Outcome]]:
+    """Judges models by what a runtime registers and then, if asked, by running it."""
+    registry = request.models.registry
+    request = request._replace(backends=request.backends or [runtime.backend])
+    report = _report_of(runtime.files, registry)
+    found = list(outcomes(request, report, runtime.probe))
+    if run and (probed := _probed(runtime, registry, found)):
+        report, found = probed, list(outcomes(request, probed, runtime.probe))
+    if run and request.weights:
+        _load(runtime, request.models, found)
+    return report, found
+
+
+def _report_of(files: Mapping[str, tuple[str, bytes]], registry: Registry) -> Report:
     """Reads what is known of a runtime, as any other input would be read."""
     parts = []
     for role, (name, data) in files.items():
@@ -54,12 +68,12 @@ def report_of(files: Mapping[str, tuple[str, bytes]], registry: Registry) -> Rep
     return make_report(parts, registry, Settings())
 
 
-def probed(runtime: Installed, registry: Registry, outcomes: Iterable[Outcome]) -> Report | None:
+def _probed(runtime: Installed, registry: Registry, found: Iterable[Outcome]) -> Report | None:
     """Returns a report with the probes of the schemas that some models use, if there are any."""
     if not runtime.prober:
         return None
     kind, target = runtime.prober
-    judged = (each for each in outcomes if isinstance(each, ModelVerdict))
+    judged = (each for each in found if isinstance(each, ModelVerdict))
     used = {schema for each in judged for schema in each.schemas}
     request = table.Request(target, runtime.backend, schemas=used)
     try:
@@ -68,7 +82,7 @@ def probed(runtime: Installed, registry: Registry, outcomes: Iterable[Outcome]) 
         logging.warning("%s", InputError("No probe ran", error.problem, error.remedy))
         return None
     has_rows = data.count(b"\n") > 1
-    return report_of({**runtime.files, "results": ("p.csv", data)}, registry) if has_rows else None
+    return _report_of({**runtime.files, "results": ("p.csv", data)}, registry) if has_rows else None
 
 
 class _Loading(NamedTuple):
@@ -90,11 +104,11 @@ class _Loading(NamedTuple):
         return [lambda: probe]
 
 
-def load(runtime: Installed, models: Models, outcomes: Sequence[Outcome]) -> None:
+def _load(runtime: Installed, models: Models, judged: Sequence[Outcome]) -> None:
     """Has the runtime load each model that may run, and corrects the verdict if it will not."""
     hopeful = {
         each.model: each
-        for each in outcomes
+        for each in judged
         if isinstance(each, ModelVerdict)
         and each.backend == runtime.backend
         and each.answer != Answer.BLOCKED

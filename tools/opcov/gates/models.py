@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
@@ -14,26 +15,29 @@ from opcov.model.reports import RECORDS_COLUMN, find_backend
 from opcov.proto.report_pb2 import Report
 
 
-def outcomes(
-    models: Models,
-    report: Report,
-    backends: Sequence[str],
-    fallbacks: Sequence[str],
-    *,
-    weights: bool,
-    probe: Probe | None = None,
-) -> Iterator[Outcome]:
-    """Yields the verdict on each model for each backend, or why the model cannot be read.
+class CheckRequest(NamedTuple):
+    """What to check.
 
-    Args:
-        models: The models.
-        report: What the backends have.
+    Attributes:
         backends: Those to check, or none for all of the report's.
         fallbacks: Those that take, in turn, the nodes which the others lack.
         weights: Whether to look for the files of external weights.
-        probe: Asks an installed runtime about a function whose body is not known.
     """
-    chains = _chains(report, backends, fallbacks)
+
+    models: Models
+    backends: Sequence[str]
+    fallbacks: Sequence[str]
+    weights: bool
+
+
+def outcomes(
+    request: CheckRequest, report: Report, probe: Probe | None = None
+) -> Iterator[Outcome]:
+    """Yields the verdict on each model for each backend, or why the model cannot be read.
+
+    `probe` asks an installed runtime about a function whose body is not known.
+    """
+    models, chains = request.models, _chains(report, request.backends, request.fallbacks)
 
     @functools.cache
     def judges_of(format_: Format) -> list[Judge]:
@@ -55,7 +59,7 @@ def outcomes(
                     models.rules(format_),
                     model,
                     [judges[column] for column in chain],
-                    weights=weights,
+                    weights=request.weights,
                 )
 
 

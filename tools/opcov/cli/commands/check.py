@@ -15,7 +15,6 @@ examples:
 """
 
 import argparse
-import functools
 import os
 import pathlib
 import sys
@@ -86,27 +85,17 @@ def run(flags: argparse.Namespace) -> int:
         format_ = "verdicts"
     if format_ not in known:
         raise InputError("--format", f"there is no format {format_}", choose_among(format_, known))
-    judge = functools.partial(
-        gate.outcomes, models, fallbacks=flags.fallback, weights=not flags.no_weights
-    )
+    request = gate.CheckRequest(models, flags.backend, flags.fallback, not flags.no_weights)
     if flags.report or found:
         report, _ = reports.saved_or_made(flags, whole=True)
-        outcomes = list(judge(report, flags.backend))
+        outcomes = list(gate.outcomes(request, report))
     else:
         # A command that is given a report would pay for this import.
         from opcov.gates import installed
 
         runtime = installed.runtime_for(models)
         print(f"Judging by the installed {runtime.title}.", file=sys.stderr)
-        report = installed.report_of(runtime.files, registry)
-        backends = flags.backend or [runtime.backend]
-        judge = functools.partial(judge, backends=backends, probe=runtime.probe)
-        outcomes = list(judge(report))
-        if format_ not in registry.listings:
-            if probed := installed.probed(runtime, registry, outcomes):
-                report, outcomes = probed, list(judge(probed))
-            if not flags.no_weights:
-                installed.load(runtime, models, outcomes)
+        report, outcomes = installed.judge(runtime, request, run=format_ not in registry.listings)
     judged = [each for each in outcomes if isinstance(each, ModelVerdict)]
     errors = {each.model: each.error for each in outcomes if isinstance(each, BadModel)}
     if format_ in registry.listings:
