@@ -54,14 +54,14 @@ class _Case:
         own = self._case.tolerance
         allowed = [atol.get(node.op_type, 0) for node in self._case.model.graph.node]
         self._tolerance = own._replace(atol=max([own.atol, *allowed]))
-        self.heading = probes.Heading(name, "", "", "", "")
+        self.heading = probes.ProbeHeading(name, "", "", "", "")
 
     def run(self) -> list[Sequence[object]]:
         model = self._case.model
         with english_locale(model):
             return [self._backend(model, data.inputs) for data in self._case.data_sets]
 
-    def judge(self, answer: object) -> probes.Verdict:
+    def judge(self, answer: object) -> probes.ProbeEnding:
         found = []
         for outputs, data in zip(answer, self._case.data_sets, strict=True):
             masks = unspecified(self._case.model.graph, data)
@@ -71,12 +71,12 @@ class _Case:
             }
             found += differences(outputs, wanted, self._tolerance)
         if not found:
-            return probes.Verdict(probes.PASSED)
+            return probes.ProbeEnding(probes.PASSED)
         worst = max(found, key=lambda difference: difference.error)
         near = _BORDERLINE if 1 / _MARGIN < worst.error < _MARGIN else ""
         if worst.error <= 1:
-            return probes.Verdict(near + probes.PASSED, f"\n{worst.detail}")
-        return probes.Verdict(near + probes.FAILED, f"{worst.reason}\n{worst.detail}")
+            return probes.ProbeEnding(near + probes.PASSED, f"\n{worst.detail}")
+        return probes.ProbeEnding(near + probes.FAILED, f"{worst.reason}\n{worst.detail}")
 
 
 class _Session:

@@ -44,11 +44,11 @@ ACTS = {
 
 class Probe:
     def __init__(self, op, number, act):
-        self.heading = probes.Heading(f"{op}-{number}", "", op, "", "float", [act])
+        self.heading = probes.ProbeHeading(f"{op}-{number}", "", op, "", "float", [act])
         self.run = ACTS.get(act, lambda: 42)
 
     def judge(self, answer):
-        return probes.Verdict(*["passed"] if answer == 42 else ["failed", "wrong answer"])
+        return probes.ProbeEnding(*["passed"] if answer == 42 else ["failed", "wrong answer"])
 
 class Session:
     def __init__(self, target):

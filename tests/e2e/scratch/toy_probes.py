@@ -9,13 +9,13 @@ ANSWERS = {"Add": 9, "Mul": 18, "Sub": 3}
 
 class Probe:
     def __init__(self, backend, op):
-        self.heading = probes.Heading(f"{op} T=int32", "", op, "", "T=int32")
+        self.heading = probes.ProbeHeading(f"{op} T=int32", "", op, "", "T=int32")
         self.run = functools.partial(backend.compute, op, 6, 3)
 
     def judge(self, answer):
         if answer == ANSWERS[self.heading.op]:
-            return probes.Verdict(probes.PASSED)
-        return probes.Verdict(probes.FAILED, f"wrong answer: {answer}")
+            return probes.ProbeEnding(probes.PASSED)
+        return probes.ProbeEnding(probes.FAILED, f"wrong answer: {answer}")
 
 
 class Session:

@@ -71,7 +71,7 @@ class Marks:
         self._own = {mark: _shared(own) for mark, own in claims.items()}
         self._own |= {_plain(mark): Claim(claim or "nothing") for mark, claim in given.items()}
 
-    def claim(self, cell: markdown.Cell) -> Claim | None:
+    def claim(self, cell: markdown.DocCell) -> Claim | None:
         """Returns what a cell claims by the mark that it starts with, if that is known."""
         text = _plain(cell.text)
         if own := self._own.get(text) or self._own.get(_plain(cell.written)):
@@ -83,7 +83,7 @@ class Marks:
         return self._own.get(first[0]) or _PHRASES.get(first[0]) or _CLAIMS.get(first[0])
 
     def of_column(
-        self, cells: Sequence[markdown.Cell]
+        self, cells: Sequence[markdown.DocCell]
     ) -> Iterator[tuple[Claim | None, list[Span]]]:
         """Yields each cell's claim, if its mark is known, and any versions that it names.
 
@@ -97,7 +97,7 @@ class Marks:
             yield claim or (blank if is_blank(cell) else None), named
 
 
-def is_blank(cell: markdown.Cell) -> bool:
+def is_blank(cell: markdown.DocCell) -> bool:
     """Tells whether a cell is empty, or has only a dash."""
     return bool(_BLANK.fullmatch(cell.text))
 

@@ -32,7 +32,7 @@ class OpTable(NamedTuple):
         unchecked: The headers of the other columns that hold marks.
     """
 
-    table: markdown.Table
+    table: markdown.DocTable
     names: int
     backends: dict[int, int]
     unchecked: list[str]
@@ -84,7 +84,7 @@ def find(
     return found, others
 
 
-def _tables(source: Source) -> list[markdown.Table]:
+def _tables(source: Source) -> list[markdown.DocTable]:
     if source.path.name.lower().endswith(RST_SUFFIXES):
         from opcov.syntax import rst
 
@@ -98,7 +98,7 @@ def _tables(source: Source) -> list[markdown.Table]:
     raise source.error(0, "there is no Markdown table here", remedy)
 
 
-def _side_by_side(table: markdown.Table) -> list[markdown.Table]:
+def _side_by_side(table: markdown.DocTable) -> list[markdown.DocTable]:
     """Splits a table whose header repeats, as `Op | CPU | Op | CPU` does."""
     header = _header(table)
     widths = range(1, len(header) + 1)
@@ -106,7 +106,7 @@ def _side_by_side(table: markdown.Table) -> list[markdown.Table]:
     if not header[0]:
         return [table]
 
-    def part(row: markdown.Row, start: int) -> markdown.Row:
+    def part(row: markdown.DocRow, start: int) -> markdown.DocRow:
         return row._replace(cells=row.cells[start : start + width])
 
     return [
@@ -115,11 +115,11 @@ def _side_by_side(table: markdown.Table) -> list[markdown.Table]:
     ]
 
 
-def _header(table: markdown.Table) -> tuple[str, ...]:
+def _header(table: markdown.DocTable) -> tuple[str, ...]:
     return tuple(cell.text.casefold() for cell in table.header.cells)
 
 
-def _names_column(table: markdown.Table, names: RowNames) -> int | None:
+def _names_column(table: markdown.DocTable, names: RowNames) -> int | None:
     """A legend can have a word that is also an op, so one name is not enough for any header."""
     counts = [
         sum(_is_op(row.cells[index], names) for row in table.rows)
@@ -132,12 +132,12 @@ def _names_column(table: markdown.Table, names: RowNames) -> int | None:
     return next((index for index in headed if counts[index]), None)
 
 
-def _is_op(cell: markdown.Cell, names: RowNames) -> bool:
+def _is_op(cell: markdown.DocCell, names: RowNames) -> bool:
     return bool(names.whole(cell)) or any(map(names.ops, names_in(cell)))
 
 
 def _columns(
-    table: markdown.Table,
+    table: markdown.DocTable,
     names: int,
     report: Report,
     marks: Marks,
@@ -171,7 +171,7 @@ def _columns(
     return OpTable(table, names, backends, unchecked)
 
 
-def _holds_marks(cells: Sequence[markdown.Cell], marks: Marks) -> bool:
+def _holds_marks(cells: Sequence[markdown.DocCell], marks: Marks) -> bool:
     """A remark such as `No support for int8.` starts with a mark, but is more than one."""
     filled = [cell for cell in cells if not is_blank(cell)]
     known = (cell for cell in filled if marks.claim(cell) or len(cell.text) < 3)

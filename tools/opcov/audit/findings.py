@@ -10,8 +10,8 @@ from typing import NamedTuple
 from opcov.audit import claims, columns
 from opcov.audit.claims import SUPPORTING, Claim, Marks
 from opcov.audit.columns import OpTable
-from opcov.audit.judge import Judge
-from opcov.audit.request import NO_BACKEND, Request
+from opcov.audit.judge import Auditor
+from opcov.audit.request import NO_BACKEND, AuditRequest
 from opcov.audit.row_names import RowNames, names_in
 from opcov.model.errors import excerpt, place
 from opcov.model.ops import OpKey, spell_op
@@ -38,7 +38,7 @@ class Finding(NamedTuple):
 class _RowName(NamedTuple):
     """One name in a row, with the ops that it stands for."""
 
-    row: markdown.Row
+    row: markdown.DocRow
     name: str
     ops: list[OpKey]
 
@@ -64,11 +64,11 @@ class Audit:
     """
 
     def __init__(
-        self, source: Source, report: Report, request: Request, aliases: Iterable[Alias]
+        self, source: Source, report: Report, request: AuditRequest, aliases: Iterable[Alias]
     ) -> None:
         self._report, self._request = report, request
         self._names = RowNames(report, aliases)
-        self._judge = Judge(report, self._names.rows)
+        self._judge = Auditor(report, self._names.rows)
         self._marks = Marks(request.marks, report.settings.marks)
         tables, others = columns.find(source, report, self._names, self._marks, request.columns)
         self.findings: list[Finding] = []

@@ -14,7 +14,7 @@ from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import Backend, Cell, Report, Row
 
 
-class Judge:
+class Auditor:
     """Judges claims by one report.
 
     Attributes:

@@ -39,7 +39,7 @@ OPTIONS: Sequence[Option[Any]] = (COLUMNS, MARKS, IGNORE, ONLY_SUPPORTED, STRICT
 
 
 @dataclasses.dataclass(frozen=True)
-class Request:
+class AuditRequest:
     """The value of each option."""
 
     columns: Mapping[str, str]

@@ -19,7 +19,7 @@ _FIRST_OVERLOAD = ".default"
 _WORD = re.compile(r"[\w.]+")
 
 
-def names_in(cell: markdown.Cell) -> list[str]:
+def names_in(cell: markdown.DocCell) -> list[str]:
     """Returns the names in a cell, less remarks: `Add*, Sub (beta)` has two."""
     return list(filter(None, map(str.strip, _BETWEEN_NAMES.split(_REMARK.sub("", cell.text)))))
 
@@ -52,7 +52,7 @@ class RowNames:
                 )
             self._aliased[loose(alias.name.name)] += found
 
-    def whole(self, cell: markdown.Cell) -> str:
+    def whole(self, cell: markdown.DocCell) -> str:
         """Returns a cell's text if that is an op's name as it stands, as `__and__` is."""
         return next((each for each in (cell.written, cell.text) if each in self._exact), "")
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from opcov.check.verdict import Probe, Types
+from opcov.check.verdict import AskRuntime, Types
 from opcov.model.conventions import joined
 from opcov.model.ops import OpKey, qualified, spell_op
 from opcov.model.reports import chosen_opsets, newest_opsets
@@ -90,7 +90,7 @@ class Declarations:
     """
 
     def __init__(
-        self, report: Report, conventions: Conventions, probe: Probe | None = None
+        self, report: Report, conventions: Conventions, probe: AskRuntime | None = None
     ) -> None:
         self.report, self.probe = report, probe
         self.conventions = joined((report.conventions, conventions))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
-from opcov.check.verdict import Probe, Use, Verdict
+from opcov.check.verdict import AskRuntime, Use, Verdict
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Conventions
 
@@ -42,7 +42,7 @@ class Installed(NamedTuple):
     title: str
     files: Mapping[str, tuple[str, bytes]]
     backend: str
-    probe: Probe | None = None
+    probe: AskRuntime | None = None
     prober: tuple[str, str] | None = None
     load: Callable[[pathlib.Path], str] | None = None
 

@@ -71,7 +71,7 @@ class Verdict:
 
 
 # Asks a runtime itself about a use. It need not have an answer.
-Probe = Callable[[Use], Verdict | None]
+AskRuntime = Callable[[Use], Verdict | None]
 
 
 def blocked(op: OpKey, reason: str) -> Verdict:

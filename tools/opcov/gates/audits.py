@@ -84,7 +84,7 @@ def check(report: Report, audited: Sequence[Page]) -> GateResult:
     lines: list[str] = []
     failed = False
     for page in audited:
-        asked, source = request.Request(**page.options), source_for(page.path)
+        asked, source = request.AuditRequest(**page.options), source_for(page.path)
         reading = Reading(built_in(), Input(ROLES["aliases"], "--aliases", page.aliases))
         aliases = [alias for facts in reading.facts() for alias in facts.aliases]
         audit = findings.Audit(source, report, asked, aliases)

@@ -75,7 +75,7 @@ def _probed(runtime: Installed, registry: Registry, found: Iterable[Outcome]) ->
     kind, target = runtime.prober
     judged = (each for each in found if isinstance(each, ModelVerdict))
     used = {schema for each in judged for schema in each.schemas}
-    request = table.Request(target, runtime.backend, schemas=used)
+    request = table.ProbeRequest(target, runtime.backend, schemas=used)
     try:
         data = table.measure(registry.probers[kind], request, Limits(), lambda _: None)
     except InputError as error:
@@ -97,9 +97,11 @@ class _Loading(NamedTuple):
     def probes(self, batch: probes.Batch) -> list[Callable[[], Any]]:
         name = str(batch.key)
         probe = types.SimpleNamespace(
-            heading=probes.Heading(name, "", "", "", ""),
+            heading=probes.ProbeHeading(name, "", "", "", ""),
             run=functools.partial(self.load, self.paths[name]),
-            judge=lambda error: probes.Verdict(probes.REFUSED if error else probes.PASSED, error),
+            judge=lambda error: probes.ProbeEnding(
+                probes.REFUSED if error else probes.PASSED, error
+            ),
         )
         return [lambda: probe]
 

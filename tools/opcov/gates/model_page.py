@@ -11,7 +11,7 @@ from opcov.model.ops import OpKey, qualified
 from opcov.model.types import Spelling
 from opcov.proto.report_pb2 import Cell, Report, Row
 from opcov.render.html import page
-from opcov.render.html.models import BAD_INPUT, STATES, Headline, Models, Usage
+from opcov.render.html.models import BAD_INPUT, STATES, CheckedModels, Headline, Usage
 
 _STATES = dict(zip(Answer, STATES, strict=False))
 
@@ -56,7 +56,7 @@ def render(report: Report, outcomes: Sequence[Outcome]) -> str:
     told = (each for each in outcomes if isinstance(each, ModelVerdict) or each.backend == names[0])
     headlines = [_headline(each, names.index(each.backend)) for each in told]
     headlines.sort(key=lambda each: (-[*STATES].index(each.state), not each.reasons))
-    return page.render(cut, Models(headlines, uses))
+    return page.render(cut, CheckedModels(headlines, uses))
 
 
 def _by_key(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from opcov.check.declared import Declarations
 from opcov.check.judge import Judge
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
-from opcov.check.verdict import Probe
+from opcov.check.verdict import AskRuntime
 from opcov.inputs.models import Models
 from opcov.model.errors import InputError
 from opcov.model.formats import Format
@@ -31,7 +31,7 @@ class CheckRequest(NamedTuple):
 
 
 def outcomes(
-    request: CheckRequest, report: Report, probe: Probe | None = None
+    request: CheckRequest, report: Report, probe: AskRuntime | None = None
 ) -> Iterator[Outcome]:
     """Yields the verdict on each model for each backend, or why the model cannot be read.
 

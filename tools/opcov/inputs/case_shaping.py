@@ -10,7 +10,7 @@ from opcov.model.axes import AXIS_KEYS, is_named, settle_axes, sort_keys
 from opcov.model.options import Options
 from opcov.model.source import Source
 from opcov.proto.facts_pb2 import Facts, Rest, Result, Test
-from opcov.syntax.claims import Claim, claims_result
+from opcov.syntax.claims import ClaimedRows, claims_result
 
 
 def shape_tests(
@@ -55,13 +55,15 @@ def gather_claims(facts: Facts) -> None:
         if not result.claims or any(case.count for case in result.cases):
             continue
         settle_axes([result])
-        axes, claims = result.axes[:], dict[object, Claim]()
+        axes, claims = result.axes[:], dict[object, ClaimedRows]()
         for case in result.cases:
             keys = {key: case.keys[key] for key in case.keys if key in cases.KEYS or key in axes}
             name = "" if "op" in keys else case.name
             kind = name, case.outcome, case.reason, *sorted(keys.items())
             if not (claim := claims.get(kind)):
-                claim = claims[kind] = Claim(keys, case.outcome, case.reason, case.name, case.line)
+                claim = claims[kind] = ClaimedRows(
+                    keys, case.outcome, case.reason, case.name, case.line
+                )
             types = cases.types_in(keys.get("types", ""))
             opset = cases.opset_in(keys.get("opset", ""))
             own = [(axis, keys[axis]) for axis in axes if axis in keys]

@@ -29,7 +29,7 @@ class Patterns(NamedTuple):
     tags: Sequence[str]
 
 
-class Run:
+class RunFolder:
     """Keeps a run in a folder: its report as `coverage.*`, and its results in `results`."""
 
     def __init__(self, folder: pathlib.Path, inputs: Sequence[pathlib.Path]) -> None:

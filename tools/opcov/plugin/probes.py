@@ -12,14 +12,14 @@ _REASON_LENGTH = 160
 _UNSTABLE = re.compile(r"(?<!\w)/[\w.+/-]+(:\d+)?|\b0x[0-9a-f]+")
 
 
-class Verdict(NamedTuple):
+class ProbeEnding(NamedTuple):
     """How a probe ended: one of the four outcomes, and why if it did not pass."""
 
     outcome: str
     reason: str = ""
 
 
-class Heading(NamedTuple):
+class ProbeHeading(NamedTuple):
     """What a probe is of. Its name is unique, and `axes` has a value for each of the prober's."""
 
     name: str
@@ -56,7 +56,7 @@ class Probe(Protocol):
     """One generated test."""
 
     @property
-    def heading(self) -> Heading:
+    def heading(self) -> ProbeHeading:
         """What it is of."""
 
     def run(self) -> object:
@@ -67,7 +67,7 @@ class Probe(Protocol):
             UntestableError: It could not be asked.
         """
 
-    def judge(self, answer: object) -> Verdict:
+    def judge(self, answer: object) -> ProbeEnding:
         """Tells whether that answer is right."""
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from opcov.model.errors import InputError
 from opcov.plugin import probes
-from opcov.plugin.probes import Batch, Heading, Session, Verdict
+from opcov.plugin.probes import Batch, ProbeEnding, ProbeHeading, Session
 from opcov.probe import worker
 
 # Seconds between looks at the workers' clocks and memory.
@@ -100,7 +100,7 @@ class Pool:
         self._tasks: collections.deque[worker.Task] | None = None
         self.total = self.done = 0
 
-    def run(self) -> Generator[tuple[Heading, Verdict], None, None]:
+    def run(self) -> Generator[tuple[ProbeHeading, ProbeEnding], None, None]:
         """Yields each probe as it ends. No process is left once the iterator is closed."""
         try:
             for _ in range(self._limits.jobs or _cores()):
@@ -119,7 +119,7 @@ class Pool:
             for each in self._workers:
                 each.end()
 
-    def _hear(self, one: _Worker) -> Iterator[tuple[Heading, Verdict]]:
+    def _hear(self, one: _Worker) -> Iterator[tuple[ProbeHeading, ProbeEnding]]:
         try:
             message = one.pipe.recv()
         except (EOFError, OSError):
@@ -131,7 +131,7 @@ class Pool:
             raise message
         if isinstance(message, worker.Started):
             one.started = message
-        elif isinstance(message, Verdict):
+        elif isinstance(message, ProbeEnding):
             assert one.task and one.started
             yield one.started.heading, message
             one.task = one.task._replace(start=one.started.position + 1)
@@ -168,7 +168,7 @@ class Pool:
             return f"out of memory: it took over {most} MB"
         return ""
 
-    def _replace(self, one: _Worker, reason: str) -> Iterator[tuple[Heading, Verdict]]:
+    def _replace(self, one: _Worker, reason: str) -> Iterator[tuple[ProbeHeading, ProbeEnding]]:
         one.end()
         self._workers.remove(one)
         if one.task is None or self._tasks is None or (one.is_fresh and not one.started):
@@ -178,10 +178,10 @@ class Pool:
         # An earlier probe may have damaged or filled the memory, so this one gets a second try.
         if one.started and (one.is_fresh or reason.startswith("hang")):
             if one.is_in_backend:
-                yield one.started.heading, Verdict(probes.FAILED, reason)
+                yield one.started.heading, ProbeEnding(probes.FAILED, reason)
             else:
                 reason = f"the answer could not be judged ({reason})"
-                yield one.started.heading, Verdict(probes.UNJUDGED, reason)
+                yield one.started.heading, ProbeEnding(probes.UNJUDGED, reason)
             task = task._replace(start=one.started.position + 1)
         self._tasks.appendleft(task)
         self._workers.append(_Worker(self._open))

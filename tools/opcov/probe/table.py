@@ -15,7 +15,7 @@ from opcov.inputs import plugins
 from opcov.model import masking
 from opcov.model.errors import InputError, choose_among, excerpt
 from opcov.model.ops import OpKey
-from opcov.plugin.probes import Batch, Heading, Prober, Target, Verdict
+from opcov.plugin.probes import Batch, ProbeEnding, ProbeHeading, Prober, Target
 from opcov.probe.pool import Limits, Pool
 
 _COLUMNS = "name", "backend", "domain", "op", "opset", "types", "outcome", "reason"
@@ -23,7 +23,7 @@ _COLUMNS = "name", "backend", "domain", "op", "opset", "types", "outcome", "reas
 _THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
-class Request(NamedTuple):
+class ProbeRequest(NamedTuple):
     """What to probe.
 
     Attributes:
@@ -41,7 +41,9 @@ class Request(NamedTuple):
     schemas: Collection[tuple[OpKey, int]] | None = None
 
 
-def measure(prober: Prober, request: Request, limits: Limits, show: Callable[[str], None]) -> bytes:
+def measure(
+    prober: Prober, request: ProbeRequest, limits: Limits, show: Callable[[str], None]
+) -> bytes:
     """Runs the probes and returns their table, which is the same however many workers ran."""
     for variable in _THREADS:
         os.environ.setdefault(variable, "1")
@@ -51,7 +53,7 @@ def measure(prober: Prober, request: Request, limits: Limits, show: Callable[[st
     target = Target(request.target, functools.partial(plugins.import_module, kind=prober.flag))
     place = f"{prober.flag} {request.target}"
     pool = Pool(place, lambda: prober.open(target), functools.partial(_chosen, request), limits)
-    ended: list[tuple[Heading, Verdict]] = []
+    ended: list[tuple[ProbeHeading, ProbeEnding]] = []
     with _interruptible(), contextlib.closing(pool.run()) as running:
         for heading, verdict in running:
             ended.append((heading, verdict))
@@ -75,11 +77,11 @@ def shard(text: str) -> tuple[int, int]:
     return int(found[1]) - 1, int(found[2])
 
 
-def _order(heading: Heading) -> tuple[str, str, int, str]:
+def _order(heading: ProbeHeading) -> tuple[str, str, int, str]:
     return heading.domain, heading.op, int(heading.opset or 0), heading.name
 
 
-def _chosen(request: Request, batches: Sequence[Batch]) -> Sequence[Batch]:
+def _chosen(request: ProbeRequest, batches: Sequence[Batch]) -> Sequence[Batch]:
     known = {name.lower(): name for batch in batches for name in batch.names}
     for op in request.ops:
         if op.lower() not in known:

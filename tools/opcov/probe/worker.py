@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from opcov.model.errors import InputError
 from opcov.plugin import probes
-from opcov.plugin.probes import Batch, Heading, Probe, Session, Verdict
+from opcov.plugin.probes import Batch, Probe, ProbeEnding, ProbeHeading, Session
 
 _PR_SET_PDEATHSIG = 1
 _M_PERTURB = -6
@@ -31,7 +31,7 @@ class Started(NamedTuple):
     """Says that the backend is about to be given a probe."""
 
     position: int
-    heading: Heading
+    heading: ProbeHeading
 
 
 class Answered(NamedTuple):
@@ -45,7 +45,7 @@ class Finished(NamedTuple):
 def serve(parent: Connection, open_session: Callable[[], Session]) -> None:
     """Sends the batches or an `InputError`, and then does each task that it is sent.
 
-    For each probe it sends `Started`, perhaps `Answered`, and a `Verdict`.
+    For each probe it sends `Started`, perhaps `Answered`, and a `ProbeEnding`.
     """
     _isolate()
     try:
@@ -67,15 +67,15 @@ def serve(parent: Connection, open_session: Callable[[], Session]) -> None:
         )
 
 
-def _verdict(probe: Probe, parent: Connection) -> Verdict:
+def _verdict(probe: Probe, parent: Connection) -> ProbeEnding:
     try:
         answer = probe.run()
     except probes.RefusedError as error:
-        return Verdict(probes.REFUSED, str(error))
+        return ProbeEnding(probes.REFUSED, str(error))
     except probes.UntestableError as error:
-        return Verdict(probes.UNJUDGED, str(error))
+        return ProbeEnding(probes.UNJUDGED, str(error))
     except MemoryError:
-        return Verdict(probes.FAILED, "out of memory: an allocation failed")
+        return ProbeEnding(probes.FAILED, "out of memory: an allocation failed")
     parent.send(Answered())
     return probe.judge(answer)
 

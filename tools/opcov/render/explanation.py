@@ -14,7 +14,7 @@ from opcov.render.words import listing, plural, several
 _Clauses = tuple[str, str]
 
 
-class Subject(NamedTuple):
+class CellPart(NamedTuple):
     """A cell to explain, or the part of one that is about an opset, a type or both.
 
     Attributes:
@@ -47,19 +47,19 @@ class Subject(NamedTuple):
         return self.backend.claims and all(run.claims for run in self.whole.tests)
 
 
-def sentence(subject: Subject) -> str:
+def sentence(subject: CellPart) -> str:
     """Returns the sentence. It says "this opset" and "this type", for its reader to name them."""
     why, change = _BY_STATE[subject.cell.state](subject)
     return f"{why[0].upper()}{why[1:]}; {change}."
 
 
-def _waived(it: Subject) -> _Clauses:
+def _waived(it: CellPart) -> _Clauses:
     reasons = listing([f"“{each.reason}”" for each in it.cell.waivers if each.reason])
     waived = f"it is waived ({reasons})" if reasons else "it is waived"
     return f"{waived}, so it is in no percentage", "without the waiver it would count"
 
 
-def _passing(it: Subject) -> _Clauses:
+def _passing(it: CellPart) -> _Clauses:
     cell = it.cell
     if cell.state == report_pb2.CLAIMED:
         why = f"the backend claims to support {_all(it)}, and no output was checked"
@@ -83,7 +83,7 @@ def _passing(it: Subject) -> _Clauses:
     return why + _despite(it) + _lacked(it), f"{lacking} {which}, and a run would confirm it"
 
 
-def _partial(it: Subject) -> _Clauses:
+def _partial(it: CellPart) -> _Clauses:
     cell = it.cell
     part = f"{cell.failed} of its {plural(cell.passed + cell.failed, _noun(it))}{_where(it)}"
     those = "the one" if cell.failed == 1 else "those"
@@ -101,7 +101,7 @@ def _partial(it: Subject) -> _Clauses:
     return f"{part} {_verb(it, 'fail', cell.failed)}{namely}", _mending(it)
 
 
-def _failing(it: Subject) -> _Clauses:
+def _failing(it: CellPart) -> _Clauses:
     cell = it.cell
     if it.has_only_claims:
         return f"the backend refuses {_all(it)}", "it would be claimed if it refused none"
@@ -113,7 +113,7 @@ def _failing(it: Subject) -> _Clauses:
     return why, _mending(it)
 
 
-def _registered(it: Subject) -> _Clauses:
+def _registered(it: CellPart) -> _Clauses:
     cell = it.cell
     conditional = it.covering and all(each.conditions for each in it.covering)
     only = ", only under a preprocessor condition" if conditional else ""
@@ -139,13 +139,13 @@ def _registered(it: Subject) -> _Clauses:
     return f"{how}{only}, and {_untested(it)}", f"{_testing(it)} would show whether it works"
 
 
-def _recorded(it: Subject) -> _Clauses:
+def _recorded(it: CellPart) -> _Clauses:
     count = len(it.cell.records)
     why = f"{plural(count, 'serialized case')} {'uses' if count == 1 else 'use'} it"
     return why if count else "it is recorded", "a backend's results would show whether it works"
 
 
-def _missing(it: Subject) -> _Clauses:
+def _missing(it: CellPart) -> _Clauses:
     cell, whole, word = it.cell, it.whole, it.wording.opset
     if it.wording.kind == ReportKind.API:
         return "the binding's sources never use it", "call it, or waive it if it is not needed"
@@ -171,7 +171,7 @@ def _missing(it: Subject) -> _Clauses:
     return why, f"a kernel{_where(it)}{at} would make it registered"
 
 
-def _unknown(it: Subject) -> _Clauses:
+def _unknown(it: CellPart) -> _Clauses:
     cell, backend = it.cell, it.backend
     untested, testing = _untested(it), _testing(it)
     if it.row.kind == Row.TEST:
@@ -209,7 +209,7 @@ def _unknown(it: Subject) -> _Clauses:
     return why, f"the rest of them, or {testing}, would tell"
 
 
-_BY_STATE: dict[report_pb2.State, Callable[[Subject], _Clauses]] = {
+_BY_STATE: dict[report_pb2.State, Callable[[CellPart], _Clauses]] = {
     report_pb2.WAIVED: _waived,
     report_pb2.PASSING: _passing,
     report_pb2.FLAKY: _passing,
@@ -233,22 +233,22 @@ def spell_opsets(spans: Sequence[versions.Span], word: str) -> str:
     return f"{word if is_single else several(word)} {versions.spell(spans)}"
 
 
-def _for_type(it: Subject) -> str:
+def _for_type(it: CellPart) -> str:
     return " for this type" if it.of_type else ""
 
 
-def _where(it: Subject) -> str:
+def _where(it: CellPart) -> str:
     return _for_type(it) + (f" at this {it.wording.opset}" if it.at_opset else "")
 
 
-def _noun(it: Subject) -> str:
+def _noun(it: CellPart) -> str:
     """A test whose cases are not known counts as one."""
     runs = it.whole.tests
     by_case = any(run.claims or run.passed + run.failed + run.skipped > 1 for run in runs)
     return "case" if by_case or it.whole.by_opset or it.whole.indirect else "test"
 
 
-def _all(it: Subject) -> str:
+def _all(it: CellPart) -> str:
     count = it.cell.passed + it.cell.failed
     if count == 1 and it.row.kind == Row.TEST:
         return "the test"
@@ -257,7 +257,7 @@ def _all(it: Subject) -> str:
     return f"{'both of' if count == 2 else f'all {count} of'} its {_noun(it)}s{_where(it)}"
 
 
-def _verb(it: Subject, outcome: str, count: int) -> str:
+def _verb(it: CellPart, outcome: str, count: int) -> str:
     expected = f"{'is' if count == 1 else 'are'} expected to"
     if it.cell.evidence == report_pb2.EXPECTED:
         return f"{expected} {outcome}"
@@ -266,7 +266,7 @@ def _verb(it: Subject, outcome: str, count: int) -> str:
     return f"{outcome}ed"
 
 
-def _despite(it: Subject) -> str:
+def _despite(it: CellPart) -> str:
     if any(run.claims for run in it.whole.tests):
         return ", counting the backend's claims of support as passes"
     if it.cell.behind:
@@ -279,7 +279,7 @@ def _despite(it: Subject) -> str:
     return ""
 
 
-def _lacked(it: Subject) -> str:
+def _lacked(it: CellPart) -> str:
     if not (count := it.cell.lacked):
         return ""
     return f", and the backend refused {plural(count, 'probe')} of what it does not claim"
@@ -289,18 +289,18 @@ def _probes(count: int) -> str:
     return "its one probe" if count == 1 else f"all {count} of its probes"
 
 
-def _stops(it: Subject) -> str:
+def _stops(it: CellPart) -> str:
     last = f"at {it.wording.opset} {it.cell.versions[-1].end}" if it.cell.versions else "early"
     return f"its kernels{_for_type(it)} stop {last}"
 
 
-def _mending(it: Subject) -> str:
+def _mending(it: CellPart) -> str:
     which = "that is" if it.cell.failed == 1 else "those are"
     listed = " and no longer listed as failing" if it.cell.evidence == report_pb2.EXPECTED else ""
     return f"it will be passing once {which} fixed{listed}"
 
 
-def _untested(it: Subject) -> str:
+def _untested(it: CellPart) -> str:
     cell, whole = it.cell, it.whole
     if cell.unjudged:
         return f"{plural(cell.unjudged, 'probe')}{_where(it)} ran with no trusted answer"
@@ -323,7 +323,7 @@ def _untested(it: Subject) -> str:
     return "it has no test"
 
 
-def _testing(it: Subject) -> str:
+def _testing(it: CellPart) -> str:
     return "a run with a result" if it.cell.skipped else f"a test{_where(it)}"
 
 

@@ -8,7 +8,7 @@ from opcov.proto.facts_pb2 import Origin, Result
 
 
 @dataclasses.dataclass(slots=True)
-class Claim:
+class ClaimedRows:
     """The rows that differ only in their names.
 
     Attributes:
@@ -24,7 +24,7 @@ class Claim:
     ids: "array.array[int]" = dataclasses.field(default_factory=lambda: array.array("L"))
 
 
-def claims_result(claims: Iterable[Claim], origin: Origin) -> Result:
+def claims_result(claims: Iterable[ClaimedRows], origin: Origin) -> Result:
     """Returns a case for each. Rows of one name all count, and have one id."""
     result = Result(origin=origin, claims=True)
     for claim in claims:

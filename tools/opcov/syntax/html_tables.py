@@ -10,7 +10,7 @@ _PART = re.compile(
 )
 
 
-class Cell(NamedTuple):
+class HtmlCell(NamedTuple):
     """A `td` or, if it `is_header`, a `th`, with how many columns and rows it spans."""
 
     markup: str
@@ -19,17 +19,17 @@ class Cell(NamedTuple):
     rows: int
 
 
-class Row(NamedTuple):
+class HtmlRow(NamedTuple):
     """A `tr`."""
 
     line: int
-    cells: list[Cell]
+    cells: list[HtmlCell]
 
 
-def tables(text: str) -> list[list[Row]]:
+def tables(text: str) -> list[list[HtmlRow]]:
     """Returns each table's rows. As in a browser, the end tags of rows and cells are optional."""
-    found: list[list[Row]] = []
-    within: list[list[Row]] = []
+    found: list[list[HtmlRow]] = []
+    within: list[list[HtmlRow]] = []
     cell, line, counted = None, 1, 0
     for tag in (part for part in _PART.finditer(f"{text}</table>") if part["tag"]):
         line, counted = line + text.count("\n", counted, tag.start()), tag.start()
@@ -43,15 +43,15 @@ def tables(text: str) -> list[list[Row]]:
             within.pop()
         elif within and name in ("tr", "td", "th"):
             if name == "tr" or not within[-1]:
-                within[-1].append(Row(line, []))
+                within[-1].append(HtmlRow(line, []))
             cell = None if name == "tr" else tag
     return [kept for rows in found if (kept := [row for row in rows if row.cells])]
 
 
-def _cell(tag: re.Match[str], markup: str) -> Cell:
+def _cell(tag: re.Match[str], markup: str) -> HtmlCell:
     columns, rows = (
         re.search(rf"""(?i)\b{name}span\s*=\s*["']?([1-9][0-9]{{0,5}})""", tag["rest"] or "")
         for name in ("col", "row")
     )
     spans = (int(found[1]) if found else 1 for found in (columns, rows))
-    return Cell(" ".join(markup.split()), tag["tag"].lower() == "th", *spans)
+    return HtmlCell(" ".join(markup.split()), tag["tag"].lower() == "th", *spans)

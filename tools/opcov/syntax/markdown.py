@@ -31,7 +31,7 @@ _ALT = re.compile(r"""\balt\s*=\s*["']([^"']*)""")
 _SMALL_PRINT = ("sub", "sup", "small")
 
 
-class Cell(NamedTuple):
+class DocCell(NamedTuple):
     """A cell.
 
     Attributes:
@@ -43,22 +43,22 @@ class Cell(NamedTuple):
     written: str
 
 
-class Row(NamedTuple):
+class DocRow(NamedTuple):
     """A row, with as many cells as its table's header."""
 
     line: int
-    cells: list[Cell]
+    cells: list[DocCell]
 
 
-class Table(NamedTuple):
+class DocTable(NamedTuple):
     """A table, and the heading that it stands under."""
 
     heading: str
-    header: Row
-    rows: list[Row]
+    header: DocRow
+    rows: list[DocRow]
 
 
-def tables(source: Source) -> list[Table]:
+def tables(source: Source) -> list[DocTable]:
     """Returns the tables, of pipes or in HTML, less any that are in a code block or a comment."""
     if len(source.data()) > MAX_BYTES:
         raise source.error(
@@ -78,7 +78,7 @@ def tables(source: Source) -> list[Table]:
     starts, found = list(headings), []
     for header, *rows in (*_of_pipes(tokens, cells), *_of_html(source, tokens, cells)):
         above = bisect.bisect(starts, header.line - 1)
-        found.append(Table(headings[starts[above - 1]] if above else "", header, rows))
+        found.append(DocTable(headings[starts[above - 1]] if above else "", header, rows))
     return sorted(found, key=lambda table: table.header.line)
 
 
@@ -104,10 +104,10 @@ class _RowFiller:
     def __init__(self, source: Source, links: dict[str, object]) -> None:
         self._source, self._links = source, links
         self._inline = markdown_it.MarkdownIt("commonmark").enable("strikethrough")
-        self._seen: dict[str, Cell] = {}
+        self._seen: dict[str, DocCell] = {}
         self._count = 0
 
-    def add(self, row: Row, written: str) -> None:
+    def add(self, row: DocRow, written: str) -> None:
         self._count += 1
         for is_past, problem, remedy in (
             (len(written) > MAX_CELL, _LONG_CELL, "Shorten it."),
@@ -118,23 +118,23 @@ class _RowFiller:
                 raise self._source.error(row.line, problem, remedy)
         if written not in self._seen:
             parsed = self._inline.parseInline(_FOOTNOTE.sub("", written), self._links)
-            self._seen[written] = Cell(_text(parsed[0].children or []), written)
+            self._seen[written] = DocCell(_text(parsed[0].children or []), written)
         row.cells.append(self._seen[written])
 
 
-def _of_pipes(tokens: Sequence[Token], cells: _RowFiller) -> list[list[Row]]:
-    found: list[list[Row]] = []
+def _of_pipes(tokens: Sequence[Token], cells: _RowFiller) -> list[list[DocRow]]:
+    found: list[list[DocRow]] = []
     for token, following in itertools.pairwise(tokens):
         if token.type == "table_open":
             found.append([])
         elif token.type == "tr_open" and token.map:
-            found[-1].append(Row(token.map[0] + 1, []))
+            found[-1].append(DocRow(token.map[0] + 1, []))
         elif token.type in ("th_open", "td_open"):
             cells.add(found[-1][-1], following.content)
     return found
 
 
-def _of_html(source: Source, tokens: Sequence[Token], cells: _RowFiller) -> Iterator[list[Row]]:
+def _of_html(source: Source, tokens: Sequence[Token], cells: _RowFiller) -> Iterator[list[DocRow]]:
     """A header of several rows becomes one, in which `CPU` above `int8` is `CPU int8`."""
     lines = source.text().split("\n")
     for token in tokens:
@@ -148,17 +148,17 @@ def _of_html(source: Source, tokens: Sequence[Token], cells: _RowFiller) -> Iter
         for row in rows:
             while len(row.cells) < width:
                 cells.add(row, "")
-        header = Row(rows[0].line, [])
+        header = DocRow(rows[0].line, [])
         for column in zip(*(row.cells for row in rows[:depth]), strict=True):
             cells.add(header, " ".join(dict.fromkeys(cell.written for cell in column)))
         yield [header, *rows[depth:]]
 
 
-def _spread(table: Sequence[html_tables.Row], cells: _RowFiller) -> Iterator[Row]:
+def _spread(table: Sequence[html_tables.HtmlRow], cells: _RowFiller) -> Iterator[DocRow]:
     """Repeats a cell in each place that it spans. One that fills its row is a title."""
     spanning: dict[int, tuple[str, int]] = {}
     for index, written in enumerate(table):
-        row, own = Row(written.line, []), written.cells[::-1]
+        row, own = DocRow(written.line, []), written.cells[::-1]
         if len(own) == 1 and own[0].columns > 1:
             own = [own[0]._replace(markup=f"<b>{own[0].markup}</b>", columns=1)]
         while True:

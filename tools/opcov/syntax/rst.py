@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from docutils import core, nodes
 
 from opcov.model.source import Source
-from opcov.syntax.markdown import MAX_COLUMNS, Cell, Row, Table
+from opcov.syntax.markdown import MAX_COLUMNS, DocCell, DocRow, DocTable
 
 MAX_BYTES = 2**20
 
@@ -31,7 +31,7 @@ _OF_TABLE = re.compile(r'(?i)malformed table|"(?:list-|csv-)?table"')
 _UNSEEN = nodes.footnote_reference, nodes.superscript, nodes.subscript, nodes.Invisible
 
 
-def tables(source: Source) -> list[Table]:
+def tables(source: Source) -> list[DocTable]:
     """Returns the tables. The first row of one with no header stands for that."""
     if len(source.data()) > MAX_BYTES:
         problem = "the file is larger than the limit of 1 MiB for reStructuredText"
@@ -51,7 +51,7 @@ def tables(source: Source) -> list[Table]:
     return [_table(source, lines, table) for table in document.findall(nodes.table)]
 
 
-def _table(source: Source, lines: list[str], table: nodes.table) -> Table:
+def _table(source: Source, lines: list[str], table: nodes.table) -> DocTable:
     """A header of several rows becomes one, in which `CPU` above `int8` is `CPU int8`."""
     group = table.next_node(nodes.tgroup)
     if group["cols"] > MAX_COLUMNS:
@@ -61,7 +61,7 @@ def _table(source: Source, lines: list[str], table: nodes.table) -> Table:
     rows, line = [], (table.line or 1) - 1
     for cells in _spread([row for part in parts for row in part], group["cols"]):
         line = _line_after(lines, line, cells)
-        rows.append(Row(line, cells))
+        rows.append(DocRow(line, cells))
     depth = len(parts[0]) if parts[1:] else 1
     columns = zip(*(row.cells for row in rows[:depth]), strict=True)
     texts = (" ".join(dict.fromkeys(cell.text for cell in column)).strip() for column in columns)
@@ -69,29 +69,33 @@ def _table(source: Source, lines: list[str], table: nodes.table) -> Table:
     while section.parent and not isinstance(section, nodes.section):
         section = section.parent
     heading = section[0].astext() if section.parent else ""
-    return Table(heading, Row(rows[0].line, [Cell(text, text) for text in texts]), rows[depth:])
+    return DocTable(
+        heading,
+        DocRow(rows[0].line, [DocCell(text, text) for text in texts]),
+        rows[depth:],
+    )
 
 
-def _spread(rows: list[nodes.row], width: int) -> Iterator[list[Cell]]:
+def _spread(rows: list[nodes.row], width: int) -> Iterator[list[DocCell]]:
     """Repeats a cell in each place that it spans. One that fills its row is a title."""
-    spanning: dict[int, tuple[Cell, int]] = {}
+    spanning: dict[int, tuple[DocCell, int]] = {}
     for index, row in enumerate(rows):
         entries = iter(row)
         if len(row) == 1 < width == row[0].get("morecols", 0) + 1:
             title = _text(row[0]).strip()
-            yield [Cell(title, f"**{title}**"), *[Cell("", "")] * (width - 1)]
+            yield [DocCell(title, f"**{title}**"), *[DocCell("", "")] * (width - 1)]
             continue
         for column in range(width):
             if spanning.get(column, (None, -1))[1] < index:
                 entry = next(entries, nodes.entry())
                 text = _text(entry).strip()
-                cell = Cell(text, f"**{text}**" if entry.next_node(nodes.strong) else text)
+                cell = DocCell(text, f"**{text}**" if entry.next_node(nodes.strong) else text)
                 for more in range(entry.get("morecols", 0) + 1):
                     spanning[column + more] = cell, index + entry.get("morerows", 0)
         yield [spanning[column][0] for column in range(width)]
 
 
-def _line_after(lines: list[str], previous: int, cells: list[Cell]) -> int:
+def _line_after(lines: list[str], previous: int, cells: list[DocCell]) -> int:
     """Finds a row by its first word, since docutils keeps no line for those of a `csv-table`."""
     word = re.search(r"\w+", " ".join(cell.text for cell in cells))
     whole = re.compile(rf"\b{word[0]}\b" if word else "")

@@ -16,7 +16,7 @@ from opcov.cli import output, progress, project, reports, values
 from opcov.compare.history import history
 from opcov.model import writing
 from opcov.project import history_table
-from opcov.render.history import FORMATS, Heading, render
+from opcov.render.history import FORMATS, PageTitle, render
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def run(flags: argparse.Namespace) -> int:
         read = {name: reports.read(flags, path) for name, path in paths.items()}
         whole = history(read, flags.backend or table.backends)
     title = f"Operator changes from {between[0]} to {between[1]}" if between else "Operator history"
-    heading = Heading(flags.title or table.title or title, flags.command)
+    heading = PageTitle(flags.title or table.title or title, flags.command)
     text = render(whole, heading, output.chosen_format(flags, FORMATS))
     writing.write(text.encode(), flags.output, [*flags.files_read, *dict(named).values()])
     return 0

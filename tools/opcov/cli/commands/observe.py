@@ -17,7 +17,7 @@ from opcov.cli.commands import tests
 from opcov.inputs.description import Setting
 from opcov.model import writing
 from opcov.model.errors import InputError
-from opcov.observe.run import Patterns, Run, folder_for, joined
+from opcov.observe.run import Patterns, RunFolder, folder_for, joined
 from opcov.pipeline import make_report
 from opcov.syntax.labels import normal_label
 
@@ -71,7 +71,9 @@ def run(flags: argparse.Namespace) -> int:
         "backend_tags": Setting(tags, inputs.COMMAND_LINE, "--backend-tag"),
     }
 
-    this_run = Run(flags.output_dir or folder_for(flags.target, flags.command), flags.files_read)
+    this_run = RunFolder(
+        flags.output_dir or folder_for(flags.target, flags.command), flags.files_read
+    )
     probing = flags.probe_tests.read_text("utf-8").splitlines() if flags.probe_tests else []
     if flags.join:
         folders = [

@@ -80,7 +80,7 @@ def run(flags: argparse.Namespace) -> int:
         target = str(values.path(target))
     if flags.output:
         writing.spare(flags.files_read, flags.output)
-    request = table.Request(target, name, flags.op, flags.shard)
+    request = table.ProbeRequest(target, name, flags.op, flags.shard)
     limits = Limits(flags.jobs, flags.timeout, flags.memory)
     with progress.Status() as status:
         data = table.measure(prober, request, limits, status.show)

@@ -74,14 +74,14 @@ class TargetEvents:
     lost_xml: int = 0
 
 
-class Run(NamedTuple):
+class BuildEvents(NamedTuple):
     """The tests by label, and how the labels start of those that a filter may have left out."""
 
     tests: dict[str, TargetEvents]
     filtered: tuple[str, ...]
 
 
-def run(source: Source) -> Run:
+def run(source: Source) -> BuildEvents:
     """Reads a whole run, or several in a row.
 
     A run that did not reach its end is refused: tests that it does not mention would keep their
@@ -118,7 +118,7 @@ def run(source: Source) -> Run:
             # Without --build_tests_only, what a filter leaves out is built, and no more.
             if number in filtered and test == ConfiguredTest():
                 test.aborted.add("SKIPPED")
-    return Run(tests, tuple(sorted({start for each in filtered for start in starts[each]})))
+    return BuildEvents(tests, tuple(sorted({start for each in filtered for start in starts[each]})))
 
 
 def _has_filter(flags: list[str]) -> bool:

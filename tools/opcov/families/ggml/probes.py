@@ -6,7 +6,7 @@ import operator
 import re
 
 from opcov.plugin import Facts, Options, Result, Source, tables
-from opcov.plugin.results import Claim, case_id, claims_result
+from opcov.plugin.results import ClaimedRows, case_id, claims_result
 
 _REQUIRED = "backend_name", "op_name", "test_mode", "supported"
 _NOT_OPS = "CONTEXT_ERROR", "BUILD_ERROR"
@@ -26,7 +26,7 @@ def read(source: Source, options: Options) -> Facts:
     telling = [*_REQUIRED, *{"backend_reg_name"}.intersection(rows.header)]
     telling_of = operator.itemgetter(*map(rows.header.index, telling))
     # There are many rows of few kinds, so only the first of each is checked.
-    kinds: dict[object, tuple[Claim, dict[str, Claim]]] = {}
+    kinds: dict[object, tuple[ClaimedRows, dict[str, ClaimedRows]]] = {}
     left_out: dict[str, list[int]] = collections.defaultdict(list)
     for line, values in rows.records():
         key = telling_of(values) if len(values) == width else line
@@ -45,7 +45,7 @@ def read(source: Source, options: Options) -> Facts:
         if (claim := known[1].get(types)) is None:
             kind = known[0]
             keys = {**kind.keys, "types": types} if types else kind.keys
-            claim = known[1][types] = Claim(keys, kind.outcome, kind.reason, name, line)
+            claim = known[1][types] = ClaimedRows(keys, kind.outcome, kind.reason, name, line)
         claim.ids.append(number)
     if not kinds:
         raise source.error(
@@ -72,13 +72,13 @@ def _distinct(*types: str) -> str:
     return ",".join(sorted(set(types)))
 
 
-def _kind(row: tables.TableRow, options: Options) -> Claim:
+def _kind(row: tables.TableRow, options: Options) -> ClaimedRows:
     """Returns all that a row says but its parameters."""
     backend = options.backend or row["backend_reg_name"] or row["backend_name"]
     keys = {"op": row["op_name"], "backend": backend}
     if row.flag("supported"):
-        return Claim(keys, Result.PASSED, "", "", 0)
-    return Claim(keys, Result.FAILED, "is not supported", "", 0)
+        return ClaimedRows(keys, Result.PASSED, "", "", 0)
+    return ClaimedRows(keys, Result.FAILED, "is not supported", "", 0)
 
 
 def _is_a_log(values: list[str], width: int) -> bool:

@@ -28,7 +28,7 @@ class Subject(NamedTuple):
 
 
 @dataclasses.dataclass(slots=True, eq=False)
-class Entry:
+class AccountEntry:
     """One thing in an input, as the accounts count it: a listed test, a case or a verdict.
 
     Attributes:
@@ -48,7 +48,7 @@ class Entry:
     count: int = 1
     failed: bool = False
     fate: Fate | None = None
-    stands_for: "list[Entry] | None" = None
+    stands_for: "list[AccountEntry] | None" = None
 
     def origin(self) -> Origin:
         """Returns where it was read."""
@@ -58,7 +58,7 @@ class Entry:
         """Notes the fate of one of its cases."""
         self.fate = best((self.fate, fate)) if self.fate else fate
 
-    def stand_for(self, other: "Entry") -> None:
+    def stand_for(self, other: "AccountEntry") -> None:
         """Notes that it shares the fate of another entry."""
         self.stands_for = self.stands_for or []
         self.stands_for.append(other)
@@ -128,7 +128,7 @@ class Case:
         ops: The ops that it tests, likewise. They are several only through an alias.
     """
 
-    entry: Entry
+    entry: AccountEntry
     label: str
     subject: Subject
     backend: str

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from opcov.merge.cases import findings
 from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case
-from opcov.merge.cases.combinations import Combinations, Place, Probe
+from opcov.merge.cases.combinations import Combinations, CountedProbe, Place
 from opcov.merge.cases.ids import ids_of, ids_of_target
 from opcov.merge.cases.labels import labeller
 from opcov.merge.cases.variants import (
@@ -121,7 +121,7 @@ class CaseCells:
         self,
         cell: Cell,
         op: OpKey,
-        probes: Sequence[Probe],
+        probes: Sequence[CountedProbe],
         variants: dict[tuple[CaseVariant, "Result.Outcome"], int],
     ) -> None:
         """Each table of probes is one test."""

@@ -44,7 +44,7 @@ class Place(NamedTuple):
     complete: bool
 
 
-class Probe(NamedTuple):
+class CountedProbe(NamedTuple):
     """A probe in a cell, and the outcome that it counts as there."""
 
     case: Case
@@ -59,7 +59,7 @@ class Combinations:
     def __init__(self, spelling: Spelling, variants: Variants, reasons: Reasons) -> None:
         self._spelling, self._variants, self._reasons = spelling, variants, reasons
 
-    def add(self, cell: Cell, place: Place, cases: Sequence[Case]) -> list[Probe]:
+    def add(self, cell: Cell, place: Place, cases: Sequence[Case]) -> list[CountedProbe]:
         """Takes a cell that has its registrations, and returns its probes in order."""
         if not any(case.probed is not None for case in cases) and not (
             any(case.observed and case.claimed_ids is None for case in cases)
@@ -81,7 +81,9 @@ class Combinations:
             alike.setdefault((ended, claim, number), []).append(found)
             if case.probed is not None:
                 is_broken = ended == Group.REFUSED and claim == Group.REGISTERED
-                probes.append(Probe(case, found, claim, FAILED if is_broken else case.outcome))
+                probes.append(
+                    CountedProbe(case, found, claim, FAILED if is_broken else case.outcome)
+                )
         for (ended, claim, number), own in sorted(alike.items()):
             for group in combinations.grouped(own):
                 group.outcome, group.claim, group.reason = ended, claim, number
@@ -222,7 +224,7 @@ def _ending(case: Case) -> "Group.Outcome":
     return Group.EXPECTED_TO_PASS if case.outcome in PASSES else Group.EXPECTED_TO_FAIL
 
 
-def _is_lacking(probes: Sequence[Probe], schemas: _Schemas) -> bool:
+def _is_lacking(probes: Sequence[CountedProbe], schemas: _Schemas) -> bool:
     """A few refusals do not show that a backend lacks an op."""
     if any(probe.outcome or probe.case.probed in _RAN for probe in probes):
         return False

@@ -4,7 +4,7 @@ import collections
 import dataclasses
 from collections.abc import Iterable, Sequence
 
-from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, Case, Entry
+from opcov.merge.cases.case import FAILED, FLAKY, NO_RESULT, PASSED, AccountEntry, Case
 from opcov.proto.facts_pb2 import Result
 from opcov.proto.report_pb2 import CombinationGroup
 
@@ -14,7 +14,7 @@ class TargetResult:
     """What one file says of a target. It has an entry if it has a verdict, or no case."""
 
     fact: Result
-    entry: Entry | None
+    entry: AccountEntry | None
     cases: list[Case]
 
 
@@ -70,7 +70,7 @@ def conclude(run: TargetRun) -> None:
         whole.outcome, whole.reason = by_xml, ""
 
 
-def _link_entries(whole: Case, verdicts: Sequence[Entry], cases: Sequence[Case]) -> None:
+def _link_entries(whole: Case, verdicts: Sequence[AccountEntry], cases: Sequence[Case]) -> None:
     """A target's verdicts and its place in a suite share its fate."""
     listed = [whole.listed.entry] if whole.listed else []
     told = verdicts or [case.entry for case in cases]

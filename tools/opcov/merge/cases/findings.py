@@ -4,7 +4,7 @@ import collections
 from collections.abc import Iterable, Iterator
 
 from opcov.merge.cases.case import FAILED, PASSES, Case
-from opcov.merge.cases.combinations import Probe
+from opcov.merge.cases.combinations import CountedProbe
 from opcov.model import combinations
 from opcov.model.ops import OpKey
 from opcov.model.reasons import cleaned
@@ -31,9 +31,9 @@ def of_case(case: Case) -> Iterator[Finding]:
         yield _finding(case, case.name, "unexpected-pass", problem, "Remove the mark.", case)
 
 
-def of_probes(op: OpKey, backend: str, probes: Iterable[Probe]) -> Iterator[Finding]:
+def of_probes(op: OpKey, backend: str, probes: Iterable[CountedProbe]) -> Iterator[Finding]:
     """Yields one finding for all of a cell's probes that fail in one way."""
-    alike: dict[tuple[str, str], list[Probe]] = collections.defaultdict(list)
+    alike: dict[tuple[str, str], list[CountedProbe]] = collections.defaultdict(list)
     for probe in probes:
         if probe.outcome != FAILED:
             continue

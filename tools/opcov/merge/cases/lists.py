@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.merge.accounts import fates
 from opcov.merge.accounts.ledger import Tally
-from opcov.merge.cases.case import PASSED, Case, Entry, Subject, stronger
+from opcov.merge.cases.case import PASSED, AccountEntry, Case, Subject, stronger
 from opcov.merge.cases.devices import Devices
 from opcov.merge.cases.name_index import NameIndex
 from opcov.merge.cases.reading import CaseReader
@@ -172,7 +172,7 @@ class NameLists:
         """Yields a case for each record. Those are in the accounts already, as records."""
         for name, files in self._records.files.items():
             for file in files:
-                entry = Entry(Tally(), name, Origin(file=file).SerializeToString())
+                entry = AccountEntry(Tally(), name, Origin(file=file).SerializeToString())
                 label, own = (name, "") if len(files) == 1 else (file, file)
                 yield Case(
                     entry, label, Subject(), backend, PASSED, name=name, file=own, collected=True

@@ -9,7 +9,7 @@ from opcov.merge.accounts import fates
 from opcov.merge.accounts.fates import Fate
 from opcov.merge.backends import BackendNames
 from opcov.merge.cases import findings
-from opcov.merge.cases.case import FAILED, PASSES, Case, Entry
+from opcov.merge.cases.case import FAILED, PASSES, AccountEntry, Case
 from opcov.merge.cases.subjects import SuiteRow
 from opcov.merge.ops.catalog import Catalog
 from opcov.merge.ops.kinds import OpKinds
@@ -89,7 +89,7 @@ class Placing:
             if backend in self.reporting:
                 self.unreported[backend] += 1
 
-    def account(self, entries: Iterable[Entry]) -> None:
+    def account(self, entries: Iterable[AccountEntry]) -> None:
         """Counts the fate of everything that was read."""
         for entry in entries:
             fate = entry.final_fate() if entry.stands_for else entry.fate

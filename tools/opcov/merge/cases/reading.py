@@ -5,7 +5,15 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from opcov.merge.accounts.ledger import Ledger
-from opcov.merge.cases.case import FAILED, NO_RESULT, PASSED, BazelTarget, Case, Entry, Subject
+from opcov.merge.cases.case import (
+    FAILED,
+    NO_RESULT,
+    PASSED,
+    AccountEntry,
+    BazelTarget,
+    Case,
+    Subject,
+)
 from opcov.merge.cases.subjects import Subjects
 from opcov.model.cases import made_up_names, split_parameters
 from opcov.model.names import backends_in
@@ -23,7 +31,7 @@ class CaseReader:
     """
 
     def __init__(self, subjects: Subjects, ledger: Ledger) -> None:
-        self._subjects, self.entries = subjects, list[Entry]()
+        self._subjects, self.entries = subjects, list[AccountEntry]()
         self._account = functools.cache(ledger.tally)
 
     def target(self, test: Test) -> BazelTarget:
@@ -45,7 +53,7 @@ class CaseReader:
         origin, default = test.origin, test.default_backend
         label = target.label if target else test.label
         account = self._account("tests", test.listed_in or origin.file or label, default)
-        self.entries.append(entry := Entry(account, label, origin.SerializeToString()))
+        self.entries.append(entry := AccountEntry(account, label, origin.SerializeToString()))
         found = []
         for backend in backends or backends_in(default) or [""]:
             found.append(case := Case(entry, label, subject, backend, PASSED, False, target))
@@ -79,7 +87,7 @@ class CaseReader:
             group = sys.intern(fact.group)
             bare = "" if target and any(map(name.__contains__, made_up)) else name
             subject, named = self._subjects.read(split_parameters(bare)[0], keys, axes)
-            entry = Entry(account, name or file, where, fact.count or 1, outcome == FAILED)
+            entry = AccountEntry(account, name or file, where, fact.count or 1, outcome == FAILED)
             self.entries.append(entry)
             label = file if claims or not name else _label(group, name)
             label = target.label if target else label
@@ -97,18 +105,20 @@ class CaseReader:
                 case.ordinal = repeats[key] = repeats.get(key, -1) + 1
                 yield case
 
-    def verdict(self, result: Result) -> Entry:
+    def verdict(self, result: Result) -> AccountEntry:
         """Returns the entry of a result as a whole."""
         origin, failed = result.origin, result.outcome == FAILED
         account = self._account("results", origin.file, result.backend, "result")
         name = result.label or origin.file
-        self.entries.append(Entry(account, name, origin.SerializeToString(), failed=failed))
+        self.entries.append(AccountEntry(account, name, origin.SerializeToString(), failed=failed))
         return self.entries[-1]
 
-    def rest(self, rest: Rest) -> Entry:
+    def rest(self, rest: Rest) -> AccountEntry:
         """Returns the entry of a list's word that the rest of a suite passes."""
         account = self._account("tests", rest.origin.file, rest.backend, "list")
-        self.entries.append(Entry(account, rest.origin.file, rest.origin.SerializeToString()))
+        self.entries.append(
+            AccountEntry(account, rest.origin.file, rest.origin.SerializeToString())
+        )
         return self.entries[-1]
 
 

@@ -11,9 +11,9 @@ from opcov.merge.cases.case import (
     FLAKY,
     NO_RESULT,
     PASSED,
+    AccountEntry,
     BazelTarget,
     Case,
-    Entry,
     stronger,
 )
 from opcov.merge.cases.endings import TargetResult, TargetRun, conclude
@@ -60,7 +60,7 @@ class ReportedTarget:
         target, runs = self._target, dict[str, TargetRun]()
 
         def run_on(backend: str) -> TargetRun:
-            entry = Entry(Tally(), target.label, b"")
+            entry = AccountEntry(Tally(), target.label, b"")
             whole = Case(entry, target.label, target.subject, backend, NO_RESULT, True, target)
             return runs.setdefault(backend.casefold(), TargetRun(whole))
 

@@ -17,14 +17,14 @@ _MODULES = {
 FORMATS = tuple(_MODULES)
 
 
-class Heading(NamedTuple):
+class PageTitle(NamedTuple):
     """A page's title, and the command that generates it. Both are plain text."""
 
     title: str
     command: str
 
 
-def render(history: History, heading: Heading, format_name: str) -> str:
+def render(history: History, heading: PageTitle, format_name: str) -> str:
     """Returns a history in one of `FORMATS`."""
     module = importlib.import_module(f"{__name__}.{_MODULES[format_name]}")
     text: str = module.render(history, heading)

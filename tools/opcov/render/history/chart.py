@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from opcov.model.changes import History
 from opcov.model.errors import printable
-from opcov.render.history import Heading, trend
+from opcov.render.history import PageTitle, trend
 from opcov.render.history.trend import Point
 
 _WIDTH = 460
@@ -53,7 +53,7 @@ _STYLES = {
 }
 
 
-def render(history: History, heading: Heading) -> str:
+def render(history: History, heading: PageTitle) -> str:
     """Draws all the charts, two abreast, under the title."""
     charts = _panels(history)
     pitch = max((height for _, height in charts.values()), default=0)

@@ -3,13 +3,13 @@
 from opcov.model import versions
 from opcov.model.changes import History
 from opcov.render.csv_report import spell
-from opcov.render.history import Heading
+from opcov.render.history import PageTitle
 
 # New columns go at the end.
 _HEADER = "release previous backend domain op suite change kind versions types detail".split()
 
 
-def render(history: History, heading: Heading) -> str:
+def render(history: History, heading: PageTitle) -> str:
     """Spells the events, the oldest release first."""
     rows = []
     for release in history.releases:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from opcov.model.changes import History
 from opcov.model.errors import without_controls
-from opcov.render.history import Heading, chart, notes, trend
+from opcov.render.history import PageTitle, chart, notes, trend
 from opcov.render.html import markup
 
 
-def render(history: History, heading: Heading) -> str:
+def render(history: History, heading: PageTitle) -> str:
     """Spells the page."""
     names = [release.name for release in history.releases]
     return markup.page(

@@ -4,12 +4,12 @@ import json
 
 from opcov.model import versions
 from opcov.model.changes import CellEvent, History
-from opcov.render.history import Heading, trend
+from opcov.render.history import PageTitle, trend
 
 FORMAT_VERSION = 1
 
 
-def render(history: History, heading: Heading) -> str:
+def render(history: History, heading: PageTitle) -> str:
     """Spells the releases, the trends and the events, with a line for each item."""
     releases = history.releases
     lists: dict[str, list[object]] = {

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from opcov.model.changes import History
-from opcov.render.history import Heading, notes, trend
+from opcov.render.history import PageTitle, notes, trend
 from opcov.render.markdown import markup as md
 
 # Release notes are pasted where GitHub would take a name for a mention.
 _text = md.comment_text
 
 
-def render(history: History, heading: Heading) -> str:
+def render(history: History, heading: PageTitle) -> str:
     """Spells the page."""
     header, rows = trend.table(history)
     blocks = [

@@ -12,7 +12,7 @@ from opcov.proto import report_pb2
 from opcov.proto.facts_pb2 import Registration, Waiver
 from opcov.proto.report_pb2 import Backend, Cell, Counts, Report, Row
 from opcov.render import cell_text, explanation
-from opcov.render.explanation import Subject
+from opcov.render.explanation import CellPart
 from opcov.render.html import marks
 from opcov.render.wording import Wording
 
@@ -190,16 +190,16 @@ def of_type(
     return _timeline(subject, _steps(context, subject, unsure))
 
 
-def _subject(it: LookContext, cell: Cell) -> Subject:
-    return Subject(it.wording, it.row, it.backend, cell, cell, cell.registrations, it.chosen)
+def _subject(it: LookContext, cell: Cell) -> CellPart:
+    return CellPart(it.wording, it.row, it.backend, cell, cell, cell.registrations, it.chosen)
 
 
-def _timeline(subject: Subject, own_steps: Steps) -> Timeline:
+def _timeline(subject: CellPart, own_steps: Steps) -> Timeline:
     spans = map(versions.to_span, subject.cell.versions[:])
     return Timeline(_look(subject), versions.spell(spans), own_steps)
 
 
-def _steps(context: LookContext, subject: Subject, unsure: Sequence[Span]) -> Steps:
+def _steps(context: LookContext, subject: CellPart, unsure: Sequence[Span]) -> Steps:
     row = context.row
     if not (context.in_parts and (row.schemas or subject.whole.versions)):
         return ()
@@ -213,7 +213,7 @@ def _steps(context: LookContext, subject: Subject, unsure: Sequence[Span]) -> St
     return tuple(found)
 
 
-def _look(subject: Subject) -> Look:
+def _look(subject: CellPart) -> Look:
     cell = subject.cell
     of_cases = cell_text.case_notes(cell)
     notes = [Remark(n, cell_text.topic(n), n in of_cases) for n in cell_text.own_notes(cell)]

@@ -10,7 +10,7 @@ from opcov.model.types import Spelling
 from opcov.proto import report_pb2
 from opcov.proto.report_pb2 import CombinationGroup as Group
 from opcov.proto.report_pb2 import Report, Row
-from opcov.render.explanation import Subject
+from opcov.render.explanation import CellPart
 
 
 class Mark(NamedTuple):
@@ -59,7 +59,7 @@ _OF_OUTCOME = {
 _ONLY_OF_PROBES = Group.WRONG, Group.REFUSED, Group.UNJUDGED
 
 
-def of_kernels(subject: Subject) -> str:
+def of_kernels(subject: CellPart) -> str:
     """Returns the mark of a cell's registrations."""
     cell = subject.cell
     if cell.waivers:
@@ -71,7 +71,7 @@ def of_kernels(subject: Subject) -> str:
     return "none" if cell.state == report_pb2.MISSING else "unknown"
 
 
-def of_cases(subject: Subject) -> tuple[str, ...]:
+def of_cases(subject: CellPart) -> tuple[str, ...]:
     """Returns the marks of a cell's cases, as far as their counts tell."""
     cell = subject.cell
     if subject.has_only_claims:

@@ -37,7 +37,7 @@ class Usage(NamedTuple):
     nodes: list[list[str]]
 
 
-class Models(NamedTuple):
+class CheckedModels(NamedTuple):
     """`uses` has an entry for each row of the report."""
 
     headlines: Sequence[Headline]

@@ -15,7 +15,7 @@ from opcov.render import case_shares, cell_text, leftovers, links, scope, wordin
 from opcov.render.html import appendix, cell_looks, marks, markup, models, summary
 from opcov.render.html.cell_looks import Look, Remark, Standing
 from opcov.render.html.details import Details, Item, Section
-from opcov.render.html.models import Models
+from opcov.render.html.models import CheckedModels
 from opcov.render.html.shared_cells import Numbering, SharedCells, SharedRow
 
 # They become one module, in this order, so each can use what those before it define.
@@ -31,7 +31,7 @@ _OF_MODELS = "A row stands for the nodes of one op, opset and type, and shows th
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-def render(report: Report, checked: Models | None = None) -> str:
+def render(report: Report, checked: CheckedModels | None = None) -> str:
     """Spells the page, with the verdicts on some models if they are given."""
     settings = report.settings
     title = settings.title or "Operator coverage"
@@ -49,7 +49,7 @@ def render(report: Report, checked: Models | None = None) -> str:
     )
 
 
-def _data(report: Report, checked: Models | None) -> tuple[str, str]:
+def _data(report: Report, checked: CheckedModels | None) -> tuple[str, str]:
     """Returns the JSON that the summary, the filters and the matrix need, and then the lists.
 
     Those are JSON lines, so that the page parses only what a reader opens. The first has what rows

@@ -50,7 +50,7 @@ class Settings(NamedTuple):
     undefines: tuple[str, ...]
 
 
-class Use(NamedTuple):
+class Inclusion(NamedTuple):
     """One place at which a file is compiled.
 
     Attributes:
@@ -121,7 +121,7 @@ class Includes:
         self._source_of, self.macros = source_of, re.compile("|".join(macros) or "(?!)")
         self.file, self.find = functools.cache(self._read), functools.cache(_find)
 
-    def of(self, command: Command) -> Iterator[Use]:
+    def of(self, command: Command) -> Iterator[Inclusion]:
         """Yields a command's own file, and each that it includes in live code."""
         yield from _Unit(self, command).files()
 
@@ -152,12 +152,12 @@ class _Unit:
         self._once: dict[pathlib.Path, bool] = {}
         self._within: list[pathlib.Path] = []
 
-    def files(self) -> Iterator[Use]:
+    def files(self) -> Iterator[Inclusion]:
         for name in self._command.forced:
             yield from self._include(f'"{name}', self._command.directory, ())
         yield from self._walk(self._command.file, ())
 
-    def _walk(self, path: pathlib.Path, outer: tuple[str, ...]) -> Iterator[Use]:
+    def _walk(self, path: pathlib.Path, outer: tuple[str, ...]) -> Iterator[Inclusion]:
         file, needs, stack = self._includes.file(path), _Needs(), list[_Branch]()
         if len(self._within) > MAX_DEPTH:
             problem = f"files include one another deeper than the limit of {MAX_DEPTH}"
@@ -193,9 +193,11 @@ class _Unit:
                     self._set(found[1], None, is_sure=False)
         self._within.pop()
         unclear = sorted(needs.unclear) if needs.has_kernel else ()
-        yield Use(file.source, _settings(needs.meanings), outer, tuple(unclear))
+        yield Inclusion(file.source, _settings(needs.meanings), outer, tuple(unclear))
 
-    def _include(self, written: str, here: pathlib.Path, around: tuple[str, ...]) -> Iterator[Use]:
+    def _include(
+        self, written: str, here: pathlib.Path, around: tuple[str, ...]
+    ) -> Iterator[Inclusion]:
         """`written` starts with its `"` or `<`, and is empty if the file cannot be told."""
         name, command = written[1:].replace("\\", "/"), self._command
         folders = (here, *command.quoted) * written.startswith('"') + command.folders

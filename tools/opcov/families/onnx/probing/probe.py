@@ -14,19 +14,19 @@ from opcov.families.onnx.probing.backends import Backend, reference
 from opcov.families.onnx.probing.example import Example, schemas
 from opcov.families.onnx.probing.plan import Planned
 from opcov.plugin import probes
-from opcov.plugin.probes import Heading, RefusedError, UntestableError, Verdict
+from opcov.plugin.probes import ProbeEnding, ProbeHeading, RefusedError, UntestableError
 
 # An error of up to this many times the tolerance may still be rounding.
 _DOUBTFUL = 3
-_NO_ANSWER = Verdict(probes.UNJUDGED, "there is no trusted answer")
+_NO_ANSWER = ProbeEnding(probes.UNJUDGED, "there is no trusted answer")
 
 
-def heading(schema: OpSchema, opset: int, plan: Planned) -> Heading:
+def heading(schema: OpSchema, opset: int, plan: Planned) -> ProbeHeading:
     """Returns what a probe is of. Its name starts with its op and its opset, as in `Abs-13`."""
     types = [f"{each}={_short(type_)}" for each, type_ in plan.types.items()]
     name = " ".join(filter(None, (f"{schema.name}-{opset}", *types, plan.setting)))
     domain = schema.domain or DEFAULT_DOMAIN
-    return Heading(name, domain, schema.name, str(opset), ", ".join(types), [plan.setting])
+    return ProbeHeading(name, domain, schema.name, str(opset), ", ".join(types), [plan.setting])
 
 
 def _short(type_: str) -> str:
@@ -66,7 +66,7 @@ class Probe:
         """Returns the backend's outputs."""
         return _run(self._backend, self.model, self.example)
 
-    def judge(self, answer: object) -> Verdict:
+    def judge(self, answer: object) -> ProbeEnding:
         """An answer is wrong only if a second witness agrees with the stated one."""
         assert isinstance(answer, Sequence)
         example = self.example
@@ -75,12 +75,14 @@ class Probe:
         found = compare.worst(answer, example)
         if found.error <= 1:
             is_open = all(np.all(np.isinf(each.slack)) for each in example.results().values())
-            return _NO_ANSWER if is_open else Verdict(probes.PASSED)
+            return _NO_ANSWER if is_open else ProbeEnding(probes.PASSED)
         if found.error <= _DOUBTFUL:
-            return Verdict(probes.UNJUDGED, "the answer is off by what may be rounding")
+            return ProbeEnding(probes.UNJUDGED, "the answer is off by what may be rounding")
         if any(compare.worst(*each).error <= 1 for each in self._witnesses()):
-            return Verdict(probes.FAILED, f"wrong answer: {found.reason}")
-        return Verdict(probes.UNJUDGED, f"{found.reason}, by an answer that has no second witness")
+            return ProbeEnding(probes.FAILED, f"wrong answer: {found.reason}")
+        return ProbeEnding(
+            probes.UNJUDGED, f"{found.reason}, by an answer that has no second witness"
+        )
 
     def files(self) -> dict[str, bytes]:
         """Returns it in ONNX's test layout. An answer that is not known is left out."""

@@ -289,7 +289,7 @@ class Interpreter:
     def _value(self, expression: Expression) -> Value:
         self._spend()
         match expression:
-            case nodes.Call(nodes.Member(target, method), arguments):
+            case nodes.Call(nodes.MemberAccess(target, method), arguments):
                 return self._method(self._value(target), method, arguments)
             case nodes.Call(Name() as name, arguments):
                 return self._call(name, arguments)
@@ -302,7 +302,7 @@ class Interpreter:
             case nodes.Braces(items):
                 values = [LISTED if each is LONE else each for each in self._values(items)]
                 return Items(self._depth, values=values)
-            case nodes.Member(target, word):
+            case nodes.MemberAccess(target, word):
                 owner = self._value(target)
                 fields = owner.fields if isinstance(owner, Items) else {}
                 return doubt_of(owner) or fields.get(word, Unknown(f"{word} is not known"))
@@ -324,7 +324,7 @@ class Interpreter:
                 old.doubt = Unknown(f"{target.word} is given another value")
             if old is not REGISTRY:
                 self._set(target.word, self._undecided() if self._conditions else value)
-        elif isinstance(target, nodes.Member) and isinstance(
+        elif isinstance(target, nodes.MemberAccess) and isinstance(
             owner := self._value(target.target), Items
         ):
             undecided = owner.depth < self._depth

@@ -18,7 +18,7 @@ class Name(NamedTuple):
     templates: Sequence["Expression"] = ()
 
 
-class Member(NamedTuple):
+class MemberAccess(NamedTuple):
     """`target.word` or `target->word`."""
 
     target: "Expression"
@@ -111,5 +111,5 @@ class Located(NamedTuple):
     line: int
 
 
-Expression = Literal | Name | Member | Call | Braces | Operation | Lambda | Unreadable
+Expression = Literal | Name | MemberAccess | Call | Braces | Operation | Lambda | Unreadable
 Statement = Expression | Declaration | Return | Block | If | ForEach | Located

@@ -199,7 +199,7 @@ class _Parser:
                 node = nodes.Call(node, self._listed(*self._group()))
             elif token in (".", "->"):
                 self._at += 1
-                node = nodes.Member(node, self._name().word)
+                node = nodes.MemberAccess(node, self._name().word)
             elif token == "{" and isinstance(node, Name):
                 node = nodes.Braces(self._listed(*self._group()))
             else:

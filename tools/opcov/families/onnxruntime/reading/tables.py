@@ -33,7 +33,7 @@ _PLAIN_REACH = 2**13
 _WORD = re.compile(r"\w+")
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """What surrounds a place that names a kernel class.
 
     Attributes:
@@ -49,7 +49,7 @@ class Setting(NamedTuple):
 
 # A class as `MACRO(ARGUMENTS)`, and the offsets in `Code.text` at which its entry or declaration,
 # or else its wrapper's use, starts and ends. Plain tuples can be made in bulk.
-Mention = tuple[str, int, int, Setting]
+Mention = tuple[str, int, int, Surroundings]
 
 
 class _TextOrigin(NamedTuple):
@@ -80,7 +80,7 @@ class KernelTables:
     def __init__(self, preprocessor: Preprocessor) -> None:
         self.entries: list[Mention] = []
         self.declarations: list[Mention] = []
-        self.placeholders: list[Setting] = []
+        self.placeholders: list[Surroundings] = []
         self.expansions: dict[int, list[str]] = {}
         self.includes: list[tuple[int, str]] = []
         self._code, self._macros = preprocessor.code, preprocessor.macros
@@ -101,7 +101,7 @@ class KernelTables:
                 name = re.split(r'[/"<>]', unmask(text).rstrip().rstrip('">'))[-1]
                 self.includes.append((self._code.line(span.start), name))
 
-    def refuse(self, start: int, setting: Setting, error: CodeError) -> None:
+    def refuse(self, start: int, setting: Surroundings, error: CodeError) -> None:
         """Raises an error about a mention, unless it is only in a build that lacks a macro."""
         if not setting.undefined:
             raise self._code.error(start, error.problem, error.remedy) from error
@@ -114,8 +114,8 @@ class KernelTables:
                 "Settle the conditions with --define or --undefine.",
             )
 
-    def _setting(self, place: _TextOrigin) -> Setting:
-        return Setting(place.context, place.undefined, self._opened if self._depth else 0)
+    def _setting(self, place: _TextOrigin) -> Surroundings:
+        return Surroundings(place.context, place.undefined, self._opened if self._depth else 0)
 
     def _open(self, depth: int) -> None:
         self._depth = depth
@@ -224,7 +224,7 @@ class KernelTables:
                 self.refuse(first, setting, error)
         return end
 
-    def _read_term(self, word: str, term: str, start: int, end: int, setting: Setting) -> None:
+    def _read_term(self, word: str, term: str, start: int, end: int, setting: Surroundings) -> None:
         """Reads an entry or a declaration in which no macro is left to expand."""
         if word in ("class", "struct"):
             named = _CLASS.fullmatch(term)

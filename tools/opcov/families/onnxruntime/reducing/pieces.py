@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opcov.families.onnxruntime.reading.kernels import KernelFile
-from opcov.families.onnxruntime.reading.tables import Setting
+from opcov.families.onnxruntime.reading.tables import Surroundings
 from opcov.plugin import Options, Registration, Source
 from opcov.plugin.c import to_bytes
 
@@ -70,12 +70,12 @@ class Entry:
     kernels: tuple[Kernel, ...]
 
 
-class Site(NamedTuple):
+class EntrySpan(NamedTuple):
     """An entry as a part of `Code.text`, with the setting of each of its kernels."""
 
     start: int
     end: int
-    settings: tuple[Setting, ...]
+    settings: tuple[Surroundings, ...]
     kernels: tuple[Kernel, ...]
 
 
@@ -84,13 +84,13 @@ class ParsedFile(KernelFile):
 
     def __init__(self, source: Source, options: Options) -> None:
         super().__init__(source, options)
-        self.sites: list[Site] = []
+        self.sites: list[EntrySpan] = []
         mentions = self.add(self.tables.entries, Registration.KERNEL)
         kernels = map(_kernel, self.facts.registrations)
         for (start, end), run in itertools.groupby(mentions, lambda mention: mention[1:3]):
             settings = tuple(setting for *_, setting in run)
             own = tuple(itertools.islice(kernels, len(settings)))
-            self.sites.append(Site(self._with_ampersand(start), end, settings, own))
+            self.sites.append(EntrySpan(self._with_ampersand(start), end, settings, own))
         for line, _ in self.tables.includes:
             problem = "the entries that this #include adds to the table are not read"
             source.warn(line, problem, "Give the included file as a kernels file too.")

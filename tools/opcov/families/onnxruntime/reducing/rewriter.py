@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from opcov.families.onnxruntime.reading.tables import Setting, is_entry
-from opcov.families.onnxruntime.reducing.pieces import Kernel, ParsedFile, Site, before_space
+from opcov.families.onnxruntime.reading.tables import Surroundings, is_entry
+from opcov.families.onnxruntime.reducing.pieces import EntrySpan, Kernel, ParsedFile, before_space
 from opcov.plugin.c import CodeError, split_arguments, to_bytes, unmask
 
 _COMMA = re.compile(r"\s*,")
@@ -77,11 +77,11 @@ class _Planner:
                     line, f"a kernel of {op} stays, as {why.problem}", why.remedy
                 )
 
-    def _fill(self, *settings: Setting) -> None:
+    def _fill(self, *settings: Surroundings) -> None:
         for setting in settings:
             self._filled[setting.table].add(_conditions(setting))
 
-    def _edit(self, site: Site, wanted: list[bool]) -> list[_Edit]:
+    def _edit(self, site: EntrySpan, wanted: list[bool]) -> list[_Edit]:
         """Raises `CodeError` if the entry cannot be taken out."""
         forms = self._forms(site)
         items = forms[0]
@@ -106,7 +106,7 @@ class _Planner:
             return [_Edit(site.start, site.end)]
         return self._with_comma(site)
 
-    def _forms(self, site: Site) -> list[list[str]]:
+    def _forms(self, site: EntrySpan) -> list[list[str]]:
         """Returns the entries in each text that a site can stand for. A spare comma gives ""."""
         written = self._code.text[site.start : site.end]
         if "#" in written:
@@ -126,7 +126,7 @@ class _Planner:
             )
         return forms
 
-    def _with_comma(self, site: Site) -> list[_Edit]:
+    def _with_comma(self, site: EntrySpan) -> list[_Edit]:
         text = self._code.text
         first = before_space(text, site.start)
         first = self._runs.get(first, first)
@@ -142,5 +142,5 @@ class _Planner:
         raise CodeError("no comma stands beside its entry", "Put a comma after each entry.")
 
 
-def _conditions(setting: Setting) -> frozenset[str]:
+def _conditions(setting: Surroundings) -> frozenset[str]:
     return frozenset(branch.text for branch in setting.context.branches)

@@ -12,7 +12,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 _SAMPLES_TRIED = 12
 
 
-class Call(NamedTuple):
+class AtenCall(NamedTuple):
     """An aten overload, and its arguments on the CPU."""
 
     op: Any
@@ -33,9 +33,9 @@ class Call(NamedTuple):
         given = leaves((self.args, self.kwargs))
         return any(each is dtype or getattr(each, "dtype", None) == dtype for each in given)
 
-    def changed(self, kind: type, change: Callable[[Any], Any]) -> "Call":
+    def changed(self, kind: type, change: Callable[[Any], Any]) -> "AtenCall":
         """Returns it with other arguments in place of those of one kind."""
-        return Call(self.op, *_pytree.tree_map_only(kind, change, (self.args, self.kwargs)))
+        return AtenCall(self.op, *_pytree.tree_map_only(kind, change, (self.args, self.kwargs)))
 
     def on(self, device: Any) -> list[Any]:
         """Makes the call with copies of the arguments, and returns the outputs on the CPU."""
@@ -48,10 +48,10 @@ class Call(NamedTuple):
 class _Recorder(TorchDispatchMode):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
-        self.calls: list[Call] = []
+        self.calls: list[AtenCall] = []
 
     def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
-        call = Call(op, args, kwargs or {})
+        call = AtenCall(op, args, kwargs or {})
         if op.namespace == "aten":
             self.calls.append(call.changed(torch.Tensor, torch.clone))
         return op(*call.args, **call.kwargs)
@@ -68,7 +68,7 @@ def names_of(info: Any) -> list[str]:
     return list(filter(None, dict.fromkeys(own)))
 
 
-def reached(info: Any, dtype: Any, layout: Any) -> Call | None:
+def reached(info: Any, dtype: Any, layout: Any) -> AtenCall | None:
     """Returns the call that is named as the OpInfo is, or else its one call that is no view."""
     recorder = _Recorder()
     # Under inference mode a composite op is seen whole, before it calls others.

@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 
-from opcov.families.pytorch.probing.calls import Call
+from opcov.families.pytorch.probing.calls import AtenCall
 from opcov.plugin import probes
-from opcov.plugin.probes import Heading, RefusedError, Verdict
+from opcov.plugin.probes import ProbeEnding, ProbeHeading, RefusedError
 
 # How the CPU says that it lacks a kernel. Any other error says that the sample is not valid.
 _LACKS = re.compile(r"not implemented for|Could not run|[Uu]nsupported (dtype|data type)")
@@ -25,7 +25,7 @@ _ROUNDING = {torch.bfloat16: 2.4e-2, torch.float16: 5e-3, torch.complex32: 5e-3}
 _DOUBTFUL = 3
 
 
-def made(device: Any, call: Call, heading: Heading, dtype: Any) -> "Probe | None":
+def made(device: Any, call: AtenCall, heading: ProbeHeading, dtype: Any) -> "Probe | None":
     """Returns a probe, unless the CPU rejects its arguments."""
     try:
         expected = _on_cpu(call)
@@ -40,7 +40,12 @@ class Probe:
     """A call, with the CPU's answer if it has one."""
 
     def __init__(
-        self, device: Any, call: Call, heading: Heading, dtype: Any, expected: list[Any] | None
+        self,
+        device: Any,
+        call: AtenCall,
+        heading: ProbeHeading,
+        dtype: Any,
+        expected: list[Any] | None,
     ) -> None:
         self._device, self._call, self._dtype, self._expected = device, call, dtype, expected
         self.heading = heading
@@ -58,24 +63,24 @@ class Probe:
             message = str(error).partition(" This could be because")[0]
             raise RefusedError(f"at run: {probes.one_line(message)}") from error
 
-    def judge(self, answer: object) -> Verdict:
+    def judge(self, answer: object) -> ProbeEnding:
         """The CPU's answer counts against a device only if the CPU gives it in another dtype."""
         assert isinstance(answer, list)
         name, expected = self._call.name.partition(".")[0], self._expected
         if expected is None:
-            return Verdict(probes.UNJUDGED, "the CPU has no answer")
+            return ProbeEnding(probes.UNJUDGED, "the CPU has no answer")
         if torch.Tag.nondeterministic_seeded in self._call.op.tags or _UNINITIALIZED.search(name):
-            return Verdict(probes.UNJUDGED, "its values are not fixed")
+            return ProbeEnding(probes.UNJUDGED, "its values are not fixed")
         if problem := _wrong_form(answer, expected):
-            return Verdict(probes.FAILED, f"wrong answer: {problem}")
+            return ProbeEnding(probes.FAILED, f"wrong answer: {problem}")
         errors = _errors(answer, expected, self._dtype)
         worst = max(errors, default=0)
         if worst <= 1 and self._device.type != "cpu":
-            return Verdict(probes.PASSED)
+            return ProbeEnding(probes.PASSED)
         if not any(self._witnesses(expected)):
-            return Verdict(probes.UNJUDGED, "the CPU's answer has no second witness")
+            return ProbeEnding(probes.UNJUDGED, "the CPU's answer has no second witness")
         if worst <= 1:
-            return Verdict(probes.PASSED)
+            return ProbeEnding(probes.PASSED)
         # Where the values are right, other indices can only be those of equal elements.
         is_tie = errors[0] <= 1 or name.startswith("arg")
         is_tie &= all(
@@ -83,8 +88,8 @@ class Probe:
             for e, want in zip(errors, expected, strict=True)
         )
         if worst <= _DOUBTFUL or is_tie or _AMBIGUOUS.search(name):
-            return Verdict(probes.UNJUDGED, "the answer differs, and may be right too")
-        return Verdict(probes.FAILED, "wrong answer: wrong values")
+            return ProbeEnding(probes.UNJUDGED, "the answer differs, and may be right too")
+        return ProbeEnding(probes.FAILED, "wrong answer: wrong values")
 
     def _witnesses(self, expected: Sequence[Any]) -> Iterator[bool]:
         own = self._dtype
@@ -97,12 +102,12 @@ class Probe:
                 yield max(_errors(answer, expected, own), default=0) <= 1
 
 
-def _retyped(call: Call, own: Any, other: Any) -> Call:
+def _retyped(call: AtenCall, own: Any, other: Any) -> AtenCall:
     call = call.changed(torch.Tensor, lambda each: each.to(other) if each.dtype == own else each)
     return call.changed(torch.dtype, lambda each: other if each == own else each)
 
 
-def _on_cpu(call: Call) -> list[Any]:
+def _on_cpu(call: AtenCall) -> list[Any]:
     torch.manual_seed(0)
     return call.on(torch.device("cpu"))
 

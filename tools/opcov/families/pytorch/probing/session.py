@@ -9,7 +9,7 @@ import torch
 
 from opcov.families.pytorch.probing import calls, probe
 from opcov.plugin import InputError
-from opcov.plugin.probes import Batch, Heading, Target, one_line
+from opcov.plugin.probes import Batch, ProbeHeading, Target, one_line
 
 _DTYPES = (
     "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex32 complex64 "
@@ -52,7 +52,7 @@ class Session:
             return None
         layouts = (str(each.layout).removeprefix("torch.") for each in call.tensors())
         own = next((each for each in layouts if each != "strided"), "strided")
-        heading = Heading(f"{name} {dtype} {layout}", "", call.name, "", dtype, [own])
+        heading = ProbeHeading(f"{name} {dtype} {layout}", "", call.name, "", dtype, [own])
         return probe.made(self._device, call, heading, getattr(torch, dtype))
 
 
