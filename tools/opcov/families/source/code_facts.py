@@ -37,9 +37,9 @@ def code_of(source: Source) -> Code:
     return Code(source, languages.language_of(source.path) if is_code(source) else languages.C)
 
 
-def structure_of(source: Source, options: Options) -> tuple[Structure, LiveCode | None]:
+def structure_of(code: Code, options: Options) -> tuple[Structure, LiveCode | None]:
     """Returns a file's code, less the directives and the dead branches that C has."""
-    code = code_of(source)
+    source = code.source
     if is_code(source) and languages.language_of(source.path) is not languages.C:
         return Structure(code, code.text), None
     live = LiveCode(Preprocessor(code, definitions(options), options[UNDEFINES]))

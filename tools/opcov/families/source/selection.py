@@ -22,12 +22,14 @@ def recognizes(source: Source, options: Options) -> bool:
     """A search reads the code that has a selected place's words, or can have near misses."""
     if not (is_code := code_facts.is_code(source)) or not source.searched:
         return is_code
-    data = source.data().lower()
-    return any(
-        all(word.encode() in data for word in sites.words_of(owner.rpartition(".")[2]).split())
-        or (kind in (sites.ARMS, sites.KEYS) and any(re.search(each, data) for each in _ON_AN_OP))
-        for kind, owner in _selectors(options[SELECT])
-    )
+    data, selectors = source.data().lower(), _selectors(options[SELECT])
+    is_table = any(kind in (sites.ARMS, sites.KEYS) for kind, _ in selectors)
+    return _has_words(data, selectors) or (is_table and any(re.search(e, data) for e in _ON_AN_OP))
+
+
+def _has_words(data: bytes, selectors: Iterable[Form]) -> bool:
+    several = (sites.words_of(owner.rpartition(".")[2]).encode().split() for _, owner in selectors)
+    return any(all(word in data for word in words) for words in several)
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -35,9 +37,11 @@ def read(source: Source, options: Options) -> Facts:
     if not options.backend:
         remedy = "Name it: --kernels BACKEND=PATH, or `backend` in a BUILD or project file."
         raise source.error(0, "the selected names have no backend", remedy)
-    structure, live = code_facts.structure_of(source, options)
-    facts, every = Facts(), sorted(structure.every_site(), key=lambda site: site.start)
-    mentions, selectors = Mentions(structure, options, facts), _selectors(options[SELECT])
+    structure, live = code_facts.structure_of(code_facts.code_of(source), options)
+    facts, selectors = Facts(), _selectors(options[SELECT])
+    is_named = _has_words(source.data().lower(), selectors)
+    every = sorted(structure.every_site(only_tested=not is_named), key=lambda site: site.start)
+    mentions = Mentions(structure, options, facts)
     for site in every:
         if _selects(selectors, site.form):
             fields = {"op": site.name, "backend": options.backend}
@@ -52,7 +56,7 @@ def read(source: Source, options: Options) -> Facts:
             f"{excerpt(' or '.join(options[SELECT]))} selects nothing here",
             advises([source], options) or "Check that it is the right file.",
         )
-    for name, start, _, form in structure.feeds():
+    for name, start, _, form in structure.feeds() if is_named else ():
         if _selects(selectors, form) and not any(_names(own, name) for _, own in selectors):
             source.skip(
                 structure.code.line(start),
@@ -68,7 +72,8 @@ def advises(sources: Iterable[Source], options: Options) -> str:
     names: dict[Form, dict[str, None]] = collections.defaultdict(dict)
     for source in filter(code_facts.is_code, sources):
         with contextlib.suppress(InputError):
-            for site in code_facts.structure_of(source, options)[0].every_site():
+            structure, _ = code_facts.structure_of(code_facts.code_of(source), options)
+            for site in structure.every_site():
                 names[site.form][site.name] = None
     wanted = [owner for _, owner in _selectors(options[SELECT])]
     forms = [each for each in names if each.owner and not NEGATIVE.search(each.owner)]

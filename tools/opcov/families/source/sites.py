@@ -107,15 +107,23 @@ class Structure:
         self.is_python = code.source.path.suffix in (".py", ".pyi", ".bzl")
         self._is_script = code.source.path.suffix in _SCRIPTS
 
-    def every_site(self) -> Iterator[Site]:
-        """Yields those of the strings, and of the names that patterns, keys and `def` have."""
+    def every_site(self, *, only_tested: bool = False) -> Iterator[Site]:
+        """Yields those of the strings, and of the names that patterns, keys and `def` have.
+
+        With `only_tested`, it may leave out all but those of arms and comparisons.
+        """
         suffix = ".py" if self.is_python else self.code.source.path.suffix
         tests = [range(m.end(), self.closer(m.end() - 1)) for m in _TEST_MODULE.finditer(self.text)]
         for names in STRING, re.compile(_OTHER_NAMES + _MORE_NAMES.get(suffix, "")):
             for found in names.finditer(self.text):
-                if any(found.start() in each for each in tests):
+                start, end = found.span()
+                if only_tested and not self.arm(start):
+                    near = self.text[max(start - _REACH, 0) : end + 80]
+                    if "case" not in near and "==" not in near:
+                        continue
+                if any(start in each for each in tests):
                     continue
-                for site in self.sites(*found.span()):
+                for site in self.sites(start, end):
                     kind, owner = site.form
                     if names is STRING or kind in (ARMS, KEYS, DECORATED) or owner.endswith("!"):
                         yield site

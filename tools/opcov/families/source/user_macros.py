@@ -72,6 +72,7 @@ def _akin(options: Options) -> list[re.Pattern[str]]:
     """
     described = _describe(options)
     names = {re.sub(r"(?:\{\w+\}|_)+", r"\\w+?", shape.name) for shape in described.own}
+    names -= {name for name in names for stem in names - {name} if name.startswith(stem)}
     # What starts a line may be a header's wrapper.
     wrapper = [r"\n[A-Z][A-Z0-9_]+\(", r"\A[A-Z][A-Z0-9_]+\("] * bool(names or described.methods)
     return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
@@ -200,10 +201,10 @@ class _FileCalls:
             return
         prefix = _prefix(_describe(self._options))
         names = STRING if prefix == '"' else re.compile(rf"\b{prefix}\w+")
-        live = functools.cache(lambda: code_facts.structure_of(self._code.source, self._options)[0])
+        live = functools.cache(lambda: code_facts.structure_of(self._code, self._options)[0])
         text, found = self._code.text, list[sites.Site]()
         for call in (call for each in akin for call in each.finditer(text)):
-            if not self._is_described(call):
+            if not self._is_described(call) and names.search(text, call.end(), call.end() + 400):
                 end = live().closer(call.end() - 1)
                 for name in names.finditer(live().text, call.end(), min(end, call.end() + 400)):
                     own = live().sites(*name.span())
