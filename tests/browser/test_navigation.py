@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from opcov.proto.report_pb2 import Report, Row
-from tests.browser.matrix import cell, focused, is_on_top, large, names, sample, tick
+from tests.browser.matrix import cell, focused, is_on_top, large, names, sample, states, tick
 
 
 def test_the_url_keeps_the_view(opcov, show):
@@ -78,6 +78,13 @@ def test_closing_a_second_cell_gives_it_the_focus(opcov, show):
     page.click(cell(page, "Erf", 1))
     page.click("#close")
     assert focused(page) == ("Erf", 3)
+
+
+def test_the_cells_of_a_wide_matrix_have_their_text_once_they_are_in_view(show):
+    page = show(large())
+    page.one("#scroller", "e.scrollLeft = e.scrollWidth")
+    page.settle()
+    assert set(states(page).values()) == {" ".join(["unknown"] * 20)}
 
 
 @pytest.mark.parametrize("width", [360, 1280])

@@ -18,6 +18,7 @@ data.looks = data.looks.map(([standing, sentence, passed, failed, notes]) => ({
   score: scoreOf(passed, failed),
   notes: data.notes[notes],
 }));
+data.timelines = data.timelines.map(([overall, versions, steps]) => ({ overall, versions, steps }));
 data.typings = data.typings.map(
   (groups) => new Map(groups.flatMap((types, group) => types.map((type) => [type, group]))),
 );
@@ -60,7 +61,7 @@ function findStates() {
     data.types.length ? [forAll, ...byGroup] : forAll,
   );
   const looks = [...new Set(numbers)].flatMap((number) => {
-    const [overall, , steps] = data.timelines[number];
+    const { overall, steps } = data.timelines[number];
     return [overall, ...steps.map(([, look]) => look)].map((look) => data.looks[look]);
   });
   const shown = new Set([...looks.map((look) => look.state), ...statesUnderAxes(looks)]);
@@ -75,10 +76,9 @@ const STATES = findStates();
 /** A cell's looks for one element type or, given null, for all. */
 function timelineOf(row, column, type) {
   const [forAll, byGroup] = data.profiles[row.profiles[column]];
-  const groupOf = () => data.typings[row.typings[column]].get(type) ?? -1;
+  if (type === null) return data.timelines[forAll];
   // The last group is of the types that are in no other.
-  const [overall, versions, steps] = data.timelines[type === null ? forAll : byGroup.at(groupOf())];
-  return { overall, versions, steps };
+  return data.timelines[byGroup.at(data.typings[row.typings[column]].get(type) ?? -1)];
 }
 
 /** The opset of a model's row, or else the one that a view has picked for the row's domain. */

@@ -1,7 +1,8 @@
 // The matrix. A large one holds only the rows in view, and the row that has the keyboard's cursor.
+// Their cells get their text as they come into view.
 
 const CELLS_HELD_WHOLE = 1500;
-const SPARE_ROWS = 4;
+const SPARE_ROWS = 2;
 
 class Grid {
   #view;
@@ -74,6 +75,12 @@ class Grid {
     return [scrollTop, scrollTop + clientHeight].map((distance) => this.#heights.rowAt(distance));
   }
 
+  #lastColumnInView() {
+    const { right } = byId("scroller").getBoundingClientRect();
+    const headers = [...byId("head").firstChild.children];
+    return headers.findLastIndex((header) => header.getBoundingClientRect().left < right);
+  }
+
   #press(event) {
     if (event.altKey || event.metaKey) return;
     const { row, column } = this.#cursor;
@@ -119,7 +126,9 @@ class Grid {
     const total = this.#rows.length;
     if (!total) return;
     const [first, lastInView] = this.#rowsInView();
-    const spare = total * (this.#view.columns.length + 1) <= CELLS_HELD_WHOLE ? total : SPARE_ROWS;
+    const isSmall = total * (this.#view.columns.length + 1) <= CELLS_HELD_WHOLE;
+    const spare = isSmall ? total : SPARE_ROWS;
+    const filled = isSmall ? Infinity : this.#lastColumnInView() + 1;
     const wanted = new Set([this.#cursor.row]);
     const last = Math.min(total - 1, lastInView + spare);
     for (let index = Math.max(0, first - spare); index <= last; index++) wanted.add(index);
@@ -136,6 +145,7 @@ class Grid {
         this.#held.set(index, byId("body").insertBefore(row, next));
       }
       next = this.#held.get(index);
+      fillRow(next, this.#rows[index], this.#view, filled);
     }
     this.#place(first);
     this.#mark();

@@ -31,7 +31,7 @@ function showLegend() {
       "Something about it is probably a mistake. Its details say what.",
     ],
     data.looks.some((look) => look.score) && ["11 of 12", words.score],
-    !data.verdicts && data.timelines.some(([, versions]) => versions) && [
+    !data.verdicts && data.timelines.some(({ versions }) => versions) && [
       "4-6, 8+",
       `The ${words.opset}s that its kernels cover, if they name any.`,
     ],

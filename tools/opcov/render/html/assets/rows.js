@@ -14,22 +14,26 @@ function bodyRow(row, index, view) {
     element("b", {}, linkOrText(breakable(row.name), row.url, { tabindex: -1 })),
     element("small", {}, row.caption),
   );
-  return element(
-    "div",
-    { role: "row", "aria-rowindex": index + 2 },
-    header,
-    view.columns.map((column, position) => bodyCell(row, column, position, view)),
-  );
+  const cell = (_, position) =>
+    element("div", { role: "gridcell", "aria-colindex": position + 2, tabindex: -1 });
+  return element("div", { role: "row", "aria-rowindex": index + 2 }, header, view.columns.map(cell));
 }
 
-function bodyCell(row, column, position, view) {
+/** Gives the first cells of a `bodyRow` their text, unless they have it. */
+function fillRow({ children }, row, view, count) {
+  view.columns.slice(0, count).forEach((column, position) => {
+    if (!children[position + 1].firstChild) fillCell(children[position + 1], row, column, view);
+  });
+}
+
+function fillCell(cell, row, column, view) {
   const look = lookOf(row, column, view);
   const { versions } = timelineOf(row, column, view.type);
   const hasVersions = !row.use && look.state !== "inapplicable";
   const remarks = [hasVersions && versions, ...look.notes.map(({ text }) => text)].filter(Boolean);
-  const cell = element(
-    "div",
-    { role: "gridcell", "aria-colindex": position + 2, tabindex: -1, "data-state": look.state },
+  cell.dataset.state = look.state;
+  cell.classList.toggle("unmatched", !lookMatches(look, view));
+  cell.append(
     element("span", {}, stateLabel(look.state), look.score && ` ${look.score}`),
     element(
       "small",
@@ -38,6 +42,4 @@ function bodyCell(row, column, position, view) {
       remarks.join(" · "),
     ),
   );
-  cell.classList.toggle("unmatched", !lookMatches(look, view));
-  return cell;
 }

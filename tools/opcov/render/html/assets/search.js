@@ -167,11 +167,12 @@ class Names {
 
   #containing(words) {
     const sought = words.map((word) => word.toLowerCase());
+    const domains = sought.map((word) => this.#domains.filter((each) => namesDomain(word, each)));
     return this.#entries.filter(({ name, domain, suite }) => {
       const own = (suite ? `${suite}:${name}` : name).toLowerCase();
-      const has = (word) =>
+      const has = (word, index) =>
         own.includes(word) ||
-        (domain && namesDomain(word, domain)) ||
+        domains[index].includes(domain) ||
         (word.includes(":") && `${domain}:${own}`.toLowerCase().includes(word.replace("::", ":")));
       return sought.every(has);
     });
