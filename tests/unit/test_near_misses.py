@@ -108,6 +108,23 @@ def test_places(opcov, name, text, selector):
             "--macro=REG(_, op)",
             "+?-",
         ),
+        (
+            {"a.h": "#define ADD_OP(o) R(o)\n", "a.cc": "R(Add);", "b.cc": "{\n  ADD_OP(Exp);\n}"},
+            "--macro=R(op)",
+            "+?-",
+        ),
+        ({"a.h": "#define U(o) R(#o)\n", "a.cc": 'R("Add");'}, '--macro=R("op")', "+??"),
+        ({"a.h": "#define U(o) R(K_##o)\n", "a.cc": "R(K_Add);"}, "--macro=R(K_{op})", "+??"),
+        ({"a.cc": "R(K_Add);", "b.cc": "R(Exp);"}, "--macro=R(K_{op})", "+??"),
+        ({"a.cc": "#define U(o) R(K_##o)\nU(Add);"}, "--macro=R(K_{op})", "+--"),
+        *(
+            ({"a.py": "TABLE = {'Add': a}", name: text}, "--select=keys TABLE", "+?-")
+            for name, text in (
+                ("b.py", "if n.op_type in ('X', 'Exp'): go()\nop_list = ['Svd']"),
+                ("b.py", "match op:\n  case (\n" + "    'Another' |\n" * 20 + "    'Exp'): go()"),
+                ("b.rs", 'if matches!(n.op_type, "X" | "Exp") { go() }'),
+            )
+        ),
         ({"a.cc": "K(Add) { go(); }\nK(Exp) { return NOT_SUPPORTED; }"}, "--macro=K(op)", "+--"),
         ({"a.cc": "K(Add) { if (x) throw e; }\nK(Exp) { go(); throw e; }"}, "--macro=K(op)", "++-"),
         # None of these is a near miss.
@@ -254,6 +271,24 @@ MANY = [f"Op{n}" for n in range(3000)]
         ("a.py", "T = {n: go(n) for n in ('Add', 'Exp')}", "--select=keys T", "++-"),
         ("a.py", "T = {'Add': a, **{n: f for n, f in [('Exp', e)]}}", "--select=keys T", "++-"),
         ("a.py", "T = {'Add': [f for f in fs]}\nfor t in ts: go(T[t])", "--select=keys T", "+--"),
+        ("a.py", "T = {'Add': lambda a: f(a) + b}\nT.update(Exp=e)", "--select=keys T", "++-"),
+        ("a.ts", "const T = Object.freeze({ Add, async Exp() {} });", "--select=keys T", "++-"),
+        ("a.ts", "T.Add = a;\nObject.assign(T, { Exp });\nU.Svd = s;", "--select=keys T", "++-"),
+        ("a.ts", "const T = new Map([['Add', a]]);\nT.set('Exp', e);", "--select=keys T", "+?-"),
+        ("a.cc", "T[Op::Add] = a; T[Op::Exp] = e; go(T[Op::Svd]);", "--select=keys T", "++-"),
+        (
+            "a.ts",
+            "const T = { Add: (x) => x, Exp: () => { throw e }, Svd: function () { throw e } }",
+            "--select=keys T",
+            "+--",
+        ),
+        (
+            "a.cc",
+            'reg("Add", [](N& n) { throw e; }, add); reg("Exp", [&](N& n) { throw e; });',
+            "--select=calls reg",
+            "+--",
+        ),
+        ("a.rs", 'reg("Add", |n| go(n)); reg("Exp", |_, _| todo!());', "--select=calls reg", "+--"),
         # What these add is not known.
         *(
             ("a.py", "T = {'Add': a}\n" + more, "--select=keys T", "+??")
@@ -262,6 +297,10 @@ MANY = [f"Op{n}" for n in range(3000)]
                 "T |= {n.title(): e for n in ['exp']}",
                 "T = {**T, **MORE}",
                 "T.update(MORE)",
+                "T.update(more())",
+                "T |= MORE",
+                "T = {'X': x} | MORE",
+                "T = dict(X=x, **MORE)",
                 "for n, f in MORE.items():\n    T[n] = f",
             )
         ),
@@ -327,6 +366,12 @@ def test_a_selector_that_finds_nothing_names_those_that_would(opcov):
 def test_a_list_that_feeds_a_table_can_be_selected_too(opcov):
     files = {"a.py": "MORE = ['Exp']\nT = {'Add': a, **{n: e for n in MORE}}"}
     assert states(opcov, files, "--select=keys T", "--select=items MORE") == "++-"
+
+
+@pytest.mark.parametrize("remedy", ["--macro=U(op)", "--define=U(o)=R(#o)"])
+def test_a_header_s_wrapper_that_quotes_the_op_can_be_described(opcov, remedy):
+    files = {"a.h": "#define U(o) R(#o)\n", "a.cc": 'R("Add");', "b.cc": "U(Exp);"}
+    assert states(opcov, files, '--macro=R("op")', remedy) == "++-"
 
 
 def test_a_name_in_another_spelling_is_a_near_miss(opcov):
@@ -434,6 +479,13 @@ def test_init_quotes_the_right_line_after_a_form_feed(opcov):
     opcov.write("ops.h", "enum OpType { " + ", ".join(NAMES) + " };")
     opcov.write("cpu/a.cc", "\f\n" + each("REG(OpType_%);", NAMES))
     assert "cpu/a.cc:2: REG(OpType_Abs);" in opcov.ok("init")
+
+
+def test_init_excludes_nothing_inside_what_it_excludes(opcov):
+    opcov.write("ops.h", "enum OpType { " + ", ".join(NAMES) + " };")
+    opcov.write("cpu/a.cc", each("REG(OpType_%);", NAMES))
+    opcov.write("cpu/third_party/lib/test/a.cc", "")
+    assert 'exclude = ["third_party"]' in opcov.ok("init")
 
 
 def test_init_says_when_it_finds_nothing(opcov):

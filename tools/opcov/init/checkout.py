@@ -50,7 +50,11 @@ def files_of(folder: pathlib.Path) -> list[File]:
 
 def foreign_in(folder: pathlib.Path) -> list[str]:
     """Returns the names of the folders below one that are not the project's own code."""
-    return sorted({name for _, names, _ in os.walk(folder) for name in names if not _is_own(name)})
+    found = set[str]()
+    for _, names, _ in os.walk(folder):
+        found.update(name for name in names if not _is_own(name))
+        names[:] = filter(_is_own, names)
+    return sorted(found)
 
 
 def _is_own(name: str) -> bool:

@@ -27,13 +27,15 @@ NEGATIVE = re.compile(
 # The first argument of a macro that starts a line, and so may define something.
 FIRST_OF_MACRO = r"^[A-Z][A-Z0-9_]+\(\s*(\w+)"
 _OF_AN_OP = re.compile(r"(?:\b|_)(?:op|operator)(?:\b|_)|[a-z]Op\b|\bop[A-Z]")
+# What is looked up in a list, as in `node.op_type in ("Add", "Exp")`.
+_OP_NAME = re.compile(r"(?i)(?:\b|_)op(?:_?(?:type|name))?\Z")
 _ADDING = re.compile(
     r"(\w+)(?:\.|->)(?:add|append|extend|insert|push|put|set|update|\w*emplace)\w*\Z"
 )
 _MACRO = re.compile(r"[A-Z][A-Z0-9_]+")
 _CALLED = {sites.CALLS, sites.DECORATOR, sites.LATER}
 _ALIKE = {sites.DECORATED, *_CALLED} - {sites.CALLS}, {sites.COMPARED, sites.ITEMS}
-_WRAPPER = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\((.*)", re.MULTILINE)
+WRAPPER = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\((.*)", re.MULTILINE)
 
 
 class Mentions:
@@ -79,7 +81,7 @@ class Mentions:
                     )
         wrappers = [
             name
-            for name, body in _WRAPPER.findall(structure.code.text)
+            for name, body in WRAPPER.findall(structure.code.text)
             if any(each in body for each in macros)
         ]
         if self._taken or wrappers or self._facts.notes:
@@ -164,6 +166,8 @@ def akin(form: Form, taken: Form) -> bool:
     kinds = {form.kind, taken.kind}
     if form.kind in (sites.ARMS, sites.COMPARED) and taken.kind in (sites.ARMS, sites.KEYS):
         return form == taken or bool(_OF_AN_OP.search(form.owner))
+    if form.kind == sites.ITEMS and taken.kind in (sites.ARMS, sites.KEYS):
+        return bool(_OP_NAME.search(form.owner))
     if (form.kind, taken.kind) == (sites.CALLS, sites.DEFINITION):
         return bool(_MACRO.fullmatch(form.owner))
     if kinds <= _CALLED:

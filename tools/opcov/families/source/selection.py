@@ -15,7 +15,12 @@ from opcov.plugin.c import conditions
 
 _OFFERED = 6
 # A match or a comparison on an op. Each starts with a literal, which `re` finds fast.
-_ON_AN_OP = rb"match\b[^{;]{0,200}op", rb"switch\b[^{;]{0,200}op", rb"op\S*\s*==", rb"==\s*\S*op"
+_ON_AN_OP = (
+    rb"match(?:\b|es!)[^{;]{0,200}op",
+    rb"switch\b[^{;]{0,200}op",
+    rb"op\S{0,80}\s*(?:==|in [(\[{])",
+    rb"==\s*\S{0,80}op",
+)
 
 
 def recognizes(source: Source, options: Options) -> bool:

@@ -21,11 +21,11 @@ DEFINITION = "definition"
 STRING = re.compile(r"""["'][\uf000-\uf07f]{2,80}""")
 _SCRIPTS = ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"
 # An enum's member in a pattern or as a key, and a decorated function.
-_OTHER_NAMES = r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]))|(?<=::)[A-Z]\w*(?=\s*[,)])"
+_OTHER_NAMES = r"\b[A-Z]\w*(?=\s*(?:=>|\|[^|]|:[^:]))|(?<=::)[A-Z]\w*(?=\s*[,)\]])"
 _MORE_NAMES = {
     ".py": r"|\b[A-Z]\w*(?=\s*(?:\(|=[^=]|if\b))|(?<=\bdef )\w+",
     # `{ add, exp: f, neg() {} }` has three keys.
-    **dict.fromkeys(_SCRIPTS, r"|\b\w+(?=\s*[,}:(])"),
+    **dict.fromkeys(_SCRIPTS, r"|\b\w+(?=\s*[,}:(])|(?<=\.)\w+(?= = )"),
     ".rs": r"|\b[A-Z]\w*(?=\s*(?:[({]|if\b))|(?<=!\()[A-Z]\w*",
 }
 _TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*(?:pub )?mod \w+\s*\{")
@@ -47,8 +47,13 @@ _SUBSCRIPTED = re.compile(rf"({_CHAIN})\[\s*\Z")
 _CALLEE = re.compile(rf"(@?)({_CHAIN})\s*\Z")
 _DECLARED_TYPE = re.compile(r"(\w+)<[^;(){}=]*> ?\w+\Z|^(?:static )?(?:\w+::)*([A-Z]\w*) \w+\Z")
 _KEYWORDS = frozenset("in if return and or not else match switch for while yield case".split())
-_CONTAINERS = re.compile(r"(?:\A|\W)(?:Map|Set|dict|set|frozenset|tuple|list|from|vec!)\Z")
-_CONSTRUCTOR = re.compile(r"(?:new )?[\w:]+(?:<[^=]*>)?(?=\(\Z)|[\w:]+\((?=\{\Z)")
+_CONTAINERS = re.compile(r"(?:\A|\W)(?:Map|Set|dict|frozenset|tuple|list|from|vec!)\Z|\Aset\Z")
+_CONSTRUCTOR = re.compile(r"(?:new )?[\w:]+(?:<[^=]*>)?(?=\(\Z)|(?:Object\.)?[\w:]+\((?=\{\Z)")
+# What adds to a table, up to what it adds.
+_UPDATE = re.compile(
+    r"(?:\.(?:update|extend)\(|\bObject\.assign\(([\w.]+),| [|+]=|[\]})]\s*[|+](?![=|+]))\s*"
+)
+_MATCHES = re.compile(r"""\bmatches!\(\s*([^,]+),[^()]*\Z""")
 _ASSIGNED = re.compile(
     r"([\w.]+)(?:\[\w*\])?\s*(?:(?::(?!:)[^=;\n]+)?[+|]?=|\bin)?[\s&]*(?:vec!)?\Z"
 )
@@ -119,7 +124,7 @@ class Structure:
                 start, end = found.span()
                 if only_tested and not self.arm(start):
                     near = self.text[max(start - _REACH, 0) : end + 80]
-                    if "case" not in near and "==" not in near:
+                    if not any(cue in near for cue in ("case", "==", "|", " in ", "matches!")):
                         continue
                 if any(start in each for each in tests):
                     continue
@@ -141,12 +146,14 @@ class Structure:
         spreads = r"\*(?=\w)" if self.is_python else r"\.\.\.(?=\w)"
         for found in re.finditer(spreads + _FEEDER, self.text):
             outer = self.opener(start := found.start("by"))
-            if _SPREAD.search(self._before(start)) and self.text[outer] != "(":
+            is_literal = self.text[outer] != "(" or self.text.endswith("dict(", 0, outer + 1)
+            if is_literal and _SPREAD.search(self._before(start).replace("(", "[")):
                 yield Site(found["by"], start, found.end(), self._literal(outer))
-        for found in re.finditer(rf"\.(?:update|extend)\((?=\w+[.)]){_FEEDER}", self.text):
-            if table := _CALLEE.search(self._before(found.start())):
-                for kind in KEYS, ITEMS:
-                    yield Site(found["by"], *found.span("by"), Form(kind, table[2]))
+        for found in _UPDATE.finditer(self.text):
+            by = re.compile(_FEEDER).match(self.text, found.end())
+            is_name = by and by[0] not in "([" and not self.text.startswith(("=", "!"), by.end())
+            if by and is_name and (table := self._updated(found)):
+                yield from (Site(by[0], *by.span(), Form(kind, table)) for kind in (KEYS, ITEMS))
 
     def sites(self, start: int, end: int) -> Iterator[Site]:
         """Yields the forms in which one string or word stands. A decorated name has several."""
@@ -228,9 +235,9 @@ class Structure:
         return self.text[max(offset - _REACH, 0) : offset]
 
     def _forms(self, start: int, end: int, *, is_string: bool) -> list[Form]:
-        text, before = self.text, self._before(start)
-        if before.endswith(("::", ".")):
-            before = _SCOPE.sub("", before)
+        text, whole = self.text, self._before(start)
+        before = _SCOPE.sub("", whole) if whole.endswith(("::", ".")) else whole
+        before = before.removesuffix("async ")
         last, after = before.rstrip()[-1:], text[end : end + _REACH]
         if self.is_python and before.endswith("def "):
             return [Form(DECORATED, name) for name in self._decorators(start)]
@@ -242,16 +249,18 @@ class Structure:
         other = re.match(_EQUALS_AFTER, after) or (
             last == "=" and re.search(_EQUALS_BEFORE, before)
         )
-        if other:
+        if other := other or (is_string and "matches!" in before and _MATCHES.search(before)):
             return [Form(COMPARED, other[1])]
         if re.match(r"\s*\]\s*=[^=]", after) and (table := _SUBSCRIPTED.search(before)):
             return [Form(KEYS, table[1])]
+        if self._is_script and after.startswith(" = ") and text[start - 1] == ".":
+            return [Form(KEYS, table[2][:-1])] if (table := _CALLEE.search(whole)) else []
         if (opener := self.opener(start)) < 0 or last not in "([{,=":
             return []
         key = r"\s*[:,}(]" if self._is_script and not is_string else r"\s*:[^:]"
         if text[opener] == "{" and re.match(key, after) and self._is_object(opener, last):
             return [Form(KEYS, self._holder(opener))]
-        if text.endswith("dict(", 0, opener + 1) and re.match(r"\s*=[^=]", after):
+        if text.endswith(("dict(", ".update("), 0, opener + 1) and re.match(r"\s*=[^=]", after):
             return [Form(KEYS, self._holder(opener))]
         return self._in_brackets(start, opener) if re.match(r"\s*[,)\]}.]", after) else []
 
@@ -328,12 +337,9 @@ class Structure:
         """Returns the variable that a literal is given to, or else the function that it is in."""
         while _SPREAD.search(self._before(opener)) and self.opener(opener) >= 0:
             opener = self.opener(opener)
-        # In `A = [...] + [...]`, the second literal is the variable's too.
-        if joined := re.search(r"[\]})]\s*[+|]\s*\Z", self._before(opener)):
-            assigned = re.compile(r"\s*([\w.]+)[^=\n(\[]{0,80}(?:\[[^=\n]{0,80})?=(?!=)")
-            first = self.opener(opener - len(joined[0]))
-            if named := assigned.match(self.text, self.text.rfind("\n", 0, max(first, 0)) + 1):
-                return named[1]
+        for update in _UPDATE.finditer(self.text, max(opener - _REACH, 0), opener + 1):
+            if update.end() >= opener and (table := self._updated(update)):
+                return table
         before = _CONSTRUCTOR.sub("", self._before(opener + 1))[:-1]
         found = _ASSIGNED.search(before.rstrip().rpartition("\n")[2])
         if found and found[1] not in _KEYWORDS:
@@ -348,6 +354,16 @@ class Structure:
             ):
                 at -= 1
         return names[at - 1] if at else ""
+
+    def _updated(self, update: re.Match[str]) -> str:
+        """Returns the variable that is added to. In `A = [...] + B`, that is `A`."""
+        if update[0][0] in "]})":
+            assigned = re.compile(r"\s*([\w.]+)[^=\n(\[]{0,80}(?:\[[^=\n]{0,80})?=(?!=)")
+            first = max(self.opener(update.start()), 0)
+            named = assigned.match(self.text, line := self.text.rfind("\n", 0, first) + 1)
+            return named[1] if named and self.opener(first) == self.opener(line) else ""
+        table = _CALLEE.search(self._before(update.start()))
+        return update[1] or (table[2] if table else "")
 
     def _indent(self, offset: int) -> int:
         line = self.text.rfind("\n", 0, offset) + 1

@@ -49,7 +49,11 @@ _UNREACHED = re.compile(r"(?i)unreachable|invalid_?op|internal|should (?:not|nev
 
 _NEXT_LABEL = re.compile(r"\bcase\b|\bdefault\s*:|\}")
 _PARAMETERS = re.compile(r"(?:\s*<[^;{}()]{0,80}>)?(?:\s*::\s*\w+)*\s*\(")
-_BRACE = re.compile(r"\)(?:\s*\([^()]{0,200}\))?[\s\w:<>&*-]{0,80}\{")
+_BRACE = re.compile(r"\)(?:\s*\([^()]{0,200}\))?[\s\w:<>&*-]{0,80}(?:=>\s*)?\{")
+# A function that is a name's value, up to its parameters. For Rust's closures, up to the body.
+_LAMBDA = re.compile(
+    r"\s*\]?\s*([:=,])\s*(?:async |move )?(?:(?:function\b[\w ]*|\[[^\]]*\])?\(|\|[^|]*\|\s*)"
+)
 _VALUE = re.compile(r"\s*:(?!:)\s*([\w.]+)\s*[,}]")
 # As in `"Exp": None`, `table["Exp"] = nullptr` and the pair `("Exp", None),`.
 _NOTHING = r"\s*(?:None|null|nullptr|NULL|nil|undefined)\b"
@@ -141,6 +145,8 @@ def _body(structure: Structure, end: int) -> str:
         return own if is_left else f"{own};{_FALLS_THROUGH}"
     if not _CUE.search(unmask(text[end : end + _LONGEST])):
         return ""
+    if value := _LAMBDA.match(text, end):
+        return _lambda_body(structure, value)
     call = _PARAMETERS.match(text, end)
     opener = call.end() - 1 if call else structure.opener(end)
     if opener < 0 or text[opener] != "(":
@@ -150,6 +156,19 @@ def _body(structure: Structure, end: int) -> str:
         return _block(structure, brace.end() - 1)
     is_condition = re.search(r"\bif\s*\Z", text[max(opener - 10, 0) : opener])
     return text[closer + 1 : closer + _LONGEST].partition(";")[0] if is_condition else ""
+
+
+def _lambda_body(structure: Structure, value: re.Match[str]) -> str:
+    """Unless it is the last of a call's or a pair's values, it need not be the kernel."""
+    text, at = structure.text, value.end()
+    last = min(structure.closer(structure.opener(value.start(1))), at + 2 * _LONGEST)
+    if text[at - 1] == "(":
+        if not (brace := _BRACE.match(text, structure.closer(at - 1))):
+            return ""
+        at = brace.end() - 1
+    if not (block := _block(structure, at)):
+        return text[at:last].rstrip(", \n")
+    return "" if value[1] == "," and text[structure.closer(at) + 1 : last].strip(", \n") else block
 
 
 def _block(structure: Structure, at: int) -> str:

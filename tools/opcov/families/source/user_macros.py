@@ -9,7 +9,7 @@ from typing import NamedTuple
 from opcov.families.source import MACROS, code_facts, sites
 from opcov.families.source.definitions import DESCRIPTION, defined
 from opcov.families.source.macro_shapes import SUPPORTED, MacroShape
-from opcov.families.source.mentions import Mentions
+from opcov.families.source.mentions import WRAPPER, Mentions
 from opcov.families.source.sites import STRING, Form, Structure
 from opcov.families.source.stubs import Stub, stub_at
 from opcov.plugin import (
@@ -29,6 +29,8 @@ _DESCRIBE = (
     "Describe this form with one more --macro, or give the value of a header's macro with "
     "--define NAME=VALUE."
 )
+# A macro that starts a line may be a header's wrapper. If it is indented, its name must hint at it.
+_LINE = r"\n(?:[ \t]+(?=[A-Z0-9_]*?(?:REG|DECL|DEFINE|KERNEL|_OP)))?"
 
 
 class _MacroSet(NamedTuple):
@@ -58,9 +60,9 @@ def recognizes(source: Source, options: Options) -> bool:
     described, data = _describe(options), source.data()
     if any(name.encode() in data for name in (*described.shapes, *described.methods, *wrappers)):
         return True
-    if not source.searched:
-        return any(re.search(shape.names.encode(), data) for shape in described.own)
-    text = "\n" + data.decode("latin-1")
+    if any(re.search(shape.names.encode(), data) for shape in described.own):
+        return True
+    text = "\n" + data.decode("latin-1") if source.searched else ""
     return _prefix(described) in text and any(each.search(text) for each in _akin(options))
 
 
@@ -73,8 +75,8 @@ def _akin(options: Options) -> list[re.Pattern[str]]:
     described = _describe(options)
     names = {re.sub(r"(?:\{\w+\}|_)+", r"\\w+?", shape.name) for shape in described.own}
     names -= {name for name in names for stem in names - {name} if name.startswith(stem)}
-    # What starts a line may be a header's wrapper.
-    wrapper = [r"\n[A-Z][A-Z0-9_]+\(", r"\A[A-Z][A-Z0-9_]+\("] * bool(names or described.methods)
+    starts = (r"\A", _LINE) if names or described.methods else ()
+    wrapper = (rf"{start}[A-Z][A-Z0-9_]+\(" for start in starts)
     return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
 
 
@@ -96,11 +98,12 @@ def read(source: Source, options: Options) -> Facts:
                 f"no live code here calls a macro of {excerpt(' or '.join(options[MACROS]))}",
                 "Check the macro's name. Comments, dead branches and headers are not read.",
             )
+    if options.role != "declared":
+        scan.add_mentions()
     for line, problem in scan.unread:
         source.skip(line, problem, _DESCRIBE)
     if options.role == "declared":
         return code_facts.as_declarations(facts)
-    scan.add_mentions()
     if source.searched and not has_calls:
         return facts
     lacking = sorted({each.backend for each in facts.notes if each.backend})
@@ -211,6 +214,21 @@ class _FileCalls:
                     found += (each for each in own if each.form.kind in (sites.CALLS, sites.LATER))
         described = [re.split(r"\{", shape.name)[0] for shape in self._own]
         self._mentions.finish(found, prefix.strip('"'), described)
+        if prefix:
+            self._doubt_wrappers(prefix, described)
+
+    def _doubt_wrappers(self, prefix: str, described: list[str]) -> None:
+        """The calls of one that adds the prefix or the quotes have nothing to be noticed by."""
+        text = self._code.text
+        known = {*self._shapes, *(each.partition("(")[0] for each in definitions(self._options))}
+        adds = r"(?<!#)#\s*\w" if prefix == '"' else rf"\b{prefix}\s*##"
+        for wrapper in WRAPPER.finditer(text):
+            name, body = wrapper.groups()
+            if not (re.search(adds, body) and any(each in body for each in described)):
+                continue
+            if name not in known and len(re.findall(rf"{name}\b", text)) == 1:
+                problem = f"other files may register kernels through {name}"
+                self.unread[self._code.line(wrapper.start()), problem] = None
 
     def _is_described(self, call: re.Match[str]) -> bool:
         """Tells whether a call is of a described macro, or of a wrapper that came to one."""
