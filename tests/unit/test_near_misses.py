@@ -307,6 +307,9 @@ MANY = [f"Op{n}" for n in range(3000)]
         ("a.ts", "const T = { Add, ...more };", "--select=keys T", "+??"),
         ("a.cc", 'reg("Add"); for (auto& n : all) { reg(n); }', "--select=calls reg", "+??"),
         ("a.cc", 'reg("Add"); for (auto& t : all) { reg("Exp", t); }', "--select=calls reg", "++-"),
+        ("a.cc", 'REG(Kind::Add); REG("vendor::Exp");', "--macro=REG(op)", "?--"),
+        ("a.cc", "REG(Kind::Add); REG(a::Kind::Exp);", "--macro=REG({op})", "++-"),
+        ("a.rs", 'r.put(Op::Add, a); r.put("Exp", Op::Svd);', "--select=calls put", "++-"),
         ("a.cc", 'reg("Add"); regTyped("Exp");', '--macro=reg("op")', "+?-"),
         (
             "a.cc",
@@ -433,7 +436,9 @@ def each(form, names):
             {"cpu": 12, "metal": 11},
         ),
         ({"onnx.cc": each('if (kind == "%") return go();', NAMES[:7])}, {"toy": 7}),
+        ({"onnx.cc": each("REG(Kind::%, K);", NAMES[:6])}, {"toy": 6}),
         ({"onnx.rs": each("register!(%);", NAMES[:6])}, {"toy": 6}),
+        ({"onnx.rs": each("all.register(Kind::%, Box::new(go));", NAMES[:6])}, {"toy": 6}),
         (
             # A decorator for each version, and a table that has other ops too.
             {

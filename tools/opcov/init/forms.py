@@ -182,12 +182,8 @@ def _may_register(structure: Structure, site: Site) -> bool:
     kind, owner = site.form
     if kind == sites.ITEMS or not owner or mentions.NEGATIVE.search(owner):
         return False
-    if structure.text[site.start] in "\"'" or owner.endswith("!"):
+    if structure.text[site.start] in "\"'":
         return True
-    if kind == sites.COMPARED:
-        return False
-    # A bare word in Python or Rust is a variable, unless a `def` or a pattern has it.
-    return kind in (sites.ARMS, sites.DECORATED) or structure.code.source.path.suffix not in (
-        ".py",
-        ".rs",
-    )
+    if structure.is_python or structure.is_rust:
+        return kind != sites.KEYS and structure.is_name(site)
+    return kind != sites.COMPARED

@@ -61,7 +61,7 @@ class Mentions:
             self._note(found.op, found.backend, text, found.origin.line, kind=Note.STUB)
         else:
             remedy = "If it is handled before this code is reached, list it in `builtin`."
-            self._near_miss(found.op, found.backend, found.origin.line, remedy=remedy)
+            self.near_miss(found.op, found.backend, found.origin.line, remedy=remedy)
 
     def finish(
         self, others: Iterable[Site], prefix: str = "", macros: Collection[str] = ()
@@ -76,7 +76,7 @@ class Mentions:
                 if not (NEGATIVE.search(site.form.owner) or stub_at(structure, site.end)):
                     form = json.dumps([self._search, *site.form])
                     line, remedy = structure.code.line(site.start), self._remedy(site, prefix)
-                    self._near_miss(
+                    self.near_miss(
                         Op(name=name), self._options.backend, line, remedy=remedy, form=form
                     )
         wrappers = [
@@ -88,7 +88,8 @@ class Mentions:
             data = [self._search, self._source.name, sorted(self._taken), wrappers]
             self._facts.deferred.add(linker=LINKER, data=json.dumps(data).encode())
 
-    def _near_miss(self, op: Op, backend: str, line: int, **fields: Any) -> None:
+    def near_miss(self, op: Op, backend: str, line: int, **fields: Any) -> None:
+        """Adds one, with any other fields of a note."""
         text = f"near miss at {posixpath.basename(self._source.name)}:{line}"
         self._note(op, backend, text, line, kind=Note.NEAR_MISS, **fields)
 
@@ -114,7 +115,7 @@ def description(structure: Structure, site: Site, prefix: str) -> tuple[str, str
     kind, owner = site.form
     if kind == sites.DEFINITION:
         return MACROS.name, f"{{op}}::{owner}"
-    if kind != sites.CALLS or structure.text[site.start] in "\"'" or owner.endswith("!"):
+    if kind != sites.CALLS or structure.text[site.start] in "\"'" or structure.is_rust:
         return SELECT.name, str(site.form)
     opener = _parenthesis(structure, site)
     if structure.text[max(opener - 200, 0) : opener].rstrip().endswith(owner):
@@ -134,7 +135,8 @@ def _macro(structure: Structure, site: Site, prefix: str) -> str:
     text, opener = structure.text, _parenthesis(structure, site)
     commas = (opener + found.start() for found in re.finditer(",", text[opener : site.start]))
     place = sum(structure.opener(at) == opener for at in commas)
-    op = '"op"' if text[site.start] in "\"'" else f"{prefix}{{op}}" if prefix else "op"
+    is_part = prefix or text.endswith("::", 0, site.start)
+    op = '"op"' if text[site.start] in "\"'" else f"{prefix}{{op}}" if is_part else "op"
     return f"{_last(site.form.owner)}({'_, ' * place}{op}, ...)"
 
 

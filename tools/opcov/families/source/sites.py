@@ -110,6 +110,7 @@ class Structure:
         """`text` is that of the code, perhaps with parts blanked."""
         self.code, self.text = code, text
         self.is_python = code.source.path.suffix in (".py", ".pyi", ".bzl")
+        self.is_rust = code.source.path.suffix == ".rs"
         self._is_script = code.source.path.suffix in _SCRIPTS
 
     def every_site(self, *, only_tested: bool = False) -> Iterator[Site]:
@@ -129,9 +130,15 @@ class Structure:
                 if any(start in each for each in tests):
                     continue
                 for site in self.sites(start, end):
-                    kind, owner = site.form
-                    if names is STRING or kind in (ARMS, KEYS, DECORATED) or owner.endswith("!"):
+                    if names is STRING or self.is_name(site):
                         yield site
+
+    def is_name(self, site: Site) -> bool:
+        """Tells whether a bare word is no variable. In Rust's `add(Op::Exp, f)`, `Exp` is none."""
+        kind, owner = site.form
+        if self.is_rust and kind == CALLS and self.text.endswith("::", 0, site.start):
+            return bool(_FIRST.fullmatch(self.text, self.opener(site.start) + 1, site.start))
+        return kind in (ARMS, KEYS, DECORATED) or owner.endswith("!")
 
     def feeds(self) -> Iterator[Site]:
         """Yields what a loop, a spread or an update takes names from, unless it spells them out."""
@@ -199,7 +206,7 @@ class Structure:
 
     @functools.cached_property
     def _arms(self) -> list[Arm]:
-        if self.code.source.path.suffix != ".rs":
+        if not self.is_rust:
             return []
         blocks = {self.opener(arrow.start()) for arrow in re.finditer("=>", self.text)}
         return sorted(arm for block in blocks for arm in self._arms_of(block))

@@ -17,6 +17,7 @@ from opcov.plugin import (
     CallReader,
     Facts,
     MacroPreset,
+    Op,
     Options,
     Source,
     backends_in,
@@ -295,5 +296,10 @@ class _FileCalls:
         self._read_at.add(call.offset)
         if options.role == "kernels":
             self._mentions.take(registration, form, stub)
+            # Strings are masked, so only a scoped name such as `Kind::Add` is found as it is.
+            if self._own and "::" in fields["op"] and fields["op"] in (call.arguments or ""):
+                remedy = "To leave out the scope, write `{op}` for `op` in the macro's description."
+                op = Op(name=fields["op"].rpartition("::")[2])
+                self._mentions.near_miss(op, fields["backend"], line, remedy=remedy)
         else:
             self.facts.registrations.append(registration)
