@@ -61,10 +61,12 @@ def recognizes(source: Source, options: Options) -> bool:
     described, data = _describe(options), source.data()
     if any(name.encode() in data for name in (*described.shapes, *described.methods, *wrappers)):
         return True
-    if any(re.search(shape.names.encode(), data) for shape in described.own):
-        return True
-    text = "\n" + data.decode("latin-1") if source.searched else ""
-    return _prefix(described) in text and any(each.search(text) for each in _akin(options))
+    if not source.searched:
+        return any(re.search(shape.names.encode(), data) for shape in described.own)
+    text = "\n" + data.decode("latin-1")
+    # The last two find wrappers, whose ops are only noticed by their prefix.
+    akin = _akin(options) if _prefix(described) in text else _akin(options)[:-2]
+    return any(each.search(text) for each in akin)
 
 
 @functools.lru_cache(maxsize=2)
