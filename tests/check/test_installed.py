@@ -137,9 +137,9 @@ def create_session(path, save_as=None):
     return True
 
 
-def opcov(folder, *arguments):
-    [program] = locate([os.environ["OPCOV"]])
-    return subprocess.run([program, *arguments], cwd=folder, capture_output=True, check=False)
+def opcov(folder, *arguments, piped=None):
+    command = [*locate([os.environ["OPCOV"]]), *arguments]
+    return subprocess.run(command, cwd=folder, input=piped, capture_output=True, check=False)
 
 
 @pytest.fixture(scope="module")
@@ -185,6 +185,30 @@ def test_with_no_report_a_registration_is_not_taken_at_its_word(folder):
     for name, (_, reason) in UNDELIVERED.items():
         own = found[f"undelivered/{name}.onnx"]
         assert own["verdict"] != RUNS and reason in " ".join(own["reasons"]), own
+
+
+def test_a_wrong_probe_does_not_block_a_node_of_other_shapes(tmp_path):
+    made = model("string[2] x, int64[1] i", "y = Gather(x, i)", 13, output="string")
+    onnx.save(made, path := tmp_path / "m.onnx")
+    assert list(ort.InferenceSession(path).run(None, {"x": ["a", "b"], "i": [1]})[0]) == ["b"]
+    assert opcov(tmp_path, "check", "m.onnx").returncode == 3
+
+
+def test_a_model_that_the_runtime_cannot_open_by_its_path_is_not_blocked(tmp_path):
+    made = model("float[2] x", "y = Relu(x)").SerializeToString()
+    ended = opcov(tmp_path, "check", "/dev/stdin", piped=made)
+    assert ended.returncode == 0 and b"whether it loads is not known" in ended.stdout
+
+
+def test_a_model_with_gigabytes_of_weights_is_loaded(tmp_path):
+    made = model("float[1,32768] x", "y = MatMul(x, w)")
+    weights = made.graph.initializer.add(name="w", data_type=TensorProto.FLOAT, dims=[2**15] * 2)
+    weights.data_location = TensorProto.EXTERNAL
+    weights.external_data.add(key="location", value="w.bin")
+    (tmp_path / "m.onnx").write_bytes(made.SerializeToString())
+    with open(tmp_path / "w.bin", "wb") as file:
+        file.truncate(2**32)
+    assert opcov(tmp_path, "check", "m.onnx").stdout == b"m.onnx on cpu: will run\n"
 
 
 def test_a_model_in_its_own_format(verdicts):

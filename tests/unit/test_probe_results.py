@@ -21,6 +21,7 @@ DUMP = {
 # The kernel claims float and double.
 KERNELS = "op,start,types\nAbs,13,float\nAbs,13,double\n"
 PLAIN = {"float": "passed", "double": "passed", "int8": "refused", "string": "refused"}
+HOST = "op,opset,types,outcome,attributes\nPad,13,T=float,passed,mode=wrap\n"
 REASONS = {"failed": "wrong answer: wrong values", "refused": "at load: no thanks"}
 
 
@@ -84,7 +85,7 @@ def test_the_ratchet_guards_each_combination(opcov):
     [
         ("double", "passed", "will run"),
         ("double", "refused", "will not run"),
-        ("double", "failed", "will not run"),
+        ("double", "failed", "cannot tell"),
         ("int8", "passed", "will run"),
         ("int8", "refused", "will not run"),
     ],
@@ -94,3 +95,26 @@ def test_check_goes_by_what_was_observed(opcov, kernels, type_, outcome, verdict
     path = opcov.write("m.onnx", model(node("Abs"), inputs=f"x:{type_}", domains=()))
     [found] = json.loads(opcov("check", path, "--report=r.json", "--format=json").out)
     assert found["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("results", "mode"),
+    [
+        ("op,opset,types,outcome,reason\nPad,13,T=float,failed,wrong answer: wrong values", b"edge"),
+        ("op,outcome\nPad,failed", b"edge"),
+        ("op,outcome\nPad,passed", b"wrap"),
+    ],
+)
+def test_a_fallback_does_not_save_a_node_that_a_doubtful_kernel_takes(opcov, results, mode):
+    opcov.ok(
+        "report",
+        "--declared=" + opcov.write("schemas.json", json.dumps(DUMP).replace("Abs", "Pad")),
+        "--kernels=" + opcov.write("k.csv", "backend,op,start\ngpu,Pad,13\nhost,Pad,13\n"),
+        "--results=gpu=" + opcov.write("gpu.csv", results),
+        "--results=host=" + opcov.write("host.csv", HOST),
+        "--output=r.json",
+    )
+    path = opcov.write("m.onnx", model(node("Pad", mode={"s": mode}), domains=()))
+    asked = "check", path, "--report=r.json"
+    assert opcov(*asked, "--backend=host").code == 0
+    assert opcov(*asked, "--backend=gpu", "--fallback=host").code == 3

@@ -108,12 +108,10 @@ class Judge:
             reason = "; ".join(filter(None, (verdict.reason, tests)))
             return dataclasses.replace(verdict, reason=reason)
         if cell.behind:
-            return verdict.doubted(
-                f"{tests}, perhaps only for want of a kernel at the newest opset"
-            )
+            return verdict.kept(f"{tests}, perhaps only for want of a kernel at the newest opset")
         if self._read:
             # A test can fail for an attribute or a tolerance that this node has nothing to do with.
-            return verdict.doubted(f"{verdict.reason or 'it has a kernel'}, yet {tests}")
+            return verdict.kept(f"{verdict.reason or 'it has a kernel'}, yet {tests}")
         return blocked(use.op, f"known failing tests: {tests}")
 
     def _as_observed(self, use: Use, claimed: Verdict) -> Verdict | None:

@@ -34,6 +34,11 @@ class _Seen(NamedTuple):
     def ran_well(self) -> bool:
         return self.outcome in (Group.PASSED, Group.UNJUDGED)
 
+    def doubt(self, more: str = "") -> Verdict:
+        """A backend that took the probe would take the node too, and hand it to no other."""
+        is_taken = self.is_registered or self.outcome == Group.WRONG
+        return Verdict(Answer.UNKNOWN, self.words() + more, taken=is_taken)
+
     def words(self) -> str:
         (group,) = combinations.grouped([self.tried])
         deed = "went wrong" if self.outcome == Group.WRONG else "was refused"
@@ -87,7 +92,8 @@ class Observed:
             if is_known:
                 found.append(min(filter(None, alike), key=_answer, default=None))
             elif bad := [each for each in alike if each and each.answer != Answer.RUNS]:
-                return unknown(f"a type is not stated and cannot be inferred, and {bad[0].reason}")
+                reason = f"a type is not stated and cannot be inferred, and {bad[0].reason}"
+                return Verdict(Answer.UNKNOWN, reason, taken=any(each.taken for each in bad))
         worst = max(filter(None, found), key=_answer, default=None)
         return None if None in found and worst and worst.answer == Answer.RUNS else worst
 
@@ -116,17 +122,18 @@ class Observed:
             return None
         deciding = own or [plain]
         for seen in deciding:
-            if not any(each.ran_well for each in seen):
+            # An answer can be wrong for the probe's shapes alone, so only a refusal blocks.
+            if all(each.outcome == Group.REFUSED for each in seen):
                 worst = max(seen)
-                if not own and worst.outcome == Group.REFUSED and any(s.ran_well for s in possible):
-                    return unknown(f"{worst.words()}; others with other attributes ran")
-                is_taken = worst.is_registered or worst.outcome == Group.WRONG
-                return Verdict(Answer.BLOCKED, worst.words(), frozenset({use.op}), taken=is_taken)
+                if not own and any(each.ran_well for each in possible):
+                    return worst.doubt("; others with other attributes ran")
+                missing = frozenset({use.op})
+                return Verdict(Answer.BLOCKED, worst.words(), missing, taken=worst.is_registered)
         all_seen = [each for seen in deciding for each in seen]
         doubts = [each for each in all_seen if not each.ran_well]
         doubts += [each for each in plain if each.outcome == Group.WRONG]
         if doubts := doubts or self._of_other_types(use, by_setting):
-            return unknown(max(doubts).words())
+            return max(doubts).doubt()
         if risks := [each for each in possible if not each.ran_well]:
             return Verdict(Answer.RUNS, max(risks).words())
         return UNJUDGED if max(all_seen).outcome == Group.UNJUDGED else Verdict(Answer.RUNS)

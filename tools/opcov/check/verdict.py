@@ -52,7 +52,7 @@ class Verdict:
         expands_to: The other ops that the runtime may put in its place.
         falls_back: It runs, but perhaps only on another backend.
         body_unknown: It may be expanded, to ops that `expands_to` lacks.
-        taken: It is blocked, but the backend takes the node, and so hands it to no other.
+        taken: It may not run, but the backend takes the node, and so hands it to no other.
         probed: It goes by what the backend did with such a node.
     """
 
@@ -68,6 +68,11 @@ class Verdict:
     def doubted(self, reason: str) -> "Verdict":
         """Returns this with the answer unknown, and another reason."""
         return dataclasses.replace(self, answer=Answer.UNKNOWN, reason=reason)
+
+    def kept(self, reason: str) -> "Verdict":
+        """Returns this in doubt. If it was to run, no other backend gets the node."""
+        is_taken = self.taken or self.answer == Answer.RUNS
+        return dataclasses.replace(self.doubted(reason), taken=is_taken)
 
 
 # Asks a runtime itself about a use. It need not have an answer.

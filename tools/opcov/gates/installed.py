@@ -25,6 +25,9 @@ from opcov.probe import table
 from opcov.probe.pool import Limits, Pool
 from opcov.proto.report_pb2 import Report, Settings
 
+# Each load can take gigabytes, and a large model takes a while to read.
+_LOADS_AT_ONCE, _LOAD_SECONDS = 4, 120
+
 
 def runtime_for(models: Models) -> Installed:
     """Returns the one runtime that takes all the models."""
@@ -118,11 +121,12 @@ def _load(runtime: Installed, models: Models, judged: Sequence[Outcome]) -> None
     if not (runtime.load and hopeful):
         return
     session = _Loading(runtime.load, {s.name: s.path for s in models.sources if s.name in hopeful})
-    for heading, (outcome, why) in Pool(runtime.title, lambda: session, list, Limits()).run():
+    limits = Limits(min(len(hopeful), _LOADS_AT_ONCE), _LOAD_SECONDS)
+    for heading, (outcome, why) in Pool(runtime.title, lambda: session, list, limits).run():
         found = hopeful[heading.name].loading
         if outcome == probes.REFUSED or why.startswith("crash"):
             found.append(refused(f"the runtime does not load it: {why}"))
-        elif why.startswith("out of memory"):
-            found.append(Verdict(Answer.RUNS, "it is too large for a trial of whether it loads"))
+        elif outcome == probes.UNJUDGED or why.startswith("out of memory"):
+            found.append(Verdict(Answer.RUNS, f"whether it loads is not known: {why}"))
         elif outcome != probes.PASSED:
             found.append(unknown(f"the runtime did not finish loading it: {why}"))

@@ -14,7 +14,10 @@ from opcov.render.words import plural
 _REMEDIES = {
     "declared": "Declare all the ops. `opcov lint` names any declarations that were left out.",
     "registered": "Settle each #if with `defines` and `undefines`.",
-    "passing": "Give the results of a whole run, in which each failing case joins an op.",
+    "passing": (
+        "Give the results of a whole run, in which each failing case joins an op. "
+        "Exclude files that hold no results."
+    ),
 }
 
 

@@ -11,7 +11,7 @@ from opcov.families.onnx import DEFAULT_DOMAIN, ELEMENT_TYPES
 from opcov.families.onnx import onnx_model_pb2 as onnx
 from opcov.plugin import library
 from opcov.plugin.check import Answer, Use, Verdict, blocked
-from opcov.plugin.probes import one_line
+from opcov.plugin.probes import UntestableError, one_line
 
 _BEYOND_ANY = 1024
 # Every release loads these.
@@ -19,7 +19,12 @@ _IR_VERSION, _OPSET = 7, 12
 _TENSORS = {f"tensor({name})": number for number, name in enumerate(ELEMENT_TYPES)}
 _INT_ATTRIBUTE = 2
 _NO_KERNEL = "Could not find an implementation for "
-_PREAMBLE = re.compile(r"\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:")
+# All up to the last status, and then the place in C++ with its function's signature.
+_PREAMBLE = re.compile(
+    r".*\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:"
+    r"|Exception during \w+: |\S+\.(cc|h):\d+ (.*?\)( const)?( \[.*?\])? )?"
+)
+_NO_MEMORY = re.compile("bad_alloc|Failed to allocate memory|Cannot allocate memory")
 
 
 def runtime(place: str = "opcov dump onnxruntime") -> Any:
@@ -73,7 +78,13 @@ def expansion(use: Use) -> Verdict | None:
 
 def loads(path: pathlib.Path) -> str:
     """Returns in a line why a model does not load, if it does not."""
-    return one_line(_PREAMBLE.sub("", session_error(str(path))))
+    name = str(path)
+    if not path.is_file() or name.encode(errors="replace").decode() != name:
+        raise UntestableError("the runtime opens only a plain file whose path is in UTF-8")
+    # Unless they are packed, external weights stay on disk, however large they are.
+    if _NO_MEMORY.search(error := session_error(name, "session.disable_prepacking")):
+        raise MemoryError
+    return one_line(" ".join(_PREAMBLE.sub("", error).split()))
 
 
 def _newest(first: int, model: Callable[[int], onnx.Model]) -> int | None:
@@ -108,12 +119,14 @@ def _load(model: onnx.Model) -> str:
     return session_error(model.SerializeToString())
 
 
-def session_error(model: bytes | str) -> str:
+def session_error(model: bytes | str, *switches: str) -> str:
     """Returns why no CPU session can be created for a model, or for its path, if none can."""
     module = runtime()
     module.set_default_logger_severity(4)
     options = module.SessionOptions()
     options.intra_op_num_threads = 1
+    for switch in switches:
+        options.add_session_config_entry(switch, "1")
     try:
         module.InferenceSession(model, options, ["CPUExecutionProvider"], enable_fallback=False)
     except Exception as error:  # Its errors have no common base.

@@ -115,9 +115,7 @@ class OnnxJudge(FunctionJudge):
         if verdict.answer == Answer.BLOCKED and context.droppable:
             return _in_doubt(verdict, "its branch may be dropped, as the condition may be constant")
         if verdict.answer == Answer.RUNS and (doubtful := self._doubtful_modes(use)):
-            return verdict.doubted(
-                f"it has {doubtful}, and nothing says that its kernel takes that"
-            )
+            return verdict.kept(f"it has {doubtful}, and nothing says that its kernel takes that")
         return verdict
 
     def _doubtful_modes(self, use: Use) -> str:
