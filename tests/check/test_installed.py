@@ -122,6 +122,7 @@ UNDELIVERED = {
         model("float[2,2] x, double[4] r, float[2] s", f"y = Resize<{CROP}>(x, r, s)", 19),
         "type mismatch",
     ),
+    "attribute": (model("float[2] x", "y = Relu<odd = 1>(x)"), "-1), Error Unrecognized attribute"),
     "shapes": (model("float[2,3] x", "y = MatMul(x, x)"), "the runtime does not load it"),
 }
 
@@ -206,7 +207,7 @@ def test_a_model_with_gigabytes_of_weights_is_loaded(tmp_path):
     weights.data_location = TensorProto.EXTERNAL
     weights.external_data.add(key="location", value="w.bin")
     (tmp_path / "m.onnx").write_bytes(made.SerializeToString())
-    with open(tmp_path / "w.bin", "wb") as file:
+    with (tmp_path / "w.bin").open("wb") as file:
         file.truncate(2**32)
     assert opcov(tmp_path, "check", "m.onnx").stdout == b"m.onnx on cpu: will run\n"
 

@@ -100,7 +100,7 @@ def test_check_goes_by_what_was_observed(opcov, kernels, type_, outcome, verdict
 @pytest.mark.parametrize(
     ("results", "mode"),
     [
-        ("op,opset,types,outcome,reason\nPad,13,T=float,failed,wrong answer: wrong values", b"edge"),
+        ("op,opset,types,outcome,reason\nPad,13,T=float,failed,wrong answer", b"edge"),
         ("op,outcome\nPad,failed", b"edge"),
         ("op,outcome\nPad,passed", b"wrap"),
     ],

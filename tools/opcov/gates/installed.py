@@ -26,7 +26,7 @@ from opcov.probe.pool import Limits, Pool
 from opcov.proto.report_pb2 import Report, Settings
 
 # Each load can take gigabytes, and a large model takes a while to read.
-_LOADS_AT_ONCE, _LOAD_SECONDS = 4, 120
+_LOADS_AT_ONCE, _LOAD_SECONDS = 4, 60
 
 
 def runtime_for(models: Models) -> Installed:

@@ -19,10 +19,11 @@ _IR_VERSION, _OPSET = 7, 12
 _TENSORS = {f"tensor({name})": number for number, name in enumerate(ELEMENT_TYPES)}
 _INT_ATTRIBUTE = 2
 _NO_KERNEL = "Could not find an implementation for "
-# All up to the last status, and then the place in C++ with its function's signature.
+# All up to the last status, the place in C++ with its function's signature, and a node's values.
 _PREAMBLE = re.compile(
     r".*\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:"
     r"|Exception during \w+: |\S+\.(cc|h):\d+ (.*?\)( const)?( \[.*?\])? )?"
+    r"|This is an invalid model\. | : \(.*?\) -> \(.*?\) (?=, Error)"
 )
 _NO_MEMORY = re.compile("bad_alloc|Failed to allocate memory|Cannot allocate memory")
 
