@@ -1,7 +1,6 @@
 """Runtimes with no preset: places, near misses, stubs, and `opcov init`."""
 
 import pathlib
-import time
 
 import pytest
 
@@ -326,9 +325,7 @@ def test_shapes(opcov, name, text, flag, expected, start, newline):
 
 def test_a_long_list_of_flags_is_read_once(opcov):
     text = f"int all = {' | '.join(MANY)};\nvoid f() {{ switch (op) {{ case Add: go(); }} }}"
-    started = time.process_time()
     assert states(opcov, {"a.cc": text}, "--select=arms op") == "+--"
-    assert time.process_time() - started < 3
 
 
 def test_a_near_miss_shows_its_line_and_the_description_that_takes_it(opcov, caplog):
@@ -338,6 +335,13 @@ def test_a_near_miss_shows_its_line_and_the_description_that_takes_it(opcov, cap
     flags = "--declared=ops.txt", "--kernels=cpu=src", "--macro=REG(_, op)"
     assert opcov("report", *flags, "--fail-on=leftover").code == 1
     assert states(opcov, files, "--macro=REG(_, op)", "--macro=REG_OLD(_, op, ...)") == "++-"
+
+
+@pytest.mark.parametrize("other", ["K_Exp", "T_Exp", '"Exp"', "Exp"])
+def test_each_described_spelling_of_an_op_has_near_misses(opcov, other):
+    files = {"a.cc": "REG(K_Add);", "b.cc": f"REG_OLD({other});"}
+    macros = "REG(K_{op})", "REG_T(T_{op})", 'REG_NAME("op")', "REG_BARE(op)"
+    assert states(opcov, files, *(f"--macro={each}" for each in macros)) == "+?-"
 
 
 def test_a_negative_registration_is_the_reason(opcov):

@@ -65,7 +65,8 @@ def recognizes(source: Source, options: Options) -> bool:
         return any(re.search(shape.names.encode(), data) for shape in described.own)
     text = "\n" + data.decode("latin-1")
     # The last two find wrappers, whose ops are only noticed by their prefix.
-    akin = _akin(options) if _prefix(described) in text else _akin(options)[:-2]
+    has_prefix = any(prefix in text for prefix in _prefixes(described))
+    akin = _akin(options) if has_prefix else _akin(options)[:-2]
     return any(each.search(text) for each in akin)
 
 
@@ -83,8 +84,8 @@ def _akin(options: Options) -> list[re.Pattern[str]]:
     return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
 
 
-def _prefix(described: _MacroSet) -> str:
-    return next((shape.prefix for shape in described.own if shape.prefix), "")
+def _prefixes(described: _MacroSet) -> list[str]:
+    return sorted({shape.prefix for shape in described.own}) or [""]
 
 
 def read(source: Source, options: Options) -> Facts:
@@ -203,9 +204,11 @@ class _FileCalls:
 
     def add_mentions(self) -> None:
         """Adds the names in the calls that are like the described ones."""
-        if not (akin := _akin(self._options)):
-            return
-        prefix = _prefix(_describe(self._options))
+        if akin := _akin(self._options):
+            for prefix in _prefixes(_describe(self._options)):
+                self._add_mentions(akin, prefix)
+
+    def _add_mentions(self, akin: list[re.Pattern[str]], prefix: str) -> None:
         names = STRING if prefix == '"' else re.compile(rf"\b{prefix}\w+")
         live = functools.cache(lambda: code_facts.structure_of(self._code, self._options)[0])
         text, found = self._code.text, list[sites.Site]()
