@@ -5,7 +5,17 @@ import itertools
 import pytest
 
 from opcov.proto.report_pb2 import Report, Row
-from tests.browser.matrix import cell, focused, is_on_top, large, names, sample, states, tick
+from tests.browser.matrix import (
+    cell,
+    focused,
+    is_on_top,
+    large,
+    merged,
+    names,
+    sample,
+    states,
+    tick,
+)
 
 
 def test_the_url_keeps_the_view(opcov, show):
@@ -85,6 +95,18 @@ def test_the_cells_of_a_wide_matrix_have_their_text_once_they_are_in_view(show):
     page.one("#scroller", "e.scrollLeft = e.scrollWidth")
     page.settle()
     assert set(states(page).values()) == {" ".join(["unknown"] * 20)}
+
+
+def test_rows_that_were_higher_in_far_columns_leave_no_gap(opcov, show, size):
+    kernels = [f"Op{op},b{backend:02},," for op in range(100) for backend in range(19)]
+    kernels += [f"Op{op},last,{at},{at + 1}" for op in range(100) for at in range(1, 60, 3)]
+    files = {"k.csv": "\n".join(["op,backend,start,end", *kernels])}
+    page = show(merged(opcov, files, "--kernels=k.csv"), width=size["width"], height=1600)
+    for left, top in (9999, 0), (9999, 1000), (0, 9999), (0, 0):
+        page.one("#scroller", f"e.scrollTo({left}, {top})")
+        page.settle()
+    bottom = "e.getBoundingClientRect().bottom"
+    assert max(page.each("#body [role=row]", bottom)) >= page.one("#scroller", bottom)
 
 
 @pytest.mark.parametrize("width", [360, 1280])

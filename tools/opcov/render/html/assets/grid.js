@@ -148,7 +148,9 @@ class Grid {
       fillRow(next, this.#rows[index], this.#view, filled);
     }
     this.#place(first);
-    this.#mark();
+    // Rows can turn out lower than when their far cells had text, and so let more into view.
+    if (byId("scroller").clientHeight && this.#rowsInView()[1] > last) this.#hold();
+    else this.#mark();
   }
 
   /** Stacks the rows by their heights. The first row in view stays where it is. */
