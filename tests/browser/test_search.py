@@ -58,7 +58,8 @@ def test_a_name_that_is_not_found_is_said_to_be(opcov, show, size):
     assert (names(page), page.text("#found")) == ([], "No op here is named “aten::fft”.")
     page.paste("#search", "aten::add.Foo")
     assert names(page) == ["add.Scalar", "add.Tensor"]
-    assert page.text("#found") == "No op here is named “aten::add.Foo”."
+    remark = "No op here is named “aten::add.Foo”; other overloads may stand for it."
+    assert page.text("#found") == remark
     page.paste("#search", "aten.mm.default, aten::add.Tensor")
     assert page.text("#found") == ""
 

@@ -17,6 +17,7 @@ const MESSAGE_WORDS = 4;
 /** What `Conv2d`, `CONV_2D` and `conv.2d` have in common. */
 const looseForm = (name) => name.toLowerCase().replace(/[_.:-]/g, "");
 const partsOf = (name) => name.split(/::|[.:]/);
+const baseOf = (name) => name.replace(/^.*::/s, "").split(".")[0];
 const withoutAffixes = (word) => AFFIXED.map((form) => word.match(form)?.[1]).find(Boolean);
 
 /** The names of a page. Each entry has a `name`, and a `domain` or a `suite`. */
@@ -188,7 +189,10 @@ function namesDomain(word, domain) {
 /** Says which names of a search were not found, or nothing if all were. */
 function sayUnknown({ named, alike, unknown, isMessage }, noun) {
   const names = unknown.map((name) => `“${name}”`).join(", ");
-  if (names) return `No ${noun} here is named ${names}${alike.length ? "; these contain it" : ""}.`;
+  const isOverload = ({ name }) => unknown.some((word) => partsOf(word).at(-2) === baseOf(name));
+  const contained = alike.length ? "; these contain it" : "";
+  const instead = named.some(isOverload) ? "; other overloads may stand for it" : contained;
+  if (names) return `No ${noun} here is named ${names}${instead}.`;
   return isMessage && !named.length ? `That text names no ${noun} that is here.` : "";
 }
 
