@@ -1,3 +1,4 @@
+import pathlib
 import re
 
 import pytest
@@ -260,6 +261,14 @@ def test_a_folder_that_is_published_elsewhere_has_links_of_its_own(opcov, show):
     page = show(merged(opcov, files, *flags), "#op=Add&on=cpu")
     links = ["https://tree/upper/k.csv#L2", "https://defs/v1/ops.txt#L1"]
     assert page.each("#details a", "e.href") == links
+
+
+@pytest.mark.parametrize("folder", ["./up", "{}/up", "up//"])
+def test_a_published_folder_is_named_as_its_files_are(opcov, show, folder):
+    link = f"--source-link={folder.format(pathlib.Path.cwd())}=https://up"
+    report = merged(opcov, {"up/k.csv": "op\nAdd\n"}, "--kernels=cpu=up/k.csv", link)
+    assert dict(report.settings.source_links) == {"up": "https://up"}
+    assert show(report, "#op=Add&on=cpu").each("#details a", "e.href") == ["https://up/k.csv#L2"]
 
 
 def test_a_failing_case_links_to_the_line_that_lists_it(opcov, show):

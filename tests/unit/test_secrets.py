@@ -318,6 +318,15 @@ def test_links_lose_their_credentials_and_still_lead_there(opcov):
     assert "(https://git.example/ops/blob/main/k.csv#L2)" in page
 
 
+def test_a_project_links_no_folder_by_a_home(opcov):
+    opcov.write("k.csv", "op\nAdd\n")
+    links = '"/home/ana/up" = "https://up", "./in/" = "https://in"'
+    kernels = '[[kernels]]\nsrcs = ["k.csv"]\nbackend = "cpu"\n'
+    opcov.write("opcov.toml", f"[report]\nsource_links = {{{links}}}\n{kernels}")
+    settings = json.loads(opcov.ok("report", "--format=json"))["settings"]
+    assert settings["source_links"] == {"~/up": "https://up", "in": "https://in"}
+
+
 def test_a_record_whose_name_holds_a_secret_still_joins_its_case(opcov):
     name = f"add_hf_{SECRET}"
     opcov.write(f"models/{name}.onnx", model("Add"))

@@ -2,8 +2,10 @@
 
 import argparse
 import functools
+import pathlib
 
 from opcov.cli import values
+from opcov.inputs.description import name_of
 from opcov.model import settings
 from opcov.model.reports import FINDING_KINDS, LEFTOVER
 from opcov.project.report_table import ReportTable
@@ -101,7 +103,7 @@ def _of_flags(flags: argparse.Namespace) -> Settings:
         op_links=dict(flags.op_link),
         layout=flags.layout,
         source_url=flags.source_url,
-        source_links=dict(flags.source_link),
+        source_links={name_of(pathlib.Path(folder)): url for folder, url in flags.source_link},
         suites=_suites(flags),
         marks=dict(flags.mark),
     )

@@ -4,7 +4,7 @@ import pathlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from opcov.model import settings
+from opcov.model import masking, settings
 from opcov.model.options import Option, check_regex
 from opcov.proto.report_pb2 import Settings
 
@@ -75,7 +75,10 @@ def _settings(table: "TomlTable") -> Settings:
         introduction=_string(table, "introduction"),
         command=_string(table, "command"),
         source_url=_string(table, "source_url"),
-        source_links=_dict(table, "source_links"),
+        source_links={
+            masking.without_homes(pathlib.PurePath(folder).as_posix()): url
+            for folder, url in _dict(table, "source_links").items()
+        },
         layout=table.get(Option("layout", _AS_THE_RULE, "", choices=settings.LAYOUTS)),
         backends=[Settings.Backend(name=name, title=title) for name, title in titles.items()],
         opsets=dict(_pairs(table, "opset", settings.opset)),
