@@ -38,6 +38,12 @@ def test_a_stored_report_opens_whole(opcov, name):
     }
 
 
+def test_a_stored_report_on_onnx_still_tells_places_from_data(opcov):
+    opcov.write("r.json", '{"format_version": 1, "conventions": {"families": ["onnx"]}}')
+    opened = json.loads(opcov.ok("render", "r.json", "--format=json"))
+    assert "roi" in opened["conventions"]["places"]
+
+
 def test_a_stored_baseline_still_ratchets(opcov):
     assert "no change" in opcov.ok(
         "ratchet", V1 / "report.json", "--baseline", V1 / "baseline.json"

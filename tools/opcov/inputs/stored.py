@@ -71,6 +71,11 @@ def read_report(source: Source) -> Report:
         from opcov.families.onnx import ONNX
 
         report.conventions.CopyFrom(ONNX)
+    elif "onnx" in report.conventions.families and not report.conventions.places:
+        # Release 0.2.0 did not record these.
+        from opcov.families.onnx import ONNX
+
+        report.conventions.places.extend(ONNX.places)
     for backend in report.backends:
         # Release 0.2.0 recorded this only as a trait.
         if device := backend.traits.get("fallback_device"):
