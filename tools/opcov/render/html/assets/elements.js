@@ -29,6 +29,19 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
+/** As `replaceChildren`, but keeps what is alike, which the browser then need not lay out again. */
+function redraw(parent, children) {
+  const before = [...parent.childNodes];
+  for (const extra of before.splice(children.length)) extra.remove();
+  children.forEach((child, index) => {
+    const own = before[index];
+    if (!own) parent.append(child);
+    else if (own.isEqualNode(child)) return;
+    else if (own.cloneNode().isEqualNode(child.cloneNode())) redraw(own, [...child.childNodes]);
+    else own.replaceWith(child);
+  });
+}
+
 function capitalized(word) {
   return word[0].toUpperCase() + word.slice(1);
 }

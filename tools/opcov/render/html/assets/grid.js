@@ -2,7 +2,7 @@
 // Their cells get their text as they come into view.
 
 const CELLS_HELD_WHOLE = 1500;
-const SPARE_ROWS = 2;
+const SPARE_ROWS = 1;
 
 class Grid {
   #view;
@@ -43,7 +43,7 @@ class Grid {
       ariaColCount: view.columns.length + 1,
     });
     byId("grid").style.setProperty("--columns", view.columns.length);
-    byId("head").replaceChildren(headRow(view));
+    redraw(byId("head"), [headRow(view)]);
     byId("body").replaceChildren();
     byId("body").style.height = 0;
     byId("scroller").scrollTop = 0;

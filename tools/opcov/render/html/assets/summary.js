@@ -3,9 +3,8 @@
 function showSummary(view, rows) {
   const counted = rows.filter((row) => row.counted);
   const others = rows.filter((row) => !row.counted);
-  byId("cards").replaceChildren(
-    ...view.columns.map((column) => card(column, view, counted)),
-  );
+  const cards = view.columns.map((column) => card(column, view, counted));
+  redraw(byId("cards"), cards);
   const of = [
     view.type !== null && `for ${view.type}`,
     view.opset !== null && `at ${words.opset} ${view.opset}`,
