@@ -24,7 +24,6 @@ from opcov.check import as_json, text
 from opcov.check.model_verdict import BadModel, ModelVerdict, Outcome
 from opcov.check.verdict import Answer
 from opcov.cli import output, plugins, project, reports, values
-from opcov.gates import model_page
 from opcov.gates import models as gate
 from opcov.inputs.models import Models
 from opcov.inputs.registry import built_in
@@ -103,6 +102,9 @@ def run(flags: argparse.Namespace) -> int:
         if not errors:
             _write(registry.listings[format_](judged), flags)
     elif format_ == _PAGE:
+        # Likewise for one that writes no page.
+        from opcov.gates import model_page
+
         if judged:
             _write(model_page.render(report, outcomes), flags)
     elif judged or len(errors) > 1 or format_ == "json":
