@@ -66,16 +66,14 @@ def read_report(source: Source) -> Report:
     _check_rows(source, report)
     if binary and not states_length:
         _check_totals(source, report)
-    if not report.HasField("conventions"):
-        # Release 0.1.0 recorded none, and knew only these.
+    if not (own := report.conventions).places:
+        # Release 0.1.0 recorded no conventions, and knew only these. 0.2.0 recorded no places.
         from opcov.families.onnx import ONNX
 
-        report.conventions.CopyFrom(ONNX)
-    elif "onnx" in report.conventions.families and not report.conventions.places:
-        # Release 0.2.0 did not record these.
-        from opcov.families.onnx import ONNX
-
-        report.conventions.places.extend(ONNX.places)
+        if not report.HasField("conventions"):
+            own.CopyFrom(ONNX)
+        elif set(ONNX.families) <= set(own.families):
+            own.places.extend(ONNX.places)
     for backend in report.backends:
         # Release 0.2.0 recorded this only as a trait.
         if device := backend.traits.get("fallback_device"):
