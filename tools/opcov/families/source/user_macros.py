@@ -31,7 +31,9 @@ _DESCRIBE = (
     "--define NAME=VALUE."
 )
 # A macro that starts a line may be a header's wrapper. If it is indented, its name must hint at it.
-_LINE = r"\n(?:[ \t]+(?=[A-Z0-9_]*?(?:REG|DECL|DEFINE|KERNEL|_OP)))?"
+_LINE = r"\n(?=[ \t]*[A-Z])(?:[ \t]+(?=[A-Z0-9_]*?(?:REG|DECL|DEFINE|KERNEL|_OP)))?"
+# How far into a call an op's name is looked for.
+_REACH = 400
 
 
 class _MacroSet(NamedTuple):
@@ -57,22 +59,28 @@ class _MacroSet(NamedTuple):
 def recognizes(source: Source, options: Options) -> bool:
     """Tells whether a file names one of the macros, or a wrapper that the user defined."""
     defined = definitions(options)
-    wrappers = (name.partition("(")[0] for name in defined if "(" in name or source.searched)
+    own = (name.partition("(")[0] for name in defined if "(" in name or source.searched)
     described, data = _describe(options), source.data()
-    if any(name.encode() in data for name in (*described.shapes, *described.methods, *wrappers)):
+    if any(name.encode() in data for name in (*described.shapes, *described.methods, *own)):
         return True
     if not source.searched:
         return any(re.search(shape.names.encode(), data) for shape in described.own)
+    prefixes = [prefix for prefix in _prefixes(described) if prefix.encode() in data]
+    stems = {shape.name.partition("_")[0].partition("{")[0].encode() for shape in described.own}
+    if not (prefixes or any(stem in data for stem in stems)):
+        return False
     text = "\n" + data.decode("latin-1")
-    # The last two find wrappers, whose ops are only noticed by their prefix.
-    has_prefix = any(prefix in text for prefix in _prefixes(described))
-    akin = _akin(options) if has_prefix else _akin(options)[:-2]
-    return any(each.search(text) for each in akin)
+    siblings, wrappers = _akin(options)
+    # A wrapper's ops are only noticed by their prefix.
+    ends = (call.end() for each in wrappers if prefixes for call in each.finditer(text))
+    return any(each.search(text) for each in siblings) or any(
+        prefix in text[end : end + _REACH] for end in ends for prefix in prefixes
+    )
 
 
 @functools.lru_cache(maxsize=2)
-def _akin(options: Options) -> list[re.Pattern[str]]:
-    """Returns what finds the start of a call of the user's macros, or of one that is like them.
+def _akin(options: Options) -> tuple[list[re.Pattern[str]], list[re.Pattern[str]]]:
+    """Returns what finds the calls of the user's macros and their like, and those of wrappers.
 
     Each starts with a literal, which `re` looks for much faster than for a choice.
     """
@@ -80,8 +88,8 @@ def _akin(options: Options) -> list[re.Pattern[str]]:
     names = {re.sub(r"(?:\{\w+\}|_)+", r"\\w+?", shape.name) for shape in described.own}
     names -= {name for name in names for stem in names - {name} if name.startswith(stem)}
     starts = (r"\A", _LINE) if names or described.methods else ()
-    wrapper = (rf"{start}[A-Z][A-Z0-9_]+\(" for start in starts)
-    return list(map(re.compile, [*(rf"{name}\w*\s*\(" for name in sorted(names)), *wrapper]))
+    siblings = [re.compile(rf"{name}\w*\s*\(") for name in sorted(names)]
+    return siblings, [re.compile(rf"{start}[A-Z][A-Z0-9_]+\(") for start in starts]
 
 
 def _prefixes(described: _MacroSet) -> list[str]:
@@ -204,7 +212,7 @@ class _FileCalls:
 
     def add_mentions(self) -> None:
         """Adds the names in the calls that are like the described ones."""
-        if akin := _akin(self._options):
+        if akin := list(itertools.chain(*_akin(self._options))):
             for prefix in _prefixes(_describe(self._options)):
                 self._add_mentions(akin, prefix)
 
@@ -213,9 +221,9 @@ class _FileCalls:
         live = functools.cache(lambda: code_facts.structure_of(self._code, self._options)[0])
         text, found = self._code.text, list[sites.Site]()
         for call in (call for each in akin for call in each.finditer(text)):
-            if not self._is_described(call) and names.search(text, call.end(), call.end() + 400):
+            if not self._is_described(call) and names.search(text, call.end(), call.end() + _REACH):
                 end = live().closer(call.end() - 1)
-                for name in names.finditer(live().text, call.end(), min(end, call.end() + 400)):
+                for name in names.finditer(live().text, call.end(), min(end, call.end() + _REACH)):
                     own = live().sites(*name.span())
                     found += (each for each in own if each.form.kind in (sites.CALLS, sites.LATER))
         described = [re.split(r"\{", shape.name)[0] for shape in self._own]
