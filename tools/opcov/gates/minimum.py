@@ -70,8 +70,7 @@ def _check_one(
         verdict = "is below"
     else:
         verdict = "is not known to meet"
-        lacks_ops = found.lacks_ops or (found.undeclared and measure == "registered")
-        reasons.append(_REMEDIES["declared" if lacks_ops else measure])
+        reasons.append(_REMEDIES["declared" if found.needs_declarations(measure) else measure])
     share = shares.percent(count, whole, 2)
     line = f"{backend.name}: {share} {measure} ({count} of {whole}) {verdict}"
     return GateResult(passed, [f"{line} the minimum of {least}%.", *(f"  {r}" for r in reasons)])

@@ -32,8 +32,11 @@ class Caveats(NamedTuple):
 
     def is_unbounded(self, measure: str) -> bool:
         """Tells whether nothing says how much lower one of the measures may be."""
-        if measure == "passing":
-            return bool(self.lacks_ops or self.unplaced_failures or self.gaps)
+        may_hide_failures = measure == "passing" and bool(self.unplaced_failures or self.gaps)
+        return may_hide_failures or self.needs_declarations(measure)
+
+    def needs_declarations(self, measure: str) -> bool:
+        """Tells whether a measure may be over too few ops."""
         return self.lacks_ops or (self.undeclared and measure == "registered")
 
     def sure_part(self, measure: str, backend: Backend) -> int:

@@ -216,15 +216,18 @@ class _FileCalls:
             for prefix in _prefixes(_describe(self._options)):
                 self._add_mentions(akin, prefix)
 
+    @functools.cached_property
+    def _live(self) -> Structure:
+        return code_facts.structure_of(self._code, self._options)[0]
+
     def _add_mentions(self, akin: list[re.Pattern[str]], prefix: str) -> None:
         names = STRING if prefix == '"' else re.compile(rf"\b{prefix}\w+")
-        live = functools.cache(lambda: code_facts.structure_of(self._code, self._options)[0])
         text, found = self._code.text, list[sites.Site]()
         for call in (call for each in akin for call in each.finditer(text)):
             if not self._is_described(call) and names.search(text, call.end(), call.end() + _REACH):
-                end = live().closer(call.end() - 1)
-                for name in names.finditer(live().text, call.end(), min(end, call.end() + _REACH)):
-                    own = live().sites(*name.span())
+                end = min(self._live.closer(call.end() - 1), call.end() + _REACH)
+                for name in names.finditer(self._live.text, call.end(), end):
+                    own = self._live.sites(*name.span())
                     found += (each for each in own if each.form.kind in (sites.CALLS, sites.LATER))
         described = [re.split(r"\{", shape.name)[0] for shape in self._own]
         self._mentions.finish(found, prefix.strip('"'), described)
